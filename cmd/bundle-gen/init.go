@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bundle-gen/bundle-gen/generator"
+)
+
+func newInit() *cobra.Command {
+	var options generator.InitOptions
+	cmd := &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Write bundle-gen.yaml for an existing operator",
+		Long: `Write bundle-gen.yaml in DIR, from a kubebuilder or operator-sdk repository, a
+kustomization or a released install YAML. It says what it guessed and what it
+could not find, and never overwrites a config.`,
+		Example: `  bundle-gen init
+  bundle-gen init --from config/overlays/release
+  kustomize build config/default | bundle-gen init packaging --from -`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options.Stdin = cmd.InOrStdin()
+			result, err := generator.Init(cmd.Context(), dirOf(args), options)
+			printNotes(cmd.ErrOrStderr(), result.Notes)
+			if err == nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s; read it, then run `bundle-gen generate`\n", result.Path)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&options.From, "from", "", "the repository, kustomization, folder or YAML file to read, or - for standard input (default DIR)")
+	cmd.Flags().StringVar(&options.Controller, "controller", "", "the name of the main workload, if there are several")
+	return cmd
+}

@@ -1,0 +1,79 @@
+// Command bundle-gen generates the install bundles of a Kubernetes controller,
+// for cluster scope and for namespace scope.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// exitCode ends a command that has already said why.
+type exitCode int
+
+const (
+	exitFinding  exitCode = 1
+	exitBadInput exitCode = 2
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+func main() {
+	err := newRoot().ExecuteContext(context.Background())
+	code, reported := errors.AsType[exitCode](err)
+	if err != nil && !reported {
+		printError(os.Stderr, err)
+		code = exitBadInput
+	}
+	os.Exit(int(code))
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "bundle-gen",
+		Short: "Generate a Kubernetes controller's install bundles, for cluster scope and namespace scope",
+		Long: `bundle-gen turns a controller's Go markers and manifests into a Helm chart, a
+kustomize base with overlays, and plain YAML: the same install in every format.
+
+Exit codes: 0 fine; 1 a finding, such as drift under --check; 2 bad input or usage.`,
+		Example: `  bundle-gen init && bundle-gen generate
+  bundle-gen render --install-scope namespace -n team-a | kubectl apply --server-side -f -`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(newInit(), newGenerate(), newRender(), newVersion())
+	return root
+}
+
+// dirOf returns the service's folder, which defaults to the current one.
+func dirOf(args []string) string {
+	if len(args) == 0 {
+		return "."
+	}
+	return args[0]
+}
+
+func printNotes(w io.Writer, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(w, "note:", note)
+	}
+}
+
+// printError prints joined errors one a line.
+func printError(w io.Writer, err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only the outermost error is split
+		for _, each := range joined.Unwrap() {
+			printError(w, each)
+		}
+		return
+	}
+	fmt.Fprintln(w, "error:", strings.TrimSpace(err.Error()))
+}

@@ -1,0 +1,33 @@
+package generator
+
+import (
+	"context"
+	"io"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/adopt"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+)
+
+// InitOptions are the flags of `bundle-gen init`.
+type InitOptions struct {
+	// From is a repository, a kustomization, a folder or a file. It defaults to
+	// the service's folder. "-" reads Stdin, and saves it beside the config.
+	From  string
+	Stdin io.Reader
+	// Controller names the main workload, where Init cannot tell.
+	Controller string
+}
+
+// InitResult says what Init wrote, and what it guessed.
+type InitResult struct {
+	// Path is the config's.
+	Path  string
+	Notes []string
+}
+
+// Init writes the config of an existing operator into dir. It never overwrites one.
+func Init(ctx context.Context, dir string, options InitOptions) (InitResult, error) {
+	var report diag.Report
+	path := adopt.Run(ctx, adopt.Request{Dir: dir, From: options.From, Controller: options.Controller, Stdin: options.Stdin}, &report)
+	return InitResult{Path: path, Notes: report.Notes()}, report.Err()
+}

@@ -1,0 +1,151 @@
+// Package bundle joins the sources. It takes the manifests' and the markers'
+// objects and gives a Bundle: the whole install in cluster scope, with what was
+// learned about it.
+package bundle
+
+import (
+	"slices"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
+	"github.com/bundle-gen/bundle-gen/generator/internal/tmpl"
+	"github.com/bundle-gen/bundle-gen/templates"
+)
+
+// Bundle is a service's install in cluster scope.
+type Bundle struct {
+	Config  *config.Config
+	Offer   install.Offer
+	Catalog *kinds.Catalog
+	// Objects are sorted by ID. One that follows the install namespace has no
+	// namespace of its own; references to it still say SourceNamespace.
+	Objects []*object.Object
+	// SourceNamespace is what the sources call the install namespace.
+	SourceNamespace string
+	// Namespace is the install namespace's own object, which is in no part.
+	Namespace *object.Object
+	// Controller is the main container. It is nil in a bundle without a workload.
+	Controller *Container
+	// Watchers are the containers that are told what to watch.
+	Watchers []Watcher
+	// Kept holds the objects whose names must never change.
+	Kept map[object.ID]bool
+	// Serving is set if we supplied the webhooks' certificate.
+	Serving *Serving
+
+	byID map[object.ID]*object.Object
+}
+
+// builder holds what the steps of Build share.
+type builder struct {
+	*Bundle
+	marked *markers.Result
+	report *diag.Report
+	// unserved are the objects to which markers added a webhook.
+	unserved []*object.Object
+}
+
+// Build makes the Bundle. It takes the objects over, and returns nil if it
+// reported an error. marked is nil for a service without Go sources.
+func Build(cfg *config.Config, manifests []*object.Object, marked *markers.Result, report *diag.Report) *Bundle {
+	b := builder{Bundle: &Bundle{Config: cfg, Objects: manifests}, marked: marked, report: report}
+	for _, step := range []func(){
+		b.checkObjects,
+		b.mergeCRDs,
+		b.findController,
+		b.relocate,
+		b.supplyWorkload,
+		b.supplyAccounts,
+		b.mergeRoles,
+		b.mergeWebhooks,
+		b.supplyWebhookServices,
+		b.supplyCertificate,
+		b.setImage,
+		b.sort,
+		b.findWatchers,
+		b.findKept,
+	} {
+		if step(); report.Failed() {
+			return nil
+		}
+	}
+	return b.Bundle
+}
+
+func (b *builder) sort() {
+	slices.SortFunc(b.Objects, func(x, y *object.Object) int { return x.ID().Compare(y.ID()) })
+}
+
+// Find returns the object, or nil. The namespace of one that follows the
+// install namespace is "".
+func (b *Bundle) Find(kind object.GroupKind, namespace, name string) *object.Object {
+	return b.byID[object.ID{GroupKind: kind, Namespace: namespace, Name: name}]
+}
+
+// Resolve returns the object that a reference in the sources means, or nil.
+func (b *Bundle) Resolve(kind object.GroupKind, namespace, name string) *object.Object {
+	if o := b.Find(kind, namespace, name); o != nil || !b.Follows(namespace) {
+		return o
+	}
+	return b.Find(kind, "", name)
+}
+
+// Follows reports whether the sources' objects in a namespace go to the install namespace.
+func (b *Bundle) Follows(namespace string) bool {
+	return namespace == "" || namespace == "default" || namespace == b.SourceNamespace
+}
+
+// OfKind returns the objects of the kinds.
+func (b *Bundle) OfKind(wanted ...object.GroupKind) []*object.Object {
+	var found []*object.Object
+	for _, o := range b.Objects {
+		if slices.Contains(wanted, o.ID().GroupKind) {
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
+func (b *builder) add(o *object.Object) *object.Object {
+	b.Objects = append(b.Objects, o)
+	b.byID[o.ID()] = o
+	return o
+}
+
+// NewObject returns an object of ours that has only its identity and our label.
+func (b *Bundle) NewObject(kind object.GroupKind, namespace, name string) *object.Object {
+	root, apiVersion := object.Map(), "v1"
+	if kind.Group != "" {
+		apiVersion = kind.Group + "/v1"
+	}
+	object.Set(root, object.String(apiVersion), "apiVersion")
+	object.Set(root, object.String(kind.Kind), "kind")
+	object.Set(root, object.String(name), "metadata", "name")
+	if namespace != "" {
+		object.Set(root, object.String(namespace), "metadata", "namespace")
+	}
+	object.Set(root, object.String(b.Config.Name), "metadata", "labels", "app.kubernetes.io/name")
+	return &object.Object{Root: root, Pos: b.Config.Pos("")}
+}
+
+// ownName returns the name for an object of ours: the service's, and a suffix.
+func (b *builder) ownName(kind object.GroupKind, suffix string) string {
+	return kinds.NameFor(kind, b.Config.Name+suffix)
+}
+
+// addFromTemplate adds a template's objects, but for those that the sources have.
+func (b *builder) addFromTemplate(path string, data any) {
+	text, err := tmpl.Render(templates.Files, path, data)
+	b.report.Add(err)
+	docs, err := object.Parse(path, text)
+	b.report.Add(err)
+	for _, doc := range docs {
+		if b.byID[object.IDOf(doc)] == nil {
+			b.add(&object.Object{Root: doc, Pos: b.Config.Pos("")})
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package bundle
+
+import (
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+)
+
+// shapes are the types of the kinds whose fields the later stages read.
+var shapes = map[object.GroupKind]reflect.Type{
+	kinds.Deployment:         reflect.TypeFor[appsv1.Deployment](),
+	kinds.StatefulSet:        reflect.TypeFor[appsv1.StatefulSet](),
+	kinds.DaemonSet:          reflect.TypeFor[appsv1.DaemonSet](),
+	kinds.Service:            reflect.TypeFor[corev1.Service](),
+	kinds.ConfigMap:          reflect.TypeFor[corev1.ConfigMap](),
+	kinds.Role:               reflect.TypeFor[rbacv1.Role](),
+	kinds.ClusterRole:        reflect.TypeFor[rbacv1.ClusterRole](),
+	kinds.RoleBinding:        reflect.TypeFor[rbacv1.RoleBinding](),
+	kinds.ClusterRoleBinding: reflect.TypeFor[rbacv1.ClusterRoleBinding](),
+	kinds.ValidatingWebhooks: reflect.TypeFor[admissionv1.ValidatingWebhookConfiguration](),
+	kinds.MutatingWebhooks:   reflect.TypeFor[admissionv1.MutatingWebhookConfiguration](),
+}
+
+// checkObjects refuses what the API server would, as far as the later stages
+// rely on it.
+func (b *builder) checkObjects() {
+	for _, o := range b.Objects {
+		kind := o.ID().GroupKind
+		if !b.checkShape(o, object.Path{"metadata"}, new(metav1.ObjectMeta)) || !b.checkName(o) {
+			continue
+		}
+		if shape, ok := shapes[kind]; ok && !b.checkShape(o, nil, reflect.New(shape).Interface()) {
+			continue
+		}
+		switch {
+		case kinds.PodSpec(kind) != nil:
+			b.checkPod(o)
+		case kinds.IsRole(kind):
+			b.checkRules(o)
+		case kinds.IsBinding(kind):
+			b.checkRoleRef(o)
+		case kind == kinds.CRD:
+			b.checkCRD(o)
+		}
+	}
+}
+
+func (b *builder) checkShape(o *object.Object, path object.Path, into any) bool {
+	err := object.Decode(object.Get(o.Root, path...), into)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		path = path.At(strings.FieldsFunc(mismatch.Field, func(r rune) bool { return r == '.' })...)
+		advice := "fix its form"
+		if mismatch.Type.Kind() == reflect.String {
+			advice = "quote it if it is text"
+		}
+		b.report.Errorf(o.PosOf(path...), "%s: %s holds a value of the wrong type (%s); %s", o.ID(), strings.Join(path, "."), mismatch.Value, advice)
+	} else if err != nil {
+		b.report.Errorf(o.Pos, "%s: %w", o.ID(), err)
+	}
+	return err == nil
+}
+
+func (b *builder) checkName(o *object.Object) bool {
+	id := o.ID()
+	var problem string
+	switch {
+	case id.Name == "":
+		b.report.Errorf(o.Pos, "this %s has no metadata.name; give it one", id.Kind)
+		return false
+	case id.Namespace != "" && !install.IsLabel(id.Namespace):
+		b.report.Errorf(o.PosOf("metadata", "namespace"), install.BadNamespace, id.Namespace)
+		return false
+	case id.GroupKind == kinds.Service || id.GroupKind == kinds.Namespace:
+		if !install.IsLabel(id.Name) {
+			problem = install.LabelRule
+		}
+	case id.Group == kinds.RBACGroup || !kinds.IsBuiltin(id.GroupKind) || id.Group == "certificates.k8s.io":
+		if strings.ContainsAny(id.Name, "/%") || id.Name == "." || id.Name == ".." {
+			problem = `it cannot hold "/" or "%", or be "." or ".."`
+		}
+	case len(validation.IsDNS1123Subdomain(id.Name)) > 0:
+		problem = `it must be at most 253 lower-case letters, digits, "-" and ".", and start and end with a letter or digit`
+	}
+	if problem != "" {
+		b.report.Errorf(o.PosOf("metadata", "name"), "invalid name %q for a %s: %s", id.Name, id.Kind, problem)
+	}
+	return problem == ""
+}
+
+func (b *builder) checkPod(o *object.Object) {
+	path := kinds.PodSpec(o.ID().GroupKind)
+	var pod corev1.PodSpec
+	if !b.checkShape(o, path, &pod) {
+		return
+	}
+	unnamed := func(c corev1.Container) bool { return c.Name == "" }
+	if len(pod.Containers) == 0 || slices.ContainsFunc(slices.Concat(pod.Containers, pod.InitContainers), unnamed) {
+		b.report.Errorf(o.Pos, "%s needs at least one container, and a name for each; if it is a patch, list its kustomization instead", o.ID())
+	}
+}
+
+func (b *builder) checkRules(o *object.Object) {
+	for i, rule := range rules.Of(o) {
+		resources, urls := len(rule.APIGroups) > 0 && len(rule.Resources) > 0, len(rule.NonResourceURLs) > 0
+		if len(rule.Verbs) == 0 || resources == urls {
+			b.report.Errorf(o.PosOf(object.Path{"rules"}.Index(i)...), "%s: a rule needs verbs, and either apiGroups with resources or nonResourceURLs", o.ID())
+		}
+	}
+}
+
+func (b *builder) checkRoleRef(o *object.Object) {
+	kind := object.Text(o.Root, "roleRef", "kind")
+	if object.Text(o.Root, "roleRef", "name") == "" || kind != "ClusterRole" && (kind != "Role" || o.Is(kinds.ClusterRoleBinding)) {
+		b.report.Errorf(o.PosOf("roleRef"), "%s: roleRef needs a name, and the kind ClusterRole or, in a RoleBinding, Role", o.ID())
+	}
+}
+
+func (b *builder) checkCRD(o *object.Object) {
+	spec := object.Get(o.Root, "spec")
+	scopes := []kinds.Scope{kinds.Namespaced, kinds.Cluster}
+	switch scope := object.Text(spec, "scope"); {
+	case object.Text(spec, "names", "kind") == "" || o.Name() != object.Text(spec, "names", "plural")+"."+object.Text(spec, "group"):
+		b.report.Errorf(o.Pos, "%s needs spec.names.kind, and a name that is its plural and group; if it is a patch, list its kustomization instead", o.ID())
+	case !slices.Contains(scopes, kinds.Scope(scope)):
+		b.report.Errorf(o.PosOf("spec", "scope"), "%s: invalid scope %q%s", o.ID(), scope, diag.Suggest(scope, scopes))
+	}
+}

@@ -1,0 +1,129 @@
+package bundle
+
+import (
+	"slices"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+)
+
+// Watcher is a container that is told what to watch, through Env or else Flag.
+type Watcher struct {
+	Container
+	Env, Flag string
+}
+
+func (b *builder) hasWatchSetting(c Container) bool {
+	watch := b.Config.Watch
+	return watch.Env != "" && object.Named(object.Items(c.Node(), "env"), watch.Env) >= 0 ||
+		watch.Flag != "" && len(FindFlag(c.Node(), watch.Flag)) > 0
+}
+
+// findWatchers clears the watch setting, as cluster scope needs it, and settles
+// which modes the service offers.
+func (b *builder) findWatchers() {
+	for _, workload := range Workloads(b.Objects) {
+		for _, c := range Containers(workload) {
+			main := b.Controller != nil && c.Node() == b.Controller.Node()
+			if b.Config.Watch.IsSet() && (main || b.hasWatchSetting(c)) {
+				b.Watchers = append(b.Watchers, b.clearWatch(c))
+			}
+		}
+	}
+	b.Offer.WatchesOwn = b.Config.Watch.OwnNamespace
+	b.Offer.Modes = b.modes()
+}
+
+func (b *builder) clearWatch(c Container) Watcher {
+	w, container := Watcher{c, b.Config.Watch.Env, b.Config.Watch.Flag}, c.Node()
+	if w.Flag != "" {
+		uses := FindFlag(container, w.Flag)
+		if len(uses) == 1 && b.onlyFeeds(container, uses[0]) {
+			w.Env, w.Flag, uses = Variable(container, uses[0].Value), "", nil
+		}
+		for _, use := range uses {
+			list := object.Get(container, use.List)
+			if list.Content = slices.Delete(list.Content, use.Index, use.Index+use.Count); len(list.Content) == 0 {
+				object.Delete(container, use.List)
+			}
+		}
+	}
+	if w.Env == "" {
+		return w
+	}
+	if object.Named(object.Items(container, "env"), w.Env) < 0 && b.inherits(c, w.Env) {
+		env := object.Map()
+		object.Set(env, object.String(w.Env), "name")
+		object.Set(env, object.String(""), "value")
+		object.Append(container, object.Path{"env"}, env)
+	}
+	for _, env := range object.Items(container, "env") {
+		if object.Text(env, "name") == w.Env && (object.Text(env, "value") != "" || object.Get(env, "valueFrom") != nil) {
+			object.Delete(env, "valueFrom")
+			object.Set(env, object.String(""), "value")
+		}
+	}
+	return w
+}
+
+// onlyFeeds reports whether a flag takes its value from a variable that is ours
+// to set. One that holds the pod's namespace has other readers.
+func (b *builder) onlyFeeds(container *object.Node, use FlagUse) bool {
+	env := object.Items(container, "env")
+	i := object.Named(env, Variable(container, use.Value))
+	return i >= 0 && object.Text(env[i], "valueFrom", "fieldRef", "fieldPath") != "metadata.namespace"
+}
+
+// inherits reports whether envFrom gives the container the variable from a
+// ConfigMap of the bundle.
+func (b *builder) inherits(c Container, name string) bool {
+	return slices.ContainsFunc(object.Items(c.Node(), "envFrom"), func(from *object.Node) bool {
+		source := b.Find(kinds.ConfigMap, c.Workload.Namespace(), object.Text(from, "configMapRef", "name"))
+		return source != nil && object.Text(source.Root, "data", name) != ""
+	})
+}
+
+func (b *builder) modes() []install.Mode {
+	cfg := b.Config
+	const advice = "add `watch: {env: WATCH_NAMESPACE}` or `watch: {flag: --watch-namespace}`, whichever the binary reads"
+	modes := slices.DeleteFunc(slices.Clone(install.Modes), func(m install.Mode) bool { return !slices.Contains(cfg.InstallModes, m) })
+	switch confined := b.confined(); {
+	case confined && len(modes) == 0:
+		b.report.Notef(cfg.Pos("installModes"), "the sources grant the controller its own resources by Role only, so only OwnNamespace is offered; to offer more, grant them by a ClusterRole and its binding")
+		return []install.Mode{install.OwnNamespace}
+	case confined && !slices.Equal(modes, []install.Mode{install.OwnNamespace}):
+		b.report.Notef(cfg.Pos("installModes"), "the sources grant the controller its own resources by Role only, so it cannot watch any other namespace; grant them by a ClusterRole and its binding, or list only OwnNamespace")
+	case len(modes) == 0 && cfg.Watch.IsSet():
+		return install.Modes
+	case len(modes) == 0:
+		if b.Controller != nil {
+			b.report.Notef(cfg.Pos("watch"), "without `watch`, only AllNamespaces is offered: a controller that watches everything crash-loops under a Role; for namespace scope, %s", advice)
+		}
+		return []install.Mode{install.AllNamespaces}
+	case !confined && !cfg.Watch.IsSet() && b.Controller != nil && slices.Contains(modes, install.OwnNamespace):
+		b.report.Notef(cfg.Pos("installModes"), "OwnNamespace is offered without `watch`; unless the controller keeps to its namespace by itself, it will crash-loop under its Role; %s", advice)
+	}
+	return modes
+}
+
+// confined reports whether the source is itself a namespace install: the
+// controller may list its own resources in its namespace, but not everywhere.
+func (b *builder) confined() bool {
+	if b.Controller == nil {
+		return false
+	}
+	byRole := false
+	for _, binding := range b.BindingsOf(b.AccountOf(b.Controller.Workload)) {
+		granted, _ := b.Grants(binding)
+		lists := slices.ContainsFunc(b.Catalog.Customs, func(c kinds.Custom) bool {
+			return c.Scope == kinds.Namespaced && len(rules.Within(granted, rules.New(c.Group, c.Plural, "list"))) > 0
+		})
+		if lists && binding.Is(kinds.ClusterRoleBinding) {
+			return false
+		}
+		byRole = byRole || lists && binding.Namespace() == ""
+	}
+	return byRole
+}

@@ -1,0 +1,167 @@
+package config
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// decoder fills a Config from its tree. Unlike the YAML library's, it goes on
+// after an error, remembers each key's line, and suggests keys.
+type decoder struct {
+	config   *Config
+	problems []problem
+	// broken holds the keys that have an error, so that each gets only one.
+	broken map[string]bool
+}
+
+type problem struct {
+	line int
+	err  error
+}
+
+func (d *decoder) errorf(key, format string, args ...any) {
+	for k := key; ; k = k[:max(strings.LastIndex(k, "."), 0)] {
+		if d.broken[k] {
+			return
+		}
+		if k == "" {
+			break
+		}
+	}
+	d.broken[key] = true
+	pos := d.config.Pos(key)
+	d.problems = append(d.problems, problem{pos.Line, diag.Errorf(pos, format, args...)})
+}
+
+func (d *decoder) err() error {
+	slices.SortStableFunc(d.problems, func(a, b problem) int { return a.line - b.line })
+	var errs []error
+	for _, p := range d.problems {
+		errs = append(errs, p.err)
+	}
+	return errors.Join(errs...)
+}
+
+func (d *decoder) decodeConfig(n *object.Node) {
+	d.decode(n, reflect.ValueOf(d.config).Elem(), "")
+}
+
+func (d *decoder) decode(n *object.Node, into reflect.Value, key string) {
+	if object.IsNull(n) {
+		return
+	}
+	switch into.Kind() {
+	case reflect.Pointer:
+		into.Set(reflect.New(into.Type().Elem()))
+		d.decode(n, into.Elem(), key)
+	case reflect.Struct, reflect.Map:
+		d.decodeMap(n, into, key)
+	case reflect.Slice:
+		d.decodeList(n, into, key)
+	default:
+		d.decodeScalar(n, into, key)
+	}
+}
+
+func (d *decoder) decodeMap(n *object.Node, into reflect.Value, key string) {
+	if !object.IsMap(n) {
+		d.errorf(key, "%s must be a map of keys and values", describe(key))
+		return
+	}
+	if into.Kind() == reflect.Map && into.IsNil() {
+		into.Set(reflect.MakeMap(into.Type()))
+	}
+	for i := 0; i < len(n.Content); i += 2 {
+		name, value := n.Content[i].Value, n.Content[i+1]
+		child := strings.TrimPrefix(key+"."+name, ".")
+		d.config.lines[child] = n.Content[i].Line
+		if into.Kind() == reflect.Map {
+			element := reflect.New(into.Type().Elem()).Elem()
+			d.decode(value, element, child)
+			into.SetMapIndex(reflect.ValueOf(name), element)
+			continue
+		}
+		keys := keysOf(into.Type())
+		if at := slices.Index(keys, name); at >= 0 {
+			d.decode(value, into.Field(at), child)
+		} else {
+			d.errorf(child, "unknown key %q%s", name, diag.Suggest(name, keys))
+		}
+	}
+}
+
+// keysOf lists the keys of a struct, whose keyed fields come first.
+func keysOf(t reflect.Type) []string {
+	var keys []string
+	for field := range t.Fields() {
+		if key := field.Tag.Get("key"); key != "" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (d *decoder) decodeList(n *object.Node, into reflect.Value, key string) {
+	items := object.Items(n)
+	if object.IsMap(n) {
+		d.errorf(key, "%s must be a list", describe(key))
+		return
+	} else if !object.IsList(n) {
+		items = []*object.Node{n} // one item needs no brackets
+	}
+	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	for i, item := range items {
+		child := Item(key, i)
+		d.config.lines[child] = item.Line
+		if object.IsNull(item) {
+			d.errorf(child, "%s has an empty item; remove it", key)
+		}
+		d.decode(item, into.Index(i), child)
+	}
+}
+
+func (d *decoder) decodeScalar(n *object.Node, into reflect.Value, key string) {
+	if object.IsMap(n) || object.IsList(n) {
+		d.errorf(key, "%s must be a single value; quote it if it holds brackets or a colon", describe(key))
+		return
+	}
+	on, isBool := booleans[strings.ToLower(n.Value)]
+	switch {
+	case into.Type() == reflect.TypeFor[Folder]() && isBool:
+		if !on {
+			into.SetString("")
+		}
+	case into.Type() == reflect.TypeFor[Folder]() && n.Value == "":
+		d.errorf(key, "%s is empty; name a folder, or turn the format off with false", key)
+	case into.Kind() == reflect.String:
+		into.SetString(n.Value)
+	case into.Kind() == reflect.Bool && isBool:
+		into.SetBool(on)
+	case into.Kind() == reflect.Bool:
+		d.errorf(key, "%s must be true or false, not %q", key, n.Value)
+	default:
+		number, err := strconv.ParseUint(n.Value, 10, 31)
+		if err != nil {
+			d.errorf(key, "%s must be a whole number, not %q", key, n.Value)
+		}
+		into.SetInt(int64(number))
+	}
+}
+
+var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
+
+// Item returns the key of a list's item, for Config.Pos.
+func Item(key string, i int) string { return key + "." + strconv.Itoa(i) }
+
+func describe(key string) string {
+	if key == "" {
+		return "the config"
+	}
+	return key
+}

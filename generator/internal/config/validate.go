@@ -1,0 +1,216 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+)
+
+var (
+	flagName     = regexp.MustCompile(`^--?[A-Za-z0-9][-A-Za-z0-9_.]*$`)
+	resourceName = regexp.MustCompile(`^[a-z0-9][-a-z0-9]*(\.[a-z0-9][-a-z0-9]*)*$`)
+	dropEntry    = regexp.MustCompile(`^(/.*|\*|[a-z0-9][-a-z0-9.]*(/[-a-z0-9.]+)?)$`)
+	objectName   = regexp.MustCompile(`^[A-Za-z0-9]+/[^/]+$`)
+)
+
+func (d *decoder) validate() {
+	d.validateIdentity()
+	d.validateWatch()
+	d.validateScopeKeys()
+	d.validateOverlays()
+	d.validatePaths()
+	choices := []Certificates{AutoCertificates, CertManager, NoCertificates}
+	if c := d.config.Certificates; !slices.Contains(choices, c) {
+		d.errorf("certificates", "unknown certificates %q%s", c, diag.Suggest(string(c), choices))
+	}
+}
+
+func (d *decoder) check(key string, err error) {
+	if err != nil {
+		d.errorf(key, "%w", err)
+	}
+}
+
+func (d *decoder) validateIdentity() {
+	c := d.config
+	switch {
+	case c.APIVersion == "":
+		d.errorf("apiVersion", "apiVersion is missing; add `apiVersion: %s`", APIVersion)
+	case c.APIVersion != APIVersion:
+		d.errorf("apiVersion", "unknown apiVersion %q; this bundle-gen reads %s", c.APIVersion, APIVersion)
+	}
+	switch {
+	case c.Name == "":
+		d.errorf("name", "name is missing; add the service's name, such as `name: widget-controller`")
+	case !install.IsLabel(c.Name):
+		d.errorf("name", "invalid name %q: %s", c.Name, install.LabelRule)
+	}
+	if c.Namespace != "" && !install.IsLabel(c.Namespace) {
+		d.errorf("namespace", install.BadNamespace, c.Namespace)
+	}
+	d.check("version", checkVersion(c.Version))
+	if c.Image != "" {
+		d.check("image", image.Check(c.Image))
+	}
+}
+
+func checkVersion(version string) error {
+	if _, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v")); err != nil {
+		return fmt.Errorf("invalid version %q; use a semantic version such as 1.2.3 or v1.2.3-rc.1", version)
+	}
+	return nil
+}
+
+func (d *decoder) override(o Overrides) {
+	set := func(flag, value string, field *string, check func(string) error) {
+		if value == "" {
+			return
+		}
+		if err := check(value); err != nil {
+			d.problems = append(d.problems, problem{err: fmt.Errorf("%s: %w", flag, err)})
+		}
+		*field = value
+	}
+	set("--version", o.Version, &d.config.Version, checkVersion)
+	set("--image", o.Image, &d.config.Image, image.Check)
+}
+
+func (d *decoder) validateWatch() {
+	c := d.config
+	if c.Watch.Env != "" {
+		d.checkEnvName("watch.env", c.Watch.Env)
+	}
+	switch {
+	case c.Watch.Env != "" && c.Watch.Flag != "":
+		d.errorf("watch.flag", "watch has both env and flag; keep the one that the binary reads")
+	case c.Watch.Flag != "" && !flagName.MatchString(c.Watch.Flag):
+		d.errorf("watch.flag", "invalid flag %q; write it with its dashes and no value, such as --watch-namespace", c.Watch.Flag)
+	}
+	if c.InstallModes != nil && len(c.InstallModes) == 0 {
+		d.errorf("installModes", "installModes is empty; list at least one mode, or remove the key")
+	}
+	for i, mode := range c.InstallModes {
+		switch key := Item("installModes", i); {
+		case !slices.Contains(install.Modes, mode):
+			d.errorf(key, "unknown install mode %q%s", mode, diag.Suggest(string(mode), install.Modes))
+		case !c.Watch.IsSet() && (mode == install.SingleNamespace || mode == install.MultiNamespace):
+			d.errorf(key, "install mode %s needs a way to tell the controller what to watch; add `watch: {env: NAME}` or `watch: {flag: --name}`", mode)
+		}
+	}
+}
+
+func (d *decoder) checkEnvName(key, name string) {
+	if len(validation.IsEnvVarName(name)) > 0 {
+		d.errorf(key, `invalid environment variable name %q; use letters, digits, "_", "-" and ".", and no digit first`, name)
+	}
+}
+
+func (d *decoder) validateScopeKeys() {
+	c := d.config
+	for _, name := range slices.Sorted(maps.Keys(c.NamespaceScope.Env)) {
+		key := "namespaceScope.env." + name
+		d.checkEnvName(key, name)
+		if name == c.Watch.Env {
+			d.errorf(key, "%s is the watch setting, which each install sets; remove it here", name)
+		}
+	}
+	for i, arg := range c.NamespaceScope.Args {
+		if name, _, _ := strings.Cut(arg, "="); name != "" && name == c.Watch.Flag {
+			d.errorf(Item("namespaceScope.args", i), "%s is the watch setting, which each install sets; remove it here", name)
+		}
+	}
+	for i, entry := range c.NamespaceScope.Drop {
+		if !dropEntry.MatchString(entry) {
+			d.errorf(Item("namespaceScope.drop", i), "invalid entry %q in namespaceScope.drop; write a lower-case plural (nodes, clusterwidgets.acme.io) or a URL path (/metrics)", entry)
+		}
+	}
+	scopes := []kinds.Scope{kinds.Cluster, kinds.Namespaced}
+	for _, resource := range slices.Sorted(maps.Keys(c.ResourceScopes)) {
+		switch key, scope := "resourceScopes."+resource, c.ResourceScopes[resource]; {
+		case !resourceName.MatchString(resource):
+			d.errorf(key, "invalid resource %q; write its lower-case plural and group, such as clusterwidgets.acme.io", resource)
+		case !slices.Contains(scopes, scope):
+			d.errorf(key, "invalid scope %q for %s%s", scope, resource, diag.Suggest(string(scope), scopes))
+		}
+	}
+	for i, name := range c.KeepNames {
+		if !objectName.MatchString(name) {
+			d.errorf(Item("keepNames", i), "invalid entry %q in keepNames; write Kind/name, such as Service/widget-webhook", name)
+		}
+	}
+}
+
+// reservedOverlays are the overlays that every service gets.
+var reservedOverlays = []string{"namespaced", "tenant", "admin"}
+
+func (d *decoder) validateOverlays() {
+	// Which modes the service offers is known only once the sources are read.
+	anything := install.Offer{Namespace: "default", Modes: install.Modes}
+	for _, name := range slices.Sorted(maps.Keys(d.config.Overlays)) {
+		key := "overlays." + name
+		if !install.IsLabel(name) {
+			d.errorf(key, "invalid overlay name %q: %s", name, install.LabelRule)
+		} else if slices.Contains(reservedOverlays, name) {
+			d.errorf(key, "overlays/%s is written for every service; choose another name", name)
+		}
+		if _, err := anything.Resolve(d.config.Overlays[name].Request()); err != nil {
+			d.errorf(key, "overlay %s: %s", name, strings.ReplaceAll(err.Error(), "\n", "; "))
+		}
+	}
+}
+
+func (d *decoder) validatePaths() {
+	c := d.config
+	if len(c.Sources.Go)+len(c.Sources.Manifests) == 0 && !d.broken["sources.go"] && !d.broken["sources.manifests"] {
+		d.errorf("sources", "no source; add `sources: {go: [./...]}` or `sources: {manifests: [PATH]}`")
+	}
+	var sources []string
+	for key, paths := range map[string][]string{"sources.go": c.Sources.Go, "sources.manifests": c.Sources.Manifests} {
+		for i, path := range paths {
+			if path == "" {
+				d.errorf(Item(key, i), "%s has an empty path; remove it", key)
+				continue
+			}
+			sources = append(sources, path)
+		}
+	}
+	slices.Sort(sources)
+	var earlier []string
+	for _, out := range []struct {
+		key    string
+		folder Folder
+	}{{"output.kustomize", c.Output.Kustomize}, {"output.helm", c.Output.Helm}} {
+		if out.folder == "" {
+			continue
+		}
+		folder := c.Abs(string(out.folder))
+		if filepath.IsAbs(string(out.folder)) {
+			d.errorf(out.key, "%s is an absolute path; make it relative to the config", out.key)
+		}
+		if Within(folder, c.Abs(".")) {
+			d.errorf(out.key, "%s (%s) holds the config; give the format a folder of its own", out.key, out.folder)
+		}
+		for _, source := range sources {
+			if Within(folder, c.Abs(source)) {
+				d.errorf(out.key, "%s (%s) holds the source %s; move one of them", out.key, out.folder, source)
+			}
+		}
+		for _, other := range earlier {
+			if Within(folder, other) || Within(other, folder) {
+				d.errorf(out.key, "%s (%s) overlaps another format's folder; give each its own", out.key, out.folder)
+			}
+		}
+		earlier = append(earlier, folder)
+	}
+}

@@ -1,0 +1,77 @@
+// Package diag collects what the stages have to tell the user: errors, which
+// stop a run, and notes, which do not. Both carry a place in the user's files.
+package diag
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Pos is a place in a file. Line is 0 where only the file is known.
+type Pos struct {
+	File string
+	Line int
+}
+
+func (p Pos) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// Errorf returns an error that starts with the place, if there is one.
+func Errorf(pos Pos, format string, args ...any) error {
+	err := fmt.Errorf(format, args...)
+	if pos.File == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", pos, err)
+}
+
+// Report gathers errors and notes, so that one run shows all that is wrong.
+// A message that was given before is ignored.
+type Report struct {
+	errs  []error
+	notes []string
+	seen  map[string]bool
+}
+
+// Add records err, unless it is nil.
+func (r *Report) Add(err error) {
+	if err != nil && r.first(err.Error()) {
+		r.errs = append(r.errs, err)
+	}
+}
+
+// Errorf records an error.
+func (r *Report) Errorf(pos Pos, format string, args ...any) {
+	r.Add(Errorf(pos, format, args...))
+}
+
+// Notef records a note.
+func (r *Report) Notef(pos Pos, format string, args ...any) {
+	if note := Errorf(pos, format, args...).Error(); r.first(note) {
+		r.notes = append(r.notes, note)
+	}
+}
+
+// Err joins the errors, one a line. It is nil if there are none.
+func (r *Report) Err() error { return errors.Join(r.errs...) }
+
+// Failed reports whether there is an error.
+func (r *Report) Failed() bool { return len(r.errs) > 0 }
+
+// Notes returns the notes in the order given.
+func (r *Report) Notes() []string { return r.notes }
+
+func (r *Report) first(message string) bool {
+	if r.seen[message] {
+		return false
+	}
+	if r.seen == nil {
+		r.seen = map[string]bool{}
+	}
+	r.seen[message] = true
+	return true
+}

@@ -1,0 +1,100 @@
+package helm
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+)
+
+// templateData is what the templates in templates/chart can use.
+type templateData struct {
+	Notice, Name string
+	Offer        install.Offer
+	// Reasons are render's words for refusing an install.
+	Reasons map[string]string
+	// Stems are the exceptions to the rule for putting fullnameOverride in front.
+	Stems map[string]string
+	// Image is nil in a chart without a controller.
+	Image *image.Ref
+	CRDs  []string
+	// ClusterPart lists what a cluster admin installs for each tenant.
+	ClusterPart []string
+	// Installer is the pipeline that names the installer role, if there is one.
+	Installer string
+	// Certificate is set if the chart offers a choice of certificate. CAInCRDs
+	// is set if the CRDs need its CA too.
+	Certificate, CAInCRDs, CAInCluster bool
+	Conversion                         bool
+	Values                             []row
+}
+
+func (c *chart) templateData() templateData {
+	p := c.plan
+	data := templateData{
+		Notice: format.Notice, Name: p.Config.Name, Offer: p.Offer, Stems: c.stems(), Values: c.rows(), Certificate: p.Serving != nil,
+		Reasons: map[string]string{
+			"BadScope": install.BadScope, "BadNamespace": install.BadNamespace, "BadWatched": install.BadWatched,
+			"WatchInCluster": install.WatchInCluster, "ModeNotOffered": install.ModeNotOffered, "InstallerScope": install.InstallerScope,
+			"BadOverride": "invalid fullnameOverride %q: it must be lower-case letters, digits and \"-\", and start and end with a letter or digit",
+		},
+	}
+	if p.Controller != nil {
+		data.Image = new(image.Split(p.Controller.Image()))
+	}
+	for _, e := range p.Entries {
+		v := e.Variants[plan.WatchingOwn]
+		switch {
+		case e.Object.Is(kinds.CRD):
+			data.CRDs = append(data.CRDs, e.Object.Name())
+			data.Conversion = data.Conversion || plan.Converts(e.Object)
+		case e.Option == install.InstallerRole:
+			data.Installer = c.include(nameHelper(e), strconv.Quote(e.Object.Name()))
+		case e.Option == "" && v != nil && v.Part == install.Cluster && !slices.Contains(data.ClusterPart, e.Object.ID().Kind):
+			data.ClusterPart = append(data.ClusterPart, e.Object.ID().Kind)
+		}
+		if p.Serving != nil && slices.Contains(p.Serving.Callers, e.Source) {
+			data.CAInCRDs = data.CAInCRDs || e.Object.Is(kinds.CRD)
+			data.CAInCluster = data.CAInCluster || !e.Object.Is(kinds.CRD)
+		}
+	}
+	return data
+}
+
+// stems keeps renamed objects distinct: <name>-web and web would both become
+// <override>-web, so the second gets a number.
+func (c *chart) stems() map[string]string {
+	var names []string
+	for _, e := range c.plan.Entries {
+		for _, v := range e.Variants {
+			for i := 0; v != nil && i < len(v.Links); i++ {
+				for _, piece := range v.Links[i].Text {
+					if piece.Kind == plan.ObjectName || piece.Kind == plan.SelectorValue {
+						names = append(names, piece.Value)
+					}
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	has := func(name string) bool { _, found := slices.BinarySearch(names, name); return found }
+	stems, service := map[string]string{}, c.plan.Config.Name
+	for _, name := range names {
+		rest, leads := strings.CutPrefix(name, service)
+		if leads && (rest == "" || strings.ContainsAny(rest[:1], "-.:")) || !has(service+"-"+name) {
+			continue
+		}
+		stem := name
+		for n := 2; has(stem) || has(service+"-"+stem); n++ {
+			stem = name + "-" + strconv.Itoa(n)
+		}
+		stems[name] = stem
+	}
+	return stems
+}

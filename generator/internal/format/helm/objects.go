@@ -1,0 +1,153 @@
+package helm
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+)
+
+var partSwitches = map[install.Part]string{
+	install.CRDs:       "$.Values.crds.enabled",
+	install.Cluster:    "$.Values.clusterResources.enabled",
+	install.Controller: "$.Values.controller.enabled",
+}
+
+// templateNotice is a template comment, so that it is not in what is installed.
+const templateNotice = "{{- /* " + format.Notice + " */}}"
+
+func (c *chart) writeObjects() {
+	files := map[string]*emitter{}
+	for _, e := range c.plan.Entries {
+		path := "templates/" + e.File + ".yaml"
+		if e.Object.Is(kinds.CRD) {
+			path = "templates/crds/" + e.File + ".yaml"
+		}
+		if !slices.ContainsFunc(c.plan.Cases, func(in plan.Case) bool { return e.Variants[in] != nil }) {
+			continue
+		}
+		if files[path] == nil {
+			files[path] = new(emitter)
+		}
+		c.emitEntry(files[path], e)
+	}
+	for path, body := range files {
+		c.addTemplate(path, body)
+	}
+}
+
+func (c *chart) addTemplate(path string, body *emitter) {
+	text := strings.Join(body.lines, "\n") + "\n"
+	head := templateNotice + "\n"
+	if strings.Contains(text, namespaced) {
+		head += "{{- " + namespaced + ` := eq $.Values.installScope "namespace" }}` + "\n"
+	}
+	if strings.Contains(text, watchesOwn) {
+		head += "{{- " + watchesOwn + " := eq (" + c.include("mode") + `) "OwnNamespace" }}` + "\n"
+	}
+	c.Add(path, []byte(head+text), body.err)
+}
+
+func (c *chart) emitEntry(out *emitter, e *plan.Entry) {
+	var versions []version
+	var offered cases
+	var parts []string
+	perNamespace := false
+	for _, in := range c.plan.Cases {
+		offered |= 1 << in
+		if v := e.Variants[in]; v != nil {
+			versions = append(versions, version{1 << in, c.treeOf(e, v)})
+			parts = slices.Compact(append(parts, partSwitches[v.Part]))
+			perNamespace = perNamespace || v.PerNamespace
+		}
+	}
+	present := union(versions)
+	guards := []string{parts[0]}
+	if len(parts) > 1 { // a part depends on the scope alone
+		guards[0] = call("ternary", parts[1], parts[0], namespaced)
+	}
+	if present != offered {
+		guards = append(guards, present.condition(offered))
+	}
+	out.action(0, "if "+allOf(append(guards, c.guards[e]...)...))
+	if perNamespace {
+		// In cluster scope the list is one empty string, which gives one copy.
+		out.action(0, "range $namespace := "+c.include("watched")+` | splitList ","`)
+	}
+	out.line(0, "---")
+	out.members(membersOf(merge(versions)), 0)
+	if perNamespace {
+		out.action(0, "end")
+	}
+	out.action(0, "end")
+}
+
+// treeOf returns a variant with placeholders for its links and for the values.
+func (c *chart) treeOf(e *plan.Entry, v *plan.Variant) *object.Node {
+	tree := object.Copy(v.Tree)
+	for _, link := range v.Links {
+		n := c.fill(link.Text)
+		if link.OnlyRenamed {
+			n = when(c.include("override"), n)
+		}
+		object.Set(tree, n, link.Path...)
+	}
+	for _, change := range c.edits[e] {
+		change(tree)
+	}
+	return tree
+}
+
+// fill is the chart's way of filling holes.
+func (c *chart) fill(text plan.Text) *object.Node {
+	if text[0].Kind == plan.WatchedNamespaces {
+		return inline(c.include("watched") + ` | splitList "," | toJson`)
+	}
+	pieces := make([]string, len(text))
+	for i, piece := range text {
+		pieces[i] = c.pipeline(piece)
+	}
+	if len(pieces) == 1 {
+		return quoted(pieces[0])
+	}
+	return quoted(call("print", pieces...))
+}
+
+func (c *chart) pipeline(piece plan.Piece) string {
+	source := strconv.Quote(piece.Value)
+	switch piece.Kind {
+	case plan.InstallNamespace:
+		return c.include("namespace")
+	case plan.ThisNamespace:
+		return "$namespace"
+	case plan.WatchList:
+		return c.include("watchList")
+	case plan.Image:
+		return c.include("image")
+	case plan.ObjectName:
+		return c.include(nameHelper(piece.Of), source)
+	case plan.SelectorValue:
+		return c.include("name", source)
+	default:
+		return source
+	}
+}
+
+func nameHelper(e *plan.Entry) string {
+	switch {
+	case e == nil:
+		return "name"
+	case e.Suffixed:
+		return "clusterName"
+	case e.Object.Is(kinds.Service):
+		return "serviceName"
+	case e.Object.Is(kinds.StatefulSet) || e.Object.Is(kinds.CronJob):
+		return "shortName"
+	}
+	return "name"
+}

@@ -1,0 +1,167 @@
+// Package kustomize is the kustomize format. It takes a plan and gives a base
+// in cluster scope, and overlays that hold the plan's own JSON patches.
+package kustomize
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/tmpl"
+	"github.com/bundle-gen/bundle-gen/templates"
+)
+
+// baseFolders hold the cluster-scope install. They exist even when empty, so
+// that a user's overlay can rely on them.
+var baseFolders = []string{"crd", "rbac", "controller", "cluster"}
+
+type writer struct {
+	format.Output
+	plan *plan.Plan
+	// installs are those that follow/ must work over.
+	installs []written
+}
+
+type written struct {
+	install.Install
+	instances []plan.Instance
+}
+
+// Format returns the files of the kustomize bundle.
+func Format(p *plan.Plan) (format.Files, error) {
+	w := writer{plan: p}
+	w.writeBase()
+	if p.Offer.Has(install.AllNamespaces) {
+		w.writeDefault()
+	}
+	if p.Offer.Has(install.OwnNamespace) {
+		w.writeNamespaced()
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Config.Overlays)) {
+		in, err := p.Offer.Resolve(p.Config.Overlays[name].Request())
+		if err != nil {
+			return nil, diag.Errorf(p.Config.Pos("overlays."+name), "overlay %s: %w", name, err)
+		}
+		w.writeOverlay(name, "named", w.remember(in))
+	}
+	w.writeFollow()
+	return w.Files, w.Err
+}
+
+func inBase(e *plan.Entry) bool { return e.Variants[plan.ClusterWide] != nil && e.Option == "" }
+
+func (w *writer) writeBase() {
+	resources := map[string][]string{}
+	for _, e := range w.plan.Entries {
+		if !inBase(e) {
+			continue
+		}
+		folder := "cluster"
+		switch kind := e.Object.ID().GroupKind; {
+		case kind == kinds.CRD:
+			folder = "crd"
+		case kind.Group == kinds.RBACGroup || kind == kinds.ServiceAccount:
+			folder = "rbac"
+		case e.Base.Part == install.Controller:
+			folder = "controller"
+		}
+		resources[folder] = append(resources[folder], e.File+".yaml")
+		w.AddYAML(path.Join(folder, e.File+".yaml"), "", w.plan.BaseTree(e))
+	}
+	for _, folder := range baseFolders {
+		w.writeKustomization(folder, "", types.Kustomization{Resources: resources[folder]})
+	}
+}
+
+func (w *writer) writeDefault() {
+	in := w.plan.BaseInstall()
+	w.writeKustomization("default", w.header("default", in), types.Kustomization{Resources: w.withBase("default", "..", in, true)})
+	in.Options = []install.Option{install.AggregatedRoles}
+	w.writeComponent("aggregated-roles", install.AggregatedRoles, w.remember(in))
+}
+
+func (w *writer) writeNamespaced() {
+	request := install.Request{Scope: string(install.NamespaceScope), CreateNamespace: true, AggregatedRoles: true, InstallerRole: true}
+	in, err := w.plan.Offer.Resolve(request)
+	w.fail(err)
+	own := w.remember(in)
+	w.writeComponent("aggregated-roles-namespaced", install.AggregatedRoles, own)
+	w.writeComponent("installer-role", install.InstallerRole, own)
+
+	own.instances = slices.DeleteFunc(slices.Clone(own.instances), func(i plan.Instance) bool { return i.Option != "" })
+	w.writeOverlay("namespaced", "namespaced", own)
+	w.writePart("tenant", install.Controller, own)
+	w.writePart("admin", install.Cluster, own)
+}
+
+func (w *writer) writeComponent(name string, option install.Option, of written) {
+	folder := path.Join("components", name)
+	k := types.Kustomization{TypeMeta: types.TypeMeta{APIVersion: types.ComponentVersion, Kind: types.ComponentKind}}
+	for _, instance := range of.instances {
+		if instance.Option == option {
+			k.Resources = append(k.Resources, instance.File+".yaml")
+			w.AddYAML(path.Join(folder, instance.File+".yaml"), "", instance.Tree)
+		}
+	}
+	if len(k.Resources) > 0 {
+		w.writeKustomization(folder, w.header(string(option), of.Install), k)
+	}
+}
+
+// withBase returns the resources of a whole install, and writes its Namespace.
+// A namespace that every cluster has is not ours to hand to `kubectl delete -k`.
+func (w *writer) withBase(folder, root string, in install.Install, createNamespace bool) []string {
+	var resources []string
+	if createNamespace && !bundle.IsSystemNamespace(in.Namespace) {
+		resources = append(resources, "namespace.yaml")
+		w.AddYAML(path.Join(folder, "namespace.yaml"), "", w.plan.NamespaceTree(in))
+	}
+	for _, base := range baseFolders {
+		resources = append(resources, path.Join(root, base))
+	}
+	return resources
+}
+
+func (w *writer) remember(in install.Install) written {
+	instances, err := w.plan.Instances(in)
+	w.fail(err)
+	w.installs = append(w.installs, written{in, instances})
+	return written{in, instances}
+}
+
+func (w *writer) fail(err error) {
+	if w.Err == nil {
+		w.Err = err
+	}
+}
+
+func (w *writer) header(name string, in install.Install) string {
+	text, err := tmpl.Render(templates.Files, "kustomize/"+name+".txt", struct {
+		install.Install
+		HasCRDs bool
+	}{in, slices.Contains(in.Parts, install.CRDs)})
+	w.fail(err)
+	return string(text)
+}
+
+func (w *writer) writeKustomization(folder, comment string, k types.Kustomization) {
+	if k.Kind == "" {
+		k.TypeMeta = types.TypeMeta{APIVersion: types.KustomizationVersion, Kind: types.KustomizationKind}
+	}
+	tree := object.From(k)
+	if len(k.Resources) == 0 {
+		object.Set(tree, object.List(), "resources") // kustomize refuses a file with nothing in it
+	}
+	// People read the resources first.
+	tree.Content = slices.Concat(tree.Content[:4], tree.Content[len(tree.Content)-2:], tree.Content[4:len(tree.Content)-2])
+	w.AddYAML(path.Join(folder, "kustomization.yaml"), comment, tree)
+}

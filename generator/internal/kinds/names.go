@@ -1,0 +1,36 @@
+package kinds
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// Limits on the names that we make.
+const (
+	// NameLimit is a DNS label's and a label value's.
+	NameLimit = 63
+	// ShortNameLimit leaves room for what the StatefulSet and CronJob
+	// controllers append before they put the name in a label.
+	ShortNameLimit = 52
+)
+
+// Fit cuts a name to the limit. A hash of the whole keeps cut names distinct.
+// The chart's "fit" helper does the same.
+func Fit(name string, limit int) string {
+	if len(name) <= limit {
+		return name
+	}
+	sum := sha256.Sum256([]byte(name))
+	return strings.TrimRight(name[:limit-9], "-.:_") + "-" + hex.EncodeToString(sum[:4])
+}
+
+// NameFor makes a valid name for an object of ours.
+func NameFor(k object.GroupKind, name string) string {
+	if k == Service && name[0] <= '9' {
+		name = "svc-" + name // a Service's name starts with a letter
+	}
+	return Fit(name, NameLimit)
+}

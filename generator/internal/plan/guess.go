@@ -1,0 +1,104 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// guess links the env values and arguments that are exactly the source's
+// namespace, an object's name or a Service's DNS name.
+func (l *linker) guess() {
+	if !l.Config.References.Guess {
+		return
+	}
+	if l.id.GroupKind == kinds.ConfigMap && l.feedsEnv() {
+		for key, value := range object.Fields(l.tree, "data") {
+			l.guessValue(object.Path{"data", key}, key, "", value.Value)
+		}
+	}
+	if kinds.PodSpec(l.id.GroupKind) == nil {
+		return
+	}
+	for _, c := range bundle.Containers(&object.Object{Root: l.tree}) {
+		for i, env := range object.Items(c.Node(), "env") {
+			l.guessValue(c.Path.At("env").Index(i).At("value"), object.Text(env, "name"), "", object.Text(env, "value"))
+		}
+		for _, list := range []string{"command", "args"} {
+			words := object.Texts(c.Node(), list)
+			for i, word := range words {
+				path := c.Path.At(list).Index(i)
+				switch flag, value, joined := strings.Cut(word, "="); {
+				case strings.HasPrefix(word, "-") && joined:
+					l.guessValue(path, flag, flag+"=", value)
+				case i > 0 && strings.HasPrefix(words[i-1], "-") && !strings.Contains(words[i-1], "="):
+					l.guessValue(path, words[i-1], "", word)
+				case i > 0 || list == "args" && len(object.Items(c.Node(), "command")) == 0 && strings.Contains(word, "."):
+					// The first word is a program or a subcommand, unless it is an address.
+					l.guessValue(path, word, "", word)
+				}
+			}
+		}
+	}
+}
+
+// feedsEnv reports whether a container takes the ConfigMap's keys as variables.
+func (l *linker) feedsEnv() bool {
+	for _, workload := range bundle.Workloads(l.Objects) {
+		for _, c := range bundle.Containers(workload) {
+			if slices.ContainsFunc(object.Items(c.Node(), "envFrom"), func(from *object.Node) bool {
+				return object.Text(from, "configMapRef", "name") == l.id.Name
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// guessValue links one value. setting is the variable or flag that it is given to.
+func (l *linker) guessValue(path object.Path, setting, prefix, value string) {
+	if value == "" || slices.Contains(l.Config.References.Ignore, setting) {
+		return
+	}
+	hint := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(setting))
+	saysNamespace := strings.Contains(hint, "namespace") || strings.HasSuffix(hint, "ns")
+	target, isName := l.likeliest(value, hint)
+	// default and system are common words, so they need the hint.
+	isNamespace := value == l.SourceNamespace && (saysNamespace || !isName && l.isSourceNamespace(value) && value != "system")
+	var what string
+	switch {
+	case isNamespace && l.add(path, false, literal(prefix), Piece{Kind: InstallNamespace}):
+		what = "the install namespace"
+	case isName && !saysNamespace && l.add(path, false, literal(prefix), l.nameOf(target)):
+		what = "the name of " + target.id.String()
+	case l.linkDNS(path, prefix, value):
+		what = "a Service's DNS name"
+	default:
+		return
+	}
+	l.report.Notef(l.entry.Object.Pos, "%s: guessed that %q in %s is %s, so it follows the install; if it is not, add `references: {ignore: [%s]}`", l.id, value, setting, what, setting)
+}
+
+// likeliest picks among the objects with a name. Kinds that a program rarely
+// knows by name count only if the setting mentions them.
+func (l *linker) likeliest(name, hint string) (named, bool) {
+	hinted := func(n named) bool { return strings.Contains(hint, strings.ToLower(n.id.Kind)) }
+	candidates := slices.DeleteFunc(slices.Clone(l.names[name]), func(n named) bool {
+		return n.id.Group == kinds.RBACGroup && !strings.Contains(hint, "role") || n.id.GroupKind == kinds.Namespace ||
+			n.entry != nil && n.entry.Option != ""
+	})
+	candidates = bundle.Narrow(candidates,
+		hinted,
+		func(n named) bool { return n.id.GroupKind == kinds.ServiceAccount && hinted(n) },
+		func(n named) bool { return kinds.IsWebhooks(n.id.GroupKind) && strings.Contains(hint, "webhook") },
+		func(n named) bool { return n.id.GroupKind == kinds.Service },
+		func(n named) bool { return n.id.Namespace == "" && !l.Catalog.ClusterScoped(n.id.GroupKind) })
+	if len(candidates) == 0 {
+		return named{}, false
+	}
+	return candidates[0], true
+}

@@ -1,0 +1,117 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+)
+
+// Files of the controller's role and binding, whatever their kind turns out to be.
+const (
+	mainRoleFile    = "cluster-role-controller"
+	mainBindingFile = "cluster-role-binding"
+)
+
+// meaningfulNames are the kinds whose name is part of what the object says.
+var meaningfulNames = []object.GroupKind{kinds.CRD, kinds.APIService, kinds.Namespace, {Group: "storage.k8s.io", Kind: "CSIDriver"}}
+
+// settleNames decides whose name is fixed, and whose takes the install namespace.
+func (p *planner) settleNames() {
+	var shared []string
+	for _, e := range p.Entries {
+		id := e.Object.ID()
+		e.Fixed = e.Source != nil && p.Kept[id] || slices.Contains(meaningfulNames, id.GroupKind)
+		if v := e.namespaced(); v == nil || v.Part != install.Cluster {
+			continue
+		}
+		takesDots := id.GroupKind != kinds.Service && id.GroupKind != kinds.StatefulSet
+		if e.Suffixed = !e.Fixed && takesDots && kinds.IsBuiltin(id.GroupKind); !e.Suffixed {
+			shared = append(shared, id.String())
+		}
+	}
+	if len(shared) > 0 {
+		p.scope.Notef(p.Config.Pos(""), "in namespace scope these keep their names, so only one install in a cluster can hold them: %s", strings.Join(shared, ", "))
+	}
+}
+
+// nameMainFiles finds the controller's role: the one with most rights on the
+// bundle's own resources, then with most rights.
+func (p *planner) nameMainFiles() {
+	if p.Controller == nil {
+		return
+	}
+	var own []rules.Rule
+	for _, custom := range p.Catalog.Customs {
+		own = append(own, rules.New(custom.Group, custom.Plural, rules.Read))
+	}
+	var best *object.Object
+	var bestScore []int
+	for _, binding := range p.BindingsOf(p.AccountOf(p.Controller.Workload)) {
+		granted, known := p.Grants(binding)
+		if !known {
+			continue
+		}
+		wide, ours := 0, 0
+		if binding.Is(kinds.ClusterRoleBinding) {
+			wide = 1
+		}
+		if p.RoleOf(binding) != nil {
+			ours = 1
+		}
+		namespaced := rules.Missing(nil, rules.Split(granted, p.Catalog).Namespaced)
+		score := []int{min(rules.Shared(granted, own), 1), wide, ours, rules.Shared(granted, own), len(namespaced)}
+		if slices.Compare(score, bestScore) > 0 && score[0]+wide > 0 {
+			best, bestScore = binding, score
+		}
+	}
+	if best == nil {
+		return
+	}
+	p.entries[best].File = mainBindingFile
+	if role := p.RoleOf(best); role != nil {
+		p.entries[role].File = mainRoleFile
+	}
+}
+
+var (
+	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
+	unsafe    = regexp.MustCompile(`[^a-z0-9._]+`)
+)
+
+// nameFiles gives every entry a file name that is safe on any file system.
+func (p *planner) nameFiles() {
+	used := map[string]bool{"kustomization": true, "namespace": true, "validate": true, "role": true, "role-binding": true}
+	for _, file := range []string{mainRoleFile, mainBindingFile} {
+		used[file], used[file+"-cluster"] = true, true
+	}
+	for _, e := range p.Entries {
+		if e.File != "" {
+			continue
+		}
+		stem := p.fileStem(e.Object)
+		e.File = stem
+		for n := 2; used[e.File]; n++ {
+			e.File = stem + "-" + strconv.Itoa(n)
+		}
+		used[e.File] = true
+	}
+}
+
+func (p *planner) fileStem(o *object.Object) string {
+	id := o.ID()
+	stem := object.Text(o.Root, "spec", "group") + "_" + object.Text(o.Root, "spec", "names", "plural")
+	if id.GroupKind != kinds.CRD {
+		stem = wordStart.ReplaceAllString(id.Kind, "$1$3-$2$4")
+		if id.Name != p.Config.Name || id.GroupKind == kinds.Role || id.GroupKind == kinds.RoleBinding {
+			stem += "-" + strings.TrimPrefix(id.Name, p.Config.Name+"-")
+		}
+	}
+	// Helm skips a file that starts with an underscore.
+	return kinds.Fit(strings.Trim(unsafe.ReplaceAllString(strings.ToLower(stem), "-"), "-._"), 120)
+}

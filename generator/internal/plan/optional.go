@@ -1,0 +1,87 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+)
+
+// addAggregatedRoles extends the built-in view, edit and admin to the service's
+// CRDs. Only admin may write the cluster-scoped ones.
+func (p *planner) addAggregatedRoles() {
+	if len(p.Catalog.Customs) == 0 {
+		return
+	}
+	for _, builtin := range []string{"view", "edit", "admin"} {
+		var granted []rules.Rule
+		for _, custom := range p.Catalog.Customs {
+			granted = append(granted, rules.New(custom.Group, custom.Plural, rules.Read))
+			writes := builtin == "admin" || builtin == "edit" && custom.Scope == kinds.Namespaced
+			if writes {
+				granted = append(granted, rules.New(custom.Group, custom.Plural, rules.Write))
+			}
+			for _, sub := range custom.Subresources {
+				granted = append(granted, rules.New(custom.Group, custom.Plural+"/"+sub, "get"))
+				if writes && sub == "scale" {
+					granted = append(granted, rules.New(custom.Group, custom.Plural+"/"+sub, "patch update"))
+				}
+			}
+		}
+		e := p.addOptionalRole(install.AggregatedRoles, builtin, rules.Missing(nil, granted), ClusterWide, WatchingOwn, WatchingOthers)
+		object.Set(e.Object.Root, object.String("true"), "metadata", "labels", kinds.RBACGroup+"/aggregate-to-"+builtin)
+	}
+}
+
+// addInstallerRole offers what the built-in admin lacks to install the controller
+// part. Nobody can create a Role, or bind one, with rights that they do not hold.
+func (p *planner) addInstallerRole() {
+	if !p.OffersNamespaceScope() {
+		return
+	}
+	roles := map[string]bool{}
+	var part []*object.Node
+	for _, e := range p.Entries {
+		if v := e.namespaced(); v != nil && v.Part == install.Controller {
+			part = append(part, v.Tree)
+			if id := idOf(v.Tree); id.GroupKind == kinds.Role {
+				roles[id.Name] = true
+			}
+		}
+	}
+	var needed []rules.Rule
+	for _, tree := range part {
+		kind := idOf(tree).GroupKind
+		resource := p.Catalog.Resource(kind)
+		needed = append(needed, rules.New(resource.Group, resource.Plural, rules.Read+" create delete patch update"))
+		if kind == kinds.Role {
+			needed = append(needed, object.As[[]rules.Rule](tree, "rules")...)
+		}
+		if kind != kinds.RoleBinding {
+			continue
+		}
+		roleKind, name := object.Text(tree, "roleRef", "kind"), object.Text(tree, "roleRef", "name")
+		held := roles[name]
+		if roleKind == kinds.ClusterRole.Kind {
+			held = slices.Contains([]string{"view", "edit", "admin"}, name)
+		}
+		if !held {
+			bind := rules.New(kinds.RBACGroup, strings.ToLower(roleKind)+"s", "bind")
+			bind.ResourceNames = []string{name}
+			needed = append(needed, bind)
+		}
+	}
+	p.addOptionalRole(install.InstallerRole, "installer", rules.Missing(rules.Admin(), needed), namespaceCases...)
+}
+
+func (p *planner) addOptionalRole(option install.Option, suffix string, rights []rules.Rule, cases ...Case) *Entry {
+	name := p.freeName(kinds.NameFor(kinds.ClusterRole, p.Config.Name+"-"+suffix), kinds.ClusterRole)
+	role := p.NewObject(kinds.ClusterRole, "", name)
+	object.Set(role.Root, rules.Node(rules.Compact(rights)), "rules")
+	e := p.add(role, cases...)
+	e.Option = option
+	return e
+}

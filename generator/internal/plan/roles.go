@@ -1,0 +1,282 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+)
+
+var rulesPath = object.Path{"rules"}
+
+// pruneRoles takes the rules that cannot apply out of the source's own Roles.
+func (p *planner) pruneRoles() {
+	for _, role := range p.OfKind(kinds.Role) {
+		if live, whole := p.live(role, rules.Of(role)); !whole {
+			p.entries[role].edit(func(ed editor) { ed.put(rulesPath, rules.Node(live)) })
+		}
+	}
+}
+
+func (p *planner) live(role *object.Object, granted []rules.Rule) ([]rules.Rule, bool) {
+	live, whole := rules.Live(granted, p.Catalog)
+	if !whole {
+		p.scope.Notef(role.Pos, "%s is granted inside a namespace, where its rules for %s do nothing; namespace scope leaves them out",
+			role.ID(), strings.Join(rules.Names(rules.Missing(live, granted)), ", "))
+	}
+	return live, whole
+}
+
+// use is who holds a ClusterRole.
+type use struct {
+	// own are the ClusterRoleBindings with a ServiceAccount of the bundle.
+	own []*object.Object
+	// local are the RoleBindings.
+	local []*object.Object
+	// outside is set if something beyond the install needs the role as it is.
+	outside bool
+}
+
+func (p *planner) scopeClusterRoles() {
+	uses := map[*object.Object]use{}
+	for _, binding := range p.OfKind(kinds.ClusterRoleBinding, kinds.RoleBinding) {
+		role := p.RoleOf(binding)
+		u := uses[role]
+		own, others := p.subjects(binding)
+		if binding.Is(kinds.RoleBinding) {
+			u.local = append(u.local, binding)
+		} else if u.outside = u.outside || len(others) > 0 || len(own) == 0; len(own) > 0 {
+			u.own = append(u.own, binding)
+		}
+		uses[role] = u
+	}
+	roles := p.OfKind(kinds.ClusterRole)
+	aggregated := slices.DeleteFunc(slices.Clone(roles), func(o *object.Object) bool { return !bundle.Aggregates(o) })
+	granted := map[*object.Object][]rules.Rule{}
+	for _, role := range roles {
+		granted[role] = p.RulesOf(role)
+	}
+	for _, role := range roles {
+		if u, bound := uses[role]; bound {
+			u.outside = u.outside || contributes(role, aggregated)
+			p.scopeClusterRole(role, granted[role], u)
+		}
+	}
+	for i, entry := range p.Config.NamespaceScope.Drop {
+		if !p.dropped[entry] {
+			p.scope.Notef(p.Config.Pos(config.Item("namespaceScope.drop", i)), "namespaceScope.drop: the controller has no cluster-wide access to %s; check its spelling and group, or remove it", entry)
+		}
+	}
+}
+
+// contributes reports whether the role's rules are aggregated into another's.
+func contributes(role *object.Object, aggregated []*object.Object) bool {
+	for label := range object.Fields(role.Root, "metadata", "labels") {
+		if strings.Contains(label, "aggregate-to") {
+			return true
+		}
+	}
+	return slices.ContainsFunc(aggregated, func(o *object.Object) bool { return bundle.Gathers(o, role) })
+}
+
+func (p *planner) scopeClusterRole(role *object.Object, granted []rules.Rule, u use) {
+	if bundle.Aggregates(role) && len(granted) == 0 {
+		// Only the cluster knows its rules, so it is bound as it is.
+		for _, binding := range u.own {
+			p.bindPerNamespace(binding, kinds.ClusterRole, role.Name())
+		}
+		for _, binding := range u.local {
+			p.rebind(binding, kinds.ClusterRole, role.Name())
+		}
+		return
+	}
+	if bundle.Aggregates(role) {
+		p.scope.Notef(role.Pos, "%s is aggregated; namespace scope grants what this bundle's roles contribute to it, and nothing from other roles", role.ID())
+	}
+	p.placeBeside(role, granted, u.local)
+	shared := u.outside || len(u.local) > 0 || bundle.Aggregates(role)
+	switch {
+	case len(u.own) > 0 && !shared:
+		p.split(role, p.tiers(role, granted), u.own)
+	case len(u.own) > 0:
+		p.derive(role, p.tiers(role, granted), u.own)
+	}
+	if shared && !u.outside {
+		p.entries[role].leaveOut()
+	}
+}
+
+func (p *planner) tiers(role *object.Object, granted []rules.Rule) rules.Tiers {
+	t := rules.Split(granted, p.Catalog)
+	if len(t.Unknown) > 0 {
+		p.scope.Notef(role.Pos, "%s: the scope of %s is unknown, so it counts as namespaced; say which it is under `resourceScopes`, such as {%s: Cluster}",
+			role.ID(), strings.Join(t.Unknown, ", "), t.Unknown[0])
+	}
+	if len(t.Wildcards) > 0 {
+		p.scope.Notef(role.Pos, "%s: the wildcard %s stays in the namespaced tier; in namespace scope it reaches no cluster-scoped resource but this bundle's own, so name any other that the controller needs",
+			role.ID(), strings.Join(t.Wildcards, ", "))
+	}
+	return t
+}
+
+// split divides a role that only the bundle's accounts hold, in both scopes.
+func (p *planner) split(role *object.Object, t rules.Tiers, bindings []*object.Object) {
+	e := p.entries[role]
+	if len(t.Cluster) > 0 && len(t.Namespaced) == 0 {
+		tier := []*Entry{e}
+		for _, binding := range bindings {
+			tier = append(tier, p.entries[binding])
+		}
+		p.narrow(tier, t.Cluster)
+		return
+	}
+	if len(t.Cluster) > 0 {
+		p.addClusterTier(role, t.Cluster, bindings, ClusterWide, WatchingOwn, WatchingOthers)
+		e.Object = withRules(role, role.Name(), t.Namespaced)
+		e.Base.Tree = e.Object.Root
+		for _, v := range e.Variants {
+			v.Tree = e.Object.Root
+		}
+	}
+	if p.isTaken(role.Name(), kinds.Role) {
+		e.leaveOut()
+		e = p.standIn(e, withRules(role, p.watchedName(role), t.Namespaced))
+	}
+	p.grantPerNamespace(e, bindings)
+}
+
+// derive leaves a role that others use too whole, and gives the bundle's
+// accounts tiers of their own in namespace scope.
+func (p *planner) derive(role *object.Object, t rules.Tiers, bindings []*object.Object) {
+	if len(t.Cluster) > 0 {
+		p.addClusterTier(role, t.Cluster, bindings, namespaceCases...)
+	}
+	if len(t.Namespaced) > 0 {
+		p.grantPerNamespace(p.standIn(p.entries[role], withRules(role, p.watchedName(role), t.Namespaced)), bindings)
+		return
+	}
+	for _, binding := range bindings {
+		p.keepOutsiders(binding)
+	}
+}
+
+func (p *planner) grantPerNamespace(role *Entry, bindings []*object.Object) {
+	p.convert(role, "role", conversion{})
+	p.taken[idOf(role.namespaced().Tree)] = true
+	for _, binding := range bindings {
+		p.bindPerNamespace(binding, kinds.Role, role.Object.Name())
+	}
+}
+
+// standIn enters an object that takes another's place in namespace scope. It is
+// a copy, not a renaming patch, since kustomize would go on matching references
+// against the old name.
+func (p *planner) standIn(original *Entry, o *object.Object) *Entry {
+	e := p.add(o, namespaceCases...)
+	e.File = original.File
+	return e
+}
+
+func (p *planner) watchedName(o *object.Object) string {
+	if kinds.IsRole(o.ID().GroupKind) {
+		return p.freeName(o.Name()+"-watched", kinds.Role, kinds.ClusterRole)
+	}
+	return p.freeName(o.Name()+"-watched", kinds.RoleBinding, kinds.ClusterRoleBinding)
+}
+
+// withRules returns a copy of a role that has just these rules, and that
+// neither aggregates nor is aggregated.
+func withRules(role *object.Object, name string, granted []rules.Rule) *object.Object {
+	o := role.Renamed(name)
+	object.Set(o.Root, rules.Node(granted), "rules")
+	object.Delete(o.Root, "aggregationRule")
+	for label := range object.Fields(role.Root, "metadata", "labels") {
+		if strings.Contains(label, "aggregate-to") {
+			object.Delete(o.Root, "metadata", "labels", label)
+		}
+	}
+	if labels := object.Get(o.Root, "metadata", "labels"); labels != nil && len(labels.Content) == 0 {
+		object.Delete(o.Root, "metadata", "labels")
+	}
+	return o
+}
+
+func (p *planner) addClusterTier(role *object.Object, granted []rules.Rule, bindings []*object.Object, cases ...Case) {
+	name := p.freeName(role.Name()+"-cluster", kinds.ClusterRole)
+	tier := []*Entry{p.add(withRules(role, name, granted), cases...)}
+	for _, binding := range bindings {
+		own, _ := p.subjects(binding)
+		o := binding.Renamed(p.freeName(binding.Name()+"-cluster", kinds.ClusterRoleBinding))
+		object.Set(o.Root, object.String(name), "roleRef", "name")
+		object.Set(o.Root, object.List(own...), "subjects")
+		tier = append(tier, p.add(o, cases...))
+	}
+	for i, o := range append([]*object.Object{role}, bindings...) {
+		if file := p.entries[o].File; file != "" {
+			tier[i].File = file + "-cluster"
+		}
+	}
+	p.narrow(tier, granted)
+}
+
+// narrow cuts a cluster tier (its role, then its bindings) down for namespace
+// scope, where a tenant controls the account that holds it.
+func (p *planner) narrow(tier []*Entry, granted []rules.Rule) {
+	role, settings := tier[0], p.Config.NamespaceScope
+	granted = rules.Drop(granted, settings.Drop, p.Catalog, p.dropped)
+	if settings.LimitClusterWrites {
+		var narrowed []string
+		if granted, narrowed = rules.LimitWrites(granted, p.guardedNames()); len(narrowed) > 0 {
+			p.scope.Notef(role.Object.Pos, "%s: namespace scope limits update and patch on %s to this bundle's own; `namespaceScope: {limitClusterWrites: false}` lifts that",
+				role.Object.ID(), strings.Join(slices.Compact(slices.Sorted(slices.Values(narrowed))), ", "))
+		}
+	}
+	if len(granted) == 0 {
+		for _, e := range tier {
+			e.leaveOut()
+		}
+		return
+	}
+	if len(rules.Missing(granted, rules.Of(role.Object))) > 0 {
+		role.edit(func(ed editor) { ed.put(rulesPath, rules.Node(granted)) })
+	}
+}
+
+// guardedNames returns the bundle's own objects of each kind whose update would
+// let a tenant reach beyond its namespaces.
+func (p *planner) guardedNames() map[kinds.Resource][]string {
+	names := map[kinds.Resource][]string{}
+	for _, kind := range []object.GroupKind{kinds.ValidatingWebhooks, kinds.MutatingWebhooks, kinds.APIService, kinds.CRD} {
+		resource := p.Catalog.Resource(kind)
+		names[resource] = nil
+		for _, o := range p.OfKind(kind) {
+			if p.entries[o].namespaced() != nil {
+				names[resource] = append(names[resource], o.Name())
+			}
+		}
+	}
+	return names
+}
+
+// placeBeside gives the RoleBindings of a ClusterRole a Role in their own namespace.
+func (p *planner) placeBeside(role *object.Object, granted []rules.Rule, bindings []*object.Object) {
+	names := map[string]string{}
+	for _, binding := range bindings {
+		namespace := binding.Namespace()
+		if names[namespace] == "" {
+			names[namespace] = p.freeName(role.Name(), kinds.Role)
+			live, _ := p.live(role, granted)
+			o := withRules(role, names[namespace], live)
+			object.Set(o.Root, object.String(kinds.Role.Kind), "kind")
+			if namespace != "" {
+				object.Set(o.Root, object.String(namespace), "metadata", "namespace")
+			}
+			p.add(o, namespaceCases...)
+		}
+		p.rebind(binding, kinds.Role, names[namespace])
+	}
+}

@@ -1,0 +1,158 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+type label struct{ key, value string }
+
+// population is the bundle's pods, or its Services, and those of their labels
+// whose value changes when the install is renamed.
+type population struct {
+	members []labels.Set
+	changed map[label]bool
+}
+
+// selectorLabels keeps two renamed installs in one namespace from selecting
+// each other's pods and Services.
+type selectorLabels struct{ pods, services population }
+
+// selector is a field that selects members of a population.
+type selector struct {
+	path object.Path
+	// plain is set for a Service's, which is just a map of labels.
+	plain bool
+	spec  metav1.LabelSelector
+	of    *population
+	// matched are the members that it selects.
+	matched []labels.Set
+}
+
+// preferredLabels name the application, so they are the natural ones to change.
+var preferredLabels = []string{"app.kubernetes.io/name", "app", "k8s-app", "name", "control-plane"}
+
+func (p *planner) chooseSelectorLabels() *selectorLabels {
+	s := &selectorLabels{population{changed: map[label]bool{}}, population{changed: map[label]bool{}}}
+	workloads := bundle.Workloads(p.Objects)
+	for _, workload := range workloads {
+		s.pods.members = append(s.pods.members, bundle.PodLabels(workload))
+	}
+	for _, service := range p.OfKind(kinds.Service) {
+		s.services.members = append(s.services.members, object.As[labels.Set](service.Root, "metadata", "labels"))
+	}
+	// A workload's selector is immutable, so its choice rests on nothing but
+	// that selector. The others make do with those choices where they can.
+	for _, o := range slices.Concat(workloads, p.Objects) {
+		for _, sel := range s.find(o.Root) {
+			own := sel.labels()
+			changes := slices.ContainsFunc(own, func(l label) bool { return sel.of.changed[l] })
+			_, canBorrow := sel.borrow()
+			if sel.isMain() && len(own) > 0 && !changes && (!canBorrow || kinds.PodSpec(o.ID().GroupKind) != nil) {
+				sel.of.changed[own[0]] = true
+			}
+		}
+	}
+	return s
+}
+
+// find returns an object's selectors that select something in the bundle.
+func (s *selectorLabels) find(tree *object.Node) []selector {
+	kind := object.IDOf(tree).GroupKind
+	var found []selector
+	object.Walk(tree, func(path object.Path, n *object.Node) bool {
+		if !endsWithAny(path, []string{"selector", "podSelector", "labelSelector"}) || !object.IsMap(n) {
+			return kind != kinds.CRD
+		}
+		sel := selector{path: slices.Clone(path), plain: kind == kinds.Service, spec: object.As[metav1.LabelSelector](n), of: &s.pods}
+		if sel.plain {
+			sel.spec = metav1.LabelSelector{MatchLabels: object.As[map[string]string](n)}
+		}
+		if kind == kinds.ServiceMonitor {
+			sel.of = &s.services
+		}
+		if matcher, err := metav1.LabelSelectorAsSelector(&sel.spec); err == nil && !matcher.Empty() {
+			sel.matched = slices.DeleteFunc(slices.Clone(sel.of.members), func(m labels.Set) bool { return !matcher.Matches(m) })
+		}
+		if len(sel.matched) > 0 {
+			found = append(found, sel)
+		}
+		return false
+	})
+	return found
+}
+
+// isMain tells what an object is for from the selectors that it merely
+// mentions, which may be meant for other pods too.
+func (s selector) isMain() bool { return len(s.path) == 2 && s.path[0] == "spec" }
+
+// labels returns the labels that the selector asks for, best to change first.
+func (s selector) labels() []label {
+	var own []label
+	for key, value := range s.spec.MatchLabels {
+		own = append(own, label{key, value})
+	}
+	for _, e := range s.spec.MatchExpressions {
+		if value := s.matched[0][e.Key]; e.Operator == metav1.LabelSelectorOpIn {
+			own = append(own, label{e.Key, value})
+		}
+	}
+	rank := func(l label) uint { return uint(slices.Index(preferredLabels, l.key)) } // -1 sorts last
+	slices.SortFunc(own, func(a, b label) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.key, b.key)) })
+	return own
+}
+
+// borrow returns a changing label that all selected members have.
+func (s selector) borrow() (label, bool) {
+	for _, key := range slices.Sorted(maps.Keys(s.matched[0])) {
+		l := label{key, s.matched[0][key]}
+		if s.of.changed[l] && !slices.ContainsFunc(s.matched, func(m labels.Set) bool { return m[key] != l.value }) {
+			return l, true
+		}
+	}
+	return label{}, false
+}
+
+func (s *selectorLabels) link(l *linker) {
+	linkMap := func(path object.Path, of *population) (changes bool) {
+		for key, value := range object.Fields(l.tree, path...) {
+			if of.changed[label{key, value.Value}] {
+				changes = l.add(path.At(key), true, Piece{Kind: SelectorValue, Value: value.Value})
+			}
+		}
+		return changes
+	}
+	if kinds.PodSpec(l.id.GroupKind) != nil {
+		linkMap(kinds.PodMetadata(l.id.GroupKind).At("labels"), &s.pods)
+	}
+	if l.id.GroupKind == kinds.Service {
+		linkMap(object.Path{"metadata", "labels"}, &s.services)
+	}
+	for _, sel := range s.find(l.tree) {
+		matchLabels := sel.path
+		if !sel.plain {
+			matchLabels = sel.path.At("matchLabels")
+		}
+		changes := linkMap(matchLabels, sel.of)
+		for i, e := range sel.spec.MatchExpressions {
+			for j, value := range e.Values {
+				if sel.of.changed[label{e.Key, value}] {
+					l.add(sel.path.At("matchExpressions").Index(i).At("values").Index(j), true, Piece{Kind: SelectorValue, Value: value})
+					changes = changes || e.Operator == metav1.LabelSelectorOpIn
+				}
+			}
+		}
+		if borrowed, ok := sel.borrow(); ok && !changes && sel.isMain() && kinds.PodSpec(l.id.GroupKind) == nil {
+			text := Text{{Kind: SelectorValue, Value: borrowed.value}}
+			l.links = append(l.links, Link{Path: matchLabels.At(borrowed.key), Text: text, Native: true, OnlyRenamed: true})
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// scopeWorkloads applies namespaceScope's settings, and tells the watchers
+// what to watch.
+func (p *planner) scopeWorkloads() {
+	if c := p.Controller; c != nil {
+		settings := p.Config.NamespaceScope
+		p.entries[c.Workload].edit(func(ed editor) {
+			ed.setArgs(c.Path, settings.Args)
+			for _, name := range slices.Sorted(maps.Keys(settings.Env)) {
+				ed.setEnv(c.Path, corev1.EnvVar{Name: name, Value: settings.Env[name]})
+			}
+		})
+	}
+	for _, w := range p.Watchers {
+		p.entries[w.Workload].edit(func(ed editor) { ed.setWatch(w) })
+	}
+}
+
+func (e editor) setWatch(w bundle.Watcher) {
+	// The downward API follows a user's overlay. It is no use to a workload
+	// that stays in another namespace.
+	downward := e.in == WatchingOwn && w.Workload.Namespace() == ""
+	value := hole(WatchList)
+	if e.in == WatchingOwn {
+		value = hole(InstallNamespace)
+	}
+	switch {
+	case w.Env != "" && downward:
+		e.setEnv(w.Path, podNamespace(w.Env))
+	case w.Env != "":
+		e.setEnv(w.Path, corev1.EnvVar{Name: w.Env, Value: value})
+	case downward:
+		e.push(w.Path.At("args"), object.String(w.Flag+"=$("+e.podNamespaceVariable(w.Path)+")"))
+	default:
+		e.push(w.Path.At("args"), object.String(w.Flag+"="+value))
+	}
+}
+
+func podNamespace(name string) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.namespace"}}}
+}
+
+// podNamespaceVariable returns a variable that holds the pod's namespace,
+// adding one if the container has none.
+func (e editor) podNamespaceVariable(container object.Path) string {
+	env := object.Items(e.Tree, container.At("env")...)
+	for _, variable := range env {
+		if object.Text(variable, "valueFrom", "fieldRef", "fieldPath") == "metadata.namespace" {
+			return object.Text(variable, "name")
+		}
+	}
+	name := "POD_NAMESPACE"
+	for object.Named(env, name) >= 0 {
+		name = "OWN_" + name
+	}
+	e.setEnv(container, podNamespace(name))
+	return name
+}
+
+// setEnv replaces a variable where it stands, since later ones may use it.
+func (e editor) setEnv(container object.Path, variable corev1.EnvVar) {
+	path, found := container.At("env"), false
+	for i, existing := range object.Items(e.Tree, path...) {
+		if object.Text(existing, "name") == variable.Name {
+			e.put(path.Index(i), object.From(variable))
+			found = true
+		}
+	}
+	if !found {
+		e.push(path, object.From(variable))
+	}
+}
+
+// setArgs adds arguments, in place of the container's own uses of their flags.
+func (e editor) setArgs(container object.Path, args []string) {
+	for _, arg := range args {
+		flag, value, joined := strings.Cut(arg, "=")
+		if !strings.HasPrefix(flag, "-") {
+			continue
+		}
+		for _, use := range bundle.FindFlag(object.Get(e.Tree, container...), flag) {
+			// After a boolean flag, a bare word is an argument of its own.
+			boolean := joined && (value == "true" || value == "false") || !joined && !takesValue(args, arg)
+			if boolean && use.Value != "true" && use.Value != "false" && !strings.HasPrefix(use.Value, "$(") {
+				use.Count = 1
+			}
+			for range use.Count {
+				e.remove(container.At(use.List).Index(use.Index))
+			}
+		}
+	}
+	for _, arg := range args {
+		e.push(container.At("args"), object.String(arg))
+	}
+}
+
+func takesValue(args []string, flag string) bool {
+	next := slices.Index(args, flag) + 1
+	return next < len(args) && !strings.HasPrefix(args[next], "-")
+}

@@ -1,0 +1,149 @@
+// Package rules is the arithmetic of RBAC rules. It takes a role's rules and
+// gives them split by scope, narrowed, or compared with others.
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/component-helpers/auth/rbac/validation"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// Rule is one rule of a role.
+type Rule = rbacv1.PolicyRule
+
+const all = "*"
+
+// Of returns a role's rules.
+func Of(role *object.Object) []Rule { return object.As[[]Rule](role.Root, "rules") }
+
+// Node returns rules as a tree. No rules are an empty list, never null.
+func Node(rules []Rule) *object.Node { return object.From(append([]Rule{}, rules...)) }
+
+// New returns a rule for one group. Resources and verbs are separated by spaces.
+func New(group, resources, verbs string) Rule {
+	return Rule{APIGroups: []string{group}, Resources: strings.Fields(resources), Verbs: strings.Fields(verbs)}
+}
+
+// Missing returns what wanted allows and held does not, one right a rule.
+func Missing(held, wanted []Rule) []Rule {
+	_, missing := validation.Covers(held, wanted)
+	return missing
+}
+
+// Shared counts the single rights of wanted that held allows.
+func Shared(held, wanted []Rule) int { return len(Missing(nil, wanted)) - len(Missing(held, wanted)) }
+
+// Within returns as much of the rule want, which has one group and one
+// resource, as the rules allow. It keeps their resourceNames.
+func Within(rules []Rule, want Rule) []Rule {
+	var within []Rule
+	for _, rule := range rules {
+		if !has(rule.APIGroups, want.APIGroups[0]) || !has(rule.Resources, want.Resources[0]) {
+			continue
+		}
+		part := want
+		part.ResourceNames = rule.ResourceNames
+		part.Verbs = filter(want.Verbs, func(verb string) bool { return has(rule.Verbs, verb) })
+		if len(Missing(within, []Rule{part})) > 0 {
+			within = append(within, part)
+		}
+	}
+	return within
+}
+
+// Compact joins single rights, as Missing returns them, into few rules in a fixed order.
+func Compact(rights []Rule) []Rule {
+	type target struct{ group, resource, name string }
+	verbs := map[target][]string{}
+	var targets []target
+	for _, r := range rights {
+		t := target{r.APIGroups[0], r.Resources[0], strings.Join(r.ResourceNames, "")}
+		if verbs[t] == nil {
+			targets = append(targets, t)
+		}
+		verbs[t] = append(verbs[t], r.Verbs...)
+	}
+	slices.SortFunc(targets, func(a, b target) int {
+		return slices.Compare([]string{a.group, a.resource, a.name}, []string{b.group, b.resource, b.name})
+	})
+	var rules []Rule
+	for _, t := range targets {
+		rule := Rule{APIGroups: []string{t.group}, Resources: []string{t.resource}, Verbs: slices.Compact(slices.Sorted(slices.Values(verbs[t])))}
+		if t.name != "" {
+			rule.ResourceNames = []string{t.name}
+		}
+		twin := slices.IndexFunc(rules, func(r Rule) bool {
+			return r.APIGroups[0] == t.group && slices.Equal(r.Verbs, rule.Verbs) && slices.Equal(r.ResourceNames, rule.ResourceNames)
+		})
+		if twin >= 0 {
+			rules[twin].Resources = append(rules[twin].Resources, t.resource)
+		} else {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
+// Names lists what the rules name, as namespaceScope.drop spells it.
+func Names(rules []Rule) []string {
+	var names []string
+	for _, rule := range rules {
+		names = append(names, rule.NonResourceURLs...)
+		for _, group := range rule.APIGroups {
+			for _, resource := range rule.Resources {
+				names = append(names, resourceOf(group, resource).String())
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// resourceOf drops the subresource, which has its resource's scope.
+func resourceOf(group, resource string) kinds.Resource {
+	plural, _, _ := strings.Cut(resource, "/")
+	return kinds.Resource{Group: group, Plural: plural}
+}
+
+// partition divides a rule by its pairs of group and resource. A rule that
+// falls wholly on one side comes back as it is.
+func partition(rule Rule, chosen func(group, resource string) bool) (in, out []Rule) {
+	add := func(side []Rule, group string, resources []string) []Rule {
+		if len(resources) == 0 {
+			return side
+		}
+		if i := slices.IndexFunc(side, func(r Rule) bool { return slices.Equal(r.Resources, resources) }); i >= 0 {
+			side[i].APIGroups = append(side[i].APIGroups, group)
+			return side
+		}
+		return append(side, Rule{APIGroups: []string{group}, Resources: resources, ResourceNames: rule.ResourceNames, Verbs: rule.Verbs})
+	}
+	for _, group := range rule.APIGroups {
+		var yes, no []string
+		for _, resource := range rule.Resources {
+			if chosen(group, resource) {
+				yes = append(yes, resource)
+			} else {
+				no = append(no, resource)
+			}
+		}
+		in, out = add(in, group, yes), add(out, group, no)
+	}
+	if len(in) == 0 {
+		return nil, []Rule{rule}
+	}
+	return in, out
+}
+
+func has(list []string, item string) bool {
+	return slices.Contains(list, item) || slices.Contains(list, all)
+}
+
+func filter(list []string, keep func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(s string) bool { return !keep(s) })
+}

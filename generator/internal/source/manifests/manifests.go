@@ -1,0 +1,136 @@
+// Package manifests is the source for plain manifests. It takes files, folders,
+// patterns and kustomizations, and gives the objects in them.
+package manifests
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+const helmAdvice = "render the chart first (helm template NAME CHART --include-crds > install.yaml) and list that file instead"
+
+// Read reads every entry of sources.manifests.
+func Read(cfg *config.Config, report *diag.Report) []*object.Object {
+	r := reader{report: report}
+	for _, folder := range cfg.Output.Folders() {
+		r.outputs = append(r.outputs, cfg.Abs(folder))
+	}
+	for i, entry := range cfg.Sources.Manifests {
+		pos := cfg.Pos(config.Item("sources.manifests", i))
+		paths, err := expand(cfg, entry)
+		if err != nil {
+			report.Errorf(pos, "source %s: %w", entry, err)
+			continue
+		}
+		before := len(r.objects)
+		for _, path := range paths {
+			r.read(path)
+		}
+		if len(r.objects) == before && !report.Failed() {
+			report.Errorf(pos, "source %s holds no Kubernetes object; name a .yaml, .yml or .json file, a folder of them, or a kustomization", entry)
+		}
+	}
+	return r.objects
+}
+
+// ReadPath reads one file, folder or kustomization.
+func ReadPath(path string, report *diag.Report) []*object.Object {
+	r := reader{report: report}
+	r.read(path)
+	return r.objects
+}
+
+func expand(cfg *config.Config, entry string) ([]string, error) {
+	path := cfg.Path(entry)
+	_, err := os.Stat(path)
+	switch {
+	case !errors.Is(err, fs.ErrNotExist):
+		return []string{path}, err
+	case strings.Contains(entry, "://"):
+		return nil, errors.New("it is a URL; download the file and name its path")
+	case !strings.ContainsAny(entry, "*?["):
+		return nil, errors.New("no such file or folder; paths are relative to " + config.FileName)
+	}
+	// The service's own folder may have pattern characters in its name.
+	base, pattern := cfg.Dir, filepath.ToSlash(filepath.Clean(entry))
+	for strings.HasPrefix(pattern, "../") {
+		base, pattern = filepath.Join(base, ".."), pattern[3:]
+	}
+	if filepath.IsAbs(entry) {
+		base, pattern = "/", pattern[1:]
+	}
+	paths, err := fs.Glob(os.DirFS(base), pattern)
+	paths = slices.DeleteFunc(paths, func(p string) bool { return filepath.Base(p) == config.FileName })
+	if err == nil && len(paths) == 0 {
+		err = errors.New("the pattern matches nothing; paths are relative to " + config.FileName)
+	}
+	for i := range paths {
+		paths[i] = filepath.Join(base, paths[i])
+	}
+	return paths, err
+}
+
+type reader struct {
+	report  *diag.Report
+	outputs []string
+	visited []string
+	objects []*object.Object
+}
+
+func (r *reader) read(path string) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		r.report.Add(err)
+	case info.IsDir():
+		r.readFolder(path)
+	case isKustomizationFile(path):
+		r.readKustomization(path)
+	default:
+		data, err := os.ReadFile(path)
+		r.report.Add(err)
+		r.objects = append(r.objects, Parse(path, data, r.report)...)
+	}
+}
+
+func (r *reader) readFolder(dir string) {
+	resolved := config.RealPath(dir)
+	if slices.Contains(r.outputs, resolved) || slices.Contains(r.visited, resolved) {
+		return
+	}
+	r.visited = append(r.visited, resolved) // links can form a loop
+	defer func() { r.visited = r.visited[:len(r.visited)-1] }()
+
+	if file := Kustomization(dir); file != "" {
+		r.readKustomization(file)
+		return
+	}
+	if _, err := os.Stat(filepath.Join(dir, "Chart.yaml")); err == nil {
+		r.report.Errorf(diag.Pos{File: dir}, "this is a Helm chart, not manifests; %s", helmAdvice)
+		return
+	}
+	entries, err := os.ReadDir(dir)
+	r.report.Add(err)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if strings.HasPrefix(entry.Name(), ".") || entry.Name() == config.FileName {
+			continue
+		}
+		if info, err := os.Stat(path); IsManifestFile(path) || err == nil && info.IsDir() {
+			r.read(path)
+		}
+	}
+}
+
+// IsManifestFile reports whether the path ends like a YAML or JSON file.
+func IsManifestFile(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+}

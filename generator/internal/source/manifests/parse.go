@@ -1,0 +1,93 @@
+package manifests
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// Parse returns the objects in the text of a YAML or JSON file.
+func Parse(file string, data []byte, report *diag.Report) []*object.Object {
+	docs, err := object.Parse(file, data)
+	if errors.Is(err, object.ErrTemplate) {
+		report.Errorf(diag.Pos{}, "%w; if it is a Helm template, %s", err, helmAdvice)
+		return nil
+	}
+	report.Add(err)
+	var objects []*object.Object
+	for _, doc := range docs {
+		objects = append(objects, objectsOf(doc, file, true, report)...)
+	}
+	return objects
+}
+
+// objectsOf unwraps lists. Lines mean nothing in what kustomize built.
+func objectsOf(doc *object.Node, file string, withLines bool, report *diag.Report) []*object.Object {
+	o := &object.Object{Root: doc, Pos: diag.Pos{File: file}}
+	if withLines {
+		o.Pos.Line = doc.Line
+	}
+	items := object.Get(doc, "items")
+	if strings.HasSuffix(object.Text(doc, "kind"), "List") && items != nil && o.Name() == "" {
+		doc = items
+	}
+	if object.IsList(doc) {
+		var objects []*object.Object
+		for _, item := range doc.Content {
+			objects = append(objects, objectsOf(item, file, withLines, report)...)
+		}
+		return objects
+	}
+	if object.Text(doc, "apiVersion") == "" || object.Text(doc, "kind") == "" {
+		report.Errorf(o.Pos, "not a Kubernetes object: it needs apiVersion and kind; fix it, or leave this file out of sources.manifests")
+		return nil
+	}
+	if local := object.Text(doc, "metadata", "annotations", "config.kubernetes.io/local-config"); local != "" && local != "false" {
+		report.Notef(o.Pos, "%s is marked as local configuration, so it is left out", o.ID())
+		return nil
+	}
+	if path := templated(doc); path != nil {
+		report.Errorf(o.PosOf(path...), "%w; if it is a Helm template, %s", object.ErrTemplate, helmAdvice)
+		return nil
+	}
+	removeServerFields(doc)
+	return []*object.Object{o}
+}
+
+// templated finds a quoted template action where text could never hold one.
+func templated(doc *object.Node) object.Path {
+	paths := []object.Path{{"metadata", "name"}, {"metadata", "namespace"}}
+	containers := object.Path{"spec", "template", "spec", "containers"}
+	for i := range object.Items(doc, containers...) {
+		paths = append(paths, containers.Index(i).At("image"))
+	}
+	for _, path := range paths {
+		if strings.Contains(object.Text(doc, path...), "{{") {
+			return path
+		}
+	}
+	return nil
+}
+
+// removeServerFields removes what the API server sets, and the empty metadata
+// that some tools drop and others keep.
+func removeServerFields(doc *object.Node) {
+	object.Delete(doc, "status")
+	for _, key := range []string{"creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"} {
+		object.Delete(doc, "metadata", key)
+	}
+	for _, key := range []string{"kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision"} {
+		object.Delete(doc, "metadata", "annotations", key)
+	}
+	for _, key := range []string{"labels", "annotations", "namespace"} {
+		n := object.Get(doc, "metadata", key)
+		if object.IsNull(n) || n.Value == "" && len(n.Content) == 0 {
+			object.Delete(doc, "metadata", key)
+		}
+	}
+	if path := (object.Path{"spec", "template", "metadata", "creationTimestamp"}); object.IsNull(object.Get(doc, path...)) {
+		object.Delete(doc, path...)
+	}
+}

@@ -1,0 +1,130 @@
+package markers
+
+import (
+	"go/ast"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/controller-tools/pkg/loader"
+	"sigs.k8s.io/controller-tools/pkg/markers"
+	"sigs.k8s.io/controller-tools/pkg/rbac"
+	"sigs.k8s.io/controller-tools/pkg/webhook"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// inspect looks for the mistakes that controller-tools passes over in silence
+// or reports without a place. It returns the packages that declare an API group:
+// only those need type checking.
+func (s *session) inspect() (apis []*loader.Package) {
+	for _, root := range s.roots {
+		collected, err := markers.PackageMarkers(s.collector, root)
+		if err != nil {
+			root.AddError(err)
+			continue
+		}
+		group, isAPI := collected.Get("groupName").(string)
+		if isAPI {
+			apis = append(apis, root)
+		}
+		for _, file := range root.Syntax {
+			for _, comments := range file.Comments {
+				for _, comment := range comments.List {
+					s.inspectComment(comment, collected, isAPI)
+				}
+			}
+			if isAPI {
+				s.findHubs(file, group)
+			}
+		}
+	}
+	return apis
+}
+
+func (s *session) inspectComment(comment *ast.Comment, collected markers.MarkerValues, isAPI bool) {
+	text := strings.TrimSpace(strings.TrimPrefix(comment.Text, "//"))
+	if !strings.HasPrefix(text, "+kubebuilder:") {
+		return
+	}
+	pos := s.placeOf(comment.Pos())
+	if !isAPI && (strings.HasPrefix(text, "+kubebuilder:resource:") || text == "+kubebuilder:subresource:status") {
+		s.report.Notef(pos, "this package has no +groupName marker, so its types give no CRD")
+	}
+	definition := s.collector.Lookup(text, markers.DescribesPackage)
+	if definition != rbac.RuleDefinition && definition != webhook.ConfigDefinition {
+		if definition == nil && (strings.HasPrefix(text, "+kubebuilder:rbac") || strings.HasPrefix(text, "+kubebuilder:webhook:")) {
+			s.report.Errorf(pos, "bad marker: its name and arguments cannot be told apart; write it like +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get")
+		}
+		return
+	}
+	value, err := definition.Parse(text)
+	if err != nil {
+		s.report.Errorf(pos, "bad marker: %w", err)
+		return
+	}
+	if !slices.ContainsFunc(collected[definition.Name], func(v any) bool { return reflect.DeepEqual(v, value) }) {
+		s.report.Errorf(pos, "this marker touches a declaration or lies inside one, where controller-gen ignores it; put it at the top level with a blank line after it, or delete it")
+	}
+	switch v := value.(type) {
+	case rbac.Rule:
+		s.inspectRule(v, text, pos)
+	case webhook.Config:
+		s.inspectWebhook(v, pos)
+	}
+}
+
+var namespaceArgument = regexp.MustCompile(`[:,]\s*namespace=`)
+
+func (s *session) inspectRule(rule rbac.Rule, text string, pos diag.Pos) {
+	switch {
+	case rule.Namespace == "" && namespaceArgument.MatchString(text):
+		s.report.Errorf(pos, "bad marker: namespace= is empty; name a namespace, or remove the argument for a rule that holds in every watched namespace")
+	case rule.Namespace != "" && !install.IsLabel(rule.Namespace):
+		s.report.Errorf(pos, "bad marker: "+install.BadNamespace, rule.Namespace)
+	case len(rule.Verbs) == 0 || slices.Contains(rule.Verbs, ""):
+		s.report.Errorf(pos, "bad marker: a verb is empty; list them like verbs=get;list")
+	case len(rule.URLs) > 0 && (rule.Namespace != "" || len(rule.Resources)+len(rule.Groups) > 0):
+		s.report.Errorf(pos, "bad marker: urls= cannot go with groups, resources or namespace; give it a marker of its own")
+	case len(rule.URLs) == 0 && (len(rule.Groups) == 0 || len(rule.Resources) == 0 || slices.Contains(rule.Resources, "")):
+		s.report.Errorf(pos, `bad marker: a rule needs groups and resources; write groups="" for the core group`)
+	}
+}
+
+func (s *session) inspectWebhook(w webhook.Config, pos diag.Pos) {
+	var err error
+	if w.Mutating {
+		_, err = w.ToMutatingWebhook()
+	} else {
+		_, err = w.ToValidatingWebhook()
+	}
+	switch effects := strings.ToLower(w.SideEffects); {
+	case err != nil:
+		s.report.Errorf(pos, "bad marker: %w", err)
+	case effects != "none" && effects != "noneondryrun":
+		s.report.Errorf(pos, "bad marker: a webhook needs sideEffects=None or sideEffects=NoneOnDryRun")
+	case w.TimeoutSeconds < 0 || w.TimeoutSeconds > 30:
+		s.report.Errorf(pos, "bad marker: timeoutSeconds must be between 1 and 30")
+	}
+}
+
+// findHubs records the types with a Hub method, which is how controller-runtime
+// knows that it must serve a conversion webhook.
+func (s *session) findHubs(file *ast.File, group string) {
+	for _, decl := range file.Decls {
+		method, ok := decl.(*ast.FuncDecl)
+		if !ok || method.Name.Name != "Hub" || method.Recv.NumFields() != 1 {
+			continue
+		}
+		receiver := method.Recv.List[0].Type
+		if pointer, ok := receiver.(*ast.StarExpr); ok {
+			receiver = pointer.X
+		}
+		if name, ok := receiver.(*ast.Ident); ok {
+			s.hubs = append(s.hubs, object.GroupKind{Group: group, Kind: name.Name})
+		}
+	}
+}

@@ -1,0 +1,102 @@
+// Package markers is the source for Go code. It takes package patterns, runs
+// controller-tools on them in process, and gives the CRDs, roles and webhook
+// configurations that their markers describe.
+package markers
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"sigs.k8s.io/controller-tools/pkg/crd"
+	"sigs.k8s.io/controller-tools/pkg/genall"
+	"sigs.k8s.io/controller-tools/pkg/loader"
+	"sigs.k8s.io/controller-tools/pkg/markers"
+	"sigs.k8s.io/controller-tools/pkg/rbac"
+	"sigs.k8s.io/controller-tools/pkg/webhook"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// UnnamedRole is the name of the roles whose markers give none.
+const UnnamedRole = "(unnamed)"
+
+// Result is what the markers describe, under the names that controller-gen gives.
+type Result struct {
+	CRDs, Roles, Webhooks []*object.Object
+	// Hubs are the kinds that have a conversion hub.
+	Hubs []object.GroupKind
+}
+
+// Read reads the packages of sources.go. It returns nil if there are none.
+func Read(ctx context.Context, cfg *config.Config, report *diag.Report) *Result {
+	if len(cfg.Sources.Go) == 0 {
+		return nil
+	}
+	s := load(ctx, cfg, report)
+	if s == nil {
+		return nil
+	}
+	defer func() {
+		if cause := recover(); cause != nil && !s.reportErrors() { // controller-tools panics on some types
+			report.Errorf(s.pos, "controller-tools cannot handle these packages: %v; check that they build with `go build`", cause)
+		}
+	}()
+	result := s.generate()
+	if s.reportErrors() || report.Failed() {
+		return nil
+	}
+	if len(result.CRDs)+len(result.Roles)+len(result.Webhooks) == 0 {
+		report.Errorf(s.pos, "sources.go matches no API type, RBAC marker or webhook marker; name the packages that have them, or remove the key")
+	}
+	return result
+}
+
+func (s *session) generate() *Result {
+	on := true
+	crds := crd.Generator{
+		// Whoever has floats in an API decided that long before bundling it.
+		AllowDangerousTypes:        &on,
+		OmitToolVersion:            &on,
+		GenerateEmbeddedObjectMeta: &s.cfg.Markers.GenerateEmbeddedObjectMeta,
+		IgnoreUnexportedFields:     &s.cfg.Markers.IgnoreUnexportedFields,
+		MaxDescLen:                 s.cfg.Markers.MaxDescLen,
+	}
+	roles, webhooks := rbac.Generator{RoleName: UnnamedRole}, webhook.Generator{}
+	s.collector = &markers.Collector{Registry: &markers.Registry{}}
+	for _, g := range []genall.Generator{crds, roles, webhooks} {
+		s.report.Add(g.RegisterMarkers(s.collector.Registry))
+	}
+	apis := s.inspect()
+	if s.reportErrors() || s.report.Failed() {
+		return nil
+	}
+	s.checker = &loader.TypeChecker{NodeFilters: []loader.NodeFilter{crds.CheckFilter()}}
+	return &Result{CRDs: s.run(crds, apis), Roles: s.run(roles, s.roots), Webhooks: s.run(webhooks, s.roots), Hubs: s.hubs}
+}
+
+func (s *session) run(g genall.Generator, roots []*loader.Package) []*object.Object {
+	var out inMemory
+	err := g.Generate(&genall.GenerationContext{Collector: s.collector, Roots: roots, Checker: s.checker, OutputRule: &out})
+	if err != nil {
+		s.report.Errorf(s.pos, "bad marker: %w", err)
+		return nil
+	}
+	docs, err := object.Parse("", out.Bytes())
+	s.report.Add(err)
+	objects := make([]*object.Object, len(docs))
+	for i, doc := range docs {
+		object.Delete(doc, "metadata", "creationTimestamp")
+		objects[i] = &object.Object{Root: doc, Pos: diag.Pos{File: s.pos.File}}
+	}
+	return objects
+}
+
+// inMemory is an output rule that joins all that a generator writes.
+type inMemory struct{ bytes.Buffer }
+
+func (m *inMemory) Open(*loader.Package, string) (io.WriteCloser, error) { return m, nil }
+
+func (*inMemory) Close() error { return nil }

@@ -1,0 +1,60 @@
+// Package tmpl runs our own templates. It takes a file system, a path and
+// data, and gives text. The delimiters are [[ ]], so that Helm's need no escaping.
+package tmpl
+
+import (
+	"bytes"
+	"io/fs"
+	"maps"
+	"slices"
+	"sync"
+	"text/template"
+
+	"github.com/Masterminds/sprig/v3"
+)
+
+// unrepeatable are the functions in sprig's hermetic set whose result still
+// depends on chance or the clock.
+var unrepeatable = []string{
+	"ago", "durationRound", "toDate", "mustToDate", "randInt", "shuffle", "bcrypt", "htpasswd", "encryptAES",
+	"genPrivateKey", "genCA", "genCAWithKey", "genSelfSignedCert", "genSelfSignedCertWithKey",
+	"genSignedCert", "genSignedCertWithKey", "randBytes",
+}
+
+var functions = sync.OnceValue(func() template.FuncMap {
+	funcs := sprig.HermeticTxtFuncMap()
+	for _, name := range unrepeatable {
+		delete(funcs, name)
+	}
+	funcs["keys"] = func(dicts ...map[string]any) []string {
+		var keys []string
+		for _, dict := range dicts {
+			keys = slices.AppendSeq(keys, maps.Keys(dict))
+		}
+		slices.Sort(keys)
+		return keys
+	}
+	funcs["values"] = func(dict map[string]any) []any {
+		var values []any
+		for _, key := range slices.Sorted(maps.Keys(dict)) {
+			values = append(values, dict[key])
+		}
+		return values
+	}
+	return funcs
+})
+
+// Render runs the template at the path. A missing key is an error.
+func Render(files fs.FS, path string, data any) ([]byte, error) {
+	text, err := fs.ReadFile(files, path)
+	if err != nil {
+		return nil, err
+	}
+	t, err := template.New(path).Delims("[[", "]]").Option("missingkey=error").Funcs(functions()).Parse(string(text))
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = t.Execute(&out, data)
+	return out.Bytes(), err
+}

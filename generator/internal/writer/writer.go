@@ -1,0 +1,152 @@
+// Package writer is the only code that changes the disk. It takes the files of
+// every format, compares them with what is there, and prints or applies the
+// difference.
+package writer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+)
+
+// change is a file that differs. old is nil for a missing file, and data for a
+// stale one.
+type change struct {
+	path      string
+	old, data []byte
+	// foreign is set for a file that exists and that we did not write.
+	foreign bool
+}
+
+// Changes is the difference between a service's bundles and the disk.
+type Changes struct {
+	cfg            *config.Config
+	listed, wanted []string
+	// inventory is the inventory's own text on disk, or nil.
+	inventory []byte
+	files     []change
+}
+
+// Compare reads the disk. The files' paths are relative to the config's folder.
+func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Changes {
+	c := &Changes{cfg: cfg, wanted: slices.Sorted(maps.Keys(files))}
+	var err error
+	c.inventory, err = c.read(InventoryName)
+	report.Add(err)
+	c.listed = parseInventory(c.inventory)
+	var folders []string
+	for _, folder := range cfg.Output.Folders() {
+		folders = append(folders, cfg.Abs(folder))
+	}
+	for _, path := range c.wanted {
+		if !c.inside(folders, path) {
+			report.Errorf(c.pos(filepath.Dir(path)), "a link leads this folder out of the output folder; replace it with a real folder")
+			continue
+		}
+		old, err := c.read(path)
+		report.Add(err)
+		if old == nil || !sameText(old, files[path]) {
+			c.files = append(c.files, change{path, old, files[path], old != nil && !sortedHas(c.listed, path)})
+		}
+	}
+	folders = append(folders, c.formerFolders()...)
+	for _, path := range c.listed {
+		if sortedHas(c.wanted, path) {
+			continue
+		}
+		if _, err := os.Lstat(cfg.Path(path)); err != nil {
+			continue
+		}
+		old, err := c.read(path)
+		if err != nil || !c.inside(folders, path) {
+			report.Notef(c.pos(InventoryName), "%s is listed but is no file in an output folder, so it is left alone", path)
+			continue
+		}
+		c.files = append(c.files, change{path: path, old: old})
+	}
+	return c
+}
+
+func (c *Changes) pos(path string) diag.Pos { return diag.Pos{File: c.cfg.Path(path)} }
+
+// inside reports whether the file lies in one of the folders, links resolved.
+func (c *Changes) inside(folders []string, path string) bool {
+	parent := c.cfg.Abs(filepath.Dir(path))
+	return slices.ContainsFunc(folders, func(folder string) bool { return config.Within(folder, parent) })
+}
+
+// read returns a file's content, or nil if there is no such file.
+func (c *Changes) read(path string) ([]byte, error) {
+	data, err := os.ReadFile(c.cfg.Path(path))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, diag.Errorf(c.pos(path), "cannot be read as a file (%w); move away what is in its place", pathErr.Err)
+	}
+	return append([]byte{}, data...), err
+}
+
+// sameText allows for a checkout that git gave CRLF line ends.
+func sameText(onDisk, wanted []byte) bool {
+	return bytes.Equal(onDisk, wanted) || bytes.Equal(withLF(onDisk), wanted)
+}
+
+func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
+
+func sortedHas(list []string, item string) bool {
+	_, found := slices.BinarySearch(list, item)
+	return found
+}
+
+// all returns the changes, the inventory's included.
+func (c *Changes) all() []change {
+	if text := inventoryText(c.wanted); !sameText(c.inventory, text) {
+		return append(slices.Clip(c.files), change{path: InventoryName, old: c.inventory, data: text})
+	}
+	return c.files
+}
+
+// Paths returns the files that are to be written, and those to be removed.
+func (c *Changes) Paths() (written, removed []string) {
+	for _, file := range c.all() {
+		if file.data == nil {
+			removed = append(removed, file.path)
+		} else {
+			written = append(written, file.path)
+		}
+	}
+	return written, removed
+}
+
+// Diff returns a unified diff from the disk to the bundles.
+func (c *Changes) Diff() string {
+	var out strings.Builder
+	for _, file := range c.all() {
+		label := func(side string, content []byte) string {
+			if content == nil {
+				return "/dev/null"
+			}
+			return side + strings.TrimPrefix(filepath.ToSlash(c.cfg.Path(file.path)), "/")
+		}
+		from, to := label("a/", file.old), label("b/", file.data)
+		diff := udiff.Unified(from, to, string(withLF(file.old)), string(file.data))
+		if diff == "" { // an empty file
+			diff = fmt.Sprintf("--- %s\n+++ %s\n", from, to)
+		}
+		out.WriteString(diff)
+	}
+	return out.String()
+}

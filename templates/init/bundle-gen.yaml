@@ -1,0 +1,56 @@
+apiVersion: bundle-gen/v1
+name: [[ .Name ]]
+[[- if .Version ]]
+version: [[ .Version ]]
+[[- else ]]
+# version: 0.1.0   # the chart's version; a pipeline can pass --version instead
+[[- end ]]
+[[- with .Image ]]
+image: [[ . ]]   # without a tag, it takes the version
+[[- end ]]
+
+sources:
+[[- if and .Go .GoLeftOut ]]
+  # Left out: [[ .GoLeftOut ]].
+  # go: [[ .Go ]]
+[[- else if .Go ]]
+  go: [[ .Go ]]
+[[- end ]]
+[[- with .Manifests ]]
+  manifests: [[ . ]]
+[[- end ]]
+[[- if and .Markers (not .GoLeftOut) ]]
+markers: [[ .Markers ]]   # controller-gen's options, from the Makefile
+[[- end ]]
+[[- with .Controller ]]
+controller: [[ . ]]   # the main workload
+[[- end ]]
+[[- if .HasController ]]
+
+# How the binary is told which namespaces to watch. Namespace scope needs it.
+[[- if .WatchKey ]]
+watch:
+  [[ .WatchKey ]]: [[ .WatchValue ]]
+  # ownNamespace: true   # if it always watches its own namespace as well
+[[- else ]]
+# watch:
+#   env: WATCH_NAMESPACE   # or  flag: --watch-namespace
+[[- end ]]
+[[- end ]]
+[[- with .ClusterNeeds ]]
+
+# The controller has this cluster-wide access. Drop what it can do without in
+# namespace scope; a cluster admin must grant the rest to each tenant.
+# namespaceScope:
+#   drop: [[ . ]]
+[[- end ]]
+[[- with .KeepNames ]]
+
+# The Go source mentions these names, so no install may change them.
+keepNames: [[ . ]]
+[[- end ]]
+[[- with .Output ]]
+
+# The default folders hold other files.
+output: [[ . ]]
+[[- end ]]
