@@ -228,7 +228,7 @@ func (f field) rank() int {
 	if f.key.Value == "metadata" {
 		return 5
 	}
-	if f.value.Kind == yaml.ScalarNode {
+	if !IsMap(f.value) && !IsList(f.value) {
 		switch f.key.Value {
 		case "apiGroup", "apiVersion":
 			return 1

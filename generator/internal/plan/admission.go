@@ -7,17 +7,11 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
 const namespaceLabel = "kubernetes.io/metadata.name"
-
-// ModeAnnotation marks the objects whose selector names only the install
-// namespace. kustomize's follow/ has no other way to tell them from those whose
-// selector names watched namespaces, which must stay as they are.
-const ModeAnnotation = "bundle-gen/install-mode"
 
 // scopeAdmission keeps webhooks and admission policies to the watched namespaces.
 func (p *planner) scopeAdmission() {
@@ -70,28 +64,27 @@ func (p *planner) scopePolicyBinding(e *Entry) {
 // whether it still matches anything. A namespaceSelector does not hold for
 // cluster-scoped resources, so the rules must keep those out.
 func (p *planner) confine(ed editor, path object.Path, rulesKey string, o *object.Object, what string) bool {
-	var kept []*object.Node
-	for _, rule := range object.Items(ed.Tree, path.At(rulesKey)...) {
-		if typed := object.As[admissionv1.Rule](rule); p.clusterOnly(typed) {
-			p.scope.Notef(o.Pos, "namespace scope leaves out the rule of %s for %s, which no namespace holds", what, strings.Join(typed.Resources, ", "))
-			continue
+	matches := object.As[[]admissionv1.Rule](ed.Tree, path.At(rulesKey)...)
+	for _, rule := range matches {
+		if p.clusterOnly(rule) {
+			p.scope.Notef(o.Pos, "namespace scope leaves out the rule of %s for %s, which no namespace holds", what, strings.Join(rule.Resources, ", "))
 		}
-		rule = object.Copy(rule)
-		object.Set(rule, object.String(string(admissionv1.NamespacedScope)), "scope")
-		kept = append(kept, rule)
 	}
-	if len(kept) == 0 {
+	if !slices.ContainsFunc(matches, func(rule admissionv1.Rule) bool { return !p.clusterOnly(rule) }) {
 		return false
 	}
-	ed.put(path.At(rulesKey), object.List(kept...))
+	for i, rule := range slices.Backward(matches) {
+		if at := path.At(rulesKey).Index(i); p.clusterOnly(rule) {
+			ed.remove(at)
+		} else {
+			ed.put(at.At("scope"), object.String(string(admissionv1.NamespacedScope)))
+		}
+	}
 	watched := object.Map()
 	object.Set(watched, object.String(namespaceLabel), "key")
 	object.Set(watched, object.String("In"), "operator")
 	object.Set(watched, object.String(hole(WatchedNamespaces)), "values")
 	ed.push(path.At("namespaceSelector", "matchExpressions"), watched)
-	if ed.in == WatchingOwn {
-		ed.put(object.Path{"metadata", "annotations", ModeAnnotation}, object.String(string(install.OwnNamespace)))
-	}
 	return true
 }
 

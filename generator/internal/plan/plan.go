@@ -120,6 +120,7 @@ func New(b *bundle.Bundle, report *diag.Report) *Plan {
 		p.settleNames,
 		p.nameFiles,
 		p.link,
+		p.markCases,
 	} {
 		step()
 	}

@@ -35,7 +35,7 @@ func Split(rules []Rule, catalog *kinds.Catalog) Tiers {
 
 func (t *Tiers) scopeOf(rule Rule, r kinds.Resource, catalog *kinds.Catalog) kinds.Scope {
 	if r.Group == all || r.Plural == all {
-		t.Wildcards = append(t.Wildcards, r.String())
+		t.Wildcards = append(t.Wildcards, strings.Replace(r.String(), "*.*", all, 1))
 		return kinds.Namespaced
 	}
 	if scope := catalog.Scope(r); scope != kinds.Unknown {

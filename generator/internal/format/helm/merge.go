@@ -140,6 +140,9 @@ func identity(m member) string {
 	if name := object.Get(m.value, "name"); name != nil && name.Value != "" {
 		return name.Value
 	}
+	if resources := object.Get(m.value, "resources"); resources != nil { // a rule
+		return fingerprint(resources)
+	}
 	return fingerprint(m.value)
 }
 

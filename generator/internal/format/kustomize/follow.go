@@ -27,7 +27,7 @@ type transformer struct {
 type sighting struct {
 	plan.Instance
 	in install.Install
-	// ids are those by which kustomize can select it.
+	// ids are those by which kustomize can select it: its own, then the base's.
 	ids    []object.ID
 	fields []followed
 }
@@ -115,18 +115,20 @@ func selectorFor(s *sighting, field followed, all []*sighting) (types.TargetSele
 	lacking := slices.DeleteFunc(slices.Clone(all), func(other *sighting) bool {
 		return slices.ContainsFunc(other.fields, field.equal)
 	})
-	id := s.ids[0]
-	if len(lacking) == 0 {
-		id = s.ids[len(s.ids)-1]
+	id := s.ids[len(s.ids)-1]
+	if len(lacking) > 0 && s.Suffixed {
+		id = s.ids[0]
 	}
 	selector := types.TargetSelector{Select: &types.Selector{ResId: resID(id)}}
-	mode := func(s *sighting) string { return object.Text(s.Tree, "metadata", "annotations", plan.ModeAnnotation) }
+	marked := func(s *sighting) string { return object.Text(s.Tree, "metadata", "annotations", plan.CaseAnnotation) }
 	for _, other := range lacking {
 		switch {
 		case !slices.Contains(other.ids, id):
-		case mode(s) != "" && mode(other) != mode(s):
-			selector.Select.AnnotationSelector = plan.ModeAnnotation + "=" + mode(s)
-		case !slices.Contains(s.ids, other.ids[0]):
+		case marked(s) == "" && marked(other) != "":
+			selector.Select.AnnotationSelector = "!" + plan.CaseAnnotation
+		case marked(s) != marked(other):
+			selector.Select.AnnotationSelector = plan.CaseAnnotation + "=" + marked(s)
+		case s.Suffixed && !slices.Contains(s.ids, other.ids[0]):
 			if reject := resID(other.ids[0]); !slices.ContainsFunc(selector.Reject, func(r *types.Selector) bool { return r.ResId == reject }) {
 				selector.Reject = append(selector.Reject, &types.Selector{ResId: reject})
 			}

@@ -77,11 +77,11 @@ func (s *session) inspectComment(comment *ast.Comment, collected markers.MarkerV
 	}
 }
 
-var namespaceArgument = regexp.MustCompile(`[:,]\s*namespace=`)
+var emptyNamespace = regexp.MustCompile(`[:,]\s*namespace=\s*("")?\s*(,|$)`)
 
 func (s *session) inspectRule(rule rbac.Rule, text string, pos diag.Pos) {
 	switch {
-	case rule.Namespace == "" && namespaceArgument.MatchString(text):
+	case emptyNamespace.MatchString(text):
 		s.report.Errorf(pos, "bad marker: namespace= is empty; name a namespace, or remove the argument for a rule that holds in every watched namespace")
 	case rule.Namespace != "" && !install.IsLabel(rule.Namespace):
 		s.report.Errorf(pos, "bad marker: "+install.BadNamespace, rule.Namespace)

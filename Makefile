@@ -1,0 +1,34 @@
+EXAMPLE := examples/widget-controller
+export PATH := $(CURDIR)/.tools/main/bin:$(PATH)$(if $(KUBEBUILDER_ASSETS),:$(KUBEBUILDER_ASSETS))
+
+.PHONY: help build test golden e2e bench lint vet tools
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / {printf "%-8s %s\n", $$1, $$2}' Makefile
+
+build: ## Build bin/bundle-gen
+	go build -o bin/bundle-gen ./cmd/bundle-gen
+
+test: ## Run the tests that need only Go
+	go test ./...
+
+golden: ## Rewrite the golden files and the example's bundles; read the diff
+	go test ./generator -run TestGolden -update
+	go run ./cmd/bundle-gen generate $(EXAMPLE)
+
+e2e: tools ## Test against real Helm, kustomize and a control plane on loopback
+	go test -tags e2e -count=1 -timeout 60m -v ./e2e $(ARGS)
+
+bench: ## Measure the time and memory of generate
+	go test ./cmd/bundle-gen -run '^$$' -bench . -benchtime 20x -v
+
+lint: tools ## Run golangci-lint on all code
+	env golangci-lint run ./...
+	cd $(EXAMPLE) && golangci-lint run ./...
+
+vet: ## Run go vet on all code
+	go vet -tags e2e ./...
+	cd $(EXAMPLE) && go vet ./...
+
+tools: ## Install what e2e and lint need into .tools
+	hack/tools.sh

@@ -1,0 +1,21 @@
+apiVersion: bundle-gen/v1
+name: widget-controller
+version: 0.1.0
+namespace: widget-system
+image: example.com/widget-controller   # takes the version as its tag
+
+# There are no manifests, so bundle-gen supplies the Deployment and its account.
+sources:
+  go: [./api/..., ./internal/...]
+certificates: cert-manager
+
+watch:
+  env: WATCH_NAMESPACE
+
+# Counting nodes is the controller's one cluster-scoped need. A tenant does without.
+namespaceScope:
+  args: [--cluster-features=false]
+  drop: [nodes]
+
+overlays:
+  team-a: {namespace: ops, watchNamespace: [a, b]}
