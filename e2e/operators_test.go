@@ -184,5 +184,12 @@ func TestTablesAgreeWithTheAPIServer(t *testing.T) {
 
 	admin, installer := rulesOf(c.objects(words("kubectl get clusterrole admin -o json")...)[0]), rulesOf(install.Get(t, "ClusterRole/kettle-installer.ops"))
 	fixture.Equal(t, "what a tenant still lacks", fixture.Beyond(rulesOf(install.Get(t, "Role/ops/kettle")), slices.Concat(admin, installer)), []rbacv1.PolicyRule{})
-	fixture.Equal(t, "rights of the installer role that admin lacks", len(fixture.Beyond(installer, admin)), len(fixture.Beyond(installer, nil)))
+	var repeated []string
+	for _, right := range fixture.Beyond(installer, nil) {
+		if len(fixture.Beyond([]rbacv1.PolicyRule{right}, admin)) == 0 {
+			repeated = append(repeated, resourceName(right))
+		}
+	}
+	fixture.Equal(t, "what admin has only in recent releases", slices.Compact(slices.Sorted(slices.Values(repeated))),
+		[]string{"resourceclaims.resource.k8s.io", "resourceclaimtemplates.resource.k8s.io"})
 }

@@ -30,66 +30,66 @@ func build(t *testing.T, dir string) fixture.Install {
 	return fixture.Parse(t, []byte(stdout))
 }
 
-func TestParity(t *testing.T) {
-	eachService(t, func(t *testing.T, s service) {
-		sh := on(t)
+func TestParity(t *testing.T) { eachService(t, checkParity) }
+
+func checkParity(t *testing.T, s service) {
+	sh := on(t)
+	for _, helm := range helms {
+		sh.run(words(helm, "lint --strict", s.chart())...)
+	}
+	fixture.Parity(t, "default", build(t, s.kustomize("default")), sh.objects(s.render()...))
+	for _, m := range s.modes {
+		rendered := sh.objects(s.render(m.flags())...)
 		for _, helm := range helms {
-			sh.run(words(helm, "lint --strict", s.chart())...)
+			fixture.Parity(t, helm+" "+m.name, sh.objects(words(helm, "template any", s.chart(), m.values())...), rendered)
 		}
-		fixture.Parity(t, "default", build(t, s.kustomize("default")), sh.objects(s.render()...))
-		for _, m := range s.modes {
-			rendered := sh.objects(s.render(m.flags())...)
-			for _, helm := range helms {
-				fixture.Parity(t, helm+" "+m.name, sh.objects(words(helm, "template any", s.chart(), m.values())...), rendered)
-			}
-			fixture.Parity(t, "kustomize "+m.name, build(t, s.overlay(t, m)), rendered)
+		fixture.Parity(t, "kustomize "+m.name, build(t, s.overlay(t, m)), rendered)
+	}
+	if len(s.modes) == 1 {
+		return
+	}
+	for overlay, parts := range map[string]string{"namespaced": "crds,cluster,controller", "tenant": "controller", "admin": "cluster"} {
+		fixture.Parity(t, overlay, build(t, s.kustomize("overlays/"+overlay)), sh.objects(s.render("--install-scope namespace --parts", parts)...))
+	}
+	for part, others := range map[string]string{
+		"crds":       "clusterResources.enabled=false,controller.enabled=false",
+		"cluster":    "crds.enabled=false,controller.enabled=false",
+		"controller": "crds.enabled=false,clusterResources.enabled=false",
+	} {
+		for m, installer := range map[*mode]string{&allNamespaces: "false", &multi: "true"} {
+			fixture.Parity(t, "the part "+part+" in "+m.name,
+				sh.objects(words("helm template any", s.chart(), m.values(), "-n admin --set namespaceOverride=ops,rbac.aggregatedRoles=true --set", others, "--set rbac.installerRole="+installer)...),
+				sh.objects(s.render(m.flags(), "--aggregated-roles --parts", part, "--installer-role="+installer)...))
 		}
-		if len(s.modes) == 1 {
-			return
-		}
-		for overlay, parts := range map[string]string{"namespaced": "crds,cluster,controller", "tenant": "controller", "admin": "cluster"} {
-			fixture.Parity(t, overlay, build(t, s.kustomize("overlays/"+overlay)), sh.objects(s.render("--install-scope namespace --parts", parts)...))
-		}
-		for part, others := range map[string]string{
-			"crds":       "clusterResources.enabled=false,controller.enabled=false",
-			"cluster":    "crds.enabled=false,controller.enabled=false",
-			"controller": "crds.enabled=false,clusterResources.enabled=false",
-		} {
-			for m, installer := range map[*mode]string{&allNamespaces: "false", &multi: "true"} {
-				fixture.Parity(t, "the part "+part+" in "+m.name,
-					sh.objects(words("helm template any", s.chart(), m.values(), "-n admin --set namespaceOverride=ops,rbac.aggregatedRoles=true --set", others, "--set rbac.installerRole="+installer)...),
-					sh.objects(s.render(m.flags(), "--aggregated-roles --parts", part, "--installer-role="+installer)...))
-			}
-		}
-	})
+	}
 }
 
-func TestFullnameOverride(t *testing.T) {
+func TestFullnameOverride(t *testing.T) { eachService(t, checkOverride) }
+
+func checkOverride(t *testing.T, s service) {
 	long := strings.Repeat("x", 59)
-	eachService(t, func(t *testing.T, s service) {
-		m := s.modes[len(s.modes)-1]
-		template := func(name string) fixture.Install {
-			return on(t).objects(words("helm template any", s.chart(), m.values(), "--set crds.enabled=false,fullnameOverride="+name)...)
+	m := s.modes[len(s.modes)-1]
+	template := func(name string) fixture.Install {
+		return on(t).objects(words("helm template any", s.chart(), m.values(), "--set crds.enabled=false,fullnameOverride="+name)...)
+	}
+	plain, first, second := template(""), template(long+"a"), template(long+"b")
+	fixture.Equal(t, "distinct objects", len(slices.Compact(first.Keys())), len(plain))
+	if got, want := first.Dangling(), plain.Dangling(); len(got) != len(want) {
+		t.Errorf("dangling references: %q, and without the override %q", got, want)
+	}
+	config := fixture.Read(t, s.dir, "bundle-gen.yaml")
+	for i, o := range first {
+		if second.Find(fixture.Key(o)) != nil && o.GetKind() != "APIService" && !strings.Contains(config, o.GetKind()+"/"+o.GetName()) {
+			t.Errorf("both releases hold %s", fixture.Key(o))
 		}
-		plain, first, second := template(""), template(long+"a"), template(long+"b")
-		fixture.Equal(t, "distinct objects", len(slices.Compact(first.Keys())), len(plain))
-		if got, want := first.Dangling(), plain.Dangling(); len(got) != len(want) {
-			t.Errorf("dangling references: %q, and without the override %q", got, want)
+		if name := strings.TrimSuffix(o.GetName(), ".ops"); len(name) > 63 || o.GetKind() == "StatefulSet" && len(name) > 52 {
+			t.Errorf("%s is too long", fixture.Key(o))
 		}
-		config := fixture.Read(t, s.dir, "bundle-gen.yaml")
-		for i, o := range first {
-			if second.Find(fixture.Key(o)) != nil && o.GetKind() != "APIService" && !strings.Contains(config, o.GetKind()+"/"+o.GetName()) {
-				t.Errorf("both releases hold %s", fixture.Key(o))
-			}
-			if name := strings.TrimSuffix(o.GetName(), ".ops"); len(name) > 63 || o.GetKind() == "StatefulSet" && len(name) > 52 {
-				t.Errorf("%s is too long", fixture.Key(o))
-			}
-			fixture.Equal(t, "workloads that "+fixture.Key(o)+" selects", len(first.Selected(o)), len(plain.Selected(plain[i])))
-			if stolen := slices.Concat(second.Selected(o), plain.Selected(o)); len(stolen) > 0 {
-				t.Errorf("%s selects another release's %q", fixture.Key(o), stolen.Keys())
-			}
+		fixture.Equal(t, "workloads that "+fixture.Key(o)+" selects", len(first.Selected(o)), len(plain.Selected(plain[i])))
+		if stolen := slices.Concat(second.Selected(o), plain.Selected(o)); len(stolen) > 0 {
+			t.Errorf("%s selects another release's %q", fixture.Key(o), stolen.Keys())
 		}
-	})
+	}
 }
 
 func TestChartKeepsStringsStrings(t *testing.T) {

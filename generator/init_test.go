@@ -77,6 +77,13 @@ func TestInitFindsAFlagInGo(t *testing.T) {
 	generate(t, dir)
 }
 
+func TestInitDoesNotGuessAmongKustomizations(t *testing.T) {
+	dir := fixture.Folder(t, map[string]string{"PROJECT": "", "config/one/kustomization.yaml": "", "config/more/two/kustomization.yaml": ""})
+	t.Chdir(dir)
+	_, err := generator.Init(t.Context(), ".", generator.InitOptions{})
+	contains(t, filepath.ToSlash(fmt.Sprint(err)), "name it with --from: config/more/two, config/one")
+}
+
 func TestInitSavesStandardInput(t *testing.T) {
 	dir, text := fixture.Folder(t, map[string]string{"install.yaml": "mine"}), stream(account, deployment("app", "{name: c, image: x, args: [--watch-namespace=]}"))
 	keys, _ := adopt(t, dir, generator.InitOptions{From: "-", Stdin: strings.NewReader(text)})

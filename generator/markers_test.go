@@ -97,6 +97,15 @@ func TestAPIInAModuleOfItsOwn(t *testing.T) {
 	}
 }
 
+func TestOnlyAPIPackagesNeedTheirImports(t *testing.T) {
+	t.Setenv("GOFLAGS", "-mod=readonly")
+	const missing = "import _ \"example.com/service/missing\"\n\n"
+	dir := goService(t, missing+podMarker)
+	fixture.Equal(t, "rules", rulesOf(t, render(t, dir, clusterWide), "ClusterRole/app"), list("/pods:get,list"))
+	fixture.Write(t, dir+"/api/v1/more.go", "package v1\n\n"+missing)
+	failsCleanly(t, dir, "example.com/service/missing")
+}
+
 func TestLongNamesFitAndStayDistinct(t *testing.T) {
 	dir := fixture.Service(t, "markers")
 	name := "3" + strings.Repeat("x", 59)

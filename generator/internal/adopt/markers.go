@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -51,7 +52,10 @@ func (a *adoption) tryGo(ctx context.Context, manifests *plan.Plan) *plan.Plan {
 
 func (a *adoption) disagreement(manifests, marked *plan.Plan) string {
 	var changed []string
-	for _, o := range marked.Objects {
+	// A webhook comes first, since it explains its Service and its certificate.
+	for _, o := range bundle.Narrow(marked.Objects, func(o *object.Object) bool {
+		return kinds.IsWebhooks(o.ID().GroupKind) && manifests.Find(o.ID().GroupKind, "", o.Name()) == nil
+	}) {
 		id := o.ID()
 		shipped := manifests.Find(id.GroupKind, id.Namespace, id.Name)
 		switch {

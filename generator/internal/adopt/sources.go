@@ -67,7 +67,8 @@ func (a *adoption) readStdin() {
 func (a *adoption) readRepo() {
 	for i, place := range slices.Insert(slices.Clone(usualPlaces), 3, ".") {
 		path := filepath.Join(a.repo, filepath.FromSlash(place))
-		if !exists(path) || place == "." && manifests.Kustomization(path) == "" {
+		// A folder of kustomizations holds alternatives, not one install.
+		if !exists(path) || manifests.Kustomization(path) == "" && (place == "." || len(kustomizationsIn(path)) > 0) {
 			continue
 		}
 		var trial diag.Report
@@ -85,6 +86,23 @@ func (a *adoption) readRepo() {
 		}
 	}
 	a.cfg.Sources.Manifests, a.objects = nil, nil
+	if found := kustomizationsIn(filepath.Join(a.repo, "config")); len(found) > 0 {
+		a.report.Errorf(diag.Pos{File: a.repo}, "cannot tell which kustomization is the whole install; name it with --from: %s", strings.Join(found, ", "))
+	}
+}
+
+// kustomizationsIn returns the outermost kustomizations below a folder.
+func kustomizationsIn(dir string) []string {
+	var found []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); entry.IsDir() && manifests.Kustomization(path) != "" {
+			found = append(found, path)
+		} else if entry.IsDir() {
+			found = append(found, kustomizationsIn(path)...)
+		}
+	}
+	return found
 }
 
 // findOutput steers clear of a chart or kustomization that the user keeps by hand.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/controller-tools/pkg/loader"
 	"sigs.k8s.io/controller-tools/pkg/markers"
 	"sigs.k8s.io/controller-tools/pkg/rbac"
 	"sigs.k8s.io/controller-tools/pkg/webhook"
@@ -18,9 +17,8 @@ import (
 )
 
 // inspect looks for the mistakes that controller-tools passes over in silence
-// or reports without a place. It returns the packages that declare an API group:
-// only those need type checking.
-func (s *session) inspect() (apis []*loader.Package) {
+// or reports without a place, and finds the API packages.
+func (s *session) inspect() {
 	for _, root := range s.roots {
 		collected, err := markers.PackageMarkers(s.collector, root)
 		if err != nil {
@@ -29,7 +27,7 @@ func (s *session) inspect() (apis []*loader.Package) {
 		}
 		group, isAPI := collected.Get("groupName").(string)
 		if isAPI {
-			apis = append(apis, root)
+			s.apis = append(s.apis, root)
 		}
 		for _, file := range root.Syntax {
 			for _, comments := range file.Comments {
@@ -42,7 +40,6 @@ func (s *session) inspect() (apis []*loader.Package) {
 			}
 		}
 	}
-	return apis
 }
 
 func (s *session) inspectComment(comment *ast.Comment, collected markers.MarkerValues, isAPI bool) {

@@ -26,9 +26,11 @@ type session struct {
 	cfg    *config.Config
 	report *diag.Report
 	// pos is the place of sources.go, for errors that have no better one.
-	pos       diag.Pos
-	files     *token.FileSet
-	roots     []*loader.Package
+	pos   diag.Pos
+	files *token.FileSet
+	roots []*loader.Package
+	// apis are the roots that declare an API group: only those are type-checked.
+	apis      []*loader.Package
 	collector *markers.Collector
 	checker   *loader.TypeChecker
 	hubs      []object.GroupKind
@@ -108,27 +110,36 @@ var goPosition = regexp.MustCompile(`^(.*?):(\d+)(:\d+)?$`)
 // reportErrors reports the packages' errors, and whether there were any. Like
 // controller-gen it passes over type errors: packages are only partly checked.
 func (s *session) reportErrors() bool {
-	raw := make([]*packages.Package, len(s.roots))
-	for i, root := range s.roots {
-		raw[i] = root.Package
+	var checked []*packages.Package
+	for _, api := range s.apis {
+		checked = append(checked, api.Package)
+	}
+	// Only the API packages need what they import.
+	checked = slices.Collect(packages.Postorder(checked))
+	for _, root := range s.roots {
+		if !slices.Contains(checked, root.Package) {
+			checked = append(checked, root.Package)
+		}
 	}
 	type problem struct {
 		pos  diag.Pos
 		text string
 	}
 	var problems []problem
-	packages.Visit(raw, nil, func(p *packages.Package) {
+	for _, p := range checked {
 		for _, err := range p.Errors {
 			pos := s.pos
-			if m := goPosition.FindStringSubmatch(err.Pos); m != nil {
+			if m := goPosition.FindStringSubmatch(err.Pos); m != nil && filepath.IsAbs(m[1]) {
 				line, _ := strconv.Atoi(m[2])
 				pos = s.place(m[1], line)
+			} else if m != nil { // relative to wherever go ran
+				err.Msg = filepath.Base(m[1]) + ":" + m[2] + ": " + err.Msg
 			}
 			if advice, ok := adviceFor[err.Kind]; ok {
 				problems = append(problems, problem{pos, strings.TrimSpace(err.Msg) + advice})
 			}
 		}
-	})
+	}
 	slices.SortStableFunc(problems, func(a, b problem) int {
 		if a.pos.File != b.pos.File {
 			return strings.Compare(a.pos.File, b.pos.File)

@@ -69,12 +69,12 @@ func (s *session) generate() *Result {
 	for _, g := range []genall.Generator{crds, roles, webhooks} {
 		s.report.Add(g.RegisterMarkers(s.collector.Registry))
 	}
-	apis := s.inspect()
+	s.inspect()
 	if s.reportErrors() || s.report.Failed() {
 		return nil
 	}
 	s.checker = &loader.TypeChecker{NodeFilters: []loader.NodeFilter{crds.CheckFilter()}}
-	return &Result{CRDs: s.run(crds, apis), Roles: s.run(roles, s.roots), Webhooks: s.run(webhooks, s.roots), Hubs: s.hubs}
+	return &Result{CRDs: s.run(crds, s.apis), Roles: s.run(roles, s.roots), Webhooks: s.run(webhooks, s.roots), Hubs: s.hubs}
 }
 
 func (s *session) run(g genall.Generator, roots []*loader.Package) []*object.Object {
