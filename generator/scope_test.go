@@ -147,6 +147,16 @@ func TestRolesAndBindingsInNamespaceScope(t *testing.T) {
 	}
 }
 
+func TestOtherSpellingsOfOurAccount(t *testing.T) {
+	dir := service(t, watchEnv, controller, role("app", pods), binding("app", "ClusterRole/app",
+		"{kind: User, name: 'system:serviceaccount:home:app'}", "{kind: Group, name: 'system:serviceaccounts:home'}"))
+	install := render(t, dir, inOps())
+	fixture.Equal(t, "roles and bindings", rbacKeys(install), list("Role/ops/app", "RoleBinding/ops/app"))
+	fixture.Equal(t, "subjects", fixture.Strings(install.Get(t, "RoleBinding/ops/app"), "subjects name"), list("app", "system:serviceaccounts:ops"))
+	generate(t, dir)
+	fixture.Parity(t, "moved by an overlay", overlay(t, dir, "overlays/namespaced", "namespace: ops\n"+follow), install)
+}
+
 func TestTheInstallNamespaceGivesLeasesOnly(t *testing.T) {
 	install := render(t, service(t, watchEnv, controller, granted(secrets, leases, rule("", "events", "create list"))), inOps("a"))
 	fixture.Equal(t, "rules", rulesOf(t, install, "Role/ops/app-leader-election"), list("coordination.k8s.io/leases:create,get,update", "/events:create"))

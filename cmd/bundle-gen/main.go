@@ -69,7 +69,7 @@ func printNotes(w io.Writer, notes []string) {
 
 // printError prints joined errors one a line.
 func printError(w io.Writer, err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only the outermost error is split
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, each := range joined.Unwrap() {
 			printError(w, each)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
@@ -32,7 +33,9 @@ func (b *Bundle) Account(binding *object.Object, subject *object.Node) *object.O
 
 // Binds reports whether the account is one of the binding's subjects.
 func (b *Bundle) Binds(binding, account *object.Object) bool {
-	return slices.ContainsFunc(object.Items(binding.Root, "subjects"), func(s *object.Node) bool { return b.Account(binding, s) == account })
+	return slices.ContainsFunc(object.Items(binding.Root, "subjects"), func(s *object.Node) bool {
+		return b.Account(binding, s) == account || b.IsOwnGroup(s) && account.Namespace() == ""
+	})
 }
 
 // RoleOf returns the bundle's role that a binding grants, or nil for an outside role.
@@ -116,6 +119,7 @@ func (b *builder) supplyAccounts() {
 func (b *builder) repointSubjects(binding *object.Object, heirs map[string][]*object.Object) {
 	var subjects []*object.Node
 	for _, subject := range object.Items(binding.Root, "subjects") {
+		subject = b.asAccount(subject)
 		name, namespace := object.Text(subject, "name"), cmp.Or(object.Text(subject, "namespace"), binding.Namespace())
 		if b.Follows(namespace) {
 			namespace = ""
@@ -138,6 +142,25 @@ func (b *builder) repointSubjects(binding *object.Object, heirs map[string][]*ob
 	if len(subjects) > 0 {
 		object.Set(binding.Root, object.List(subjects...), "subjects")
 	}
+}
+
+// asAccount turns a User that is one of the bundle's ServiceAccounts by its
+// full name into that account, so that it follows the install.
+func (b *builder) asAccount(subject *object.Node) *object.Node {
+	place, isAccount := strings.CutPrefix(object.Text(subject, "name"), "system:serviceaccount:")
+	namespace, name, _ := strings.Cut(place, ":")
+	if account := b.Resolve(kinds.ServiceAccount, namespace, name); isAccount && account != nil && object.Text(subject, "kind") == rbacv1.UserKind {
+		return b.subjectFor(account)
+	}
+	return subject
+}
+
+// AccountsGroup starts the name of the group of a namespace's ServiceAccounts.
+const AccountsGroup = "system:serviceaccounts:"
+
+// IsOwnGroup reports whether a subject is all accounts of the install namespace.
+func (b *Bundle) IsOwnGroup(subject *object.Node) bool {
+	return object.Text(subject, "kind") == rbacv1.GroupKind && object.Text(subject, "name") == AccountsGroup+b.SourceNamespace
 }
 
 // placeholderNamespace is what kubebuilder and controller-gen write where

@@ -11,7 +11,7 @@ import (
 // subjects divides a binding's subjects into the bundle's accounts and the rest.
 func (p *planner) subjects(binding *object.Object) (own, others []*object.Node) {
 	for _, subject := range object.Items(binding.Root, "subjects") {
-		if p.Account(binding, subject) != nil {
+		if p.Account(binding, subject) != nil || p.IsOwnGroup(subject) {
 			own = append(own, subject)
 		} else {
 			others = append(others, subject)

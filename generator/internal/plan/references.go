@@ -132,6 +132,8 @@ func (l *linker) linkNode(path object.Path, n *object.Node) {
 			}
 			l.add(path, false, l.namespaceOf(namespace, target, found), literal("/"), piece)
 		}
+	case endsWith(path, "subjects * name") && l.IsOwnGroup(object.Get(l.tree, parent...)):
+		l.add(path, false, literal(bundle.AccountsGroup), Piece{Kind: InstallNamespace})
 	case endsWith(path, "rules * resourceNames *"):
 		l.linkResourceName(path, n.Value)
 	case endsWithAny(path, hostFields):
