@@ -201,10 +201,10 @@ func TestTenantsWithTheAdminAndInstallerRoles(t *testing.T) {
 		// The admin runs what the tenant's notes print, and what those of that release do.
 		notes := c.run(words(install, "--dry-run=server")...)
 		if i == 0 {
-			admin.run("sh", "-c", command(t, notes, "helm install widget-controller-crds"))
+			admin.run("sh", "-c", command(t, notes, "helm upgrade --install widget-controller-crds"))
 			c.awaitCRDs()
 		}
-		notes = admin.run("sh", "-c", strings.TrimSpace(command(t, notes, "helm install"))+" --set rbac.installerRole=true,rbac.aggregatedRoles=true")
+		notes = admin.run("sh", "-c", strings.TrimSpace(command(t, notes, "helm upgrade --install"))+" --set rbac.installerRole=true,rbac.aggregatedRoles=true")
 		admin.run("sh", "-c", "TENANT=tenant-"+namespace+";"+command(t, notes, "kubectl create rolebinding"))
 
 		tenant.run(install...)

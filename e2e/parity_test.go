@@ -13,7 +13,7 @@ import (
 
 // eachService runs a test on the example, our own services and the corpus.
 func eachService(t *testing.T, test func(*testing.T, service)) {
-	for _, name := range []string{"example", "minimal", "markers", "sprawl"} {
+	for _, name := range []string{"example", "minimal", "markers", "sprawl", "custom"} {
 		t.Run(name, func(t *testing.T) { t.Parallel(); test(t, ours(t, name)) })
 	}
 	for _, operator := range fixture.Operators {

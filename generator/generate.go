@@ -68,21 +68,22 @@ func formatAll(p *plan.Plan, report *diag.Report) format.Files {
 		folder config.Folder
 		format format.Format
 		files  format.Files
-		err    error
+		report diag.Report
 	}{
 		{folder: p.Config.Output.Kustomize, format: kustomize.Format},
 		{folder: p.Config.Output.Helm, format: helm.Format},
+		{folder: p.Config.CRDChart(), format: helm.CRDFormat},
 	}
 	var running sync.WaitGroup
 	for i := range formats {
 		if f := &formats[i]; f.folder != "" {
-			running.Go(func() { f.files, f.err = f.format(p) })
+			running.Go(func() { f.files = f.format(p, &f.report) })
 		}
 	}
 	running.Wait()
 	all := format.Files{}
 	for _, f := range formats {
-		report.Add(f.err)
+		report.Merge(&f.report)
 		for name, data := range f.files {
 			all[path.Join(filepath.ToSlash(string(f.folder)), name)] = data
 		}

@@ -7,11 +7,15 @@ package generator
 
 import (
 	"context"
+	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/custom"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 )
@@ -27,9 +31,20 @@ func load(ctx context.Context, dir string, overrides config.Overrides, report *d
 	if report.Failed() {
 		return nil
 	}
+	known := slices.Clone(objects)
+	if marked != nil {
+		known = append(known, marked.CRDs...)
+	}
+	slices.SortStableFunc(known, func(a, b *object.Object) int { return a.ID().Compare(b.ID()) })
+	if objects = append(objects, custom.Read(cfg, known, report)...); report.Failed() {
+		return nil
+	}
 	b := bundle.Build(cfg, objects, marked, report)
 	if b == nil {
 		return nil
+	}
+	if b.Controller != nil && overrides.Version != "" && b.Controller.Image() != image.WithVersion(image.Split(b.Controller.Image()).Repository, cfg.Version) {
+		report.Notef(cfg.Pos("image"), "the image stays %s; for it to take the version, give `image:` or --image without a tag", b.Controller.Image())
 	}
 	return plan.New(b, report)
 }

@@ -59,22 +59,25 @@ func TestBadManifests(t *testing.T) {
 		"a: &a [*a]\n":                      "aliases refer to themselves",
 		configMap("metadata: {}"):           "more.yaml:1: this ConfigMap has no metadata.name",
 		configMap("metadata: {name: ../x}"): `more.yaml:3: invalid name "../x"`,
-		configMap("metadata: {name: x}\ndata:\n  port: 80"):                    "more.yaml:5: ConfigMap/x: data holds a value of the wrong type (number); quote it",
-		configMap("metadata:\n  name: {{ .Release.Name }}"):                    "more.yaml:4: this is a template, not YAML; if it is a Helm template, render the chart first",
-		configMap("metadata:\n  name: '{{ .Release.Name }}'"):                  "more.yaml:4: this is a template",
-		"{{- if .Values.on }}\n" + configMap("{{- end }}"):                     "more.yaml:1: this is a template",
-		stream(strings.Replace(account, "home", "default, labels: {a: b}", 1)): "install.yaml:5: ServiceAccount/app differs from the one at",
-		stream(role("r", "{resources: [pods], verbs: [get]}")):                 "a rule needs verbs, and either apiGroups",
-		stream(binding("b", "Role/r", ourSubject)):                             "roleRef needs a name, and the kind ClusterRole",
-		stream(crd("things", "Thing", "Namespace")):                            `invalid scope "Namespace"; did you mean "Namespaced"?`,
-		stream(deployment("empty", "")):                                        "needs at least one container",
-		stream(deployment("c", "{name: c, image: x, env: [{value: [1, 2]}]}")): "holds a value of the wrong type",
+		configMap("metadata: {name: x}\ndata:\n  port: 80"):                                        "more.yaml:5: ConfigMap/x: data holds a value of the wrong type (number); quote it",
+		configMap("metadata:\n  name: {{ .Release.Name }}"):                                        "more.yaml:4: this is a template, not YAML; if it is a Helm template, render the chart first",
+		configMap("metadata:\n  name: '{{ .Release.Name }}'"):                                      "more.yaml:4: this is a template",
+		"{{- if .Values.on }}\n" + configMap("{{- end }}"):                                         "more.yaml:1: this is a template",
+		stream(strings.Replace(account, "home", "default, labels: {a: b}", 1)):                     "install.yaml:5: ServiceAccount/app differs from the one at",
+		stream(role("r", "{resources: [pods], verbs: [get]}")):                                     "a rule needs verbs, and either apiGroups",
+		stream(role("r", "{apiGroups: [''], resources: [pods], resourceName: [x], verbs: [get]}")): `more.yaml:2: ClusterRole/r: unknown key "resourceName" in a rule; did you mean "resourceNames"?`,
+		stream(binding("b", "Role/r", ourSubject)):                                                 "roleRef needs a name, and the kind ClusterRole",
+		stream(crd("things", "Thing", "Namespace")):                                                `invalid scope "Namespace"; did you mean "Namespaced"?`,
+		stream(deployment("empty", "")):                                                            "needs at least one container",
+		stream(deployment("c", "{name: c, image: x, env: [{value: [1, 2]}]}")):                     "holds a value of the wrong type",
 	} {
 		failsCleanly(t, fixture.Folder(t, map[string]string{
 			"bundle-gen.yaml": strings.Replace(baseConfig, "install.yaml", "install.yaml, more.yaml", 1),
 			"install.yaml":    stream(controller, account), "more.yaml": text,
 		}), message)
 	}
+	failsCleanly(t, service(t, "watch: {flag: --watch}\n", deployment("app", "{name: c, image: x, command: [/bin/sh, -c], args: [exec /app]}")),
+		"bundle-gen.yaml:4: watch.flag cannot reach the program")
 	failsCleanly(t, service(t, ""), "no workload (Deployment, StatefulSet or DaemonSet) and no CRD")
 	failsCleanly(t, service(t, "", deployment("one", "{name: c, image: x}"), deployment("two", "{name: c, image: x}")),
 		"several workloads could be the controller: Deployment/one, Deployment/two; name the main one")

@@ -21,6 +21,9 @@ func TestGuesses(t *testing.T) {
 		{"--url=https://web.home/x", "--url=https://x-web.ops/x"},
 		{"--short=web:80", "--short=x-web:80"},
 		{"--pod=web-0.web.home.svc", "--pod=web-0.x-web.ops.svc"},
+		{"--member=db-0.web.home.svc:80", "--member=x-db-0.x-web.ops.svc:80"},
+		{"--publish-service=home/web", "--publish-service=ops/x-web"},
+		{"--repo=home/app", "--repo=home/app"},
 		{"--made-later=other.home.svc", "--made-later=other.ops.svc"},
 		{"--group=eventing.home.sh", "--group=eventing.home.sh"},
 		{"--image=example.com/home/web", "--image=example.com/home/web"},
@@ -33,10 +36,11 @@ func TestGuesses(t *testing.T) {
 		before, after = append(before, c[0]), append(after, c[1])
 	}
 	workload := deployment("app", "{name: c, image: example.com/home/app, args: ['"+strings.Join(before, "', '")+"'], env: [{name: NS, value: home}]}")
-	dir := service(t, watchEnv+"references: {ignore: [--ignored]}\n", workload, webService)
+	dir := service(t, watchEnv+"references: {ignore: [--ignored]}\n", workload, webService,
+		strings.Replace(deployment("db", "{name: c, image: db}"), "Deployment", "StatefulSet", 1))
 	notes := strings.Join(generate(t, dir).Notes, "\n")
 	contains(t, notes, `install.yaml:2: Deployment/app: guessed that "home" in NS is the install namespace`, `"web" in --service is the name of Service/web`)
-	fixture.Equal(t, "guesses", strings.Count(notes, "guessed"), 8)
+	fixture.Equal(t, "guesses", strings.Count(notes, "guessed"), 10)
 	fixture.Equal(t, "settings", settings(t, overlay(t, dir, "default", "namespace: ops\nnamePrefix: x-\n"+follow), "Deployment/ops/x-app", "c"), append(after, "NS=ops"))
 
 	off := service(t, watchEnv+"references: {guess: false}\n", workload, webService)
@@ -44,7 +48,7 @@ func TestGuesses(t *testing.T) {
 }
 
 func TestKustomizeGivesWhatRenderGives(t *testing.T) {
-	for _, name := range []string{"minimal", "markers", "sprawl"} {
+	for _, name := range []string{"minimal", "markers", "sprawl", "custom"} {
 		t.Run(name, func(t *testing.T) {
 			dir := fixture.Service(t, name)
 			generate(t, dir)

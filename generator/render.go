@@ -2,6 +2,7 @@ package generator
 
 import (
 	"context"
+	"errors"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -46,6 +47,9 @@ func Render(ctx context.Context, dir string, options RenderOptions) (RenderResul
 	})
 	if err != nil {
 		return result, err
+	}
+	if options.AggregatedRoles && !p.Offers(install.AggregatedRoles) {
+		return result, errors.New("--aggregated-roles gives access to the service's CRDs, and it has none; leave the flag out")
 	}
 	if in.Mode != install.AllNamespaces {
 		result.Notes = append(result.Notes, p.ScopeNotes...)

@@ -61,6 +61,10 @@ func TestTiers(t *testing.T) {
 				"admissionregistration.k8s.io/mutatingwebhookconfigurations:get"),
 			note: "limits update and patch",
 		},
+		"a way out of the namespaces": {
+			rules:      list(pods, rule("rbac.authorization.k8s.io", "clusterroles", "bind")),
+			namespaced: list("/pods:get"), cluster: list("rbac.authorization.k8s.io/clusterroles:bind"), note: "can reach the whole cluster through clusterroles",
+		},
 		"writes not limited": {
 			config:     "namespaceScope: {limitClusterWrites: false}\n",
 			rules:      list(pods, rule("apiregistration.k8s.io", "apiservices", "patch")),
@@ -187,6 +191,10 @@ func TestWatchSetting(t *testing.T) {
 		"flag": {
 			"watch: {flag: --watch}\n", "args: [--watch, x, --v=1, -watch=z]",
 			list("--v=1"), list("--v=1", "--watch=$(POD_NAMESPACE)", "POD_NAMESPACE=metadata.namespace"), list("--v=1", "--watch=a,b"),
+		},
+		"flags end at --": {
+			"watch: {flag: --watch}\n", "args: [--v=1, --, rest]",
+			list("--v=1", "--", "rest"), list("--v=1", "--watch=$(POD_NAMESPACE)", "--", "rest", "POD_NAMESPACE=metadata.namespace"), list("--v=1", "--watch=a,b", "--", "rest"),
 		},
 		"flag fed by a variable": {
 			"watch: {flag: --watch}\n", "args: [--watch, $(W)], env: [{name: W, value: x}]",

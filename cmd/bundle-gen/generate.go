@@ -51,12 +51,12 @@ func generate(cmd *cobra.Command, dir string, options generator.GenerateOptions)
 	case err != nil:
 		printError(stderr, err)
 		return exitBadInput
+	case result.Diff != "":
+		fmt.Fprint(cmd.OutOrStdout(), result.Diff)
+		fmt.Fprintf(stderr, "%s: out of date; run `bundle-gen generate`\n", dir)
+		return exitFinding
 	case changed == 0:
 		fmt.Fprintf(stderr, "%s: up to date\n", dir)
-	case options.Check:
-		fmt.Fprint(cmd.OutOrStdout(), result.Diff)
-		fmt.Fprintf(stderr, "%s: %s out of date; run `bundle-gen generate`\n", dir, files(changed))
-		return exitFinding
 	default:
 		fmt.Fprintf(stderr, "%s: wrote %s, removed %d\n", dir, files(len(result.Written)), len(result.Removed))
 	}

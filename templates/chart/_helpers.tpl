@@ -2,18 +2,18 @@
 
 {{/* A value as text. --set and unquoted YAML make numbers and booleans of some names. */}}
 {{- define "[[ .Name ]].text" -}}
-{{- if kindIs "float64" . }}{{ printf "%.0f" . }}{{ else if not (kindIs "invalid" .) }}{{ . }}{{ end }}
+{{- if kindIs "float64" . }}{{ toJson . }}{{ else if not (kindIs "invalid" .) }}{{ . }}{{ end }}
 {{- end }}
 
 {{/* The install namespace. */}}
 {{- define "[[ .Name ]].namespace" -}}
-{{- include "[[ .Name ]].text" .Values.namespaceOverride | default .Release.Namespace }}
+{{- include "[[ .Name ]].text" [[ $.Value "namespaceOverride" ]] | default .Release.Namespace }}
 {{- end }}
 
 {{/* watchNamespace, trimmed and without repeats, joined by commas. */}}
 {{- define "[[ .Name ]].asked" -}}
 {{- $names := list }}
-{{- range ternary .Values.watchNamespace (list .Values.watchNamespace) (kindIs "slice" .Values.watchNamespace) }}
+{{- range ternary [[ $.Value "watchNamespace" ]] (list [[ $.Value "watchNamespace" ]]) (kindIs "slice" [[ $.Value "watchNamespace" ]]) }}
 {{- range include "[[ .Name ]].text" . | splitList "," }}
 {{- $names = append $names (trim .) }}
 {{- end }}
@@ -23,7 +23,7 @@
 
 {{/* What the controller is told to watch, joined by commas. Empty in cluster scope. */}}
 {{- define "[[ .Name ]].watchList" -}}
-{{- if eq .Values.installScope "namespace" }}
+{{- if eq [[ $.Value "installScope" ]] "namespace" }}
 {{- include "[[ .Name ]].asked" . | default (include "[[ .Name ]].namespace" .) }}
 {{- end }}
 {{- end }}
@@ -51,7 +51,7 @@
 
 {{/* fullnameOverride, or nothing. */}}
 {{- define "[[ .Name ]].override" -}}
-{{- include "[[ .Name ]].text" .Values.fullnameOverride }}
+{{- include "[[ .Name ]].text" [[ $.Value "fullnameOverride" ]] }}
 {{- end }}
 
 {{/* Cuts a name to a limit. A hash of the whole keeps cut names distinct. Takes (list NAME LIMIT). */}}
@@ -68,8 +68,8 @@
 {{- define "[[ .Name ]].rename" -}}
 {{- $name := index . 1 }}
 {{- with include "[[ .Name ]].override" (first .) }}
-{{- if regexMatch "^[[ .Name ]]($|[-.:])" $name }}
-{{- $name = print . (trimPrefix "[[ .Name ]]" $name) }}
+{{- if regexMatch "^[[ .Service ]]($|[-.:])" $name }}
+{{- $name = print . (trimPrefix "[[ .Service ]]" $name) }}
 {{- else }}
 [[- if .Stems ]]
 {{- $distinct := dict[[ range $name, $stem := .Stems ]] [[ quote $name ]] [[ quote $stem ]][[ end ]] }}
@@ -105,40 +105,102 @@
 {{- define "[[ .Name ]].clusterName" -}}
 {{- $root := first . }}
 {{- include "[[ .Name ]].name" . }}
-{{- if eq $root.Values.installScope "namespace" }}.{{ include "[[ .Name ]].namespace" $root }}{{ end }}
-{{- end }}
-
-{{/* The labels that say which chart made an object. */}}
-{{- define "[[ .Name ]].chartLabels" -}}
-app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
-helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63) "" | quote }}
+{{- if include "[[ .Name ]].watchList" $root }}.{{ include "[[ .Name ]].namespace" $root }}{{ end }}
 {{- end }}
 
 {{/* The labels that say which release an object belongs to. */}}
 {{- define "[[ .Name ]].labels" -}}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
-{{ include "[[ .Name ]].chartLabels" . }}
+app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
+helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63) "" | quote }}
 {{- end }}
-[[- with .Image ]]
 
-{{/* The controller's image. */}}
-{{- define "[[ $.Name ]].image" -}}
-{{- $tag := include "[[ $.Name ]].text" .Values.image.tag }}
-{{- $digest := .Values.image.digest }}
-[[- if .Digest ]]
-{{- if and (eq $digest [[ quote .Digest ]]) (ne $tag [[ quote .Tag ]]) $tag }}{{ $digest = "" }}{{ end }}
-[[- end ]]
-{{- required "image.repository is empty; name the controller's image" .Values.image.repository }}
-{{- with $tag }}:{{ . }}{{ end }}
-{{- with $digest }}@{{ . }}{{ end }}
+{{/* Maps as one map of strings, less some keys, or nothing. An earlier map wins. Takes (list (list MAP...) KEY...). */}}
+{{- define "[[ .Name ]].pairs" -}}
+{{- $pairs := dict }}
+{{- range reverse (first .) }}
+{{- range $key, $value := . }}
+{{- if not (or (has $key (rest $)) (kindIs "invalid" $value)) }}
+{{- $_ := set $pairs $key (include "[[ .Name ]].text" $value) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- with $pairs }}{{ toYaml . }}{{ end }}
+{{- end }}
+[[- if not .ForCRDs ]]
+
+{{/* A list's items, or a map's key=value in the order of the keys, as a JSON list of strings. */}}
+{{- define "[[ .Name ]].items" -}}
+{{- $items := list }}
+{{- range $key, $value := . }}
+{{- if not (kindIs "invalid" $value) }}
+{{- $items = append $items (print (ternary (print $key "=") "" (kindIs "map" $)) (include "[[ .Name ]].text" $value)) }}
+{{- end }}
+{{- end }}
+{{- toJson $items }}
 {{- end }}
 [[- end ]]
-[[- if .CRDs ]]
+[[- if .HasController ]]
+
+{{/* A list as one of strings. */}}
+{{- define "[[ .Name ]].strings" -}}
+{{- include "[[ .Name ]].items" . | fromJsonArray | toYaml }}
+{{- end }}
+
+{{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}
+{{- define "[[ .Name ]].mergeEnv" -}}
+{{- $names := list }}
+{{- $byName := dict }}
+{{- range concat (first . | fromYamlArray | default list) (last . | default list) }}
+{{- $variable := deepCopy . }}
+{{- if hasKey . "value" }}{{ $_ := set $variable "value" (include "[[ .Name ]].text" .value) }}{{ end }}
+{{- $names = append $names .name }}
+{{- $_ := set $byName .name $variable }}
+{{- end }}
+{{- $variables := list }}
+{{- range uniq $names }}{{ $variables = append $variables (get $byName .) }}{{ end }}
+{{- with $variables }}{{ toYaml . }}{{ end }}
+{{- end }}
+
+{{/* A strategy. Helm merges the default's rollingUpdate into one of another type, which Kubernetes refuses. */}}
+{{- define "[[ .Name ]].strategy" -}}
+{{- if and . .type (ne .type "RollingUpdate") }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
+{{- end }}
+
+{{/* An image. Takes (list $ REGISTRY REPOSITORY TAG DIGEST DEFAULT-TAG DEFAULT-DIGEST). */}}
+{{- define "[[ .Name ]].imageRef" -}}
+{{- $repository := index . 2 | required "an image's repository is empty; name the image" }}
+{{- $tag := index . 3 }}
+{{- $digest := index . 4 }}
+{{- if and $tag (ne $tag (index . 5)) (eq $digest (index . 6)) }}{{ $digest = "" }}{{ end }}
+{{- with include "[[ .Name ]].registry" (first .) | default (index . 1) }}
+{{- $repository = print (trimSuffix "/" .) "/" (regexReplaceAll "^([^/]*[.:][^/]*|localhost)/" $repository "") }}
+{{- end }}
+{{- $repository }}{{ with $tag }}:{{ . }}{{ end }}{{ with $digest }}@{{ . }}{{ end }}
+{{- end }}
+
+{{/* The registry of every image, or nothing. */}}
+{{- define "[[ .Name ]].registry" -}}
+{{- include "[[ .Name ]].text" [[ $.Value "global.imageRegistry" ]] }}
+{{- end }}
+[[- end ]]
+[[- range .Helpers ]]
+
+{{- define [[ .Name ]] -}}
+{{- [[ .Pipeline ]] }}
+{{- end }}
+[[- end ]]
+[[- if .Templated ]]
+
+{{/* Whether the release takes over CRDs that are not its own. */}}
+{{- define "[[ .Name ]].adopts" -}}
+{{- if [[ $.Value "crds.adopt" ]] }}true{{ end }}
+{{- end }}
 
 {{/* Who owns a CRD that exists and that this release must leave alone, or nothing. Takes (list $ NAME). */}}
 {{- define "[[ .Name ]].otherOwner" -}}
 {{- $root := first . }}
-{{- if not $root.Values.crds.adopt }}
+{{- if not (include "[[ .Name ]].adopts" $root) }}
 {{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" (last .) }}
 {{- $release := dig "metadata" "annotations" "meta.helm.sh/release-name" "" . }}
 {{- $namespace := dig "metadata" "annotations" "meta.helm.sh/release-namespace" "" . }}
@@ -160,6 +222,6 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 
 {{/* Whether the install brings its own webhook certificate. */}}
 {{- define "[[ .Name ]].ownCertificate" -}}
-{{- if or (include "[[ .Name ]].text" .Values.webhooks.existingSecret) .Values.webhooks.caBundle }}true{{ end }}
+{{- if or (include "[[ .Name ]].text" [[ $.Value "webhooks.existingSecret" ]]) [[ $.Value "webhooks.caBundle" ]] }}true{{ end }}
 {{- end }}
 [[- end ]]

@@ -33,8 +33,14 @@ func (a *adoption) findKeepNames(p *plan.Plan) {
 		}
 	}
 	a.cfg.KeepNames = slices.Compact(a.cfg.KeepNames)
-	if webhooks := p.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks); len(a.code.literals) == 0 && len(webhooks) > 0 && p.MayWrite(webhooks[0].ID().GroupKind) {
-		a.notef("the controller may write webhook configurations, so it probably knows the name of %s and of its Service; with no Go source to check, add them to keepNames if it does", webhooks[0].ID())
+	var written []string
+	for _, o := range p.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks) {
+		if len(a.code.literals) == 0 && p.MayWrite(o.ID().GroupKind) {
+			written = append(written, o.ID().String())
+		}
+	}
+	if len(written) > 0 {
+		a.notef("the controller may write %s, so it probably knows those names and their Service's; with no Go source to check, add them to keepNames if it does", strings.Join(written, " and "))
 	}
 }
 
@@ -78,7 +84,11 @@ func (a *adoption) findClusterNeeds(p *plan.Plan) {
 			objects = append(objects, id.String())
 		}
 	}
-	if a.clusterNeeds = rules.Names(granted); len(granted) > 0 {
+	// A rule with several groups also names pairs that do not exist.
+	a.clusterNeeds = slices.DeleteFunc(rules.Names(granted), func(name string) bool {
+		return name != "*" && name[0] != '/' && p.Catalog.Scope(kinds.ParseResource(name)) == kinds.Unknown
+	})
+	if len(granted) > 0 {
 		a.notef("in the way of a tenant install: cluster-wide access to %s; list what the controller can do without under namespaceScope.drop", strings.Join(a.clusterNeeds, ", "))
 	}
 	if len(objects) > 0 {

@@ -114,7 +114,7 @@ func (a *adoption) findOutput() {
 	if exists(a.Dir, ".bundle-gen-files") {
 		return
 	}
-	for n := 1; slices.ContainsFunc(a.cfg.Output.Folders(), inUse); n++ {
+	for n := 1; slices.ContainsFunc(a.cfg.OutputFolders(), inUse); n++ {
 		parent := strings.TrimSuffix("bundles-"+strconv.Itoa(n), "-1")
 		a.cfg.Output = config.Output{Kustomize: config.Folder(parent + "/kustomize"), Helm: config.Folder(parent + "/helm")}
 	}

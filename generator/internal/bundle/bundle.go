@@ -11,9 +11,9 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
-	"github.com/bundle-gen/bundle-gen/generator/internal/tmpl"
-	"github.com/bundle-gen/bundle-gen/templates"
 )
 
 // Bundle is a service's install in cluster scope.
@@ -36,6 +36,10 @@ type Bundle struct {
 	Kept map[object.ID]bool
 	// Serving is set if we supplied the webhooks' certificate.
 	Serving *Serving
+	// Ties are the service's own values.
+	Ties []Tie
+	// ScopedPatches are the user's patches for one scope, which the plan applies.
+	ScopedPatches []patch.Patch
 
 	byID map[object.ID]*object.Object
 }
@@ -51,8 +55,8 @@ type builder struct {
 
 // Build makes the Bundle. It takes the objects over, and returns nil if it
 // reported an error. marked is nil for a service without Go sources.
-func Build(cfg *config.Config, manifests []*object.Object, marked *markers.Result, report *diag.Report) *Bundle {
-	b := builder{Bundle: &Bundle{Config: cfg, Objects: manifests}, marked: marked, report: report}
+func Build(cfg *config.Config, objects []*object.Object, marked *markers.Result, report *diag.Report) *Bundle {
+	b := builder{Bundle: &Bundle{Config: cfg, Objects: objects}, marked: marked, report: report}
 	for _, step := range []func(){
 		b.checkObjects,
 		b.mergeCRDs,
@@ -65,6 +69,11 @@ func Build(cfg *config.Config, manifests []*object.Object, marked *markers.Resul
 		b.supplyWebhookServices,
 		b.supplyCertificate,
 		b.setImage,
+		b.applyPatches,
+		b.tidyWorkloads,
+		b.tieValues,
+		b.stripDescriptions,
+		b.warnOfLargeCRDs,
 		b.sort,
 		b.findWatchers,
 		b.findKept,
@@ -137,15 +146,38 @@ func (b *builder) ownName(kind object.GroupKind, suffix string) string {
 	return kinds.NameFor(kind, b.Config.Name+suffix)
 }
 
-// addFromTemplate adds a template's objects, but for those that the sources have.
-func (b *builder) addFromTemplate(path string, data any) {
-	text, err := tmpl.Render(templates.Files, path, data)
-	b.report.Add(err)
-	docs, err := object.Parse(path, text)
-	b.report.Add(err)
-	for _, doc := range docs {
-		if b.byID[object.IDOf(doc)] == nil {
-			b.add(&object.Object{Root: doc, Pos: b.Config.Pos("")})
+// FromTemplate returns the objects of one of our templates, or of the user's
+// that replaces it.
+func (b *Bundle) FromTemplate(name string, data any, report *diag.Report) []*object.Object {
+	text, err := b.Config.Render(name, data)
+	report.Add(err)
+	var parsing diag.Report
+	objects := manifests.Parse(name, text, &parsing)
+	for _, o := range objects {
+		o.Pos = b.Config.Pos("")
+		recheck(o.Root, diag.Pos{File: name}, &parsing)
+	}
+	if parsing.Failed() {
+		report.Errorf(b.Config.Pos("templates"), "template %s must render Kubernetes objects; in its output: %w", name, parsing.Err())
+		return nil
+	}
+	return objects
+}
+
+// addFromTemplate adds a template's objects, but for those that the sources
+// have. It returns those that the caller goes on to use, or nil if one is missing.
+func (b *builder) addFromTemplate(name string, data any, needed ...object.ID) []*object.Object {
+	for _, o := range b.FromTemplate(name, data, b.report) {
+		if b.byID[o.ID()] == nil {
+			b.add(o)
 		}
 	}
+	var found []*object.Object
+	for _, id := range needed {
+		if found = append(found, b.byID[id]); b.byID[id] == nil {
+			b.report.Errorf(b.Config.Pos("templates"), "template %s must render %s, without a namespace", name, id)
+			return nil
+		}
+	}
+	return found
 }

@@ -22,6 +22,7 @@ const (
 
 // Serving is the certificate handling that we supplied for the webhooks.
 type Serving struct {
+	// Issuer is nil if the user's template has none.
 	Issuer, Certificate *object.Object
 	// Secret is the name of the Secret that the workloads mount.
 	Secret string
@@ -58,11 +59,14 @@ func (b *builder) supplyCertificate() {
 	for _, workload := range servers {
 		b.mountCertificate(workload, data.Secret)
 	}
-	b.addFromTemplate("webhooks/certificate.yaml", data)
+	supplied := b.addFromTemplate("webhooks/certificate.yaml", data, object.ID{GroupKind: kinds.Certificate, Name: name})
+	if supplied == nil {
+		return
+	}
 	for _, o := range callers {
 		object.Set(o.Root, object.String(b.SourceNamespace+"/"+name), "metadata", "annotations", InjectCA)
 	}
-	b.Serving = &Serving{b.Find(kinds.Issuer, "", data.Issuer), b.Find(kinds.Certificate, "", name), data.Secret, callers}
+	b.Serving = &Serving{b.Find(kinds.Issuer, "", data.Issuer), supplied[0], data.Secret, callers}
 	if b.Config.Certificates == config.AutoCertificates {
 		b.report.Notef(b.Config.Pos("certificates"), "the sources bring no certificate for their webhooks, so the bundles get one from cert-manager; `certificates: cert-manager` confirms that, and `certificates: none` adds nothing")
 	}

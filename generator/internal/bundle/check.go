@@ -7,10 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -21,21 +18,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
 )
 
-// shapes are the types of the kinds whose fields the later stages read.
-var shapes = map[object.GroupKind]reflect.Type{
-	kinds.Deployment:         reflect.TypeFor[appsv1.Deployment](),
-	kinds.StatefulSet:        reflect.TypeFor[appsv1.StatefulSet](),
-	kinds.DaemonSet:          reflect.TypeFor[appsv1.DaemonSet](),
-	kinds.Service:            reflect.TypeFor[corev1.Service](),
-	kinds.ConfigMap:          reflect.TypeFor[corev1.ConfigMap](),
-	kinds.Role:               reflect.TypeFor[rbacv1.Role](),
-	kinds.ClusterRole:        reflect.TypeFor[rbacv1.ClusterRole](),
-	kinds.RoleBinding:        reflect.TypeFor[rbacv1.RoleBinding](),
-	kinds.ClusterRoleBinding: reflect.TypeFor[rbacv1.ClusterRoleBinding](),
-	kinds.ValidatingWebhooks: reflect.TypeFor[admissionv1.ValidatingWebhookConfiguration](),
-	kinds.MutatingWebhooks:   reflect.TypeFor[admissionv1.MutatingWebhookConfiguration](),
-}
-
 // checkObjects refuses what the API server would, as far as the later stages
 // rely on it.
 func (b *builder) checkObjects() {
@@ -44,8 +26,11 @@ func (b *builder) checkObjects() {
 		if !b.checkShape(o, object.Path{"metadata"}, new(metav1.ObjectMeta)) || !b.checkName(o) {
 			continue
 		}
-		if shape, ok := shapes[kind]; ok && !b.checkShape(o, nil, reflect.New(shape).Interface()) {
+		if shape, ok := kinds.Shapes[kind]; ok && !b.checkShape(o, nil, reflect.New(shape).Interface()) {
 			continue
+		}
+		if hook := object.Text(o.Root, "metadata", "annotations", "helm.sh/hook"); hook != "" {
+			b.report.Notef(o.Pos, "%s is a Helm hook (%s): only the chart runs it as one, and a pre-install hook runs before its ServiceAccount exists; remove the annotation with `patches:`, or the object", o.ID(), hook)
 		}
 		switch {
 		case kinds.PodSpec(kind) != nil:
@@ -58,6 +43,14 @@ func (b *builder) checkObjects() {
 			b.checkCRD(o)
 		}
 	}
+}
+
+// recheck checks a tree that the config changed at pos.
+func recheck(tree *object.Node, pos diag.Pos, report *diag.Report) {
+	tree = object.Copy(tree)
+	object.Delete(tree, "metadata", "namespace") // it may be a hole
+	object.Walk(tree, func(_ object.Path, n *object.Node) bool { n.Line = 0; return true })
+	(&builder{Bundle: &Bundle{Objects: []*object.Object{{Root: tree, Pos: pos}}}, report: report}).checkObjects()
 }
 
 func (b *builder) checkShape(o *object.Object, path object.Path, into any) bool {
@@ -115,10 +108,18 @@ func (b *builder) checkPod(o *object.Object) {
 }
 
 func (b *builder) checkRules(o *object.Object) {
+	keys := []string{"apiGroups", "resources", "resourceNames", "nonResourceURLs", "verbs"}
 	for i, rule := range rules.Of(o) {
+		// Reading past a mistyped resourceNames would widen the rule.
+		at := object.Path{"rules"}.Index(i)
+		for key := range object.Fields(o.Root, at...) {
+			if !slices.Contains(keys, key) {
+				b.report.Errorf(o.PosOf(at.At(key)...), "%s: unknown key %q in a rule%s", o.ID(), key, diag.Suggest(key, keys))
+			}
+		}
 		resources, urls := len(rule.APIGroups) > 0 && len(rule.Resources) > 0, len(rule.NonResourceURLs) > 0
 		if len(rule.Verbs) == 0 || resources == urls {
-			b.report.Errorf(o.PosOf(object.Path{"rules"}.Index(i)...), "%s: a rule needs verbs, and either apiGroups with resources or nonResourceURLs", o.ID())
+			b.report.Errorf(o.PosOf(at...), "%s: a rule needs verbs, and either apiGroups with resources or nonResourceURLs", o.ID())
 		}
 	}
 }

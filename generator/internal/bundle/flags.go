@@ -1,8 +1,11 @@
 package bundle
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
@@ -33,6 +36,62 @@ func FindFlag(container *object.Node, flag string) []FlagUse {
 		}
 	}
 	return uses
+}
+
+// FlagPlace returns where a new flag goes: at the end of args, unless a "--"
+// ends the flags before that.
+func FlagPlace(container *object.Node) (list string, index int) {
+	for _, list := range []string{"command", "args"} {
+		// An init such as tini has a "--" of its own, before the program.
+		words := object.Texts(container, list)
+		if i := slices.Index(words, "--"); i >= 0 && (list != "command" || i > 1 && !strings.Contains(words[0], "tini") && !strings.Contains(words[0], "init")) {
+			return list, i
+		}
+	}
+	return "args", len(object.Items(container, "args"))
+}
+
+var shell = regexp.MustCompile(`(^|/)(ba|a|da|z)?sh$`)
+
+// refuseShell reports a container that runs a shell line, where a flag of ours
+// would go to the shell and never reach the program.
+func (b *builder) refuseShell(c Container, pos diag.Pos, what string) {
+	words := slices.Concat(object.Texts(c.Node(), "command"), object.Texts(c.Node(), "args"))
+	line := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") && strings.HasSuffix(word, "c") })
+	if line > 0 && shell.MatchString(words[0]) && !strings.Contains(strings.Join(words, " "), "$@") {
+		b.report.Errorf(pos, "%s cannot reach the program: the container %s of %s runs a shell line; use an environment variable in that line, or run the program directly", what, c.Name(), c.Workload.ID())
+	}
+}
+
+// AsBoolean reads the use as that of a boolean flag, after which a bare word is
+// an argument of its own.
+func (u FlagUse) AsBoolean() FlagUse {
+	if u.Value != "true" && u.Value != "false" && !strings.HasPrefix(u.Value, "$(") {
+		u.Count = 1
+	}
+	return u
+}
+
+func (u FlagUse) remove(container *object.Node) {
+	list := object.Get(container, u.List)
+	if list.Content = slices.Delete(list.Content, u.Index, u.Index+u.Count); len(list.Content) == 0 {
+		object.Delete(container, u.List)
+	}
+}
+
+// setEnv gives a variable a literal value, where it stands or at the end.
+func setEnv(container *object.Node, name, value string) {
+	if object.Named(object.Items(container, "env"), name) < 0 {
+		env := object.Map()
+		object.Set(env, object.String(name), "name")
+		object.Append(container, object.Path{"env"}, env)
+	}
+	for _, env := range object.Items(container, "env") {
+		if object.Text(env, "name") == name {
+			object.Delete(env, "valueFrom")
+			object.Set(env, object.String(value), "value")
+		}
+	}
 }
 
 // Variable returns NAME for a value that is exactly $(NAME) and that the

@@ -15,7 +15,7 @@ func (b *builder) findKept() {
 		kind, name, _ := strings.Cut(entry, "/")
 		var others []string
 		found := false
-		for _, id := range b.namedThings() {
+		for _, id := range append(b.IssuedSecrets(), b.IDs()...) {
 			if strings.EqualFold(id.Kind, kind) && id.Name == name {
 				b.keep(id)
 				found = true
@@ -38,14 +38,6 @@ func (b *builder) keep(id object.ID) {
 			b.Kept[role.ID()] = true
 		}
 	}
-}
-
-func (b *Bundle) namedThings() []object.ID {
-	ids := b.IssuedSecrets()
-	for _, o := range b.Objects {
-		ids = append(ids, o.ID())
-	}
-	return ids
 }
 
 // IssuedSecrets lists the Secrets that the bundle's Certificates ask for. They

@@ -29,7 +29,7 @@ func (b *builder) relocate() {
 		kind := o.ID().GroupKind
 		resource := b.Catalog.Resource(kind)
 		if b.Catalog.Scope(resource) == kinds.Unknown {
-			b.report.Notef(o.Pos, "the scope of %s is unknown, so it counts as namespaced; to say which it is, add `resourceScopes: {%s: Cluster}` (or Namespaced)", kind.Kind, resource)
+			b.report.Notef(o.Pos, "the scope of %s is unknown, so it counts as namespaced; under `resourceScopes`, give %s the scope that its CRD has (Namespaced or Cluster)", kind.Kind, resource)
 		}
 		if b.Catalog.ClusterScoped(kind) || b.Follows(o.Namespace()) && !pinned[o] {
 			object.Delete(o.Root, "metadata", "namespace")

@@ -32,6 +32,14 @@ func (b *builder) findWatchers() {
 			}
 		}
 	}
+	for _, w := range b.Watchers {
+		if w.Flag != "" {
+			b.refuseShell(w.Container, b.Config.Pos("watch.flag"), "watch.flag")
+		}
+	}
+	if b.Controller != nil && len(b.Config.NamespaceScope.Args) > 0 {
+		b.refuseShell(*b.Controller, b.Config.Pos("namespaceScope.args"), "namespaceScope.args")
+	}
 	b.Offer.WatchesOwn = b.Config.Watch.OwnNamespace
 	b.Offer.Modes = b.modes()
 }
@@ -44,26 +52,15 @@ func (b *builder) clearWatch(c Container) Watcher {
 			w.Env, w.Flag, uses = Variable(container, uses[0].Value), "", nil
 		}
 		for _, use := range uses {
-			list := object.Get(container, use.List)
-			if list.Content = slices.Delete(list.Content, use.Index, use.Index+use.Count); len(list.Content) == 0 {
-				object.Delete(container, use.List)
-			}
+			use.remove(container)
 		}
 	}
 	if w.Env == "" {
 		return w
 	}
-	if object.Named(object.Items(container, "env"), w.Env) < 0 && b.inherits(c, w.Env) {
-		env := object.Map()
-		object.Set(env, object.String(w.Env), "name")
-		object.Set(env, object.String(""), "value")
-		object.Append(container, object.Path{"env"}, env)
-	}
-	for _, env := range object.Items(container, "env") {
-		if object.Text(env, "name") == w.Env && (object.Text(env, "value") != "" || object.Get(env, "valueFrom") != nil) {
-			object.Delete(env, "valueFrom")
-			object.Set(env, object.String(""), "value")
-		}
+	env := object.Items(container, "env")
+	if i := object.Named(env, w.Env); i < 0 && b.inherits(c, w.Env) || i >= 0 && (object.Text(env[i], "value") != "" || object.Get(env[i], "valueFrom") != nil) {
+		setEnv(container, w.Env, "")
 	}
 	return w
 }

@@ -125,15 +125,11 @@ func (b *builder) supplyWebhookServices() {
 			if !slices.Contains(b.unserved, o) {
 				b.report.Notef(o.Pos, "%s calls Service/%s, which the sources lack, so the bundle adds it for the controller's port 9443", o.ID(), name)
 			}
-			selector := object.As[map[string]string](b.Controller.Workload.Root, "spec", "selector", "matchLabels")
-			if len(selector) == 0 {
-				selector = PodLabels(b.Controller.Workload)
-			}
 			b.addFromTemplate("webhooks/service.yaml", struct {
 				Name, App string
 				Selector  map[string]string
 				Port      int
-			}{name, b.Config.Name, selector, cmp.Or(object.As[int](reference, "port"), 443)})
+			}{name, b.Config.Name, SelectorOf(b.Controller.Workload), cmp.Or(object.As[int](reference, "port"), 443)})
 		}
 	}
 }

@@ -20,6 +20,9 @@ type Container struct {
 // Node returns the container's tree.
 func (c Container) Node() *object.Node { return object.Get(c.Workload.Root, c.Path...) }
 
+// Name returns the container's name.
+func (c Container) Name() string { return object.Text(c.Node(), "name") }
+
 // Image returns the container's image.
 func (c Container) Image() string { return object.Text(c.Node(), "image") }
 
@@ -43,6 +46,14 @@ func Workloads(objects []*object.Object) []*object.Object {
 // PodLabels returns the labels of a workload's pods.
 func PodLabels(workload *object.Object) map[string]string {
 	return object.As[map[string]string](workload.Root, kinds.PodMetadata(workload.ID().GroupKind).At("labels")...)
+}
+
+// SelectorOf returns labels that select a workload's pods.
+func SelectorOf(workload *object.Object) map[string]string {
+	if selector := object.As[map[string]string](workload.Root, "spec", "selector", "matchLabels"); len(selector) > 0 {
+		return selector
+	}
+	return PodLabels(workload)
 }
 
 // Candidates returns the workloads that could be a controller, each once.
@@ -107,16 +118,15 @@ func (b *builder) mainContainer(workload *object.Object) *Container {
 // MainContainer tells a workload's own container from its sidecars. The hints
 // count for more than a container's name.
 func MainContainer(workload *object.Object, hints ...func(Container) bool) *Container {
-	name := func(c Container) string { return object.Text(c.Node(), "name") }
 	declared := object.Text(workload.Root, kinds.PodMetadata(workload.ID().GroupKind).At("annotations", "kubectl.kubernetes.io/default-container")...)
 	tests := slices.Concat([]func(Container) bool{
 		func(c Container) bool { return slices.Contains(c.Path, "containers") },
-		func(c Container) bool { return name(c) == declared },
+		func(c Container) bool { return c.Name() == declared },
 	}, hints, []func(Container) bool{
 		func(c Container) bool {
-			return slices.Contains([]string{"manager", "controller", "operator", workload.Name()}, name(c))
+			return slices.Contains([]string{"manager", "controller", "operator", workload.Name()}, c.Name())
 		},
-		func(c Container) bool { return !strings.Contains(name(c), "proxy") },
+		func(c Container) bool { return !strings.Contains(c.Name(), "proxy") },
 	})
 	return &Narrow(Containers(workload), tests...)[0]
 }
@@ -140,12 +150,17 @@ func (b *builder) supplyWorkload() {
 	if accounts := b.OfKind(kinds.ServiceAccount); len(accounts) == 1 {
 		data.ServiceAccount = accounts[0].Name()
 	}
-	b.addFromTemplate("workload/controller.yaml", data)
-	b.Controller = b.mainContainer(b.Find(kinds.Deployment, "", data.Name))
+	supplied := b.addFromTemplate("workload/controller.yaml", data, object.ID{GroupKind: kinds.Deployment, Name: data.Name})
+	if supplied == nil {
+		return
+	}
+	b.Controller = b.mainContainer(supplied[0])
 	if b.Find(kinds.ServiceAccount, "", data.ServiceAccount) == nil {
 		b.add(b.NewObject(kinds.ServiceAccount, "", data.ServiceAccount))
 	}
-	b.bindToController(b.Find(kinds.Role, "", data.ElectionRole))
+	if role := b.Find(kinds.Role, "", data.ElectionRole); role != nil && b.AccountOf(supplied[0]) != nil {
+		b.bindToController(role)
+	}
 }
 
 // setImage puts the config's image wherever the source names the controller's.
@@ -184,4 +199,24 @@ func ImagePaths(workload *object.Object, ref string) []object.Path {
 		}
 	}
 	return paths
+}
+
+// tidyWorkloads removes the nulls and empty lists that mean nothing, and that a
+// chart value could not tell from an absent field.
+func (b *builder) tidyWorkloads() {
+	for _, workload := range Workloads(b.Objects) {
+		object.Walk(workload.Root, func(_ object.Path, n *object.Node) bool {
+			var idle []string
+			for key, value := range object.Fields(n) {
+				empty := (object.IsList(value) || object.IsMap(value)) && len(value.Content) == 0
+				if object.IsNull(value) || empty && slices.Contains([]string{"env", "args", "annotations"}, key) {
+					idle = append(idle, key)
+				}
+			}
+			for _, key := range idle {
+				object.Delete(n, key)
+			}
+			return true
+		})
+	}
 }

@@ -39,6 +39,12 @@ type Config struct {
 	References     References             `key:"references"`
 	Certificates   Certificates           `key:"certificates"`
 	Overlays       map[string]Overlay     `key:"overlays"`
+	Chart          Chart                  `key:"chart"`
+	CRDs           CRDs                   `key:"crds"`
+	Values         []Value                `key:"values"`
+	Patches        []Patch                `key:"patches"`
+	Templates      string                 `key:"templates"`
+	Files          []File                 `key:"files"`
 	Output         Output                 `key:"output"`
 
 	// Dir is the folder that holds the file, as the user named it.
@@ -127,10 +133,18 @@ type Output struct {
 // Folder is a path relative to the config. It is empty for a format that is off.
 type Folder string
 
-// Folders returns the folders of the formats that are on.
-func (o Output) Folders() []string {
+// CRDChart returns the folder of the CRDs' own chart, beside the main one, or "".
+func (c *Config) CRDChart() Folder {
+	if c.CRDs.Placement != InOwnChart || c.Output.Helm == "" {
+		return ""
+	}
+	return Folder(filepath.Clean(string(c.Output.Helm)) + "-crds")
+}
+
+// OutputFolders returns the folders of the formats that are on.
+func (c *Config) OutputFolders() []string {
 	var folders []string
-	for _, folder := range []Folder{o.Kustomize, o.Helm} {
+	for _, folder := range []Folder{c.Output.Kustomize, c.Output.Helm, c.CRDChart()} {
 		if folder != "" {
 			folders = append(folders, string(folder))
 		}
@@ -149,6 +163,7 @@ func Defaults(dir string) *Config {
 		References:     References{Guess: true},
 		Certificates:   AutoCertificates,
 		Output:         Output{Kustomize: "deploy/kustomize", Helm: "deploy/helm"},
+		CRDs:           CRDs{Placement: InTemplates, Keep: true},
 		Dir:            dir,
 		lines:          map[string]int{},
 	}

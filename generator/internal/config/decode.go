@@ -56,6 +56,14 @@ func (d *decoder) decode(n *object.Node, into reflect.Value, key string) {
 	if object.IsNull(n) {
 		return
 	}
+	if into.Type() == reflect.TypeOf(n) {
+		tree, err := object.Canonical(d.config.Pos("").File, n)
+		if err != nil {
+			d.problems, d.broken[key] = append(d.problems, problem{n.Line, err}), true
+		}
+		into.Set(reflect.ValueOf(tree))
+		return
+	}
 	switch into.Kind() {
 	case reflect.Pointer:
 		into.Set(reflect.New(into.Type().Elem()))

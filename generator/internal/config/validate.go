@@ -30,6 +30,8 @@ func (d *decoder) validate() {
 	d.validateScopeKeys()
 	d.validateOverlays()
 	d.validatePaths()
+	d.validateValues()
+	d.validateCustomising()
 	choices := []Certificates{AutoCertificates, CertManager, NoCertificates}
 	if c := d.config.Certificates; !slices.Contains(choices, c) {
 		d.errorf("certificates", "unknown certificates %q%s", c, diag.Suggest(string(c), choices))
@@ -185,12 +187,15 @@ func (d *decoder) validatePaths() {
 			sources = append(sources, path)
 		}
 	}
+	if c.Templates != "" {
+		sources = append(sources, c.Templates)
+	}
 	slices.Sort(sources)
 	var earlier []string
 	for _, out := range []struct {
 		key    string
 		folder Folder
-	}{{"output.kustomize", c.Output.Kustomize}, {"output.helm", c.Output.Helm}} {
+	}{{"output.kustomize", c.Output.Kustomize}, {"output.helm", c.Output.Helm}, {"crds.placement", c.CRDChart()}} {
 		if out.folder == "" {
 			continue
 		}

@@ -56,6 +56,16 @@ func (r *Report) Notef(pos Pos, format string, args ...any) {
 	}
 }
 
+// Merge adds another report's errors and notes.
+func (r *Report) Merge(other *Report) {
+	for _, err := range other.errs {
+		r.Add(err)
+	}
+	for _, note := range other.notes {
+		r.Notef(Pos{}, "%s", note)
+	}
+}
+
 // Err joins the errors, one a line. It is nil if there are none.
 func (r *Report) Err() error { return errors.Join(r.errs...) }
 

@@ -56,6 +56,8 @@ type Option string
 const (
 	AggregatedRoles Option = "aggregatedRoles"
 	InstallerRole   Option = "installerRole"
+	// ChartOnly objects are switched on by a chart value, and by nothing else.
+	ChartOnly Option = "chartOnly"
 )
 
 // Reasons for refusing an install. The chart fails with the same words.

@@ -29,6 +29,8 @@ var (
 	StatefulSet        = kind("apps", "StatefulSet")
 	DaemonSet          = kind("apps", "DaemonSet")
 	CronJob            = kind("batch", "CronJob")
+	Budget             = kind("policy", "PodDisruptionBudget")
+	NetworkPolicy      = kind("networking.k8s.io", "NetworkPolicy")
 	Role               = kind(RBACGroup, "Role")
 	RoleBinding        = kind(RBACGroup, "RoleBinding")
 	ClusterRole        = kind(RBACGroup, "ClusterRole")

@@ -60,6 +60,9 @@ func parse(file string, data []byte, verbatim bool) ([]*Node, error) {
 	}
 }
 
+// Canonical returns a tree from ParseVerbatim as Parse would have read it.
+func Canonical(file string, n *Node) (*Node, error) { return (&canonicaliser{file: file}).node(n, 0) }
+
 var (
 	errorLine      = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 	templateAction = regexp.MustCompile(`\{\{-?\s*(\.Values|\.Release|\.Chart|\$|(if|with|range|include|template|define|end)\b)`)
@@ -76,7 +79,11 @@ func syntaxError(file string, data []byte, err error) error {
 			pos.Line = line
 		}
 	}
-	return diag.Errorf(pos, "broken YAML: %s; check the indentation and quoting on and after this line", cause)
+	advice := "check the indentation and quoting on and after this line"
+	if bytes.Contains(data, []byte("\n\t")) || bytes.Contains(data, []byte("\u00a0")) {
+		advice += ", and use plain spaces, not tabs or no-break spaces"
+	}
+	return diag.Errorf(pos, "broken YAML: %s; %s", cause, advice)
 }
 
 type canonicaliser struct {

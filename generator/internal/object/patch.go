@@ -2,6 +2,7 @@ package object
 
 import (
 	"fmt"
+	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 )
@@ -88,4 +89,41 @@ func (p Patch) Apply(root *Node) (*Node, error) {
 		return nil, fmt.Errorf("patching %s: %w", IDOf(root), err)
 	}
 	return FromJSON(patched)
+}
+
+// Diff returns a patch that turns one tree into the other.
+func Diff(from, to *Node) Patch { return diff(nil, from, to) }
+
+func diff(path Path, from, to *Node) Patch {
+	var patch Patch
+	switch {
+	case Equal(from, to):
+	case from == nil:
+		patch = Patch{{"add", path.Pointer(), to}}
+	case IsMap(from) && IsMap(to):
+		for key := range Fields(from) {
+			if Get(to, key) == nil {
+				patch = append(patch, Remove(path.At(key)))
+			}
+		}
+		for key, value := range Fields(to) {
+			patch = append(patch, diff(path.At(key), Get(from, key), value)...)
+		}
+	case IsList(from) && IsList(to) && len(from.Content) == len(to.Content):
+		for i, item := range to.Content {
+			patch = append(patch, diff(path.Index(i), from.Content[i], item)...)
+		}
+	default:
+		patch = Patch{{"replace", path.Pointer(), to}}
+	}
+	return patch
+}
+
+// ParsePointer reads an RFC 6901 pointer.
+func ParsePointer(pointer string) Path {
+	path := Path(strings.Split(pointer, "/")[1:])
+	for i, step := range path {
+		path[i] = strings.NewReplacer("~1", "/", "~0", "~").Replace(step)
+	}
+	return path
 }

@@ -75,6 +75,8 @@ func (l *linker) guessValue(path object.Path, setting, prefix, value string) {
 		what = "the install namespace"
 	case isName && !saysNamespace && l.add(path, false, literal(prefix), l.nameOf(target)):
 		what = "the name of " + target.id.String()
+	case l.linkQualified(path, prefix, value, hint):
+		what = "a namespace and a name"
 	case l.linkDNS(path, prefix, value):
 		what = "a Service's DNS name"
 	default:
@@ -83,13 +85,27 @@ func (l *linker) guessValue(path object.Path, setting, prefix, value string) {
 	l.report.Notef(l.entry.Object.Pos, "%s: guessed that %q in %s is %s, so it follows the install; if it is not, add `references: {ignore: [%s]}`", l.id, value, setting, what, setting)
 }
 
+// linkQualified links namespace/name, if that is one of the bundle's objects.
+func (l *linker) linkQualified(path object.Path, prefix, value, hint string) bool {
+	namespace, name, _ := strings.Cut(value, "/")
+	target, found := l.likeliest(name, hint)
+	if !found || strings.Contains(hint, "image") || target.id.Namespace != "" || namespace != l.SourceNamespace && !strings.HasPrefix(namespace, "$(") {
+		return false
+	}
+	// An image is often the namespace's name and the workload's, so those do not count.
+	if kind := target.id.GroupKind; kind != kinds.ConfigMap && kind != kinds.Secret && !strings.Contains(hint, strings.ToLower(kind.Kind)) {
+		return false
+	}
+	return l.add(path, false, literal(prefix), l.namespaceOf(namespace, target, namespace == l.SourceNamespace), literal("/"), l.nameOf(target))
+}
+
 // likeliest picks among the objects with a name. Kinds that a program rarely
 // knows by name count only if the setting mentions them.
 func (l *linker) likeliest(name, hint string) (named, bool) {
 	hinted := func(n named) bool { return strings.Contains(hint, strings.ToLower(n.id.Kind)) }
 	candidates := slices.DeleteFunc(slices.Clone(l.names[name]), func(n named) bool {
 		return n.id.Group == kinds.RBACGroup && !strings.Contains(hint, "role") || n.id.GroupKind == kinds.Namespace ||
-			n.entry != nil && n.entry.Option != ""
+			n.entry != nil && n.entry.IsExtra()
 	})
 	candidates = bundle.Narrow(candidates,
 		hinted,

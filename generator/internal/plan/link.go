@@ -115,6 +115,9 @@ func (l *linker) add(path object.Path, native bool, text ...Piece) bool {
 // find returns what a reference means. An empty kind or group matches any.
 func (l *linker) find(kind object.GroupKind, namespace, name string) (named, bool) {
 	found := slices.DeleteFunc(slices.Clone(l.names[name]), func(n named) bool {
+		if n.entry != nil && n.entry.IsExtra() && !l.entry.IsExtra() {
+			return true
+		}
 		if kind.Kind != "" && n.id.Kind != kind.Kind || kind.Group != "" && n.id.Group != kind.Group {
 			return true
 		}
@@ -178,7 +181,14 @@ func (l *linker) linkDNS(path object.Path, prefix, value string) bool {
 		return false
 	}
 	before, behind := strings.Join(append(labels[:at-1:at-1], ""), "."), strings.Join(append([]string{""}, labels[at+1:]...), ".")
-	return l.add(path, false, literal(prefix+before), name, literal("."), l.namespaceOf(labels[at], target, found), literal(behind+after))
+	// A StatefulSet's pod is named after it: <name>-<ordinal>.
+	pod := []Piece{literal(prefix + before)}
+	if cut := strings.LastIndex(before, "-"); cut > 0 && found && strings.Trim(before[cut+1:], "0123456789") == "." {
+		if set, ok := l.find(kinds.StatefulSet, labels[at], before[:cut]); ok {
+			pod = []Piece{literal(prefix), l.nameOf(set), literal(before[cut:])}
+		}
+	}
+	return l.add(path, false, append(pod, name, literal("."), l.namespaceOf(labels[at], target, found), literal(behind+after))...)
 }
 
 func isPort(s string) bool {

@@ -86,7 +86,7 @@ var (
 
 // nameFiles gives every entry a file name that is safe on any file system.
 func (p *planner) nameFiles() {
-	used := map[string]bool{"kustomization": true, "namespace": true, "validate": true, "role": true, "role-binding": true}
+	used := map[string]bool{"kustomization": true, "namespace": true, "validate": true, "extra-objects": true, "role": true, "role-binding": true}
 	for _, file := range []string{mainRoleFile, mainBindingFile} {
 		used[file], used[file+"-cluster"] = true, true
 	}

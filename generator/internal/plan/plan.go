@@ -47,7 +47,8 @@ type Plan struct {
 	// Entries are in an order that applies.
 	Entries []*Entry
 	// Cases are those that the service offers.
-	Cases []Case
+	Cases  []Case
+	Extras Extras
 	// ScopeNotes are the notes that only concern namespace scope.
 	ScopeNotes []string
 }
@@ -114,8 +115,11 @@ func New(b *bundle.Bundle, report *diag.Report) *Plan {
 		p.scopeClusterRoles,
 		p.scopeBuiltinBindings,
 		p.keepLeaderElection,
+		p.applyScopedPatches,
+		p.switchOff,
 		p.addAggregatedRoles,
 		p.addInstallerRole,
+		p.addExtras,
 		p.order,
 		p.settleNames,
 		p.nameFiles,

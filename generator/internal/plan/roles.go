@@ -113,8 +113,8 @@ func (p *planner) scopeClusterRole(role *object.Object, granted []rules.Rule, u 
 func (p *planner) tiers(role *object.Object, granted []rules.Rule) rules.Tiers {
 	t := rules.Split(granted, p.Catalog)
 	if len(t.Unknown) > 0 {
-		p.scope.Notef(role.Pos, "%s: the scope of %s is unknown, so it counts as namespaced; say which it is under `resourceScopes`, such as {%s: Cluster}",
-			role.ID(), strings.Join(t.Unknown, ", "), t.Unknown[0])
+		p.scope.Notef(role.Pos, "%s: the scope of %s is unknown, so it counts as namespaced; under `resourceScopes`, give each the scope that its CRD has (Namespaced or Cluster)",
+			role.ID(), strings.Join(t.Unknown, ", "))
 	}
 	if len(t.Wildcards) > 0 {
 		p.scope.Notef(role.Pos, "%s: the wildcard %s stays in the namespaced tier; in namespace scope it reaches no cluster-scoped resource but this bundle's own, so name any other that the controller needs",
@@ -234,6 +234,10 @@ func (p *planner) narrow(tier []*Entry, granted []rules.Rule) {
 			p.scope.Notef(role.Object.Pos, "%s: namespace scope limits update and patch on %s to this bundle's own; `namespaceScope: {limitClusterWrites: false}` lifts that",
 				role.Object.ID(), strings.Join(slices.Compact(slices.Sorted(slices.Values(narrowed))), ", "))
 		}
+	}
+	if escapes := rules.Escapes(granted); len(escapes) > 0 {
+		p.scope.Notef(role.Object.Pos, "%s: even in namespace scope, whoever controls the ServiceAccount can reach the whole cluster through %s; drop that with namespaceScope.drop, or trust the tenant as an admin",
+			role.Object.ID(), strings.Join(escapes, ", "))
 	}
 	if len(granted) == 0 {
 		for _, e := range tier {

@@ -42,9 +42,9 @@ func (e editor) setWatch(w bundle.Watcher) {
 	case w.Env != "":
 		e.setEnv(w.Path, corev1.EnvVar{Name: w.Env, Value: value})
 	case downward:
-		e.push(w.Path.At("args"), object.String(w.Flag+"=$("+e.podNamespaceVariable(w.Path)+")"))
+		e.addArg(w.Path, w.Flag+"=$("+e.podNamespaceVariable(w.Path)+")")
 	default:
-		e.push(w.Path.At("args"), object.String(w.Flag+"="+value))
+		e.addArg(w.Path, w.Flag+"="+value)
 	}
 }
 
@@ -91,10 +91,8 @@ func (e editor) setArgs(container object.Path, args []string) {
 			continue
 		}
 		for _, use := range bundle.FindFlag(object.Get(e.Tree, container...), flag) {
-			// After a boolean flag, a bare word is an argument of its own.
-			boolean := joined && (value == "true" || value == "false") || !joined && !takesValue(args, arg)
-			if boolean && use.Value != "true" && use.Value != "false" && !strings.HasPrefix(use.Value, "$(") {
-				use.Count = 1
+			if joined && (value == "true" || value == "false") || !joined && !takesValue(args, arg) {
+				use = use.AsBoolean()
 			}
 			for range use.Count {
 				e.remove(container.At(use.List).Index(use.Index))
@@ -102,8 +100,19 @@ func (e editor) setArgs(container object.Path, args []string) {
 		}
 	}
 	for _, arg := range args {
-		e.push(container.At("args"), object.String(arg))
+		e.addArg(container, arg)
 	}
+}
+
+func (e editor) addArg(container object.Path, arg string) {
+	list, at := bundle.FlagPlace(object.Get(e.Tree, container...))
+	path := container.At(list)
+	if words := object.Items(e.Tree, path...); at < len(words) {
+		e.Patch = append(e.Patch, object.Op{Op: "add", Path: path.Index(at).Pointer(), Value: object.String(arg)})
+		object.Set(e.Tree, object.List(slices.Insert(words, at, object.String(arg))...), path...)
+		return
+	}
+	e.push(path, object.String(arg))
 }
 
 func takesValue(args []string, flag string) bool {

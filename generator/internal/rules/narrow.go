@@ -87,3 +87,21 @@ func LimitWrites(rules []Rule, own map[kinds.Resource][]string) (limited []Rule,
 	}
 	return limited, narrowed
 }
+
+// Escapes lists the resources on which cluster-wide rules allow a way to more rights.
+func Escapes(rules []Rule) []string {
+	var escapes []Rule
+	for _, way := range []Rule{
+		New(kinds.RBACGroup, "clusterroles clusterrolebindings", "bind create escalate patch update"),
+		New(kinds.AdmissionGroup, "mutatingwebhookconfigurations validatingwebhookconfigurations", "create delete deletecollection"),
+		New("apiextensions.k8s.io", "customresourcedefinitions", "delete deletecollection"),
+		New("apiregistration.k8s.io", "apiservices", "create delete deletecollection"),
+		New("", "users groups", "impersonate"),
+		New("", "nodes/proxy", "create get"),
+	} {
+		for _, resource := range way.Resources {
+			escapes = append(escapes, Within(rules, Rule{APIGroups: way.APIGroups, Resources: []string{resource}, Verbs: way.Verbs})...)
+		}
+	}
+	return Names(escapes)
+}

@@ -43,8 +43,8 @@ func (c *Changes) Apply(ctx context.Context, force bool) error {
 
 	// A run that is killed halfway must leave an inventory with every file that
 	// is ours, so the old and new paths are listed together until the end.
-	writes := slices.DeleteFunc(slices.Clone(c.all()), func(file change) bool { return file.data == nil })
-	if both := slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.listed, c.wanted)))); len(both) > len(c.listed) {
+	writes := slices.DeleteFunc(slices.Clone(c.all()), func(file change) bool { return file.data == nil || file.observed })
+	if both := slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.listed, c.owned)))); len(both) > len(c.listed) {
 		writes = slices.Insert(writes, 0, change{path: InventoryName, data: inventoryText(both)})
 	}
 	var s stage
@@ -91,7 +91,7 @@ func (c *Changes) removeStale() error {
 // removeLeftovers removes the temporary files of a run that was killed.
 func (c *Changes) removeLeftovers() {
 	dirs := map[string]bool{c.cfg.Path("."): true}
-	for _, path := range c.wanted {
+	for _, path := range c.owned {
 		dirs[filepath.Dir(c.cfg.Path(path))] = true
 	}
 	for dir := range dirs {

@@ -19,6 +19,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/policy"
 )
 
 // change is a file that differs. old is nil for a missing file, and data for a
@@ -28,12 +29,15 @@ type change struct {
 	old, data []byte
 	// foreign is set for a file that exists and that we did not write.
 	foreign bool
+	// observed is set if its policies let us report the difference, but not mend it.
+	observed bool
 }
 
 // Changes is the difference between a service's bundles and the disk.
 type Changes struct {
-	cfg            *config.Config
-	listed, wanted []string
+	cfg *config.Config
+	// listed is the inventory on disk, and owned is what it should be.
+	listed, owned []string
 	// inventory is the inventory's own text on disk, or nil.
 	inventory []byte
 	files     []change
@@ -41,29 +45,31 @@ type Changes struct {
 
 // Compare reads the disk. The files' paths are relative to the config's folder.
 func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Changes {
-	c := &Changes{cfg: cfg, wanted: slices.Sorted(maps.Keys(files))}
+	c := &Changes{cfg: cfg}
 	var err error
 	c.inventory, err = c.read(InventoryName)
 	report.Add(err)
 	c.listed = parseInventory(c.inventory)
 	var folders []string
-	for _, folder := range cfg.Output.Folders() {
+	for _, folder := range cfg.OutputFolders() {
 		folders = append(folders, cfg.Abs(folder))
 	}
-	for _, path := range c.wanted {
-		if !c.inside(folders, path) {
+	wanted := slices.Sorted(maps.Keys(files))
+	for _, path := range wanted {
+		if cfg.PolicyOf(path).Allows(policy.Create) && !c.inside(folders, path) {
 			report.Errorf(c.pos(filepath.Dir(path)), "a link leads this folder out of the output folder; replace it with a real folder")
 			continue
 		}
-		old, err := c.read(path)
-		report.Add(err)
-		if old == nil || !sameText(old, files[path]) {
-			c.files = append(c.files, change{path, old, files[path], old != nil && !sortedHas(c.listed, path)})
+		c.compare(path, files[path], report)
+	}
+	for i, entry := range cfg.Files {
+		if !slices.ContainsFunc(slices.Concat(wanted, c.listed), entry.Matches) {
+			report.Notef(cfg.Pos(config.Item("files", i)), "files: %s matches no generated file; paths start at the config's folder", entry.Path)
 		}
 	}
 	folders = append(folders, c.formerFolders()...)
 	for _, path := range c.listed {
-		if sortedHas(c.wanted, path) {
+		if sortedHas(wanted, path) || !cfg.PolicyOf(path).Allows(policy.Delete) {
 			continue
 		}
 		if _, err := os.Lstat(cfg.Path(path)); err != nil {
@@ -77,6 +83,28 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 		c.files = append(c.files, change{path: path, old: old})
 	}
 	return c
+}
+
+// compare looks at one wanted file. Only one that we may update is listed as
+// ours, so that dropping a policy never costs the user an edit unasked.
+func (c *Changes) compare(path string, data []byte, report *diag.Report) {
+	may := c.cfg.PolicyOf(path).Allows
+	if !may(policy.Observe) {
+		return
+	}
+	if may(policy.Update) {
+		c.owned = append(c.owned, path)
+	}
+	old, err := c.read(path)
+	report.Add(err)
+	switch {
+	case old != nil && sameText(old, data):
+	case may(policy.Update), may(policy.Create) && old == nil:
+		c.files = append(c.files, change{path: path, old: old, data: data, foreign: old != nil && !sortedHas(c.listed, path)})
+	case !may(policy.Create):
+		c.files = append(c.files, change{path: path, old: old, data: data, observed: true})
+		report.Notef(c.pos(path), "it differs from what bundle-gen would write, and is only observed; --check shows how")
+	}
 }
 
 func (c *Changes) pos(path string) diag.Pos { return diag.Pos{File: c.cfg.Path(path)} }
@@ -113,7 +141,7 @@ func sortedHas(list []string, item string) bool {
 
 // all returns the changes, the inventory's included.
 func (c *Changes) all() []change {
-	if text := inventoryText(c.wanted); !sameText(c.inventory, text) {
+	if text := inventoryText(c.owned); !sameText(c.inventory, text) {
 		return append(slices.Clip(c.files), change{path: InventoryName, old: c.inventory, data: text})
 	}
 	return c.files
@@ -124,7 +152,7 @@ func (c *Changes) Paths() (written, removed []string) {
 	for _, file := range c.all() {
 		if file.data == nil {
 			removed = append(removed, file.path)
-		} else {
+		} else if !file.observed {
 			written = append(written, file.path)
 		}
 	}

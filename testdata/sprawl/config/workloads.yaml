@@ -31,9 +31,11 @@ spec:
   serviceName: mill-store
   selector: {matchLabels: {app: store}}
   template:
-    metadata: {labels: {app: store}}
+    metadata: {labels: {app: store}, annotations: {}}
     spec:
-      containers: [{name: store, image: "example.com/store:3"}]
+      tolerations: []
+      hostNetwork: false
+      containers: [{name: store, image: "example.com/store:3", env: [], args: [], volumeMounts: [], resources: null, securityContext: {}}]
 ---
 apiVersion: apps/v1
 kind: DaemonSet

@@ -706,7 +706,11 @@ spec:
       containers:
       - name: store
         image: example.com/store:3
+        securityContext: {}
+        volumeMounts: []
+      hostNetwork: false
       serviceAccountName: mill-store
+      tolerations: []
 ---
 apiVersion: mill.example.com/v1
 kind: Stone

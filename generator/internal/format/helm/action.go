@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -11,10 +12,13 @@ import (
 // A placeholder's Value is its pipeline. Parsing drops the user's own tags, so
 // nothing in the sources can pass for one.
 const (
-	tagInline = "!inline"
-	tagBlock  = "!block"
-	tagSplice = "!splice"
-	tagWhen   = "!when"
+	tagInline  = "!inline"
+	tagBlock   = "!block"
+	tagSplice  = "!splice"
+	tagWhen    = "!when"
+	tagHoisted = "!hoisted"
+	tagEither  = "!either"
+	tagDefine  = "!define"
 )
 
 func placeholder(tag, pipeline string, content ...*object.Node) *object.Node {
@@ -46,11 +50,26 @@ func otherwise(condition string, n *object.Node) *object.Node {
 	return placeholder(tagWhen, "else if "+condition, n)
 }
 
+// with is like when, and makes the pipeline's value the dot inside.
+func with(pipeline string, n *object.Node) *object.Node {
+	return placeholder(tagWhen, "with "+pipeline, n)
+}
+
+// ranging is a list's item that stands once for each value of a pipeline.
+func ranging(pipeline string, n *object.Node) *object.Node {
+	return placeholder(tagWhen, "range "+pipeline, n)
+}
+
+// either is a when and its else branches, in one place.
+func either(branches ...*object.Node) *object.Node { return placeholder(tagEither, "", branches...) }
+
+// defining stands for n, and also defines a named template that holds a list.
+func defining(name string, list, n *object.Node) *object.Node {
+	return placeholder(tagDefine, name, list, n)
+}
+
 // spliceInto adds a splice to the end of the map at the path.
 func spliceInto(root *object.Node, path object.Path, n *object.Node) {
-	if !object.IsMap(object.Get(root, path...)) {
-		object.Set(root, object.Map(), path...)
-	}
 	m := object.Get(root, path...)
 	// The key is never written. It sorts last, and keeps splices apart.
 	m.Content = append(m.Content, object.String("\xff"+n.Tag+n.Value), n)
@@ -67,9 +86,11 @@ func hasPlaceholder(n *object.Node) bool {
 	return isPlaceholder(n)
 }
 
+var indexed = regexp.MustCompile(`^\(index [^()]*\)$`)
+
 // operand puts a pipeline in parentheses if it needs them as an argument.
 func operand(pipeline string) string {
-	if _, err := strconv.Unquote(pipeline); err != nil && strings.Contains(pipeline, " ") {
+	if _, err := strconv.Unquote(pipeline); err != nil && strings.Contains(pipeline, " ") && !indexed.MatchString(pipeline) {
 		return "(" + pipeline + ")"
 	}
 	return pipeline
@@ -84,9 +105,14 @@ func call(function string, args ...string) string {
 }
 
 // allOf is the condition that all of the conditions hold.
-func allOf(conditions ...string) string {
+func allOf(conditions ...string) string { return combine("and", conditions) }
+
+// anyOf is the condition that one of the conditions holds.
+func anyOf(conditions ...string) string { return combine("or", conditions) }
+
+func combine(operator string, conditions []string) string {
 	if len(conditions) == 1 {
 		return conditions[0]
 	}
-	return call("and", conditions...)
+	return call(operator, conditions...)
 }

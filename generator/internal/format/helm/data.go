@@ -5,24 +5,32 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
 // templateData is what the templates in templates/chart can use.
 type templateData struct {
-	Notice, Name string
-	Offer        install.Offer
+	chart *chart
+	// Name is the chart's, and Service the config's.
+	Notice, Name, Service, Version string
+	// ForCRDs is set in the CRDs' own chart.
+	ForCRDs   bool
+	Placement config.Placement
+	Helpers   []namedHelper
+	// Accounts are the values that name ServiceAccounts.
+	Accounts []account
+	Offer    install.Offer
 	// Reasons are render's words for refusing an install.
 	Reasons map[string]string
 	// Stems are the exceptions to the rule for putting fullnameOverride in front.
-	Stems map[string]string
-	// Image is nil in a chart without a controller.
-	Image *image.Ref
-	CRDs  []string
+	Stems         map[string]string
+	HasController bool
+	// CRDs are the service's, and Templated is set if this chart's templates hold them.
+	CRDs      []string
+	Templated bool
 	// ClusterPart lists what a cluster admin installs for each tenant.
 	ClusterPart []string
 	// Installer is the pipeline that names the installer role, if there is one.
@@ -34,23 +42,34 @@ type templateData struct {
 	Values                             []row
 }
 
+type account struct{ Key, Value string }
+
+// Value returns the pipeline that reads a standard value, wherever renames put it.
+func (d templateData) Value(standard string) string { return d.chart.read(standard) }
+
+// Key returns a standard value's path, as --set takes it.
+func (d templateData) Key(standard string) string { return strings.Join(d.chart.key(standard), ".") }
+
 func (c *chart) templateData() templateData {
 	p := c.plan
 	data := templateData{
-		Notice: format.Notice, Name: p.Config.Name, Offer: p.Offer, Stems: c.stems(), Values: c.rows(), Certificate: p.Serving != nil,
+		Notice: format.Notice, chart: c, Name: c.name, Service: p.Config.Name, Version: p.Config.Version,
+		ForCRDs: c.forCRDs, Placement: p.Config.CRDs.Placement, Helpers: c.helpers,
+		HasController: p.Controller != nil && !c.forCRDs, Templated: slices.ContainsFunc(c.entries, isCRD),
+		Offer: p.Offer, Stems: c.stems(), Values: c.rows(), Certificate: p.Serving != nil,
 		Reasons: map[string]string{
 			"BadScope": install.BadScope, "BadNamespace": install.BadNamespace, "BadWatched": install.BadWatched,
 			"WatchInCluster": install.WatchInCluster, "ModeNotOffered": install.ModeNotOffered, "InstallerScope": install.InstallerScope,
 			"BadOverride": "invalid fullnameOverride %q: it must be lower-case letters, digits and \"-\", and start and end with a letter or digit",
 		},
 	}
-	if p.Controller != nil {
-		data.Image = new(image.Split(p.Controller.Image()))
+	for _, path := range c.accountNames {
+		data.Accounts = append(data.Accounts, account{strings.Join(path, "."), reader(path)})
 	}
 	for _, e := range p.Entries {
 		v := e.Variants[plan.WatchingOwn]
 		switch {
-		case e.Object.Is(kinds.CRD):
+		case isCRD(e):
 			data.CRDs = append(data.CRDs, e.Object.Name())
 			data.Conversion = data.Conversion || plan.Converts(e.Object)
 		case e.Option == install.InstallerRole:
@@ -59,8 +78,8 @@ func (c *chart) templateData() templateData {
 			data.ClusterPart = append(data.ClusterPart, e.Object.ID().Kind)
 		}
 		if p.Serving != nil && slices.Contains(p.Serving.Callers, e.Source) {
-			data.CAInCRDs = data.CAInCRDs || e.Object.Is(kinds.CRD)
-			data.CAInCluster = data.CAInCluster || !e.Object.Is(kinds.CRD)
+			data.CAInCRDs = data.CAInCRDs || isCRD(e) && data.Templated
+			data.CAInCluster = data.CAInCluster || !isCRD(e)
 		}
 	}
 	return data

@@ -12,7 +12,14 @@ import (
 // in the tree is literal text, which it escapes.
 type emitter struct {
 	lines []string
-	err   error
+	// defined are the named templates that the lines include.
+	defined []definition
+	err     error
+}
+
+type definition struct {
+	name string
+	body *emitter
 }
 
 // escaper keeps Helm from reading literal YAML as an action, or deleting it.
@@ -57,9 +64,7 @@ func (e *emitter) action(indent int, action string) { e.line(indent, "{{- "+acti
 
 // members writes the members of one map or list.
 func (e *emitter) members(members []member, indent int) {
-	for i := range members {
-		members[i].value = hoist(members[i].value)
-	}
+	members = e.unwrap(members)
 	for len(members) > 0 {
 		first, run := members[0].value, 1
 		switch {
@@ -81,21 +86,54 @@ func (e *emitter) members(members []member, indent int) {
 	}
 }
 
-// hoist lifts a condition that all of a container's members share onto the
-// container, which would otherwise be left null.
+// unwrap replaces the placeholders that only hold others by what they hold.
+func (e *emitter) unwrap(members []member) []member {
+	var plain []member
+	for _, m := range members {
+		switch m.value.Tag {
+		case tagEither:
+			for _, branch := range m.value.Content {
+				plain = append(plain, member{m.key, branch})
+			}
+		case tagDefine:
+			body := new(emitter)
+			body.members(membersOf(m.value.Content[0]), 0)
+			e.defined = append(e.defined, definition{m.value.Value, body})
+			plain = append(plain, member{m.key, m.value.Content[1]})
+		case tagHoisted:
+			plain = append(plain, member{m.key, m.value.Content[0]})
+		default:
+			plain = append(plain, member{m.key, hoist(m.value)})
+		}
+	}
+	return plain
+}
+
+// hoist makes a container whose members are all conditional exist only when one
+// of them does. It would otherwise be left null.
 func hoist(n *object.Node) *object.Node {
 	if isPlaceholder(n) || len(n.Content) == 0 || !hasPlaceholder(n) {
 		return n
 	}
 	members := membersOf(n)
-	condition := members[0].value.Value
-	for i, m := range members {
-		if m.value.Tag != tagWhen || m.value.Value != condition || !strings.HasPrefix(condition, "if ") {
+	var conditions []string
+	shared := true
+	for _, m := range members {
+		action, condition, _ := strings.Cut(strings.TrimPrefix(m.value.Value, "else "), " ")
+		if m.value.Tag != tagWhen || condition == "" {
 			return n
 		}
+		if shared = shared && action == "if" && m.value.Value == members[0].value.Value; !slices.Contains(conditions, condition) {
+			conditions = append(conditions, condition)
+		}
+	}
+	if !shared {
+		return when(anyOf(conditions...), placeholder(tagHoisted, "", n))
+	}
+	for i, m := range members {
 		members[i].value = m.value.Content[0]
 	}
-	return placeholder(tagWhen, condition, containerOf(members))
+	return when(conditions[0], containerOf(members))
 }
 
 // conditional writes one if with its else branches, and returns how many

@@ -3,93 +3,183 @@
 package helm
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/tmpl"
-	"github.com/bundle-gen/bundle-gen/templates"
 )
 
-// features each declare some values, and say what those do to the objects.
+// features each declare some values, and say what those do to the objects. Their
+// order is that of the edits, and of values.yaml.
 var features = []func(*chart){
 	(*chart).addScope,
 	(*chart).addNames,
 	(*chart).addCRDs,
 	(*chart).addCustomResources,
-	(*chart).addImage,
-	(*chart).addOptionalRoles,
+	(*chart).addOwnValues,
+	(*chart).addWebhooks,
 	(*chart).addCertificate,
-	(*chart).addLabels,
+	(*chart).addWorkloads,
+	(*chart).addRBAC,
+	(*chart).addBudget,
+	(*chart).addNetworkPolicy,
+	(*chart).addMetrics,
+	(*chart).addMetadata,
+	(*chart).addExtraObjects,
 }
 
 type chart struct {
 	format.Output
-	plan   *plan.Plan
-	values []value
+	plan *plan.Plan
+	name string
+	// forCRDs is set in the chart that holds only the CRDs.
+	forCRDs bool
+	entries []*plan.Entry
+	values  []value
+	claims  []claim
 	// edits put placeholders into each version of an entry's tree.
 	edits map[*plan.Entry][]func(tree *object.Node)
 	// guards are conditions on an entry, beyond its part and its cases.
 	guards map[*plan.Entry][]string
+	// more are the values with an entry's further labels and annotations.
+	more map[*plan.Entry][2]string
+	// accounts are the pipelines that name ServiceAccounts; accountNames, their values.
+	accounts     map[*plan.Entry]string
+	accountNames []object.Path
+	bases        map[*plan.Entry]*object.Node
+	// helpers go into _helpers.tpl. templates are the files made from templates/chart.
+	helpers   []namedHelper
+	templates []string
+	// own are the user's templates for the chart.
+	own []string
+}
+
+type namedHelper struct{ Name, Pipeline string }
+
+func newChart(p *plan.Plan, name string, wanted func(*plan.Entry) bool) *chart {
+	c := &chart{
+		plan: p, name: name, templates: []string{"templates/_helpers.tpl"},
+		edits: map[*plan.Entry][]func(*object.Node){}, guards: map[*plan.Entry][]string{}, more: map[*plan.Entry][2]string{},
+		accounts: map[*plan.Entry]string{}, bases: map[*plan.Entry]*object.Node{},
+	}
+	for _, e := range p.Entries {
+		if wanted(e) && slices.ContainsFunc(p.Cases, func(in plan.Case) bool { return e.Variants[in] != nil }) {
+			c.entries = append(c.entries, e)
+		}
+	}
+	return c
 }
 
 // Format returns the files of the chart.
-func Format(p *plan.Plan) (format.Files, error) {
-	c := &chart{plan: p, edits: map[*plan.Entry][]func(*object.Node){}, guards: map[*plan.Entry][]string{}}
+func Format(p *plan.Plan, report *diag.Report) format.Files {
+	placement := p.Config.CRDs.Placement
+	c := newChart(p, p.Config.Name, func(e *plan.Entry) bool { return !isCRD(e) || placement == config.InTemplates })
+	c.templates = append(c.templates, "templates/validate.yaml", "templates/NOTES.txt", "README.md")
 	for _, feature := range features {
 		feature(c)
 	}
-	c.writeMetadata()
+	if c.checkValues(report); report.Failed() {
+		return nil
+	}
+	if placement == config.InFolder {
+		c.writeCRDFolder(report)
+	}
+	own, err := p.Config.OwnTemplates()
+	report.Add(err)
+	for _, name := range own {
+		if file, ok := strings.CutPrefix(name, "chart/"); ok && strings.HasPrefix(file, "templates/") {
+			c.own = append(c.own, file)
+		}
+	}
+	return c.write(report, "Installs "+c.name+".")
+}
+
+// CRDFormat returns the files of the CRDs' own chart.
+func CRDFormat(p *plan.Plan, report *diag.Report) format.Files {
+	c := newChart(p, p.Config.Name+"-crds", isCRD)
+	c.forCRDs, c.templates = true, append(c.templates, "templates/NOTES.txt", "README.md")
+	if slices.ContainsFunc(p.Objects, plan.Converts) { // their webhook's Service follows these
+		c.addNames()
+		c.addCertificate()
+	}
+	c.addCRDs()
+	c.addMetadata()
+	return c.write(report, "Installs the CRDs of "+p.Config.Name+".")
+}
+
+func (c *chart) write(report *diag.Report, description string) format.Files {
+	c.writeMetadata(description)
 	c.writeValues()
 	c.writeObjects()
 	data := c.templateData()
-	for _, file := range []string{"templates/_helpers.tpl", "templates/validate.yaml", "templates/NOTES.txt", "README.md"} {
-		text, err := tmpl.Render(templates.Files, "chart/"+strings.TrimPrefix(file, "templates/"), data)
+	for _, file := range c.templates {
+		text, err := c.plan.Config.Render("chart/"+strings.TrimPrefix(file, "templates/"), data)
 		c.Add(file, text, err)
 	}
-	return c.Files, c.Err
+	for _, file := range c.own { // each is new, or replaces an object's
+		text, err := c.plan.Config.Render("chart/"+file, data)
+		c.Add(file, text, err)
+	}
+	report.Add(c.Err)
+	c.warnOfSize(report)
+	return c.Files
 }
 
 func (c *chart) edit(e *plan.Entry, change func(tree *object.Node)) {
 	c.edits[e] = append(c.edits[e], change)
 }
 
-// entryOf returns the entry of one of the Bundle's objects.
+func (c *chart) guard(e *plan.Entry, condition string) { c.guards[e] = append(c.guards[e], condition) }
+
+func (c *chart) holds(e *plan.Entry) bool { return slices.Contains(c.entries, e) }
+
+// entryOf returns the entry of one of the Bundle's objects, or nil.
 func (c *chart) entryOf(o *object.Object) *plan.Entry {
-	for _, e := range c.plan.Entries {
-		if e.Source == o {
-			return e
-		}
+	if i := slices.IndexFunc(c.plan.Entries, func(e *plan.Entry) bool { return o != nil && e.Source == o }); i >= 0 {
+		return c.plan.Entries[i]
 	}
 	return nil
 }
 
+// helper returns a helper's quoted name. Such names are global across subcharts,
+// so ours start with the chart's.
+func (c *chart) helper(name string) string { return strconv.Quote(c.name + "." + name) }
+
+// define adds a helper that is one pipeline.
+func (c *chart) define(name, pipeline string) {
+	c.helpers = append(c.helpers, namedHelper{c.helper(name), pipeline})
+}
+
 // include calls a helper with the root context, and with the arguments if any.
-// Helper names are global across subcharts, so ours start with the chart's.
 func (c *chart) include(helper string, args ...string) string {
 	context := "$"
 	if len(args) > 0 {
 		context = call("list $", args...)
 	}
-	return call("include "+strconv.Quote(c.plan.Config.Name+"."+helper), context)
+	return call("include "+c.helper(helper), context)
 }
 
 // metadata is Chart.yaml.
 type metadata struct {
-	APIVersion  string `json:"apiVersion"`
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	Type        string `json:"type"`
-	Version     string `json:"version"`
-	AppVersion  string `json:"appVersion"`
+	config.Chart
+	APIVersion string `json:"apiVersion"`
+	Name       string `json:"name"`
+	Type       string `json:"type"`
+	Version    string `json:"version"`
+	AppVersion string `json:"appVersion"`
 }
 
-func (c *chart) writeMetadata() {
+func (c *chart) writeMetadata(description string) {
 	cfg := c.plan.Config
-	c.AddYAML("Chart.yaml", "", object.From(metadata{
-		APIVersion: "v2", Name: cfg.Name, Description: "Installs " + cfg.Name + ".", Type: "application",
-		Version: strings.TrimPrefix(cfg.Version, "v"), AppVersion: cfg.Version,
-	}))
+	m := metadata{cfg.Chart, "v2", c.name, "application", strings.TrimPrefix(cfg.Version, "v"), cfg.Version}
+	if m.Description = cmp.Or(m.Description, description); c.forCRDs {
+		m.Description = description
+	}
+	c.AddYAML("Chart.yaml", "", object.From(m))
 }

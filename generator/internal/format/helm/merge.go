@@ -75,6 +75,9 @@ func choose(versions []version, possible cases) []*object.Node {
 			distinct = append(distinct, v)
 		}
 	}
+	if len(distinct) > 1 && definesAlike(distinct) {
+		distinct = []version{{union(distinct), mergeDefined(distinct)}}
+	}
 	differs := func(v version) bool { return v.node.Kind != distinct[0].node.Kind || len(v.node.Content) == 0 }
 	if len(distinct) > 1 && !isPlaceholder(distinct[0].node) && !slices.ContainsFunc(distinct, differs) {
 		distinct = []version{{union(distinct), mergeMembers(distinct)}}
@@ -95,6 +98,22 @@ func choose(versions []version, possible cases) []*object.Node {
 		possible &^= v.cases
 	}
 	return branches
+}
+
+// definesAlike reports whether the versions differ only in a list that they define.
+func definesAlike(versions []version) bool {
+	return !slices.ContainsFunc(versions, func(v version) bool {
+		return v.node.Tag != tagWhen || v.node.Value != versions[0].node.Value || v.node.Content[0].Tag != tagDefine
+	})
+}
+
+func mergeDefined(versions []version) *object.Node {
+	merged, lists := object.Copy(versions[0].node), slices.Clone(versions)
+	for i, v := range versions {
+		lists[i].node = v.node.Content[0].Content[0]
+	}
+	merged.Content[0].Content[0] = mergeMembers(lists)
+	return merged
 }
 
 // slot is one member of a container, through its versions.

@@ -13,9 +13,9 @@ import (
 )
 
 var partSwitches = map[install.Part]string{
-	install.CRDs:       "$.Values.crds.enabled",
-	install.Cluster:    "$.Values.clusterResources.enabled",
-	install.Controller: "$.Values.controller.enabled",
+	install.CRDs:       "crds.enabled",
+	install.Cluster:    "clusterResources.enabled",
+	install.Controller: "controller.enabled",
 }
 
 // templateNotice is a template comment, so that it is not in what is installed.
@@ -23,13 +23,10 @@ const templateNotice = "{{- /* " + format.Notice + " */}}"
 
 func (c *chart) writeObjects() {
 	files := map[string]*emitter{}
-	for _, e := range c.plan.Entries {
+	for _, e := range c.entries {
 		path := "templates/" + e.File + ".yaml"
 		if e.Object.Is(kinds.CRD) {
 			path = "templates/crds/" + e.File + ".yaml"
-		}
-		if !slices.ContainsFunc(c.plan.Cases, func(in plan.Case) bool { return e.Variants[in] != nil }) {
-			continue
 		}
 		if files[path] == nil {
 			files[path] = new(emitter)
@@ -37,20 +34,27 @@ func (c *chart) writeObjects() {
 		c.emitEntry(files[path], e)
 	}
 	for path, body := range files {
-		c.addTemplate(path, body)
+		text := templateNotice + "\n" + c.text(body)
+		for _, d := range body.defined {
+			text += "\n{{- define " + d.name + " }}\n" + c.text(d.body) + "{{- end }}\n"
+		}
+		c.Add(path, []byte(text), body.err)
 	}
 }
 
-func (c *chart) addTemplate(path string, body *emitter) {
-	text := strings.Join(body.lines, "\n") + "\n"
-	head := templateNotice + "\n"
+// text returns a template's lines, after the variables that they use.
+func (c *chart) text(body *emitter) string {
+	var text, head string
+	if len(body.lines) > 0 {
+		text = strings.Join(body.lines, "\n") + "\n"
+	}
 	if strings.Contains(text, namespaced) {
-		head += "{{- " + namespaced + ` := eq $.Values.installScope "namespace" }}` + "\n"
+		head += "{{- " + namespaced + " := " + call("eq", c.read("installScope"), `"namespace"`) + " }}\n"
 	}
 	if strings.Contains(text, watchesOwn) {
-		head += "{{- " + watchesOwn + " := eq (" + c.include("mode") + `) "OwnNamespace" }}` + "\n"
+		head += "{{- " + watchesOwn + " := " + call("eq", c.include("mode"), `"OwnNamespace"`) + " }}\n"
 	}
-	c.Add(path, []byte(head+text), body.err)
+	return head + text
 }
 
 func (c *chart) emitEntry(out *emitter, e *plan.Entry) {
@@ -62,7 +66,7 @@ func (c *chart) emitEntry(out *emitter, e *plan.Entry) {
 		offered |= 1 << in
 		if v := e.Variants[in]; v != nil {
 			versions = append(versions, version{1 << in, c.treeOf(e, v)})
-			parts = slices.Compact(append(parts, partSwitches[v.Part]))
+			parts = slices.Compact(append(parts, c.read(partSwitches[v.Part])))
 			perNamespace = perNamespace || v.PerNamespace
 		}
 	}
@@ -73,6 +77,9 @@ func (c *chart) emitEntry(out *emitter, e *plan.Entry) {
 	}
 	if present != offered {
 		guards = append(guards, present.condition(offered))
+	}
+	if c.forCRDs {
+		guards = nil
 	}
 	out.action(0, "if "+allOf(append(guards, c.guards[e]...)...))
 	if perNamespace {
@@ -130,6 +137,9 @@ func (c *chart) pipeline(piece plan.Piece) string {
 	case plan.Image:
 		return c.include("image")
 	case plan.ObjectName:
+		if account := c.accounts[piece.Of]; account != "" {
+			return account
+		}
 		return c.include(nameHelper(piece.Of), source)
 	case plan.SelectorValue:
 		return c.include("name", source)

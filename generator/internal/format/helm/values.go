@@ -1,9 +1,13 @@
 package helm
 
 import (
+	"encoding/json"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
@@ -15,6 +19,9 @@ type value struct {
 	description string
 	schema      schema
 	initial     *object.Node
+	// standard is a standard value's path before renames. pos is set if the config had a say in its path.
+	standard object.Path
+	pos      diag.Pos
 }
 
 // schema is the part of JSON Schema that the values need.
@@ -24,10 +31,13 @@ type schema struct {
 	Description          string             `json:"description,omitempty"`
 	Type                 types              `json:"type,omitempty"`
 	Enum                 []string           `json:"enum,omitempty"`
+	Pattern              string             `json:"pattern,omitempty"`
+	Minimum              *int               `json:"minimum,omitempty"`
+	Maximum              *int               `json:"maximum,omitempty"`
 	Items                *schema            `json:"items,omitempty"`
 	Properties           map[string]*schema `json:"properties,omitempty"`
 	Required             []string           `json:"required,omitempty"`
-	AdditionalProperties *bool              `json:"additionalProperties,omitempty"`
+	AdditionalProperties json.RawMessage    `json:"additionalProperties,omitempty"`
 }
 
 type types []string
@@ -45,14 +55,49 @@ var (
 	str     = schema{Type: types{"string"}}
 	// text is a string that --set may have turned into a number or a boolean.
 	// Fractions are refused: 1.10 has lost its zero before the chart sees it.
-	text = schema{Type: types{"string", "integer", "boolean"}}
+	text    = schema{Type: types{"string", "integer", "boolean"}}
+	texts   = schema{Type: types{"array"}, Items: &text}
+	textMap = schema{Type: types{"object"}, AdditionalProperties: json.RawMessage(`{"type": ["string", "integer", "boolean", "null"]}`)}
+	anyMap  = schema{Type: types{"object"}}
+	objects = schema{Type: types{"array"}, Items: &anyMap}
+	count   = schema{Type: types{"integer", "null"}, Minimum: new(0)}
 )
 
-// declare adds a value, and returns the pipeline that reads it.
+// declare adds a standard value, and returns the pipeline that reads it.
 func (c *chart) declare(path string, s schema, initial any, description string) string {
-	c.values = append(c.values, value{strings.Split(path, "."), description, s, object.From(initial)})
-	return "$.Values." + path
+	return c.declareAt(strings.Split(path, "."), s, object.From(initial), description)
 }
+
+func (c *chart) declareAt(standard object.Path, s schema, initial *object.Node, description string) string {
+	path, pos := c.renamed(standard)
+	c.values = append(c.values, value{path, description, s, initial, standard, pos})
+	return reader(path)
+}
+
+// key returns the path that a standard value has in this chart.
+func (c *chart) key(standard string) object.Path {
+	path, _ := c.renamed(strings.Split(standard, "."))
+	return path
+}
+
+// read returns the pipeline that reads a standard value.
+func (c *chart) read(standard string) string { return reader(c.key(standard)) }
+
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+func reader(path object.Path) string {
+	if !slices.ContainsFunc(path, func(key string) bool { return !identifier.MatchString(key) }) {
+		return "$.Values." + strings.Join(path, ".")
+	}
+	pipeline := "index $.Values"
+	for _, key := range path {
+		pipeline += " " + strconv.Quote(key)
+	}
+	return "(" + pipeline + ")"
+}
+
+// asText is the pipeline that gives a value of the schema text as a string.
+func (c *chart) asText(pipeline string) string { return call("include "+c.helper("text"), pipeline) }
 
 func (c *chart) writeValues() {
 	root := &schema{Dialect: "http://json-schema.org/draft-07/schema#", Comment: format.Notice}
@@ -63,6 +108,7 @@ func (c *chart) writeValues() {
 	}
 	// Helm hands these to a chart that is another's dependency.
 	root.insert(object.Path{"global"}, &schema{Type: types{"object"}})
+	root.Properties["global"].AdditionalProperties = nil
 	root.insert(object.Path{"enabled"}, &schema{Type: types{"boolean"}})
 	data, err := object.IndentedJSON(object.From(root))
 	c.Add("values.schema.json", data, err)
@@ -77,7 +123,7 @@ func (c *chart) writeValues() {
 // templates read through them.
 func (s *schema) insert(path object.Path, leaf *schema) {
 	if s.Properties == nil {
-		s.Type, s.Properties, s.AdditionalProperties = types{"object"}, map[string]*schema{}, new(false)
+		s.Type, s.Properties, s.AdditionalProperties = types{"object"}, map[string]*schema{}, json.RawMessage("false")
 	}
 	key := path[0]
 	if len(path) == 1 {

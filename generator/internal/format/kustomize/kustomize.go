@@ -16,8 +16,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/tmpl"
-	"github.com/bundle-gen/bundle-gen/templates"
 )
 
 // baseFolders hold the cluster-scope install. They exist even when empty, so
@@ -37,7 +35,7 @@ type written struct {
 }
 
 // Format returns the files of the kustomize bundle.
-func Format(p *plan.Plan) (format.Files, error) {
+func Format(p *plan.Plan, report *diag.Report) format.Files {
 	w := writer{plan: p}
 	w.writeBase()
 	if p.Offer.Has(install.AllNamespaces) {
@@ -49,12 +47,14 @@ func Format(p *plan.Plan) (format.Files, error) {
 	for _, name := range slices.Sorted(maps.Keys(p.Config.Overlays)) {
 		in, err := p.Offer.Resolve(p.Config.Overlays[name].Request())
 		if err != nil {
-			return nil, diag.Errorf(p.Config.Pos("overlays."+name), "overlay %s: %w", name, err)
+			report.Errorf(p.Config.Pos("overlays."+name), "overlay %s: %w", name, err)
+			continue
 		}
 		w.writeOverlay(name, "named", w.remember(in))
 	}
 	w.writeFollow()
-	return w.Files, w.Err
+	report.Add(w.Err)
+	return w.Files
 }
 
 func inBase(e *plan.Entry) bool { return e.Variants[plan.ClusterWide] != nil && e.Option == "" }
@@ -145,7 +145,7 @@ func (w *writer) fail(err error) {
 }
 
 func (w *writer) header(name string, in install.Install) string {
-	text, err := tmpl.Render(templates.Files, "kustomize/"+name+".txt", struct {
+	text, err := w.plan.Config.Render("kustomize/"+name+".txt", struct {
 		install.Install
 		HasCRDs bool
 	}{in, slices.Contains(in.Parts, install.CRDs)})

@@ -20,8 +20,11 @@ const helmAdvice = "render the chart first (helm template NAME CHART --include-c
 // Read reads every entry of sources.manifests.
 func Read(cfg *config.Config, report *diag.Report) []*object.Object {
 	r := reader{report: report}
-	for _, folder := range cfg.Output.Folders() {
-		r.outputs = append(r.outputs, cfg.Abs(folder))
+	for _, folder := range cfg.OutputFolders() {
+		r.skipped = append(r.skipped, cfg.Abs(folder))
+	}
+	if cfg.Templates != "" {
+		r.skipped = append(r.skipped, cfg.Abs(cfg.Templates))
 	}
 	for i, entry := range cfg.Sources.Manifests {
 		pos := cfg.Pos(config.Item("sources.manifests", i))
@@ -79,8 +82,9 @@ func expand(cfg *config.Config, entry string) ([]string, error) {
 }
 
 type reader struct {
-	report  *diag.Report
-	outputs []string
+	report *diag.Report
+	// skipped are the folders that hold no manifests: the output and the templates.
+	skipped []string
 	visited []string
 	objects []*object.Object
 }
@@ -103,7 +107,7 @@ func (r *reader) read(path string) {
 
 func (r *reader) readFolder(dir string) {
 	resolved := config.RealPath(dir)
-	if slices.Contains(r.outputs, resolved) || slices.Contains(r.visited, resolved) {
+	if slices.Contains(r.skipped, resolved) || slices.Contains(r.visited, resolved) {
 		return
 	}
 	r.visited = append(r.visited, resolved) // links can form a loop

@@ -53,8 +53,8 @@ func (s *session) inspectComment(comment *ast.Comment, collected markers.MarkerV
 	}
 	definition := s.collector.Lookup(text, markers.DescribesPackage)
 	if definition != rbac.RuleDefinition && definition != webhook.ConfigDefinition {
-		if definition == nil && (strings.HasPrefix(text, "+kubebuilder:rbac") || strings.HasPrefix(text, "+kubebuilder:webhook:")) {
-			s.report.Errorf(pos, "bad marker: its name and arguments cannot be told apart; write it like +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get")
+		if definition == nil && (strings.Contains(text, "verbs=") || strings.HasPrefix(text, "+kubebuilder:rbac") || strings.HasPrefix(text, "+kubebuilder:webhook:")) {
+			s.report.Errorf(pos, "bad marker: it looks like an RBAC or webhook marker, but is none; write it like +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get")
 		}
 		return
 	}

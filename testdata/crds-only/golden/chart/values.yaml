@@ -37,3 +37,13 @@ fullnameOverride: ""
 rbac:
   # Extend the built-in view, edit and admin roles to this service's resources.
   aggregatedRoles: false
+
+# More labels on every object and pod. An object's own labels win, and selectors
+# never change.
+commonLabels: {}
+
+# More annotations on every object. An object's own win.
+commonAnnotations: {}
+
+# More objects in the controller part. They are data, not templates.
+extraObjects: []

@@ -6,9 +6,15 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ include "widget-controller.clusterName" (list $ "widget-controller-installer") | quote }}
+  {{- with include "widget-controller.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: widget-controller
-    {{- include "widget-controller.labels" $ | nindent 4 }}
+    {{- with include "widget-controller.pairs" (list (list (include "widget-controller.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 rules:
 - apiGroups:
   - cert-manager.io
@@ -38,4 +44,21 @@ rules:
   - widgets/status
   verbs:
   - update
+{{- if $.Values.rbac.extraRules }}
+{{- toYaml $.Values.rbac.extraRules | nindent 0 }}
+{{- end }}
+{{- if $.Values.metrics.serviceMonitor.enabled }}
+- apiGroups:
+  - monitoring.coreos.com
+  resources:
+  - servicemonitors
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - update
+  - watch
+{{- end }}
 {{- end }}

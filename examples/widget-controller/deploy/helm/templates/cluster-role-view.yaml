@@ -5,10 +5,16 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ include "widget-controller.clusterName" (list $ "widget-controller-view") | quote }}
+  {{- with include "widget-controller.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: widget-controller
     rbac.authorization.k8s.io/aggregate-to-view: "true"
-    {{- include "widget-controller.labels" $ | nindent 4 }}
+    {{- with include "widget-controller.pairs" (list (list (include "widget-controller.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name" "rbac.authorization.k8s.io/aggregate-to-view") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 rules:
 - apiGroups:
   - widgets.example.com

@@ -6,9 +6,15 @@ kind: Service
 metadata:
   name: {{ include "widget-controller.serviceName" (list $ "widget-controller-webhook") | quote }}
   namespace: {{ include "widget-controller.namespace" $ | quote }}
+  {{- with include "widget-controller.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: widget-controller
-    {{- include "widget-controller.labels" $ | nindent 4 }}
+    {{- with include "widget-controller.pairs" (list (list (include "widget-controller.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 spec:
   ports:
   - name: https

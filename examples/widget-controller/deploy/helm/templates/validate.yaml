@@ -4,8 +4,8 @@
 {{- $namespace := include "widget-controller.namespace" . }}
 {{- $asked := include "widget-controller.asked" . }}
 {{- $mode := include "widget-controller.mode" . }}
-{{- if not (has .Values.installScope (list "cluster" "namespace")) }}
-{{- fail (printf "invalid install scope %q; use \"cluster\" or \"namespace\"" (include "widget-controller.text" .Values.installScope)) }}
+{{- if not (has $.Values.installScope (list "cluster" "namespace")) }}
+{{- fail (printf "invalid install scope %q; use \"cluster\" or \"namespace\"" (include "widget-controller.text" $.Values.installScope)) }}
 {{- end }}
 {{- if not (regexMatch $label $namespace) }}
 {{- fail (printf "invalid namespace %q: it must be at most 63 lower-case letters, digits and \"-\", and start and end with a letter or digit" $namespace) }}
@@ -15,7 +15,7 @@
 {{- fail (printf "invalid namespace %q in watchNamespace: it must be at most 63 lower-case letters, digits and \"-\", and start and end with a letter or digit" .) }}
 {{- end }}
 {{- end }}
-{{- if and $asked (eq .Values.installScope "cluster") }}
+{{- if and $asked (eq $.Values.installScope "cluster") }}
 {{- fail "watchNamespace (--watch-namespace) is set, but installScope (--install-scope) is \"cluster\", which watches every namespace; set the scope to \"namespace\" or clear the list" }}
 {{- end }}
 {{- if not (has $mode (list "AllNamespaces" "OwnNamespace" "SingleNamespace" "MultiNamespace")) }}
@@ -26,17 +26,22 @@
 {{- fail (printf "invalid fullnameOverride %q: it must be lower-case letters, digits and \"-\", and start and end with a letter or digit" .) }}
 {{- end }}
 {{- end }}
-{{- if and .Values.rbac.installerRole (eq .Values.installScope "cluster") }}
+{{- with include "widget-controller.text" $.Values.serviceAccount.name }}
+{{- if not (regexMatch "^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$" .) }}
+{{- fail (printf "invalid serviceAccount.name %q: it must be lower-case letters, digits, \"-\" and \".\"" .) }}
+{{- end }}
+{{- end }}
+{{- if and $.Values.rbac.installerRole (eq $.Values.installScope "cluster") }}
 {{- fail "the installer role is for tenants, but installScope (--install-scope) is \"cluster\"; set the scope to \"namespace\"" }}
 {{- end }}
 {{- if include "widget-controller.ownCertificate" . }}
-{{- if and .Values.controller.enabled (not (include "widget-controller.text" .Values.webhooks.existingSecret)) }}
+{{- if and $.Values.controller.enabled (not (include "widget-controller.text" $.Values.webhooks.existingSecret)) }}
 {{- fail "webhooks.caBundle is set without webhooks.existingSecret; name the Secret with the serving certificate, or clear both to use cert-manager" }}
 {{- end }}
-{{- if and (or .Values.clusterResources.enabled) (not .Values.webhooks.caBundle) }}
+{{- if and (or $.Values.clusterResources.enabled) (not $.Values.webhooks.caBundle) }}
 {{- fail "webhooks.existingSecret is set without webhooks.caBundle; add --set-file webhooks.caBundle=ca.crt, or clear both to use cert-manager" }}
 {{- end }}
-{{- if and .Values.webhooks.caBundle (not (contains "-----BEGIN CERTIFICATE-----" .Values.webhooks.caBundle)) }}
+{{- if and $.Values.webhooks.caBundle (not (contains "-----BEGIN CERTIFICATE-----" $.Values.webhooks.caBundle)) }}
 {{- fail "webhooks.caBundle is not a PEM certificate; give the text of the CA's file, not its base64" }}
 {{- end }}
 {{- end }}

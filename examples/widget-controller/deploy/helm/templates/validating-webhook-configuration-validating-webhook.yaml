@@ -7,6 +7,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
   name: {{ include "widget-controller.clusterName" (list $ "widget-controller-validating-webhook") | quote }}
+  {{- if or (and $namespaced (not $watchesOwn)) $namespaced (not (include "widget-controller.ownCertificate" $)) (not $namespaced) }}
   annotations:
     {{- if and $namespaced (not $watchesOwn) }}
     bundle-gen/watches: other-namespaces
@@ -16,9 +17,22 @@ metadata:
     {{- if not (include "widget-controller.ownCertificate" $) }}
     cert-manager.io/inject-ca-from: {{ print (include "widget-controller.namespace" $) "/" (include "widget-controller.name" (list $ "widget-controller-webhook")) | quote }}
     {{- end }}
+    {{- if $namespaced }}
+    {{- with include "widget-controller.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches" "cert-manager.io/inject-ca-from") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+    {{- end }}
+    {{- if not $namespaced }}
+    {{- with include "widget-controller.pairs" (list (list $.Values.commonAnnotations) "cert-manager.io/inject-ca-from") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+    {{- end }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: widget-controller
-    {{- include "widget-controller.labels" $ | nindent 4 }}
+    {{- with include "widget-controller.pairs" (list (list (include "widget-controller.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 webhooks:
 - name: vwidget.widgets.example.com
   admissionReviewVersions:
@@ -31,7 +45,7 @@ webhooks:
       name: {{ include "widget-controller.serviceName" (list $ "widget-controller-webhook") | quote }}
       namespace: {{ include "widget-controller.namespace" $ | quote }}
       path: /validate-widgets-example-com-v1alpha1-widget
-  failurePolicy: Fail
+  failurePolicy: {{ $.Values.webhooks.failurePolicy | default "Fail" | toJson }}
   {{- if $namespaced }}
   namespaceSelector:
     matchExpressions:
@@ -53,4 +67,7 @@ webhooks:
     scope: Namespaced
     {{- end }}
   sideEffects: None
+  {{- if $.Values.webhooks.timeoutSeconds }}
+  timeoutSeconds: {{ toJson $.Values.webhooks.timeoutSeconds }}
+  {{- end }}
 {{- end }}

@@ -2,18 +2,18 @@
 
 {{/* A value as text. --set and unquoted YAML make numbers and booleans of some names. */}}
 {{- define "atlas.text" -}}
-{{- if kindIs "float64" . }}{{ printf "%.0f" . }}{{ else if not (kindIs "invalid" .) }}{{ . }}{{ end }}
+{{- if kindIs "float64" . }}{{ toJson . }}{{ else if not (kindIs "invalid" .) }}{{ . }}{{ end }}
 {{- end }}
 
 {{/* The install namespace. */}}
 {{- define "atlas.namespace" -}}
-{{- include "atlas.text" .Values.namespaceOverride | default .Release.Namespace }}
+{{- include "atlas.text" $.Values.namespaceOverride | default .Release.Namespace }}
 {{- end }}
 
 {{/* watchNamespace, trimmed and without repeats, joined by commas. */}}
 {{- define "atlas.asked" -}}
 {{- $names := list }}
-{{- range ternary .Values.watchNamespace (list .Values.watchNamespace) (kindIs "slice" .Values.watchNamespace) }}
+{{- range ternary $.Values.watchNamespace (list $.Values.watchNamespace) (kindIs "slice" $.Values.watchNamespace) }}
 {{- range include "atlas.text" . | splitList "," }}
 {{- $names = append $names (trim .) }}
 {{- end }}
@@ -23,7 +23,7 @@
 
 {{/* What the controller is told to watch, joined by commas. Empty in cluster scope. */}}
 {{- define "atlas.watchList" -}}
-{{- if eq .Values.installScope "namespace" }}
+{{- if eq $.Values.installScope "namespace" }}
 {{- include "atlas.asked" . | default (include "atlas.namespace" .) }}
 {{- end }}
 {{- end }}
@@ -45,7 +45,7 @@
 
 {{/* fullnameOverride, or nothing. */}}
 {{- define "atlas.override" -}}
-{{- include "atlas.text" .Values.fullnameOverride }}
+{{- include "atlas.text" $.Values.fullnameOverride }}
 {{- end }}
 
 {{/* Cuts a name to a limit. A hash of the whole keeps cut names distinct. Takes (list NAME LIMIT). */}}
@@ -95,25 +95,49 @@
 {{- define "atlas.clusterName" -}}
 {{- $root := first . }}
 {{- include "atlas.name" . }}
-{{- if eq $root.Values.installScope "namespace" }}.{{ include "atlas.namespace" $root }}{{ end }}
-{{- end }}
-
-{{/* The labels that say which chart made an object. */}}
-{{- define "atlas.chartLabels" -}}
-app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
-helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63) "" | quote }}
+{{- if include "atlas.watchList" $root }}.{{ include "atlas.namespace" $root }}{{ end }}
 {{- end }}
 
 {{/* The labels that say which release an object belongs to. */}}
 {{- define "atlas.labels" -}}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
-{{ include "atlas.chartLabels" . }}
+app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
+helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63) "" | quote }}
+{{- end }}
+
+{{/* Maps as one map of strings, less some keys, or nothing. An earlier map wins. Takes (list (list MAP...) KEY...). */}}
+{{- define "atlas.pairs" -}}
+{{- $pairs := dict }}
+{{- range reverse (first .) }}
+{{- range $key, $value := . }}
+{{- if not (or (has $key (rest $)) (kindIs "invalid" $value)) }}
+{{- $_ := set $pairs $key (include "atlas.text" $value) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- with $pairs }}{{ toYaml . }}{{ end }}
+{{- end }}
+
+{{/* A list's items, or a map's key=value in the order of the keys, as a JSON list of strings. */}}
+{{- define "atlas.items" -}}
+{{- $items := list }}
+{{- range $key, $value := . }}
+{{- if not (kindIs "invalid" $value) }}
+{{- $items = append $items (print (ternary (print $key "=") "" (kindIs "map" $)) (include "atlas.text" $value)) }}
+{{- end }}
+{{- end }}
+{{- toJson $items }}
+{{- end }}
+
+{{/* Whether the release takes over CRDs that are not its own. */}}
+{{- define "atlas.adopts" -}}
+{{- if $.Values.crds.adopt }}true{{ end }}
 {{- end }}
 
 {{/* Who owns a CRD that exists and that this release must leave alone, or nothing. Takes (list $ NAME). */}}
 {{- define "atlas.otherOwner" -}}
 {{- $root := first . }}
-{{- if not $root.Values.crds.adopt }}
+{{- if not (include "atlas.adopts" $root) }}
 {{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" (last .) }}
 {{- $release := dig "metadata" "annotations" "meta.helm.sh/release-name" "" . }}
 {{- $namespace := dig "metadata" "annotations" "meta.helm.sh/release-namespace" "" . }}

@@ -5,10 +5,16 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ include "atlas.clusterName" (list $ "atlas-view") | quote }}
+  {{- with include "atlas.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: atlas
     rbac.authorization.k8s.io/aggregate-to-view: "true"
-    {{- include "atlas.labels" $ | nindent 4 }}
+    {{- with include "atlas.pairs" (list (list (include "atlas.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name" "rbac.authorization.k8s.io/aggregate-to-view") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 rules:
 - apiGroups:
   - atlas.example.com

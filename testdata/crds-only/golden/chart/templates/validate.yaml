@@ -4,8 +4,8 @@
 {{- $namespace := include "atlas.namespace" . }}
 {{- $asked := include "atlas.asked" . }}
 {{- $mode := include "atlas.mode" . }}
-{{- if not (has .Values.installScope (list "cluster" "namespace")) }}
-{{- fail (printf "invalid install scope %q; use \"cluster\" or \"namespace\"" (include "atlas.text" .Values.installScope)) }}
+{{- if not (has $.Values.installScope (list "cluster" "namespace")) }}
+{{- fail (printf "invalid install scope %q; use \"cluster\" or \"namespace\"" (include "atlas.text" $.Values.installScope)) }}
 {{- end }}
 {{- if not (regexMatch $label $namespace) }}
 {{- fail (printf "invalid namespace %q: it must be at most 63 lower-case letters, digits and \"-\", and start and end with a letter or digit" $namespace) }}
@@ -15,7 +15,7 @@
 {{- fail (printf "invalid namespace %q in watchNamespace: it must be at most 63 lower-case letters, digits and \"-\", and start and end with a letter or digit" .) }}
 {{- end }}
 {{- end }}
-{{- if and $asked (eq .Values.installScope "cluster") }}
+{{- if and $asked (eq $.Values.installScope "cluster") }}
 {{- fail "watchNamespace (--watch-namespace) is set, but installScope (--install-scope) is \"cluster\", which watches every namespace; set the scope to \"namespace\" or clear the list" }}
 {{- end }}
 {{- if not (has $mode (list "AllNamespaces")) }}

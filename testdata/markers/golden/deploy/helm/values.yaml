@@ -35,16 +35,160 @@ namespaceOverride: ""
 # it for a second install in one namespace.
 fullnameOverride: ""
 
+webhooks:
+  # What the API server does when a webhook cannot be reached. Empty keeps each
+  # webhook's own.
+  failurePolicy: ""
+  # How long the API server waits for a webhook. null keeps each webhook's own.
+  timeoutSeconds: null
+  # A TLS Secret in the install namespace with the webhooks' serving
+  # certificate. With this and caBundle empty, cert-manager issues one.
+  existingSecret: ""
+  # The PEM text of the CA that signed the serving certificate, if cert-manager
+  # did not issue it.
+  caBundle: ""
+
+global:
+  # The registry of every image, before image.registry.
+  imageRegistry: ""
+
 image:
-  # The controller's image, with its registry and without a tag.
+  # Replaces the registry in the repository, or goes in front where that has
+  # none.
+  registry: ""
+  # The image, with its registry and without a tag.
   repository: example.com/loom
   # The image's tag. Quote one that looks like a number.
   tag: "1.10"
   # The image's digest, such as sha256:0123.... The default one is dropped when
   # the tag changes.
   digest: ""
+  # When the image is pulled.
+  pullPolicy: ""
+
+# The number of pods. 0 stops them.
+replicaCount: 1
+
+# How pods are replaced.
+strategy: {}
+
+# How many old revisions are kept.
+revisionHistoryLimit: null
+
+# The container's requests and limits.
+resources:
+  limits:
+    memory: 256Mi
+  requests:
+    cpu: 10m
+    memory: 64Mi
+
+# The container's security context. Set a key to null to unset it.
+securityContext:
+  allowPrivilegeEscalation: false
+  capabilities:
+    drop:
+    - ALL
+  readOnlyRootFilesystem: true
+
+# The container's liveness probe. null removes it.
+livenessProbe:
+  httpGet:
+    path: /healthz
+    port: health
+  initialDelaySeconds: 15
+  periodSeconds: 20
+
+# The container's readiness probe. null removes it.
+readinessProbe:
+  httpGet:
+    path: /readyz
+    port: health
+  initialDelaySeconds: 5
+  periodSeconds: 10
+
+# The container's startup probe. null removes it.
+startupProbe: {}
+
+# Secrets for pulling the images, each as {name: NAME}.
+imagePullSecrets: []
+
+# The pod's security context. Set a key to null to unset it, as OpenShift needs
+# for runAsUser.
+podSecurityContext:
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+
+# Labels that the pod's node must have.
+nodeSelector: {}
+
+# Taints that the pod tolerates.
+tolerations: []
+
+# The pod's affinity.
+affinity: {}
+
+# How the pods are spread.
+topologySpreadConstraints: []
+
+# The pod's PriorityClass.
+priorityClassName: ""
+
+# Use the node's network.
+hostNetwork: false
+
+# The pod's DNS policy.
+dnsPolicy: ""
+
+# The pod's DNS settings.
+dnsConfig: {}
+
+# More labels on the pods. They cannot change a label that the pods have, since
+# selectors rest on those.
+podLabels: {}
+
+# The pods' annotations.
+podAnnotations: {}
+
+serviceAccount:
+  # Create the ServiceAccount. If not, it must exist.
+  create: true
+  # The ServiceAccount's name, which every binding follows. Empty means loom,
+  # under fullnameOverride.
+  name: ""
+  # More annotations on the ServiceAccount.
+  annotations: {}
+
+# Arguments after the container's own.
+extraArgs: []
+
+# More environment variables. One with the name of an existing variable replaces
+# it.
+extraEnv: []
+
+# More ConfigMaps and Secrets to take variables from.
+extraEnvFrom: []
+
+# More mounts in the container.
+extraVolumeMounts: []
+
+# More volumes in the pod.
+extraVolumes: []
+
+# More containers in the pod.
+extraContainers: []
+
+# More init containers, after the pod's own.
+extraInitContainers: []
 
 rbac:
+  # Create the roles and bindings.
+  create: true
+  # More rules for the controller, wherever it watches.
+  extraRules: []
+  # More rules for the controller, cluster-wide in every scope.
+  extraClusterRules: []
   # Extend the built-in view, edit and admin roles to this service's resources.
   aggregatedRoles: false
   # In namespace scope, add a ClusterRole with what the built-in admin role
@@ -52,9 +196,59 @@ rbac:
   # namespaces.
   installerRole: false
 
-webhooks:
-  # A TLS Secret in the install namespace with the webhooks' serving
-  # certificate. With this and caBundle empty, cert-manager issues one.
-  existingSecret: ""
-  # The PEM text of the CA that signed existingSecret's certificate.
-  caBundle: ""
+podDisruptionBudget:
+  # Limit how many of the controller's pods an eviction may take.
+  enabled: false
+  # A number or a percentage. If set, it replaces maxUnavailable.
+  minAvailable: null
+  # A number or a percentage.
+  maxUnavailable: 1
+
+networkPolicy:
+  # Limit the traffic of the controller's pods.
+  enabled: false
+  # The traffic that may come in.
+  ingress:
+  - ports:
+    - port: 8080
+    - port: 8081
+    - port: 9443
+  # The traffic that may go out. If it is set, it must allow the API server.
+  egress: []
+
+metrics:
+  service:
+    # Offer the controller's metrics through a Service.
+    enabled: true
+    # The Service's type.
+    type: ""
+    # The Service's port.
+    port: 8080
+    # More annotations on the Service.
+    annotations: {}
+  serviceMonitor:
+    # Have the Prometheus Operator scrape that Service, which this switches on
+    # too.
+    enabled: false
+    # More labels on the ServiceMonitor, by which Prometheus selects it.
+    labels: {}
+    # How often to scrape, such as 30s.
+    interval: ""
+    # How long a scrape may take.
+    scrapeTimeout: ""
+    # How Prometheus checks the endpoint's certificate.
+    tlsConfig: {}
+    # Rules for the target's labels.
+    relabelings: []
+    # Rules for the samples' labels.
+    metricRelabelings: []
+
+# More labels on every object and pod. An object's own labels win, and selectors
+# never change.
+commonLabels: {}
+
+# More annotations on every object. An object's own win.
+commonAnnotations: {}
+
+# More objects in the controller part. They are data, not templates.
+extraObjects: []

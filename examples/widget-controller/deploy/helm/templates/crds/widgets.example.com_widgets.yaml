@@ -5,12 +5,19 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: widgets.widgets.example.com
-  {{- if $.Values.crds.keep }}
+  {{- if or $.Values.crds.keep (include "widget-controller.pairs" (list (list $.Values.commonAnnotations) "helm.sh/resource-policy")) }}
   annotations:
+    {{- if $.Values.crds.keep }}
     helm.sh/resource-policy: keep
+    {{- end }}
+    {{- with include "widget-controller.pairs" (list (list $.Values.commonAnnotations) "helm.sh/resource-policy") }}
+    {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
+  {{- with include "widget-controller.pairs" (list (list (include "widget-controller.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "widget-controller.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   group: widgets.example.com
   names:

@@ -5,12 +5,19 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: maps.atlas.example.com
-  {{- if $.Values.crds.keep }}
+  {{- if or $.Values.crds.keep (include "atlas.pairs" (list (list $.Values.commonAnnotations) "helm.sh/resource-policy")) }}
   annotations:
+    {{- if $.Values.crds.keep }}
     helm.sh/resource-policy: keep
+    {{- end }}
+    {{- with include "atlas.pairs" (list (list $.Values.commonAnnotations) "helm.sh/resource-policy") }}
+    {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
+  {{- with include "atlas.pairs" (list (list (include "atlas.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "atlas.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   group: atlas.example.com
   names:

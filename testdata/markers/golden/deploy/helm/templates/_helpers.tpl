@@ -2,18 +2,18 @@
 
 {{/* A value as text. --set and unquoted YAML make numbers and booleans of some names. */}}
 {{- define "loom.text" -}}
-{{- if kindIs "float64" . }}{{ printf "%.0f" . }}{{ else if not (kindIs "invalid" .) }}{{ . }}{{ end }}
+{{- if kindIs "float64" . }}{{ toJson . }}{{ else if not (kindIs "invalid" .) }}{{ . }}{{ end }}
 {{- end }}
 
 {{/* The install namespace. */}}
 {{- define "loom.namespace" -}}
-{{- include "loom.text" .Values.namespaceOverride | default .Release.Namespace }}
+{{- include "loom.text" $.Values.namespaceOverride | default .Release.Namespace }}
 {{- end }}
 
 {{/* watchNamespace, trimmed and without repeats, joined by commas. */}}
 {{- define "loom.asked" -}}
 {{- $names := list }}
-{{- range ternary .Values.watchNamespace (list .Values.watchNamespace) (kindIs "slice" .Values.watchNamespace) }}
+{{- range ternary $.Values.watchNamespace (list $.Values.watchNamespace) (kindIs "slice" $.Values.watchNamespace) }}
 {{- range include "loom.text" . | splitList "," }}
 {{- $names = append $names (trim .) }}
 {{- end }}
@@ -23,7 +23,7 @@
 
 {{/* What the controller is told to watch, joined by commas. Empty in cluster scope. */}}
 {{- define "loom.watchList" -}}
-{{- if eq .Values.installScope "namespace" }}
+{{- if eq $.Values.installScope "namespace" }}
 {{- include "loom.asked" . | default (include "loom.namespace" .) }}
 {{- end }}
 {{- end }}
@@ -45,7 +45,7 @@
 
 {{/* fullnameOverride, or nothing. */}}
 {{- define "loom.override" -}}
-{{- include "loom.text" .Values.fullnameOverride }}
+{{- include "loom.text" $.Values.fullnameOverride }}
 {{- end }}
 
 {{/* Cuts a name to a limit. A hash of the whole keeps cut names distinct. Takes (list NAME LIMIT). */}}
@@ -95,34 +95,99 @@
 {{- define "loom.clusterName" -}}
 {{- $root := first . }}
 {{- include "loom.name" . }}
-{{- if eq $root.Values.installScope "namespace" }}.{{ include "loom.namespace" $root }}{{ end }}
-{{- end }}
-
-{{/* The labels that say which chart made an object. */}}
-{{- define "loom.chartLabels" -}}
-app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
-helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63) "" | quote }}
+{{- if include "loom.watchList" $root }}.{{ include "loom.namespace" $root }}{{ end }}
 {{- end }}
 
 {{/* The labels that say which release an object belongs to. */}}
 {{- define "loom.labels" -}}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
-{{ include "loom.chartLabels" . }}
+app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
+helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63) "" | quote }}
 {{- end }}
 
-{{/* The controller's image. */}}
+{{/* Maps as one map of strings, less some keys, or nothing. An earlier map wins. Takes (list (list MAP...) KEY...). */}}
+{{- define "loom.pairs" -}}
+{{- $pairs := dict }}
+{{- range reverse (first .) }}
+{{- range $key, $value := . }}
+{{- if not (or (has $key (rest $)) (kindIs "invalid" $value)) }}
+{{- $_ := set $pairs $key (include "loom.text" $value) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- with $pairs }}{{ toYaml . }}{{ end }}
+{{- end }}
+
+{{/* A list's items, or a map's key=value in the order of the keys, as a JSON list of strings. */}}
+{{- define "loom.items" -}}
+{{- $items := list }}
+{{- range $key, $value := . }}
+{{- if not (kindIs "invalid" $value) }}
+{{- $items = append $items (print (ternary (print $key "=") "" (kindIs "map" $)) (include "loom.text" $value)) }}
+{{- end }}
+{{- end }}
+{{- toJson $items }}
+{{- end }}
+
+{{/* A list as one of strings. */}}
+{{- define "loom.strings" -}}
+{{- include "loom.items" . | fromJsonArray | toYaml }}
+{{- end }}
+
+{{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}
+{{- define "loom.mergeEnv" -}}
+{{- $names := list }}
+{{- $byName := dict }}
+{{- range concat (first . | fromYamlArray | default list) (last . | default list) }}
+{{- $variable := deepCopy . }}
+{{- if hasKey . "value" }}{{ $_ := set $variable "value" (include "loom.text" .value) }}{{ end }}
+{{- $names = append $names .name }}
+{{- $_ := set $byName .name $variable }}
+{{- end }}
+{{- $variables := list }}
+{{- range uniq $names }}{{ $variables = append $variables (get $byName .) }}{{ end }}
+{{- with $variables }}{{ toYaml . }}{{ end }}
+{{- end }}
+
+{{/* A strategy. Helm merges the default's rollingUpdate into one of another type, which Kubernetes refuses. */}}
+{{- define "loom.strategy" -}}
+{{- if and . .type (ne .type "RollingUpdate") }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
+{{- end }}
+
+{{/* An image. Takes (list $ REGISTRY REPOSITORY TAG DIGEST DEFAULT-TAG DEFAULT-DIGEST). */}}
+{{- define "loom.imageRef" -}}
+{{- $repository := index . 2 | required "an image's repository is empty; name the image" }}
+{{- $tag := index . 3 }}
+{{- $digest := index . 4 }}
+{{- if and $tag (ne $tag (index . 5)) (eq $digest (index . 6)) }}{{ $digest = "" }}{{ end }}
+{{- with include "loom.registry" (first .) | default (index . 1) }}
+{{- $repository = print (trimSuffix "/" .) "/" (regexReplaceAll "^([^/]*[.:][^/]*|localhost)/" $repository "") }}
+{{- end }}
+{{- $repository }}{{ with $tag }}:{{ . }}{{ end }}{{ with $digest }}@{{ . }}{{ end }}
+{{- end }}
+
+{{/* The registry of every image, or nothing. */}}
+{{- define "loom.registry" -}}
+{{- include "loom.text" $.Values.global.imageRegistry }}
+{{- end }}
+
 {{- define "loom.image" -}}
-{{- $tag := include "loom.text" .Values.image.tag }}
-{{- $digest := .Values.image.digest }}
-{{- required "image.repository is empty; name the controller's image" .Values.image.repository }}
-{{- with $tag }}:{{ . }}{{ end }}
-{{- with $digest }}@{{ . }}{{ end }}
+{{- include "loom.imageRef" (list $ (include "loom.text" $.Values.image.registry) (include "loom.text" $.Values.image.repository) (include "loom.text" $.Values.image.tag) (include "loom.text" $.Values.image.digest) "1.10" "") }}
+{{- end }}
+
+{{- define "loom.account.loom" -}}
+{{- include "loom.text" $.Values.serviceAccount.name | default (include "loom.name" (list $ "loom")) }}
+{{- end }}
+
+{{/* Whether the release takes over CRDs that are not its own. */}}
+{{- define "loom.adopts" -}}
+{{- if $.Values.crds.adopt }}true{{ end }}
 {{- end }}
 
 {{/* Who owns a CRD that exists and that this release must leave alone, or nothing. Takes (list $ NAME). */}}
 {{- define "loom.otherOwner" -}}
 {{- $root := first . }}
-{{- if not $root.Values.crds.adopt }}
+{{- if not (include "loom.adopts" $root) }}
 {{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" (last .) }}
 {{- $release := dig "metadata" "annotations" "meta.helm.sh/release-name" "" . }}
 {{- $namespace := dig "metadata" "annotations" "meta.helm.sh/release-namespace" "" . }}
@@ -142,5 +207,5 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 
 {{/* Whether the install brings its own webhook certificate. */}}
 {{- define "loom.ownCertificate" -}}
-{{- if or (include "loom.text" .Values.webhooks.existingSecret) .Values.webhooks.caBundle }}true{{ end }}
+{{- if or (include "loom.text" $.Values.webhooks.existingSecret) $.Values.webhooks.caBundle }}true{{ end }}
 {{- end }}

@@ -6,9 +6,15 @@ kind: Certificate
 metadata:
   name: {{ include "loom.name" (list $ "loom-webhook") | quote }}
   namespace: {{ include "loom.namespace" $ | quote }}
+  {{- with include "loom.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: loom
-    {{- include "loom.labels" $ | nindent 4 }}
+    {{- with include "loom.pairs" (list (list (include "loom.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 spec:
   dnsNames:
   - {{ print (include "loom.serviceName" (list $ "loom-webhook")) "." (include "loom.namespace" $) ".svc" | quote }}

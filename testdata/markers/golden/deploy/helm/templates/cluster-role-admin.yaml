@@ -5,10 +5,16 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ include "loom.clusterName" (list $ "loom-admin") | quote }}
+  {{- with include "loom.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: loom
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
-    {{- include "loom.labels" $ | nindent 4 }}
+    {{- with include "loom.pairs" (list (list (include "loom.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name" "rbac.authorization.k8s.io/aggregate-to-admin") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 rules:
 - apiGroups:
   - loom.example.com

@@ -6,9 +6,15 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ include "loom.clusterName" (list $ "loom-installer") | quote }}
+  {{- with include "loom.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: loom
-    {{- include "loom.labels" $ | nindent 4 }}
+    {{- with include "loom.pairs" (list (list (include "loom.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 rules:
 - apiGroups:
   - cert-manager.io
@@ -37,4 +43,21 @@ rules:
   - cloths/status
   verbs:
   - update
+{{- if $.Values.rbac.extraRules }}
+{{- toYaml $.Values.rbac.extraRules | nindent 0 }}
+{{- end }}
+{{- if $.Values.metrics.serviceMonitor.enabled }}
+- apiGroups:
+  - monitoring.coreos.com
+  resources:
+  - servicemonitors
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - update
+  - watch
+{{- end }}
 {{- end }}

@@ -8,19 +8,45 @@ kind: Deployment
 metadata:
   name: {{ include "loom.name" (list $ "loom") | quote }}
   namespace: {{ include "loom.namespace" $ | quote }}
+  {{- with include "loom.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: loom
-    {{- include "loom.labels" $ | nindent 4 }}
+    {{- with include "loom.pairs" (list (list (include "loom.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 spec:
-  replicas: 1
+  {{- if not (kindIs "invalid" $.Values.replicaCount) }}
+  replicas: {{ toJson $.Values.replicaCount }}
+  {{- end }}
+  {{- if not (kindIs "invalid" $.Values.revisionHistoryLimit) }}
+  revisionHistoryLimit: {{ toJson $.Values.revisionHistoryLimit }}
+  {{- end }}
   selector:
     matchLabels:
       app.kubernetes.io/name: {{ include "loom.name" (list $ "loom") | quote }}
+  {{- if $.Values.strategy }}
+  strategy:
+    {{- include "loom.strategy" $.Values.strategy | nindent 4 }}
+  {{- end }}
   template:
     metadata:
+      {{- with include "loom.pairs" (list (list $.Values.podAnnotations)) }}
+      annotations:
+        {{- . | nindent 8 }}
+      {{- end }}
       labels:
         app.kubernetes.io/name: {{ include "loom.name" (list $ "loom") | quote }}
+        {{- with include "loom.pairs" (list (list $.Values.podLabels $.Values.commonLabels) "app.kubernetes.io/name") }}
+        {{- . | nindent 8 }}
+        {{- end }}
     spec:
+      {{- if $.Values.affinity }}
+      affinity:
+        {{- toYaml $.Values.affinity | nindent 8 }}
+      {{- end }}
       containers:
       - name: manager
         args:
@@ -33,18 +59,25 @@ spec:
         {{- if $watchesOwn }}
         - --namespaces=$(POD_NAMESPACE)
         {{- end }}
+        {{- if $.Values.extraArgs }}
+        {{- include "loom.strings" $.Values.extraArgs | nindent 8 }}
+        {{- end }}
+        {{- with include "loom.mergeEnv" (list (include "loom.env.deployment" $) $.Values.extraEnv) }}
         env:
-        - name: POD_NAMESPACE
-          valueFrom:
-            fieldRef:
-              fieldPath: metadata.namespace
+          {{- . | nindent 10 }}
+        {{- end }}
+        {{- if $.Values.extraEnvFrom }}
+        envFrom:
+          {{- toYaml $.Values.extraEnvFrom | nindent 10 }}
+        {{- end }}
         image: {{ include "loom.image" $ | quote }}
+        {{- if $.Values.image.pullPolicy }}
+        imagePullPolicy: {{ include "loom.text" $.Values.image.pullPolicy | quote }}
+        {{- end }}
+        {{- if $.Values.livenessProbe }}
         livenessProbe:
-          httpGet:
-            path: /healthz
-            port: health
-          initialDelaySeconds: 15
-          periodSeconds: 20
+          {{- toYaml $.Values.livenessProbe | nindent 10 }}
+        {{- end }}
         ports:
         - name: metrics
           containerPort: 8080
@@ -52,36 +85,83 @@ spec:
         - name: health
           containerPort: 8081
           protocol: TCP
+        {{- if $.Values.readinessProbe }}
         readinessProbe:
-          httpGet:
-            path: /readyz
-            port: health
-          initialDelaySeconds: 5
-          periodSeconds: 10
+          {{- toYaml $.Values.readinessProbe | nindent 10 }}
+        {{- end }}
+        {{- if $.Values.resources }}
         resources:
-          limits:
-            memory: 256Mi
-          requests:
-            cpu: 10m
-            memory: 64Mi
+          {{- toYaml $.Values.resources | nindent 10 }}
+        {{- end }}
+        {{- if $.Values.securityContext }}
         securityContext:
-          allowPrivilegeEscalation: false
-          capabilities:
-            drop:
-            - ALL
-          readOnlyRootFilesystem: true
+          {{- toYaml $.Values.securityContext | nindent 10 }}
+        {{- end }}
+        {{- if $.Values.startupProbe }}
+        startupProbe:
+          {{- toYaml $.Values.startupProbe | nindent 10 }}
+        {{- end }}
         volumeMounts:
         - name: webhook-serving-cert
           mountPath: /tmp/k8s-webhook-server/serving-certs
           readOnly: true
+        {{- if $.Values.extraVolumeMounts }}
+        {{- toYaml $.Values.extraVolumeMounts | nindent 8 }}
+        {{- end }}
+      {{- if $.Values.extraContainers }}
+      {{- toYaml $.Values.extraContainers | nindent 6 }}
+      {{- end }}
+      {{- if $.Values.dnsConfig }}
+      dnsConfig:
+        {{- toYaml $.Values.dnsConfig | nindent 8 }}
+      {{- end }}
+      {{- if $.Values.dnsPolicy }}
+      dnsPolicy: {{ include "loom.text" $.Values.dnsPolicy | quote }}
+      {{- end }}
+      {{- if $.Values.hostNetwork }}
+      hostNetwork: {{ toJson $.Values.hostNetwork }}
+      {{- end }}
+      {{- if $.Values.imagePullSecrets }}
+      imagePullSecrets:
+        {{- toYaml $.Values.imagePullSecrets | nindent 8 }}
+      {{- end }}
+      {{- if $.Values.extraInitContainers }}
+      initContainers:
+        {{- toYaml $.Values.extraInitContainers | nindent 8 }}
+      {{- end }}
+      {{- if $.Values.nodeSelector }}
+      nodeSelector:
+        {{- include "loom.pairs" (list (list $.Values.nodeSelector)) | nindent 8 }}
+      {{- end }}
+      {{- if $.Values.priorityClassName }}
+      priorityClassName: {{ include "loom.text" $.Values.priorityClassName | quote }}
+      {{- end }}
+      {{- if $.Values.podSecurityContext }}
       securityContext:
-        runAsNonRoot: true
-        seccompProfile:
-          type: RuntimeDefault
-      serviceAccountName: {{ include "loom.name" (list $ "loom") | quote }}
+        {{- toYaml $.Values.podSecurityContext | nindent 8 }}
+      {{- end }}
+      serviceAccountName: {{ include "loom.account.loom" $ | quote }}
       terminationGracePeriodSeconds: 10
+      {{- if $.Values.tolerations }}
+      tolerations:
+        {{- toYaml $.Values.tolerations | nindent 8 }}
+      {{- end }}
+      {{- if $.Values.topologySpreadConstraints }}
+      topologySpreadConstraints:
+        {{- toYaml $.Values.topologySpreadConstraints | nindent 8 }}
+      {{- end }}
       volumes:
       - name: webhook-serving-cert
         secret:
           secretName: {{ include "loom.text" $.Values.webhooks.existingSecret | default (include "loom.name" (list $ "loom-webhook-cert")) | quote }}
+      {{- if $.Values.extraVolumes }}
+      {{- toYaml $.Values.extraVolumes | nindent 6 }}
+      {{- end }}
+{{- end }}
+
+{{- define "loom.env.deployment" }}
+- name: POD_NAMESPACE
+  valueFrom:
+    fieldRef:
+      fieldPath: metadata.namespace
 {{- end }}

@@ -7,6 +7,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
   name: {{ include "loom.clusterName" (list $ "loom-mutating-webhook") | quote }}
+  {{- if or (and $namespaced (not $watchesOwn)) $namespaced (not (include "loom.ownCertificate" $)) (not $namespaced) }}
   annotations:
     {{- if and $namespaced (not $watchesOwn) }}
     bundle-gen/watches: other-namespaces
@@ -16,9 +17,22 @@ metadata:
     {{- if not (include "loom.ownCertificate" $) }}
     cert-manager.io/inject-ca-from: {{ print (include "loom.namespace" $) "/" (include "loom.name" (list $ "loom-webhook")) | quote }}
     {{- end }}
+    {{- if $namespaced }}
+    {{- with include "loom.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches" "cert-manager.io/inject-ca-from") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+    {{- end }}
+    {{- if not $namespaced }}
+    {{- with include "loom.pairs" (list (list $.Values.commonAnnotations) "cert-manager.io/inject-ca-from") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+    {{- end }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: loom
-    {{- include "loom.labels" $ | nindent 4 }}
+    {{- with include "loom.pairs" (list (list (include "loom.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 webhooks:
 - name: mcloth.loom.example.com
   admissionReviewVersions:
@@ -31,7 +45,7 @@ webhooks:
       name: {{ include "loom.serviceName" (list $ "loom-webhook") | quote }}
       namespace: {{ include "loom.namespace" $ | quote }}
       path: /mutate
-  failurePolicy: Ignore
+  failurePolicy: {{ $.Values.webhooks.failurePolicy | default "Ignore" | toJson }}
   {{- if $namespaced }}
   namespaceSelector:
     matchExpressions:
@@ -53,4 +67,7 @@ webhooks:
     scope: Namespaced
     {{- end }}
   sideEffects: None
+  {{- if $.Values.webhooks.timeoutSeconds }}
+  timeoutSeconds: {{ toJson $.Values.webhooks.timeoutSeconds }}
+  {{- end }}
 {{- end }}

@@ -6,9 +6,15 @@ kind: Service
 metadata:
   name: {{ include "loom.serviceName" (list $ "loom-webhook") | quote }}
   namespace: {{ include "loom.namespace" $ | quote }}
+  {{- with include "loom.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: loom
-    {{- include "loom.labels" $ | nindent 4 }}
+    {{- with include "loom.pairs" (list (list (include "loom.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 spec:
   ports:
   - name: https

@@ -2,18 +2,18 @@
 
 {{/* A value as text. --set and unquoted YAML make numbers and booleans of some names. */}}
 {{- define "kettle.text" -}}
-{{- if kindIs "float64" . }}{{ printf "%.0f" . }}{{ else if not (kindIs "invalid" .) }}{{ . }}{{ end }}
+{{- if kindIs "float64" . }}{{ toJson . }}{{ else if not (kindIs "invalid" .) }}{{ . }}{{ end }}
 {{- end }}
 
 {{/* The install namespace. */}}
 {{- define "kettle.namespace" -}}
-{{- include "kettle.text" .Values.namespaceOverride | default .Release.Namespace }}
+{{- include "kettle.text" $.Values.namespaceOverride | default .Release.Namespace }}
 {{- end }}
 
 {{/* watchNamespace, trimmed and without repeats, joined by commas. */}}
 {{- define "kettle.asked" -}}
 {{- $names := list }}
-{{- range ternary .Values.watchNamespace (list .Values.watchNamespace) (kindIs "slice" .Values.watchNamespace) }}
+{{- range ternary $.Values.watchNamespace (list $.Values.watchNamespace) (kindIs "slice" $.Values.watchNamespace) }}
 {{- range include "kettle.text" . | splitList "," }}
 {{- $names = append $names (trim .) }}
 {{- end }}
@@ -23,7 +23,7 @@
 
 {{/* What the controller is told to watch, joined by commas. Empty in cluster scope. */}}
 {{- define "kettle.watchList" -}}
-{{- if eq .Values.installScope "namespace" }}
+{{- if eq $.Values.installScope "namespace" }}
 {{- include "kettle.asked" . | default (include "kettle.namespace" .) }}
 {{- end }}
 {{- end }}
@@ -45,7 +45,7 @@
 
 {{/* fullnameOverride, or nothing. */}}
 {{- define "kettle.override" -}}
-{{- include "kettle.text" .Values.fullnameOverride }}
+{{- include "kettle.text" $.Values.fullnameOverride }}
 {{- end }}
 
 {{/* Cuts a name to a limit. A hash of the whole keeps cut names distinct. Takes (list NAME LIMIT). */}}
@@ -95,34 +95,99 @@
 {{- define "kettle.clusterName" -}}
 {{- $root := first . }}
 {{- include "kettle.name" . }}
-{{- if eq $root.Values.installScope "namespace" }}.{{ include "kettle.namespace" $root }}{{ end }}
-{{- end }}
-
-{{/* The labels that say which chart made an object. */}}
-{{- define "kettle.chartLabels" -}}
-app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
-helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63) "" | quote }}
+{{- if include "kettle.watchList" $root }}.{{ include "kettle.namespace" $root }}{{ end }}
 {{- end }}
 
 {{/* The labels that say which release an object belongs to. */}}
 {{- define "kettle.labels" -}}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
-{{ include "kettle.chartLabels" . }}
+app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
+helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63) "" | quote }}
 {{- end }}
 
-{{/* The controller's image. */}}
+{{/* Maps as one map of strings, less some keys, or nothing. An earlier map wins. Takes (list (list MAP...) KEY...). */}}
+{{- define "kettle.pairs" -}}
+{{- $pairs := dict }}
+{{- range reverse (first .) }}
+{{- range $key, $value := . }}
+{{- if not (or (has $key (rest $)) (kindIs "invalid" $value)) }}
+{{- $_ := set $pairs $key (include "kettle.text" $value) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- with $pairs }}{{ toYaml . }}{{ end }}
+{{- end }}
+
+{{/* A list's items, or a map's key=value in the order of the keys, as a JSON list of strings. */}}
+{{- define "kettle.items" -}}
+{{- $items := list }}
+{{- range $key, $value := . }}
+{{- if not (kindIs "invalid" $value) }}
+{{- $items = append $items (print (ternary (print $key "=") "" (kindIs "map" $)) (include "kettle.text" $value)) }}
+{{- end }}
+{{- end }}
+{{- toJson $items }}
+{{- end }}
+
+{{/* A list as one of strings. */}}
+{{- define "kettle.strings" -}}
+{{- include "kettle.items" . | fromJsonArray | toYaml }}
+{{- end }}
+
+{{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}
+{{- define "kettle.mergeEnv" -}}
+{{- $names := list }}
+{{- $byName := dict }}
+{{- range concat (first . | fromYamlArray | default list) (last . | default list) }}
+{{- $variable := deepCopy . }}
+{{- if hasKey . "value" }}{{ $_ := set $variable "value" (include "kettle.text" .value) }}{{ end }}
+{{- $names = append $names .name }}
+{{- $_ := set $byName .name $variable }}
+{{- end }}
+{{- $variables := list }}
+{{- range uniq $names }}{{ $variables = append $variables (get $byName .) }}{{ end }}
+{{- with $variables }}{{ toYaml . }}{{ end }}
+{{- end }}
+
+{{/* A strategy. Helm merges the default's rollingUpdate into one of another type, which Kubernetes refuses. */}}
+{{- define "kettle.strategy" -}}
+{{- if and . .type (ne .type "RollingUpdate") }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
+{{- end }}
+
+{{/* An image. Takes (list $ REGISTRY REPOSITORY TAG DIGEST DEFAULT-TAG DEFAULT-DIGEST). */}}
+{{- define "kettle.imageRef" -}}
+{{- $repository := index . 2 | required "an image's repository is empty; name the image" }}
+{{- $tag := index . 3 }}
+{{- $digest := index . 4 }}
+{{- if and $tag (ne $tag (index . 5)) (eq $digest (index . 6)) }}{{ $digest = "" }}{{ end }}
+{{- with include "kettle.registry" (first .) | default (index . 1) }}
+{{- $repository = print (trimSuffix "/" .) "/" (regexReplaceAll "^([^/]*[.:][^/]*|localhost)/" $repository "") }}
+{{- end }}
+{{- $repository }}{{ with $tag }}:{{ . }}{{ end }}{{ with $digest }}@{{ . }}{{ end }}
+{{- end }}
+
+{{/* The registry of every image, or nothing. */}}
+{{- define "kettle.registry" -}}
+{{- include "kettle.text" $.Values.global.imageRegistry }}
+{{- end }}
+
 {{- define "kettle.image" -}}
-{{- $tag := include "kettle.text" .Values.image.tag }}
-{{- $digest := .Values.image.digest }}
-{{- required "image.repository is empty; name the controller's image" .Values.image.repository }}
-{{- with $tag }}:{{ . }}{{ end }}
-{{- with $digest }}@{{ . }}{{ end }}
+{{- include "kettle.imageRef" (list $ (include "kettle.text" $.Values.image.registry) (include "kettle.text" $.Values.image.repository) (include "kettle.text" $.Values.image.tag) (include "kettle.text" $.Values.image.digest) "v1.4.0" "") }}
+{{- end }}
+
+{{- define "kettle.account.kettle" -}}
+{{- include "kettle.text" $.Values.serviceAccount.name | default (include "kettle.name" (list $ "kettle")) }}
+{{- end }}
+
+{{/* Whether the release takes over CRDs that are not its own. */}}
+{{- define "kettle.adopts" -}}
+{{- if $.Values.crds.adopt }}true{{ end }}
 {{- end }}
 
 {{/* Who owns a CRD that exists and that this release must leave alone, or nothing. Takes (list $ NAME). */}}
 {{- define "kettle.otherOwner" -}}
 {{- $root := first . }}
-{{- if not $root.Values.crds.adopt }}
+{{- if not (include "kettle.adopts" $root) }}
 {{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" (last .) }}
 {{- $release := dig "metadata" "annotations" "meta.helm.sh/release-name" "" . }}
 {{- $namespace := dig "metadata" "annotations" "meta.helm.sh/release-namespace" "" . }}

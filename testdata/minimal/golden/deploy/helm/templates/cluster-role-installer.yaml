@@ -6,9 +6,15 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ include "kettle.clusterName" (list $ "kettle-installer") | quote }}
+  {{- with include "kettle.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: kettle
-    {{- include "kettle.labels" $ | nindent 4 }}
+    {{- with include "kettle.pairs" (list (list (include "kettle.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 rules:
 - apiGroups:
   - kettle.example.com
@@ -20,4 +26,21 @@ rules:
   - list
   - update
   - watch
+{{- if $.Values.rbac.extraRules }}
+{{- toYaml $.Values.rbac.extraRules | nindent 0 }}
+{{- end }}
+{{- if $.Values.metrics.serviceMonitor.enabled }}
+- apiGroups:
+  - monitoring.coreos.com
+  resources:
+  - servicemonitors
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - update
+  - watch
+{{- end }}
 {{- end }}

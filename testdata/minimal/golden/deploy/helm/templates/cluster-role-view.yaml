@@ -5,10 +5,16 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ include "kettle.clusterName" (list $ "kettle-view") | quote }}
+  {{- with include "kettle.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: kettle
     rbac.authorization.k8s.io/aggregate-to-view: "true"
-    {{- include "kettle.labels" $ | nindent 4 }}
+    {{- with include "kettle.pairs" (list (list (include "kettle.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name" "rbac.authorization.k8s.io/aggregate-to-view") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 rules:
 - apiGroups:
   - kettle.example.com

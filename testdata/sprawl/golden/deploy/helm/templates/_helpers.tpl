@@ -2,18 +2,18 @@
 
 {{/* A value as text. --set and unquoted YAML make numbers and booleans of some names. */}}
 {{- define "mill.text" -}}
-{{- if kindIs "float64" . }}{{ printf "%.0f" . }}{{ else if not (kindIs "invalid" .) }}{{ . }}{{ end }}
+{{- if kindIs "float64" . }}{{ toJson . }}{{ else if not (kindIs "invalid" .) }}{{ . }}{{ end }}
 {{- end }}
 
 {{/* The install namespace. */}}
 {{- define "mill.namespace" -}}
-{{- include "mill.text" .Values.namespaceOverride | default .Release.Namespace }}
+{{- include "mill.text" $.Values.namespaceOverride | default .Release.Namespace }}
 {{- end }}
 
 {{/* watchNamespace, trimmed and without repeats, joined by commas. */}}
 {{- define "mill.asked" -}}
 {{- $names := list }}
-{{- range ternary .Values.watchNamespace (list .Values.watchNamespace) (kindIs "slice" .Values.watchNamespace) }}
+{{- range ternary $.Values.watchNamespace (list $.Values.watchNamespace) (kindIs "slice" $.Values.watchNamespace) }}
 {{- range include "mill.text" . | splitList "," }}
 {{- $names = append $names (trim .) }}
 {{- end }}
@@ -23,7 +23,7 @@
 
 {{/* What the controller is told to watch, joined by commas. Empty in cluster scope. */}}
 {{- define "mill.watchList" -}}
-{{- if eq .Values.installScope "namespace" }}
+{{- if eq $.Values.installScope "namespace" }}
 {{- include "mill.asked" . | default (include "mill.namespace" .) }}
 {{- end }}
 {{- end }}
@@ -47,7 +47,7 @@
 
 {{/* fullnameOverride, or nothing. */}}
 {{- define "mill.override" -}}
-{{- include "mill.text" .Values.fullnameOverride }}
+{{- include "mill.text" $.Values.fullnameOverride }}
 {{- end }}
 
 {{/* Cuts a name to a limit. A hash of the whole keeps cut names distinct. Takes (list NAME LIMIT). */}}
@@ -99,34 +99,123 @@
 {{- define "mill.clusterName" -}}
 {{- $root := first . }}
 {{- include "mill.name" . }}
-{{- if eq $root.Values.installScope "namespace" }}.{{ include "mill.namespace" $root }}{{ end }}
-{{- end }}
-
-{{/* The labels that say which chart made an object. */}}
-{{- define "mill.chartLabels" -}}
-app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
-helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63) "" | quote }}
+{{- if include "mill.watchList" $root }}.{{ include "mill.namespace" $root }}{{ end }}
 {{- end }}
 
 {{/* The labels that say which release an object belongs to. */}}
 {{- define "mill.labels" -}}
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
-{{ include "mill.chartLabels" . }}
+app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
+helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Version | replace "+" "_" | trunc 63) "" | quote }}
 {{- end }}
 
-{{/* The controller's image. */}}
+{{/* Maps as one map of strings, less some keys, or nothing. An earlier map wins. Takes (list (list MAP...) KEY...). */}}
+{{- define "mill.pairs" -}}
+{{- $pairs := dict }}
+{{- range reverse (first .) }}
+{{- range $key, $value := . }}
+{{- if not (or (has $key (rest $)) (kindIs "invalid" $value)) }}
+{{- $_ := set $pairs $key (include "mill.text" $value) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- with $pairs }}{{ toYaml . }}{{ end }}
+{{- end }}
+
+{{/* A list's items, or a map's key=value in the order of the keys, as a JSON list of strings. */}}
+{{- define "mill.items" -}}
+{{- $items := list }}
+{{- range $key, $value := . }}
+{{- if not (kindIs "invalid" $value) }}
+{{- $items = append $items (print (ternary (print $key "=") "" (kindIs "map" $)) (include "mill.text" $value)) }}
+{{- end }}
+{{- end }}
+{{- toJson $items }}
+{{- end }}
+
+{{/* A list as one of strings. */}}
+{{- define "mill.strings" -}}
+{{- include "mill.items" . | fromJsonArray | toYaml }}
+{{- end }}
+
+{{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}
+{{- define "mill.mergeEnv" -}}
+{{- $names := list }}
+{{- $byName := dict }}
+{{- range concat (first . | fromYamlArray | default list) (last . | default list) }}
+{{- $variable := deepCopy . }}
+{{- if hasKey . "value" }}{{ $_ := set $variable "value" (include "mill.text" .value) }}{{ end }}
+{{- $names = append $names .name }}
+{{- $_ := set $byName .name $variable }}
+{{- end }}
+{{- $variables := list }}
+{{- range uniq $names }}{{ $variables = append $variables (get $byName .) }}{{ end }}
+{{- with $variables }}{{ toYaml . }}{{ end }}
+{{- end }}
+
+{{/* A strategy. Helm merges the default's rollingUpdate into one of another type, which Kubernetes refuses. */}}
+{{- define "mill.strategy" -}}
+{{- if and . .type (ne .type "RollingUpdate") }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
+{{- end }}
+
+{{/* An image. Takes (list $ REGISTRY REPOSITORY TAG DIGEST DEFAULT-TAG DEFAULT-DIGEST). */}}
+{{- define "mill.imageRef" -}}
+{{- $repository := index . 2 | required "an image's repository is empty; name the image" }}
+{{- $tag := index . 3 }}
+{{- $digest := index . 4 }}
+{{- if and $tag (ne $tag (index . 5)) (eq $digest (index . 6)) }}{{ $digest = "" }}{{ end }}
+{{- with include "mill.registry" (first .) | default (index . 1) }}
+{{- $repository = print (trimSuffix "/" .) "/" (regexReplaceAll "^([^/]*[.:][^/]*|localhost)/" $repository "") }}
+{{- end }}
+{{- $repository }}{{ with $tag }}:{{ . }}{{ end }}{{ with $digest }}@{{ . }}{{ end }}
+{{- end }}
+
+{{/* The registry of every image, or nothing. */}}
+{{- define "mill.registry" -}}
+{{- include "mill.text" $.Values.global.imageRegistry }}
+{{- end }}
+
 {{- define "mill.image" -}}
-{{- $tag := include "mill.text" .Values.image.tag }}
-{{- $digest := .Values.image.digest }}
-{{- required "image.repository is empty; name the controller's image" .Values.image.repository }}
-{{- with $tag }}:{{ . }}{{ end }}
-{{- with $digest }}@{{ . }}{{ end }}
+{{- include "mill.imageRef" (list $ (include "mill.text" $.Values.image.registry) (include "mill.text" $.Values.image.repository) (include "mill.text" $.Values.image.tag) (include "mill.text" $.Values.image.digest) "20240101" "") }}
+{{- end }}
+
+{{- define "mill.account.mill-operator" -}}
+{{- include "mill.text" $.Values.serviceAccount.name | default (include "mill.name" (list $ "mill-operator")) }}
+{{- end }}
+
+{{- define "mill.image.sidecars.proxy" -}}
+{{- include "mill.imageRef" (list $ (include "mill.text" $.Values.sidecars.proxy.image.registry) (include "mill.text" $.Values.sidecars.proxy.image.repository) (include "mill.text" $.Values.sidecars.proxy.image.tag) (include "mill.text" $.Values.sidecars.proxy.image.digest) "1" "") }}
+{{- end }}
+
+{{- define "mill.image.sidecars.migrate" -}}
+{{- include "mill.imageRef" (list $ (include "mill.text" $.Values.sidecars.migrate.image.registry | default (include "mill.text" $.Values.image.registry)) (include "mill.text" $.Values.sidecars.migrate.image.repository | default (include "mill.text" $.Values.image.repository)) (include "mill.text" $.Values.sidecars.migrate.image.tag | default (include "mill.text" $.Values.image.tag)) (include "mill.text" $.Values.sidecars.migrate.image.digest | default (include "mill.text" $.Values.image.digest)) "20240101" "") }}
+{{- end }}
+
+{{- define "mill.image.workloads.mill-agent" -}}
+{{- include "mill.imageRef" (list $ (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "registry") | default (include "mill.text" $.Values.image.registry)) (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "repository") | default (include "mill.text" $.Values.image.repository)) (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "tag") | default (include "mill.text" $.Values.image.tag)) (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "digest") | default (include "mill.text" $.Values.image.digest)) "20240101" "") }}
+{{- end }}
+
+{{- define "mill.account.mill-agent" -}}
+{{- include "mill.text" (index $.Values "workloads" "mill-agent" "serviceAccount" "name") | default (include "mill.name" (list $ "mill-agent")) }}
+{{- end }}
+
+{{- define "mill.image.workloads.mill-store" -}}
+{{- include "mill.imageRef" (list $ (include "mill.text" (index $.Values "workloads" "mill-store" "image" "registry")) (include "mill.text" (index $.Values "workloads" "mill-store" "image" "repository")) (include "mill.text" (index $.Values "workloads" "mill-store" "image" "tag")) (include "mill.text" (index $.Values "workloads" "mill-store" "image" "digest")) "3" "") }}
+{{- end }}
+
+{{- define "mill.account.mill-store" -}}
+{{- include "mill.text" (index $.Values "workloads" "mill-store" "serviceAccount" "name") | default (include "mill.name" (list $ "mill-store")) }}
+{{- end }}
+
+{{/* Whether the release takes over CRDs that are not its own. */}}
+{{- define "mill.adopts" -}}
+{{- if $.Values.crds.adopt }}true{{ end }}
 {{- end }}
 
 {{/* Who owns a CRD that exists and that this release must leave alone, or nothing. Takes (list $ NAME). */}}
 {{- define "mill.otherOwner" -}}
 {{- $root := first . }}
-{{- if not $root.Values.crds.adopt }}
+{{- if not (include "mill.adopts" $root) }}
 {{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" (last .) }}
 {{- $release := dig "metadata" "annotations" "meta.helm.sh/release-name" "" . }}
 {{- $namespace := dig "metadata" "annotations" "meta.helm.sh/release-namespace" "" . }}

@@ -5,8 +5,14 @@ apiVersion: other.example.com/v1
 kind: Brake
 metadata:
   name: {{ include "mill.name" (list $ "mill-brake") | quote }}
+  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   targetRef:
     kind: Deployment

@@ -6,9 +6,15 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ include "mill.clusterName" (list $ "mill-installer") | quote }}
+  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: mill
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 rules:
 - apiGroups:
   - cert-manager.io
@@ -68,4 +74,21 @@ rules:
   - patch
   - update
   - watch
+{{- if $.Values.rbac.extraRules }}
+{{- toYaml $.Values.rbac.extraRules | nindent 0 }}
+{{- end }}
+{{- if $.Values.metrics.serviceMonitor.enabled }}
+- apiGroups:
+  - monitoring.coreos.com
+  resources:
+  - servicemonitors
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - update
+  - watch
+{{- end }}
 {{- end }}

@@ -5,10 +5,16 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ include "mill.clusterName" (list $ "mill-view") | quote }}
+  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app.kubernetes.io/name: mill
     rbac.authorization.k8s.io/aggregate-to-view: "true"
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name" "rbac.authorization.k8s.io/aggregate-to-view") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 rules:
 - apiGroups:
   - mill.example.com

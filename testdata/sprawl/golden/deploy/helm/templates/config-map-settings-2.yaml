@@ -6,8 +6,14 @@ kind: ConfigMap
 metadata:
   name: {{ include "mill.name" (list $ "settings") | quote }}
   namespace: {{ include "mill.namespace" $ | quote }}
+  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 data:
   port: "8080"
 {{- end }}

@@ -8,17 +8,37 @@ kind: DaemonSet
 metadata:
   name: {{ include "mill.name" (list $ "mill-agent") | quote }}
   namespace: {{ include "mill.namespace" $ | quote }}
+  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
+  {{- if not (kindIs "invalid" (index $.Values "workloads" "mill-agent" "revisionHistoryLimit")) }}
+  revisionHistoryLimit: {{ toJson (index $.Values "workloads" "mill-agent" "revisionHistoryLimit") }}
+  {{- end }}
   selector:
     matchLabels:
       app: {{ include "mill.name" (list $ "agent") | quote }}
   template:
     metadata:
+      {{- with include "mill.pairs" (list (list (index $.Values "workloads" "mill-agent" "podAnnotations"))) }}
+      annotations:
+        {{- . | nindent 8 }}
+      {{- end }}
       labels:
         app: {{ include "mill.name" (list $ "agent") | quote }}
+        {{- with include "mill.pairs" (list (list (index $.Values "workloads" "mill-agent" "podLabels") $.Values.commonLabels) "app") }}
+        {{- . | nindent 8 }}
+        {{- end }}
     spec:
+      {{- if (index $.Values "workloads" "mill-agent" "affinity") }}
+      affinity:
+        {{- toYaml (index $.Values "workloads" "mill-agent" "affinity") | nindent 8 }}
+      {{- end }}
       containers:
       - name: agent
         args:
@@ -29,13 +49,102 @@ spec:
         {{- if $watchesOwn }}
         - --watch=$(POD_NAMESPACE)
         {{- end }}
-        {{- if $watchesOwn }}
-        env:
-        - name: POD_NAMESPACE
-          valueFrom:
-            fieldRef:
-              fieldPath: metadata.namespace
+        {{- if (index $.Values "workloads" "mill-agent" "extraArgs") }}
+        {{- include "mill.strings" (index $.Values "workloads" "mill-agent" "extraArgs") | nindent 8 }}
         {{- end }}
-        image: {{ include "mill.image" $ | quote }}
-      serviceAccountName: {{ include "mill.name" (list $ "mill-agent") | quote }}
+        {{- with include "mill.mergeEnv" (list (include "mill.env.daemon-set-agent" $) (index $.Values "workloads" "mill-agent" "extraEnv")) }}
+        env:
+          {{- . | nindent 10 }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-agent" "extraEnvFrom") }}
+        envFrom:
+          {{- toYaml (index $.Values "workloads" "mill-agent" "extraEnvFrom") | nindent 10 }}
+        {{- end }}
+        image: {{ include "mill.image.workloads.mill-agent" $ | quote }}
+        {{- if (index $.Values "workloads" "mill-agent" "image" "pullPolicy") }}
+        imagePullPolicy: {{ include "mill.text" (index $.Values "workloads" "mill-agent" "image" "pullPolicy") | quote }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-agent" "livenessProbe") }}
+        livenessProbe:
+          {{- toYaml (index $.Values "workloads" "mill-agent" "livenessProbe") | nindent 10 }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-agent" "readinessProbe") }}
+        readinessProbe:
+          {{- toYaml (index $.Values "workloads" "mill-agent" "readinessProbe") | nindent 10 }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-agent" "resources") }}
+        resources:
+          {{- toYaml (index $.Values "workloads" "mill-agent" "resources") | nindent 10 }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-agent" "securityContext") }}
+        securityContext:
+          {{- toYaml (index $.Values "workloads" "mill-agent" "securityContext") | nindent 10 }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-agent" "startupProbe") }}
+        startupProbe:
+          {{- toYaml (index $.Values "workloads" "mill-agent" "startupProbe") | nindent 10 }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-agent" "extraVolumeMounts") }}
+        volumeMounts:
+          {{- toYaml (index $.Values "workloads" "mill-agent" "extraVolumeMounts") | nindent 10 }}
+        {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "extraContainers") }}
+      {{- toYaml (index $.Values "workloads" "mill-agent" "extraContainers") | nindent 6 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "dnsConfig") }}
+      dnsConfig:
+        {{- toYaml (index $.Values "workloads" "mill-agent" "dnsConfig") | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "dnsPolicy") }}
+      dnsPolicy: {{ include "mill.text" (index $.Values "workloads" "mill-agent" "dnsPolicy") | quote }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "hostNetwork") }}
+      hostNetwork: {{ toJson (index $.Values "workloads" "mill-agent" "hostNetwork") }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "imagePullSecrets") }}
+      imagePullSecrets:
+        {{- toYaml (index $.Values "workloads" "mill-agent" "imagePullSecrets") | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "extraInitContainers") }}
+      initContainers:
+        {{- toYaml (index $.Values "workloads" "mill-agent" "extraInitContainers") | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "nodeSelector") }}
+      nodeSelector:
+        {{- include "mill.pairs" (list (list (index $.Values "workloads" "mill-agent" "nodeSelector"))) | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "priorityClassName") }}
+      priorityClassName: {{ include "mill.text" (index $.Values "workloads" "mill-agent" "priorityClassName") | quote }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "podSecurityContext") }}
+      securityContext:
+        {{- toYaml (index $.Values "workloads" "mill-agent" "podSecurityContext") | nindent 8 }}
+      {{- end }}
+      serviceAccountName: {{ include "mill.account.mill-agent" $ | quote }}
+      {{- if (index $.Values "workloads" "mill-agent" "tolerations") }}
+      tolerations:
+        {{- toYaml (index $.Values "workloads" "mill-agent" "tolerations") | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "topologySpreadConstraints") }}
+      topologySpreadConstraints:
+        {{- toYaml (index $.Values "workloads" "mill-agent" "topologySpreadConstraints") | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-agent" "extraVolumes") }}
+      volumes:
+        {{- toYaml (index $.Values "workloads" "mill-agent" "extraVolumes") | nindent 8 }}
+      {{- end }}
+  {{- if (index $.Values "workloads" "mill-agent" "strategy") }}
+  updateStrategy:
+    {{- include "mill.strategy" (index $.Values "workloads" "mill-agent" "strategy") | nindent 4 }}
+  {{- end }}
+{{- end }}
+
+{{- define "mill.env.daemon-set-agent" }}
+{{- $watchesOwn := eq (include "mill.mode" $) "OwnNamespace" }}
+{{- if $watchesOwn }}
+- name: POD_NAMESPACE
+  valueFrom:
+    fieldRef:
+      fieldPath: metadata.namespace
+{{- end }}
 {{- end }}

@@ -8,30 +8,72 @@ kind: Deployment
 metadata:
   name: {{ include "mill.name" (list $ "mill-operator") | quote }}
   namespace: {{ include "mill.namespace" $ | quote }}
-  {{- if $namespaced }}
+  {{- if and $namespaced (not $watchesOwn) }}
   annotations:
-    {{- if not $watchesOwn }}
     bundle-gen/watches: other-namespaces
-    {{- else }}
-    bundle-gen/watches: own-namespace
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches") }}
+    {{- . | nindent 4 }}
     {{- end }}
+  {{- else if $namespaced }}
+  annotations:
+    bundle-gen/watches: own-namespace
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+  {{- else }}
+  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
   {{- end }}
+  {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
+  {{- if and (not (kindIs "invalid" $.Values.replicaCount)) (ne (int $.Values.replicaCount) 1) }}
+  replicas: {{ toJson $.Values.replicaCount }}
+  {{- end }}
+  {{- if not (kindIs "invalid" $.Values.revisionHistoryLimit) }}
+  revisionHistoryLimit: {{ toJson $.Values.revisionHistoryLimit }}
+  {{- end }}
   selector:
     matchLabels:
       app.kubernetes.io/name: {{ include "mill.name" (list $ "mill") | quote }}
       role: operator
+  {{- if $.Values.strategy }}
+  strategy:
+    {{- include "mill.strategy" $.Values.strategy | nindent 4 }}
+  {{- end }}
   template:
     metadata:
+      annotations:
+        checksum/config-map-settings: {{ pick (include (print $.Template.BasePath "/config-map-settings.yaml") $ | fromYaml) "data" "binaryData" | toJson | sha256sum | quote }}
+        checksum/config-map-settings-2: {{ pick (include (print $.Template.BasePath "/config-map-settings-2.yaml") $ | fromYaml) "data" "binaryData" | toJson | sha256sum | quote }}
+        {{- with include "mill.pairs" (list (list $.Values.podAnnotations) "checksum/config-map-settings" "checksum/config-map-settings-2") }}
+        {{- . | nindent 8 }}
+        {{- end }}
       labels:
         app.kubernetes.io/name: {{ include "mill.name" (list $ "mill") | quote }}
         role: operator
+        {{- with include "mill.pairs" (list (list $.Values.podLabels $.Values.commonLabels) "app.kubernetes.io/name" "role") }}
+        {{- . | nindent 8 }}
+        {{- end }}
     spec:
+      {{- if $.Values.affinity }}
+      affinity:
+        {{- toYaml $.Values.affinity | nindent 8 }}
+      {{- end }}
       containers:
       - name: proxy
-        image: example.com/proxy:1
+        image: {{ include "mill.image.sidecars.proxy" $ | quote }}
+        {{- if $.Values.sidecars.proxy.image.pullPolicy }}
+        imagePullPolicy: {{ include "mill.text" $.Values.sidecars.proxy.image.pullPolicy | quote }}
+        {{- end }}
+        {{- if $.Values.sidecars.proxy.resources }}
+        resources:
+          {{- toYaml $.Values.sidecars.proxy.resources | nindent 10 }}
+        {{- end }}
       - name: manager
         args:
         {{- if not $namespaced }}
@@ -49,41 +91,105 @@ spec:
         {{- if $watchesOwn }}
         - --watch=$(POD_NAMESPACE)
         {{- end }}
-        env:
-        - name: HOME_NAMESPACE
-          value: {{ include "mill.namespace" $ | quote }}
-        - name: GROUP
-          value: mill.example.com
-        - name: BANNER
-          value: the mill in mill
-        - name: TOKEN
-          valueFrom:
-            secretKeyRef:
-              name: {{ include "mill.name" (list $ "mill-token") | quote }}
-              key: token
-        {{- if $namespaced }}
-        - name: TENANT
-          value: "true"
+        {{- if $.Values.extraArgs }}
+        {{- include "mill.strings" $.Values.extraArgs | nindent 8 }}
         {{- end }}
-        {{- if $watchesOwn }}
-        - name: POD_NAMESPACE
-          valueFrom:
-            fieldRef:
-              fieldPath: metadata.namespace
+        {{- with include "mill.mergeEnv" (list (include "mill.env.deployment-operator" $) $.Values.extraEnv) }}
+        env:
+          {{- . | nindent 10 }}
+        {{- end }}
+        {{- if $.Values.extraEnvFrom }}
+        envFrom:
+          {{- toYaml $.Values.extraEnvFrom | nindent 10 }}
         {{- end }}
         image: {{ include "mill.image" $ | quote }}
+        {{- if $.Values.image.pullPolicy }}
+        imagePullPolicy: {{ include "mill.text" $.Values.image.pullPolicy | quote }}
+        {{- end }}
+        {{- if $.Values.livenessProbe }}
+        livenessProbe:
+          {{- toYaml $.Values.livenessProbe | nindent 10 }}
+        {{- end }}
+        {{- if $.Values.readinessProbe }}
+        readinessProbe:
+          {{- toYaml $.Values.readinessProbe | nindent 10 }}
+        {{- end }}
+        {{- if $.Values.resources }}
+        resources:
+          {{- toYaml $.Values.resources | nindent 10 }}
+        {{- end }}
+        {{- if $.Values.securityContext }}
+        securityContext:
+          {{- toYaml $.Values.securityContext | nindent 10 }}
+        {{- end }}
+        {{- if $.Values.startupProbe }}
+        startupProbe:
+          {{- toYaml $.Values.startupProbe | nindent 10 }}
+        {{- end }}
         volumeMounts:
         - name: cert
           mountPath: /certs
         - name: settings
           mountPath: /settings
+        {{- if $.Values.extraVolumeMounts }}
+        {{- toYaml $.Values.extraVolumeMounts | nindent 8 }}
+        {{- end }}
+      {{- if $.Values.extraContainers }}
+      {{- toYaml $.Values.extraContainers | nindent 6 }}
+      {{- end }}
+      {{- if $.Values.dnsConfig }}
+      dnsConfig:
+        {{- toYaml $.Values.dnsConfig | nindent 8 }}
+      {{- end }}
+      {{- if $.Values.dnsPolicy }}
+      dnsPolicy: {{ include "mill.text" $.Values.dnsPolicy | quote }}
+      {{- end }}
+      {{- if $.Values.hostNetwork }}
+      hostNetwork: {{ toJson $.Values.hostNetwork }}
+      {{- end }}
+      {{- if $.Values.imagePullSecrets }}
+      imagePullSecrets:
+        {{- toYaml $.Values.imagePullSecrets | nindent 8 }}
+      {{- end }}
       initContainers:
       - name: migrate
         args:
         - migrate
-        image: {{ include "mill.image" $ | quote }}
+        image: {{ include "mill.image.sidecars.migrate" $ | quote }}
+        {{- if $.Values.sidecars.migrate.image.pullPolicy }}
+        imagePullPolicy: {{ include "mill.text" $.Values.sidecars.migrate.image.pullPolicy | quote }}
+        {{- end }}
+        {{- if $.Values.sidecars.migrate.resources }}
+        resources:
+          {{- toYaml $.Values.sidecars.migrate.resources | nindent 10 }}
+        {{- end }}
+      {{- if $.Values.extraInitContainers }}
+      {{- toYaml $.Values.extraInitContainers | nindent 6 }}
+      {{- end }}
+      {{- if $.Values.nodeSelector }}
+      nodeSelector:
+        {{- include "mill.pairs" (list (list $.Values.nodeSelector)) | nindent 8 }}
+      {{- end }}
+      {{- if ne (toJson $.Values.priorityClassName) "\"mill-high\"" }}
+      {{- if $.Values.priorityClassName }}
+      priorityClassName: {{ include "mill.text" $.Values.priorityClassName | quote }}
+      {{- end }}
+      {{- else }}
       priorityClassName: {{ include "mill.clusterName" (list $ "mill-high") | quote }}
-      serviceAccountName: {{ include "mill.name" (list $ "mill-operator") | quote }}
+      {{- end }}
+      {{- if $.Values.podSecurityContext }}
+      securityContext:
+        {{- toYaml $.Values.podSecurityContext | nindent 8 }}
+      {{- end }}
+      serviceAccountName: {{ include "mill.account.mill-operator" $ | quote }}
+      {{- if $.Values.tolerations }}
+      tolerations:
+        {{- toYaml $.Values.tolerations | nindent 8 }}
+      {{- end }}
+      {{- if $.Values.topologySpreadConstraints }}
+      topologySpreadConstraints:
+        {{- toYaml $.Values.topologySpreadConstraints | nindent 8 }}
+      {{- end }}
       volumes:
       - name: cert
         secret:
@@ -95,4 +201,33 @@ spec:
               name: {{ include "mill.name" (list $ "mill-settings") | quote }}
           - configMap:
               name: {{ include "mill.name" (list $ "settings") | quote }}
+      {{- if $.Values.extraVolumes }}
+      {{- toYaml $.Values.extraVolumes | nindent 6 }}
+      {{- end }}
+{{- end }}
+
+{{- define "mill.env.deployment-operator" }}
+{{- $namespaced := eq $.Values.installScope "namespace" }}
+{{- $watchesOwn := eq (include "mill.mode" $) "OwnNamespace" }}
+- name: HOME_NAMESPACE
+  value: {{ include "mill.namespace" $ | quote }}
+- name: GROUP
+  value: mill.example.com
+- name: BANNER
+  value: the mill in mill
+- name: TOKEN
+  valueFrom:
+    secretKeyRef:
+      name: {{ include "mill.name" (list $ "mill-token") | quote }}
+      key: token
+{{- if $namespaced }}
+- name: TENANT
+  value: "true"
+{{- end }}
+{{- if $watchesOwn }}
+- name: POD_NAMESPACE
+  valueFrom:
+    fieldRef:
+      fieldPath: metadata.namespace
+{{- end }}
 {{- end }}

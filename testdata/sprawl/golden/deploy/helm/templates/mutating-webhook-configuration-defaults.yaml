@@ -14,8 +14,20 @@ metadata:
     bundle-gen/watches: own-namespace
     {{- end }}
     cert-manager.io/inject-ca-from: {{ print (include "mill.namespace" $) "/" (include "mill.name" (list $ "serving")) | quote }}
+    {{- if $namespaced }}
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches" "cert-manager.io/inject-ca-from") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+    {{- end }}
+    {{- if not $namespaced }}
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "cert-manager.io/inject-ca-from") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+    {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 webhooks:
 - name: defaults.mill.example.com
   admissionReviewVersions:
@@ -25,7 +37,7 @@ webhooks:
       name: {{ include "mill.serviceName" (list $ "mill-webhook") | quote }}
       namespace: {{ include "mill.namespace" $ | quote }}
       path: /defaults
-  failurePolicy: Ignore
+  failurePolicy: {{ $.Values.webhooks.failurePolicy | default "Ignore" | toJson }}
   {{- if $namespaced }}
   namespaceSelector:
     matchExpressions:
@@ -46,5 +58,5 @@ webhooks:
     scope: Namespaced
     {{- end }}
   sideEffects: None
-  timeoutSeconds: 1
+  timeoutSeconds: {{ $.Values.webhooks.timeoutSeconds | default 1 | toJson }}
 {{- end }}

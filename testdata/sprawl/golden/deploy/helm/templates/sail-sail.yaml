@@ -6,8 +6,14 @@ kind: Sail
 metadata:
   name: {{ include "mill.name" (list $ "mill-sail") | quote }}
   namespace: {{ include "mill.namespace" $ | quote }}
+  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   secretName: {{ include "mill.name" (list $ "mill-token") | quote }}
 {{- end }}

@@ -6,9 +6,15 @@ kind: Service
 metadata:
   name: {{ include "mill.serviceName" (list $ "mill-store") | quote }}
   namespace: {{ include "mill.namespace" $ | quote }}
+  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
   labels:
     app: {{ include "mill.name" (list $ "store") | quote }}
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels) "app") }}
+    {{- . | nindent 4 }}
+    {{- end }}
 spec:
   clusterIP: None
   ports:

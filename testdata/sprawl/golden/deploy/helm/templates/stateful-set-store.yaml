@@ -6,20 +6,129 @@ kind: StatefulSet
 metadata:
   name: {{ include "mill.shortName" (list $ "mill-store") | quote }}
   namespace: {{ include "mill.namespace" $ | quote }}
+  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
+  {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
+  {{- if and (not (kindIs "invalid" (index $.Values "workloads" "mill-store" "replicaCount"))) (ne (int (index $.Values "workloads" "mill-store" "replicaCount")) 1) }}
+  replicas: {{ toJson (index $.Values "workloads" "mill-store" "replicaCount") }}
+  {{- end }}
+  {{- if not (kindIs "invalid" (index $.Values "workloads" "mill-store" "revisionHistoryLimit")) }}
+  revisionHistoryLimit: {{ toJson (index $.Values "workloads" "mill-store" "revisionHistoryLimit") }}
+  {{- end }}
   selector:
     matchLabels:
       app: {{ include "mill.name" (list $ "store") | quote }}
   serviceName: {{ include "mill.serviceName" (list $ "mill-store") | quote }}
   template:
     metadata:
+      {{- with include "mill.pairs" (list (list (index $.Values "workloads" "mill-store" "podAnnotations"))) }}
+      annotations:
+        {{- . | nindent 8 }}
+      {{- end }}
       labels:
         app: {{ include "mill.name" (list $ "store") | quote }}
+        {{- with include "mill.pairs" (list (list (index $.Values "workloads" "mill-store" "podLabels") $.Values.commonLabels) "app") }}
+        {{- . | nindent 8 }}
+        {{- end }}
     spec:
+      {{- if (index $.Values "workloads" "mill-store" "affinity") }}
+      affinity:
+        {{- toYaml (index $.Values "workloads" "mill-store" "affinity") | nindent 8 }}
+      {{- end }}
       containers:
       - name: store
-        image: example.com/store:3
-      serviceAccountName: {{ include "mill.name" (list $ "mill-store") | quote }}
+        {{- if (index $.Values "workloads" "mill-store" "extraArgs") }}
+        args:
+          {{- include "mill.strings" (index $.Values "workloads" "mill-store" "extraArgs") | nindent 10 }}
+        {{- end }}
+        {{- with include "mill.mergeEnv" (list (include "mill.env.stateful-set-store" $) (index $.Values "workloads" "mill-store" "extraEnv")) }}
+        env:
+          {{- . | nindent 10 }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-store" "extraEnvFrom") }}
+        envFrom:
+          {{- toYaml (index $.Values "workloads" "mill-store" "extraEnvFrom") | nindent 10 }}
+        {{- end }}
+        image: {{ include "mill.image.workloads.mill-store" $ | quote }}
+        {{- if (index $.Values "workloads" "mill-store" "image" "pullPolicy") }}
+        imagePullPolicy: {{ include "mill.text" (index $.Values "workloads" "mill-store" "image" "pullPolicy") | quote }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-store" "livenessProbe") }}
+        livenessProbe:
+          {{- toYaml (index $.Values "workloads" "mill-store" "livenessProbe") | nindent 10 }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-store" "readinessProbe") }}
+        readinessProbe:
+          {{- toYaml (index $.Values "workloads" "mill-store" "readinessProbe") | nindent 10 }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-store" "resources") }}
+        resources:
+          {{- toYaml (index $.Values "workloads" "mill-store" "resources") | nindent 10 }}
+        {{- end }}
+        securityContext:
+          {{- toYaml (index $.Values "workloads" "mill-store" "securityContext") | nindent 10 }}
+        {{- if (index $.Values "workloads" "mill-store" "startupProbe") }}
+        startupProbe:
+          {{- toYaml (index $.Values "workloads" "mill-store" "startupProbe") | nindent 10 }}
+        {{- end }}
+        {{- if (index $.Values "workloads" "mill-store" "extraVolumeMounts") }}
+        volumeMounts:
+          {{- toYaml (index $.Values "workloads" "mill-store" "extraVolumeMounts") | nindent 10 }}
+        {{- else }}
+        volumeMounts: []
+        {{- end }}
+      {{- if (index $.Values "workloads" "mill-store" "extraContainers") }}
+      {{- toYaml (index $.Values "workloads" "mill-store" "extraContainers") | nindent 6 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-store" "dnsConfig") }}
+      dnsConfig:
+        {{- toYaml (index $.Values "workloads" "mill-store" "dnsConfig") | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-store" "dnsPolicy") }}
+      dnsPolicy: {{ include "mill.text" (index $.Values "workloads" "mill-store" "dnsPolicy") | quote }}
+      {{- end }}
+      hostNetwork: {{ toJson (index $.Values "workloads" "mill-store" "hostNetwork") }}
+      {{- if (index $.Values "workloads" "mill-store" "imagePullSecrets") }}
+      imagePullSecrets:
+        {{- toYaml (index $.Values "workloads" "mill-store" "imagePullSecrets") | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-store" "extraInitContainers") }}
+      initContainers:
+        {{- toYaml (index $.Values "workloads" "mill-store" "extraInitContainers") | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-store" "nodeSelector") }}
+      nodeSelector:
+        {{- include "mill.pairs" (list (list (index $.Values "workloads" "mill-store" "nodeSelector"))) | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-store" "priorityClassName") }}
+      priorityClassName: {{ include "mill.text" (index $.Values "workloads" "mill-store" "priorityClassName") | quote }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-store" "podSecurityContext") }}
+      securityContext:
+        {{- toYaml (index $.Values "workloads" "mill-store" "podSecurityContext") | nindent 8 }}
+      {{- end }}
+      serviceAccountName: {{ include "mill.account.mill-store" $ | quote }}
+      tolerations:
+        {{- toYaml (index $.Values "workloads" "mill-store" "tolerations") | nindent 8 }}
+      {{- if (index $.Values "workloads" "mill-store" "topologySpreadConstraints") }}
+      topologySpreadConstraints:
+        {{- toYaml (index $.Values "workloads" "mill-store" "topologySpreadConstraints") | nindent 8 }}
+      {{- end }}
+      {{- if (index $.Values "workloads" "mill-store" "extraVolumes") }}
+      volumes:
+        {{- toYaml (index $.Values "workloads" "mill-store" "extraVolumes") | nindent 8 }}
+      {{- end }}
+  {{- if (index $.Values "workloads" "mill-store" "strategy") }}
+  updateStrategy:
+    {{- include "mill.strategy" (index $.Values "workloads" "mill-store" "strategy") | nindent 4 }}
+  {{- end }}
+{{- end }}
+
+{{- define "mill.env.stateful-set-store" }}
 {{- end }}

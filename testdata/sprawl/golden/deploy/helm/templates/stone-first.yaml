@@ -8,8 +8,13 @@ metadata:
   namespace: {{ include "mill.namespace" $ | quote }}
   annotations:
     helm.sh/hook: post-install,post-upgrade
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "helm.sh/hook") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   inscription: "ground in mill\nby {{ "{{" }} .Miller }}\n"
 {{- end }}

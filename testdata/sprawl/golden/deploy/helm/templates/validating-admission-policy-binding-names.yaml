@@ -7,16 +7,28 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   name: {{ include "mill.clusterName" (list $ "mill-names") | quote }}
-  {{- if $namespaced }}
+  {{- if and $namespaced (not $watchesOwn) }}
   annotations:
-    {{- if not $watchesOwn }}
     bundle-gen/watches: other-namespaces
-    {{- else }}
-    bundle-gen/watches: own-namespace
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches") }}
+    {{- . | nindent 4 }}
     {{- end }}
+  {{- else if $namespaced }}
+  annotations:
+    bundle-gen/watches: own-namespace
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+  {{- else }}
+  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  annotations:
+    {{- . | nindent 4 }}
   {{- end }}
+  {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   {{- if $namespaced }}
   matchResources:

@@ -14,8 +14,20 @@ metadata:
     bundle-gen/watches: own-namespace
     {{- end }}
     cert-manager.io/inject-ca-from: {{ print (include "mill.namespace" $) "/" (include "mill.name" (list $ "serving")) | quote }}
+    {{- if $namespaced }}
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches" "cert-manager.io/inject-ca-from") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+    {{- end }}
+    {{- if not $namespaced }}
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "cert-manager.io/inject-ca-from") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+    {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 webhooks:
 {{- if not $namespaced }}
 - name: rivers.mill.example.com
@@ -26,7 +38,7 @@ webhooks:
       name: {{ include "mill.serviceName" (list $ "mill-webhook") | quote }}
       namespace: {{ include "mill.namespace" $ | quote }}
       path: /rivers
-  failurePolicy: Ignore
+  failurePolicy: {{ $.Values.webhooks.failurePolicy | default "Ignore" | toJson }}
   rules:
   - apiGroups:
     - mill.example.com
@@ -37,7 +49,7 @@ webhooks:
     resources:
     - rivers
   sideEffects: None
-  timeoutSeconds: 1
+  timeoutSeconds: {{ $.Values.webhooks.timeoutSeconds | default 1 | toJson }}
 {{- end }}
 - name: stones.mill.example.com
   admissionReviewVersions:
@@ -47,7 +59,7 @@ webhooks:
       name: {{ include "mill.serviceName" (list $ "mill-webhook") | quote }}
       namespace: {{ include "mill.namespace" $ | quote }}
       path: /stones
-  failurePolicy: Ignore
+  failurePolicy: {{ $.Values.webhooks.failurePolicy | default "Ignore" | toJson }}
   namespaceSelector:
     matchExpressions:
     - key: quiet
@@ -71,5 +83,5 @@ webhooks:
     scope: Namespaced
     {{- end }}
   sideEffects: None
-  timeoutSeconds: 1
+  timeoutSeconds: {{ $.Values.webhooks.timeoutSeconds | default 1 | toJson }}
 {{- end }}

@@ -18,4 +18,8 @@ spec:
       containers:
       - name: store
         image: example.com/store:3
+        securityContext: {}
+        volumeMounts: []
+      hostNetwork: false
       serviceAccountName: mill-store
+      tolerations: []

@@ -5,6 +5,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: cloths.loom.example.com
+  {{- if or (not (include "loom.ownCertificate" $)) $.Values.crds.keep (include "loom.pairs" (list (list $.Values.commonAnnotations) "cert-manager.io/inject-ca-from" "helm.sh/resource-policy")) }}
   annotations:
     {{- if not (include "loom.ownCertificate" $) }}
     cert-manager.io/inject-ca-from: {{ print (include "loom.namespace" $) "/" (include "loom.name" (list $ "loom-webhook")) | quote }}
@@ -12,8 +13,14 @@ metadata:
     {{- if $.Values.crds.keep }}
     helm.sh/resource-policy: keep
     {{- end }}
+    {{- with include "loom.pairs" (list (list $.Values.commonAnnotations) "cert-manager.io/inject-ca-from" "helm.sh/resource-policy") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+  {{- end }}
+  {{- with include "loom.pairs" (list (list (include "loom.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "loom.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   conversion:
     strategy: Webhook

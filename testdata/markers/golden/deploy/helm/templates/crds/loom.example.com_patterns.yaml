@@ -5,12 +5,19 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: patterns.loom.example.com
-  {{- if $.Values.crds.keep }}
+  {{- if or $.Values.crds.keep (include "loom.pairs" (list (list $.Values.commonAnnotations) "helm.sh/resource-policy")) }}
   annotations:
+    {{- if $.Values.crds.keep }}
     helm.sh/resource-policy: keep
+    {{- end }}
+    {{- with include "loom.pairs" (list (list $.Values.commonAnnotations) "helm.sh/resource-policy") }}
+    {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
+  {{- with include "loom.pairs" (list (list (include "loom.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "loom.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   group: loom.example.com
   names:

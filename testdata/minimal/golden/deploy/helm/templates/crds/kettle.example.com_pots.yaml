@@ -5,12 +5,19 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: pots.kettle.example.com
-  {{- if $.Values.crds.keep }}
+  {{- if or $.Values.crds.keep (include "kettle.pairs" (list (list $.Values.commonAnnotations) "helm.sh/resource-policy")) }}
   annotations:
+    {{- if $.Values.crds.keep }}
     helm.sh/resource-policy: keep
+    {{- end }}
+    {{- with include "kettle.pairs" (list (list $.Values.commonAnnotations) "helm.sh/resource-policy") }}
+    {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
+  {{- with include "kettle.pairs" (list (list (include "kettle.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "kettle.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   group: kettle.example.com
   names:

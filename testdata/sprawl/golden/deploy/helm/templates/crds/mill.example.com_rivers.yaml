@@ -5,12 +5,19 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: rivers.mill.example.com
-  {{- if $.Values.crds.keep }}
+  {{- if or $.Values.crds.keep (include "mill.pairs" (list (list $.Values.commonAnnotations) "helm.sh/resource-policy")) }}
   annotations:
+    {{- if $.Values.crds.keep }}
     helm.sh/resource-policy: keep
+    {{- end }}
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "helm.sh/resource-policy") }}
+    {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   group: mill.example.com
   names:

@@ -10,8 +10,13 @@ metadata:
     {{- if $.Values.crds.keep }}
     helm.sh/resource-policy: keep
     {{- end }}
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "cert-manager.io/inject-ca-from" "helm.sh/resource-policy") }}
+    {{- . | nindent 4 }}
+    {{- end }}
+  {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
-    {{- include "mill.labels" $ | nindent 4 }}
+    {{- . | nindent 4 }}
+  {{- end }}
 spec:
   conversion:
     strategy: Webhook

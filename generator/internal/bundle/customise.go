@@ -1,0 +1,118 @@
+package bundle
+
+import (
+	"slices"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
+)
+
+// applyPatches applies the patches for both scopes, and keeps the others for the plan.
+func (b *builder) applyPatches() {
+	patches := patch.Read(b.Config, b.report)
+	for _, p := range patches {
+		if p.Scope != "" {
+			b.ScopedPatches = append(b.ScopedPatches, p)
+			continue
+		}
+		targets := slices.DeleteFunc(slices.Clone(b.Objects), func(o *object.Object) bool { return !p.Matches(o.ID()) })
+		if len(targets) == 0 {
+			b.report.Add(p.Unmatched(b.IDs()))
+		}
+		for _, o := range targets {
+			b.patch(o, p)
+		}
+	}
+	if len(patches) == 0 || b.report.Failed() {
+		return
+	}
+	b.Catalog = kinds.NewCatalog(b.Objects, b.Config.ResourceScopes)
+	if b.Controller != nil { // a patch may have put a container before it
+		b.Controller = b.mainContainer(b.Controller.Workload)
+	}
+}
+
+func (b *builder) patch(o *object.Object, p patch.Patch) {
+	if p.Deletes() {
+		if b.Essential(o) {
+			b.report.Errorf(p.Pos, "the patch deletes %s, which the install cannot do without", o.ID())
+		}
+		delete(b.byID, o.ID())
+		b.Objects = slices.DeleteFunc(b.Objects, func(other *object.Object) bool { return other == o })
+		return
+	}
+	if tree, ok := b.Patched(o.Root, p, b.report); ok {
+		o.Root = tree
+	}
+}
+
+// Patched returns the patched tree, and whether it is still a sound object.
+func (b *Bundle) Patched(tree *object.Node, p patch.Patch, report *diag.Report) (*object.Node, bool) {
+	tree, err := p.Apply(tree)
+	if report.Add(err); err != nil {
+		return nil, false
+	}
+	recheck(tree, p.Pos, report)
+	return tree, !report.Failed()
+}
+
+// Essential reports whether the object is a workload's account, the controller,
+// or part of the certificate handling that we supplied.
+func (b *Bundle) Essential(o *object.Object) bool {
+	return slices.ContainsFunc(Workloads(b.Objects), func(w *object.Object) bool { return b.AccountOf(w) == o }) ||
+		b.Controller != nil && o == b.Controller.Workload || b.Serving != nil && (o == b.Serving.Issuer || o == b.Serving.Certificate)
+}
+
+// IDs lists the objects.
+func (b *Bundle) IDs() []object.ID {
+	ids := make([]object.ID, len(b.Objects))
+	for i, o := range b.Objects {
+		ids[i] = o.ID()
+	}
+	return ids
+}
+
+// applyLimit is that of the annotation in which client-side apply keeps a copy.
+const applyLimit = 256 << 10
+
+func (b *builder) warnOfLargeCRDs() {
+	for _, crd := range b.OfKind(kinds.CRD) {
+		if size := len(object.JSON(crd.Root)); size > applyLimit {
+			advice := ", or try `crds: {stripDescriptions: true}`"
+			if b.Config.CRDs.StripDescriptions {
+				advice = ""
+			}
+			b.report.Notef(crd.Pos, "%s takes %d KiB, and client-side apply refuses one over 256; use kubectl apply --server-side (in Argo CD, ServerSideApply=true)%s", crd.ID(), size>>10, advice)
+		}
+	}
+}
+
+// stripDescriptions takes the descriptions out of the CRDs' schemas.
+func (b *builder) stripDescriptions() {
+	var strip func(schema *object.Node)
+	strip = func(schema *object.Node) {
+		object.Delete(schema, "description")
+		// Only these hold schemas: a default, or a property, may be named description too.
+		for _, key := range []string{"items", "additionalProperties", "not"} {
+			if child := object.Get(schema, key); child != nil {
+				strip(child)
+			}
+		}
+		for _, child := range object.Fields(schema, "properties") {
+			strip(child)
+		}
+		for _, child := range slices.Concat(object.Items(schema, "allOf"), object.Items(schema, "anyOf"), object.Items(schema, "oneOf")) {
+			strip(child)
+		}
+	}
+	if !b.Config.CRDs.StripDescriptions {
+		return
+	}
+	for _, crd := range b.OfKind(kinds.CRD) {
+		for _, version := range object.Items(crd.Root, "spec", "versions") {
+			strip(object.Get(version, "schema", "openAPIV3Schema"))
+		}
+	}
+}

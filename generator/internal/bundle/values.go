@@ -1,0 +1,126 @@
+package bundle
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// Tie is one of the service's own values, and what it sets.
+type Tie struct {
+	config.Value
+	Pos diag.Pos
+	// In is the container that gets the flag or variable.
+	In *Container
+	// Object has the field at Pointer. AsText is set if that holds a string.
+	Object  *object.Object
+	Pointer object.Path
+	AsText  bool
+	// Switched are the objects that it enables.
+	Switched []*object.Object
+}
+
+// tieValues finds what each value points at, and puts its default there, so
+// that it holds in every format.
+func (b *builder) tieValues() {
+	for i, v := range b.Config.Values {
+		t := Tie{Value: v, Pos: b.Config.Pos(config.Item("values", i))}
+		if v.Flag != "" || v.Env != "" {
+			b.tieSetting(&t)
+		}
+		if v.Field != nil {
+			b.tieField(&t)
+		}
+		for _, name := range v.Enables {
+			b.tieSwitch(&t, name)
+		}
+		b.Ties = append(b.Ties, t)
+	}
+}
+
+func (b *builder) tieTarget(t *Tie, among []*object.Object, name string) *object.Object {
+	var names []string
+	for _, o := range among {
+		full := o.ID().Kind + "/" + o.Name()
+		if strings.EqualFold(full, name) || o.Name() == name {
+			return o
+		}
+		names = append(names, full)
+	}
+	b.report.Errorf(t.Pos, "value %s points at nothing: the bundle has no %s%s", t.Path, name, diag.Suggest(name, names))
+	return nil
+}
+
+func (b *builder) tieSetting(t *Tie) {
+	if t.In = b.Controller; t.Workload != "" || t.In == nil {
+		workload := b.tieTarget(t, Workloads(b.Objects), cmp.Or(t.Workload, "workload"))
+		if workload == nil {
+			return
+		}
+		t.In = b.mainContainer(workload)
+	}
+	if t.Container != "" {
+		all := Containers(t.In.Workload)
+		i := slices.IndexFunc(all, func(c Container) bool { return c.Name() == t.Container })
+		if i < 0 {
+			b.report.Errorf(t.Pos, "value %s points at nothing: %s has no container %q", t.Path, t.In.Workload.ID(), t.Container)
+			return
+		}
+		t.In = &all[i]
+	}
+	container := t.In.Node()
+	if t.Flag != "" {
+		for _, use := range FindFlag(container, t.Flag) {
+			if t.Type == config.BooleanType {
+				use = use.AsBoolean()
+			}
+			use.remove(container)
+		}
+		b.refuseShell(*t.In, t.Pos, "the flag of value "+t.Path)
+		for _, arg := range t.Args() {
+			list, at := FlagPlace(container)
+			object.Set(container, object.List(slices.Insert(object.Items(container, list), at, object.String(arg))...), list)
+		}
+	}
+	if t.Env != "" {
+		setEnv(container, t.Env, t.Text())
+	}
+}
+
+func (b *builder) tieField(t *Tie) {
+	if t.Object = b.tieTarget(t, b.Objects, t.Field.Object); t.Object == nil {
+		return
+	}
+	t.Pointer = object.ParsePointer(t.Field.Path)
+	parent, existing := object.Get(t.Object.Root, t.Pointer[:len(t.Pointer)-1]...), object.Get(t.Object.Root, t.Pointer...)
+	textual := slices.Contains([]string{"data", "stringData", "labels", "annotations"}, t.Pointer[max(len(t.Pointer)-2, 0)]) && len(t.Pointer) > 1
+	switch {
+	case t.Object.ID().Group == kinds.RBACGroup && !textual || slices.Contains([]string{"/apiVersion", "/kind", "/metadata", "/metadata/name", "/metadata/namespace"}, t.Field.Path):
+		b.report.Errorf(t.Pos, "value %s cannot set %s of %s: scopes and names are worked out from it", t.Path, t.Field.Path, t.Field.Object)
+	case existing == nil && !object.IsMap(parent):
+		b.report.Errorf(t.Pos, "value %s points at nothing: %s has no %s; the map that holds a new field must exist", t.Path, t.Field.Object, t.Field.Path)
+	case textual || object.IsString(existing) && t.Type != config.IntegerType:
+		t.AsText = true
+		object.Set(t.Object.Root, object.String(t.Text()), t.Pointer...)
+	default:
+		object.Set(t.Object.Root, object.Copy(t.Default), t.Pointer...)
+		recheck(t.Object.Root, t.Pos, b.report)
+	}
+}
+
+func (b *builder) tieSwitch(t *Tie, name string) {
+	o := b.tieTarget(t, b.Objects, name)
+	if o == nil {
+		return
+	}
+	reshaped := o.Is(kinds.ClusterRole) || o.Is(kinds.ClusterRoleBinding) || o.Is(kinds.RoleBinding) && b.RoleOf(o) != nil && b.RoleOf(o).Is(kinds.ClusterRole)
+	if reshaped || b.Essential(o) || o.Is(kinds.CRD) {
+		b.report.Errorf(t.Pos, "value %s cannot switch %s: the controller, accounts, CRDs, and ClusterRoles with their bindings are in every install", t.Path, name)
+	}
+	t.Switched = append(t.Switched, o)
+}

@@ -1,0 +1,124 @@
+package helm
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+)
+
+func isCRD(e *plan.Entry) bool { return e.Object.Is(kinds.CRD) }
+
+func (c *chart) addCRDs() {
+	if !slices.ContainsFunc(c.entries, isCRD) {
+		return
+	}
+	keep := c.declare("crds.keep", boolean, c.plan.Config.CRDs.Keep, "Keep the CRDs, and so their resources, when the release is uninstalled.")
+	c.declare("crds.adopt", boolean, false, "Also install the CRDs that exist and are not this release's. It needs helm's --take-ownership.")
+	for _, e := range c.entries {
+		if isCRD(e) {
+			c.guard(e, call("not", c.include("otherOwner", strconv.Quote(e.Object.Name()))))
+			c.edit(e, func(tree *object.Node) {
+				object.Set(tree, when(keep, object.String("keep")), annotationsPath.At("helm.sh/resource-policy")...)
+			})
+		}
+	}
+}
+
+// addCustomResources makes hooks of the resources whose CRD is in the chart:
+// Helm resolves every other object's kind before it installs anything. A hook
+// that exists would be deleted and made anew, so it is rendered only if absent.
+func (c *chart) addCustomResources() {
+	for _, e := range c.entries {
+		id := e.Object.ID()
+		if !c.plan.Catalog.Defines(id.GroupKind) || c.plan.Config.CRDs.Placement != config.InTemplates {
+			continue
+		}
+		name, namespace := strconv.Quote(id.Name), strconv.Quote(id.Namespace)
+		if !e.Fixed {
+			name = c.include(nameHelper(e), name)
+		}
+		if e.Base.Part == install.Controller {
+			namespace = c.include("namespace")
+		}
+		apiVersion := strconv.Quote(object.Text(e.Object.Root, "apiVersion"))
+		c.guard(e, call("not", c.include("exists", apiVersion, strconv.Quote(id.Kind), namespace, name)))
+		c.edit(e, func(tree *object.Node) {
+			object.Set(tree, object.String("post-install,post-upgrade"), annotationsPath.At("helm.sh/hook")...)
+			object.Walk(tree, func(_ object.Path, n *object.Node) bool {
+				if v := object.Text(n); v != "" && v[len(v)-1] == '\n' {
+					n.Style = yaml.DoubleQuotedStyle // Helm trims the end of a hook's text
+				}
+				return true
+			})
+		})
+	}
+}
+
+// writeCRDFolder writes the CRDs where Helm installs them once, as they are.
+func (c *chart) writeCRDFolder(report *diag.Report) {
+	for _, e := range c.plan.Entries {
+		if !isCRD(e) {
+			continue
+		}
+		if plan.Converts(e.Object) {
+			report.Errorf(c.plan.Config.Pos("crds.placement"), "%s has a conversion webhook, whose Service cannot follow the install from Helm's crds/ folder; use the placement templates or chart", e.Object.ID())
+		}
+		c.AddYAML("crds/"+e.File+".yaml", "", c.plan.BaseTree(e))
+	}
+}
+
+// releaseLimit is that of the Secret in which Helm stores a release.
+const releaseLimit = 1 << 20
+
+// releaseSize estimates the Secret of a chart's release: the chart's files in
+// base64 and its render, compressed, in base64 again.
+func releaseSize(files format.Files) int {
+	var compressed bytes.Buffer
+	stream := gzip.NewWriter(&compressed)
+	names := slices.Sorted(maps.Keys(files))
+	for _, name := range names {
+		_, _ = stream.Write(base64.StdEncoding.AppendEncode(nil, files[name]))
+	}
+	for _, name := range names {
+		if strings.HasPrefix(name, "templates/") {
+			_, _ = stream.Write(files[name])
+		}
+	}
+	_ = stream.Close() // writing to memory cannot fail
+	return base64.StdEncoding.EncodedLen(compressed.Len())
+}
+
+func (c *chart) warnOfSize(report *diag.Report) {
+	cfg, total := c.plan.Config, 0
+	for _, data := range c.Files {
+		total += len(data)
+	}
+	if total < releaseLimit/4 { // not even text that does not compress gets near
+		return
+	}
+	var ways []string
+	if !cfg.CRDs.StripDescriptions {
+		ways = append(ways, "`crds: {stripDescriptions: true}`")
+	}
+	if cfg.CRDs.Placement != config.InFolder {
+		ways = append(ways, "`crds: {placement: folder}`, which Helm stores once but never upgrades")
+	}
+	if size := releaseSize(c.Files); size > releaseLimit*8/10 {
+		report.Notef(cfg.Pos("crds"), "a release of the chart %s takes about %d KiB, and Helm cannot store one over 1024; use %s",
+			c.name, size>>10, strings.Join(append(ways, "`crds: {placement: chart}` and apply the CRDs with kubectl"), ", or "))
+	}
+}

@@ -1,0 +1,168 @@
+package helm
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// addOwnValues declares the config's values. The Bundle holds their defaults
+// already; here those give way to actions.
+func (c *chart) addOwnValues() {
+	for _, t := range c.plan.Ties {
+		if t.Renames != "" {
+			continue
+		}
+		v := value{path: strings.Split(t.Path, "."), schema: schemaOf(t), initial: t.Default, pos: t.Pos, description: cmp.Or(t.Description, effect(t))}
+		c.values = append(c.values, v)
+		read := reader(v.path)
+		items := call("include "+c.helper("items"), read) + " | fromJsonArray"
+		joined := c.asText(read)
+		if t.IsCollection() {
+			joined = items + " | join " + strconv.Quote(t.Separator())
+		}
+		if t.Flag != "" {
+			c.tieFlag(t, read, items, joined)
+		}
+		if t.Env != "" {
+			c.editAt(c.placeOf(*t.In), object.Path{"env"}, func(tree *object.Node, path object.Path) {
+				for _, env := range object.Items(tree, path...) {
+					if object.Text(env, "name") == t.Env {
+						object.Set(env, quoted(joined), "value")
+					}
+				}
+			})
+		}
+		if t.Object != nil {
+			c.tieOwnField(t, v, joined)
+		}
+		for _, o := range t.Switched {
+			c.guard(c.entryOf(o), read)
+		}
+	}
+}
+
+func effect(t bundle.Tie) string {
+	switch {
+	case t.Flag+t.Env != "":
+		return "Sets " + cmp.Or(t.Flag, t.Env) + "."
+	case t.Field != nil:
+		return "Sets " + t.Field.Path + " of " + t.Field.Object + "."
+	}
+	return "Installs " + strings.Join(t.Enables, " and ") + "."
+}
+
+func schemaOf(t bundle.Tie) schema {
+	asText := t.Flag+t.Env != "" || t.AsText
+	switch {
+	case t.Enum != nil:
+		return schema{Type: str.Type, Enum: t.Enum}
+	case t.Type == config.StringType:
+		return text
+	case t.Type == config.ListType && asText:
+		return texts
+	case t.Type == config.MapType && asText:
+		return textMap
+	}
+	return schema{Type: types{cmp.Or(map[config.ValueType]string{config.ListType: "array", config.MapType: "object"}[t.Type], string(t.Type))}}
+}
+
+func (c *chart) tieFlag(t bundle.Tie, read, items, joined string) {
+	flag := strconv.Quote(t.Flag + "=")
+	arg := when(joined, quoted(call("print", flag, joined)))
+	switch {
+	case t.Type == config.BooleanType && !t.Explicit:
+		arg = when(read, object.String(t.Flag))
+	case t.IsCollection() && t.Join == "":
+		arg = ranging(items, quoted(call("print", flag, ".")))
+	}
+	c.editAt(c.placeOf(*t.In), nil, func(tree *object.Node, container object.Path) {
+		list, at := bundle.FlagPlace(object.Get(tree, container...))
+		path := container.At(list)
+		words := object.Items(tree, path...)
+		isDefault := func(n *object.Node) bool { return slices.Contains(t.Args(), object.Text(n)) }
+		if first := slices.IndexFunc(words, isDefault); first >= 0 {
+			at = first
+		}
+		words = slices.Concat(words[:at], []*object.Node{arg}, slices.DeleteFunc(slices.Clone(words[at:]), isDefault))
+		object.Set(tree, object.List(words...), path...)
+	})
+}
+
+func (c *chart) tieOwnField(t bundle.Tie, v value, joined string) {
+	p, read := place{entry: c.entryOf(t.Object)}, reader(v.path)
+	written := inline(call("toJson", read))
+	switch {
+	case t.AsText || t.Type == config.StringType:
+		written = quoted(joined)
+	case t.IsCollection():
+		written = block(call("toYaml", read))
+	}
+	c.claim(p, t.Pointer, v.path)
+	source := c.source(p, t.Pointer...)
+	c.edit(p.entry, func(tree *object.Node) {
+		if planned := object.Get(tree, t.Pointer...); planned != nil {
+			object.Set(tree, unlessDefault(read, t.Default, planned, source, written), t.Pointer...)
+		}
+	})
+}
+
+// renamed returns where a standard value lies, after the config's renames.
+func (c *chart) renamed(path object.Path) (object.Path, diag.Pos) {
+	var best bundle.Tie
+	for _, t := range c.plan.Ties {
+		if t.Renames != "" && startsWith(path, strings.Split(t.Renames, ".")) && len(t.Renames) > len(best.Renames) {
+			best = t
+		}
+	}
+	if best.Renames == "" {
+		return path, diag.Pos{}
+	}
+	return slices.Concat(strings.Split(best.Path, "."), path[strings.Count(best.Renames, ".")+1:]), best.Pos
+}
+
+func startsWith(path, prefix object.Path) bool {
+	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
+}
+
+// checkValues reports the config's values that clash or point at nothing.
+func (c *chart) checkValues(report *diag.Report) {
+	dotted := func(path object.Path) string { return strings.Join(path, ".") }
+	var standard []string
+	for i, v := range c.values {
+		standard = append(standard, dotted(v.standard))
+		if v.pos.File == "" {
+			continue
+		}
+		if slices.Equal(v.path, object.Path{"enabled"}) || slices.Equal(v.path, object.Path{"global"}) {
+			report.Errorf(v.pos, "value %s clashes with the one that Helm hands to a dependency; choose another path", dotted(v.path))
+		}
+		for j, other := range c.values {
+			if (startsWith(v.path, other.path) || startsWith(other.path, v.path)) && (j < i || j > i && other.pos.File == "") {
+				report.Errorf(v.pos, "value %s clashes with the value %s; choose another path, or move a standard value with renames", dotted(v.path), dotted(other.path))
+			}
+		}
+	}
+	for i, t := range c.plan.Ties {
+		again := slices.ContainsFunc(c.plan.Ties[:i], func(other bundle.Tie) bool { return other.Renames == t.Renames })
+		known := slices.ContainsFunc(standard, func(s string) bool { return strings.HasPrefix(s+".", t.Renames+".") })
+		switch {
+		case t.Renames != "" && again:
+			report.Errorf(t.Pos, "value %s clashes with another that renames %s; keep one of them", t.Path, t.Renames)
+		case t.Renames != "" && !known:
+			report.Errorf(t.Pos, "value %s points at nothing: there is no standard value %s%s", t.Path, t.Renames, diag.Suggest(t.Renames, standard))
+		case t.Object != nil:
+			for _, other := range c.claims {
+				if other.entry.Source == t.Object && dotted(other.name) != t.Path && (startsWith(other.field, t.Pointer) || startsWith(t.Pointer, other.field)) {
+					report.Errorf(t.Pos, "value %s clashes with the value %s, which sets that field; to give that one another path, use renames", t.Path, dotted(other.name))
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package helm
+
+import (
+	"strconv"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+)
+
+// addAccount declares a workload's ServiceAccount, unless an earlier one shares it.
+func (c *chart) addAccount(prefix object.Path, workload *object.Object) {
+	e := c.entryOf(c.plan.AccountOf(workload))
+	if e == nil || c.accounts[e] != "" {
+		return
+	}
+	prefix = prefix.At("serviceAccount")
+	c.guard(e, c.declareAt(prefix.At("create"), boolean, object.Bool(true), "Create the ServiceAccount. If not, it must exist."))
+	if e.Fixed {
+		c.accounts[e] = strconv.Quote(e.Object.Name())
+	} else {
+		name := c.declareAt(prefix.At("name"), text, object.String(""), "The ServiceAccount's name, which every binding follows. Empty means "+e.Object.Name()+", under fullnameOverride.")
+		helper := "account." + e.Object.Name()
+		c.define(helper, c.asText(name)+" | "+call("default", c.include(nameHelper(e), strconv.Quote(e.Object.Name()))))
+		c.accounts[e] = c.include(helper)
+		c.accountNames = append(c.accountNames, c.values[len(c.values)-1].path)
+	}
+	c.more[e] = [2]string{1: c.declareAt(prefix.At("annotations"), textMap, object.Map(), "More annotations on the ServiceAccount.")}
+}
+
+func (c *chart) addRBAC() {
+	create := ""
+	for _, e := range c.entries {
+		if e.Object.ID().Group != kinds.RBACGroup || e.Option == install.AggregatedRoles || e.Option == install.InstallerRole {
+			continue
+		}
+		if create == "" {
+			create = c.declare("rbac.create", boolean, true, "Create the roles and bindings.")
+		}
+		c.guard(e, create)
+	}
+	if extras := c.plan.Extras; extras.Rules != nil {
+		c.addExtraRules("rbac.extraRules", extras.Rules, "More rules for the controller, wherever it watches.")
+		c.addExtraRules("rbac.extraClusterRules", extras.ClusterRules, "More rules for the controller, cluster-wide in every scope.")
+	}
+	switches := map[install.Option]string{}
+	if c.plan.Offers(install.AggregatedRoles) {
+		switches[install.AggregatedRoles] = c.declare("rbac.aggregatedRoles", boolean, false,
+			"Extend the built-in view, edit and admin roles to this service's resources.")
+	}
+	if c.plan.Offers(install.InstallerRole) {
+		switches[install.InstallerRole] = c.declare("rbac.installerRole", boolean, false,
+			"In namespace scope, add a ClusterRole with what the built-in admin role lacks to install the controller part. Bind it to the tenant in their namespaces.")
+	}
+	for _, e := range c.entries {
+		if on := switches[e.Option]; on != "" {
+			c.guard(e, on)
+		}
+		if e.Option == install.InstallerRole && c.plan.Controller != nil {
+			c.extendInstaller(e)
+		}
+	}
+}
+
+func (c *chart) addExtraRules(name string, roleAndBinding []*plan.Entry, description string) {
+	value := c.declare(name, schema{Type: objects.Type, Items: &schema{Type: anyMap.Type, Required: []string{"verbs"}}}, []any{}, description)
+	for _, e := range roleAndBinding {
+		c.guard(e, value)
+	}
+	c.edit(roleAndBinding[0], func(tree *object.Node) { object.Set(tree, block(call("toYaml", value)), "rules") })
+}
+
+// extendInstaller covers what values add to the controller part.
+func (c *chart) extendInstaller(e *plan.Entry) {
+	extra := c.read("rbac.extraRules")
+	conditions, more := []string{extra}, []*object.Node{when(extra, splice(call("toYaml", extra)))}
+	if monitor := c.plan.Extras.Monitor; monitor != nil && monitor.IsExtra() {
+		resource := c.plan.Catalog.Resource(kinds.ServiceMonitor)
+		conditions = append(conditions, c.read("metrics.serviceMonitor.enabled"))
+		more = append(more, when(conditions[1], object.From(rules.New(resource.Group, resource.Plural, "create delete get list patch update watch"))))
+	}
+	c.edit(e, func(tree *object.Node) {
+		if own := object.Get(tree, "rules"); len(own.Content) == 0 {
+			object.Set(tree, either(when(anyOf(conditions...), placeholder(tagHoisted, "", object.List(more...))), otherwise("", own)), "rules")
+		} else {
+			own.Content = append(own.Content, more...)
+		}
+	})
+}
