@@ -69,7 +69,9 @@ func (c cluster) onlyGrantsOf(s service, m mode, account string) {
 }
 
 func TestHelmChangesScopeWithoutOldGrants(t *testing.T) {
-	s, shared := ours(t, "sprawl"), startCluster(t)
+	// Kubernetes may bring a deleted aggregated role back, as the docs say.
+	const unaggregated = "patches: [{target: ClusterRole/mill-plugins, patch: [{op: remove, path: /aggregationRule}]}]\n"
+	s, shared := reconfigured(t, ours(t, "sprawl"), unaggregated), startCluster(t)
 	for _, helm := range helms {
 		t.Run(helm, func(t *testing.T) {
 			c := shared.in(t)

@@ -234,6 +234,7 @@ func TestEveryValueChangesTheRender(t *testing.T) {
 		for _, helm := range helms {
 			on(t).refused("replicaCont", words(helm, "template any", s.chart(), "--set replicaCont=2")...)
 			on(t).refused("replicaCount", words(helm, "template any", s.chart(), "--set replicaCount=two")...)
+			on(t).refused("keep", words(helm, "template any", s.chart(), "--set crds.keep=null")...)
 			on(t).refused("repository", words(helm, "template any", s.chart(), "--set image.repository=app:1")...)
 		}
 	})
@@ -306,9 +307,18 @@ func TestAServicesOwnValues(t *testing.T) {
 			t.Error("pods must restart when the ConfigMap's data changes, and only then")
 		}
 		on(t).refused("replicaCount", words(helm, "template any", s.chart(), "--set replicaCount=1")...)
+		fraction := on(t).objects(words(helm, "template any -n ops", s.chart(), "--set settings.heat-level=0.75")...)
+		fixture.Equal(t, "a fraction by --set", fixture.Strings(fraction.Get(t, "ConfigMap/ops/oven"), "data heat"), []string{"0.75"})
 		on(t).refused("level", words(helm, "template any", s.chart(), "--set log.level=loud")...)
 		on(t).refused("oven needs preheat", words(helm, "template any", s.chart(), "--set recipes.enabled=true,preheat=false")...)
 	}
+}
+
+func TestAMapOfTextsAndAnEmptyTag(t *testing.T) {
+	s := reconfigured(t, ours(t, "sprawl"), "values: [{path: data, default: {a: b}, field: {object: ConfigMap/mill-known, path: /data}}]\n")
+	install := on(t).objects(words("helm template any -n ops", s.chart(), "--set data.n=2,image.tag=null")...)
+	fixture.Equal(t, "the data", install.Get(t, "ConfigMap/ops/mill-known").Object["data"], map[string]any{"a": "b", "n": "2"})
+	fixture.Equal(t, "the image", fixture.Strings(install.Get(t, "DaemonSet/ops/mill-agent"), container+"image"), []string{"example.com/mill/mill:20240101"})
 }
 
 func TestScopeValuesCanBeRenamed(t *testing.T) {

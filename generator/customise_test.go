@@ -37,35 +37,54 @@ func TestPatchedRulesAreScopedToo(t *testing.T) {
 	fixture.Equal(t, "Services", install.OfKind("Service").Keys(), list())
 }
 
+func TestAPatchMayNameAnotherAccount(t *testing.T) {
+	dir := service(t, "patches: [{target: Deployment/app, patch: {spec: {template: {spec: {serviceAccountName: other}}}}}]\n", controller)
+	contains(t, strings.Join(generate(t, dir).Notes, "\n"), "runs as ServiceAccount/other, which the sources lack")
+	fixture.Equal(t, "dangling references", render(t, dir, clusterWide).Dangling(), []string(nil))
+}
+
+func TestAMistypedFieldDrawsANote(t *testing.T) {
+	dir := service(t, "patches: [{target: Deployment/app, patch: {spec: {replica: 2}}}]\n", controller)
+	contains(t, strings.Join(generate(t, dir).Notes, "\n"), `bundle-gen.yaml:4: Deployment/app now has an unknown field "spec.replica"`)
+}
+
+func TestAValueCannotTakeTheWatchFlag(t *testing.T) {
+	failsCleanly(t, service(t, watchEnv+"values: [{path: a, default: x, flag: --watch}]\n", deployment("app", "{name: c, image: x, args: [--watch, $(WATCH)]}")),
+		"value a clashes with watch: --watch hands WATCH to the program")
+}
+
 func TestBadCustomising(t *testing.T) {
 	const value, patch = "values:\n- ", "patches:\n- "
 	for lines, message := range map[string]string{
-		value + "{path: a, default: x}":                                                           "5: value a points at nothing",
-		value + "{path: a, flag: --a}":                                                            "5: value a needs a default",
-		value + "{path: a, type: integer, default: x, flag: --a}":                                 "5: value a has the type integer, but its default is of the type string",
-		value + "{path: a, enum: [x], default: z, flag: --a}":                                     "5: value a has an enum",
-		value + "{path: a, default: x, env: WATCH}":                                               "5: value a clashes with watch",
-		value + "{path: image, default: x, flag: --a}":                                            "5: value image clashes with the value image.",
-		value + "{path: a, default: x, flag: --a}\n- {path: a.b, default: x, flag: --b}":          "6: value a.b clashes with the value a",
-		value + "{path: a, default: x, flag: --a}\n- {path: b, default: x, flag: --a}":            "6: value b clashes with a",
-		value + "{path: a, default: 1, field: {object: Deployment/app, path: /spec/replicas}}":    "5: value a clashes with the value replicaCount",
-		value + "{path: a, default: x, field: {object: Deployment/app, path: /spec/paused}}":      "5: Deployment/app: spec.paused holds a value of the wrong type",
-		value + "{path: a, default: x, field: {object: Deployment/app, path: /spec/no/such}}":     "5: value a points at nothing: Deployment/app has no /spec/no/such",
-		value + "{path: a, default: true, enables: Service/wbe}":                                  `5: value a points at nothing: the bundle has no Service/wbe; did you mean "Service/web"?`,
-		value + "{path: a, default: true, enables: Deployment/app}":                               "5: value a cannot switch Deployment/app",
-		value + "{path: a, default: x, env: A, container: c}":                                     `5: value a points at nothing: Deployment/app has no container "c"`,
-		value + "{path: a, renames: replicas}":                                                    "5: value a points at nothing: there is no standard value replicas",
-		value + "{path: resources, renames: replicaCount}":                                        "5: value resources clashes with the value resources",
-		patch + "{target: Service/wbe, patch: {}}":                                                "5: the patch matches nothing",
-		patch + "{target: Service/wbe, scope: namespace, patch: {}}":                              "5: the patch matches nothing",
-		patch + "{target: Service/web, patch: [{op: remove, path: /no}]}":                         "5: the patch fails on Service/web",
-		patch + "{target: Service/web, patch: [{op: add, path: /metadata/name, value: x}]}":       "5: the patch changes the kind, name or namespace",
-		patch + "{target: Deployment/app, patch: {spec: {template: {spec: {containers: null}}}}}": "5: Deployment/app needs at least one container",
-		patch + "{target: Deployment/app, patch: {$patch: delete}}":                               "5: the patch deletes Deployment/app",
-		patch + "{target: Service/web, path: missing.yaml}":                                       "5: open ",
-		"files:\n- {path: x, managementPolicies: [Create]}":                                       `5: unsupported managementPolicies [Create]; use one of: ["*"], [Observe, Create, Update], [Observe, Create], [Observe], []`,
-		"crds: {placement: folders}":                                                              `4: unknown placement "folders"`,
-		"templates: missing":                                                                      "4: templates: missing is no folder",
+		value + "{path: a, default: x}":                                                                     "5: value a points at nothing",
+		value + "{path: a, flag: --a}":                                                                      "5: value a needs a default",
+		value + "{path: a, type: integer, default: x, flag: --a}":                                           "5: value a has the type integer, but its default is of the type string",
+		value + "{path: a, enum: [x], default: z, flag: --a}":                                               "5: value a has an enum",
+		value + "{path: a, default: x, env: WATCH}":                                                         "5: value a clashes with watch",
+		value + "{path: image, default: x, flag: --a}":                                                      "5: value image clashes with the value image.",
+		value + "{path: a, default: x, flag: --a}\n- {path: a.b, default: x, flag: --b}":                    "6: value a.b clashes with the value a",
+		value + "{path: a, default: x, flag: --a}\n- {path: b, default: x, flag: --a}":                      "6: value b clashes with a",
+		value + "{path: a, default: 1, field: {object: Deployment/app, path: /spec/replicas}}":              "5: value a clashes with the value replicaCount",
+		value + "{path: a, default: x, field: {object: Deployment/app, path: /spec/paused}}":                "5: Deployment/app: spec.paused holds a value of the wrong type",
+		value + "{path: a, default: x, field: {object: Deployment/app, path: /spec/no/such}}":               "5: value a points at nothing: Deployment/app has no /spec/no/such",
+		value + "{path: a, default: true, enables: Service/wbe}":                                            `5: value a points at nothing: the bundle has no Service/wbe; did you mean "Service/web"?`,
+		value + "{path: a, default: true, enables: Deployment/app}":                                         "5: value a cannot switch Deployment/app",
+		value + "{path: a, default: x, env: A, container: c}":                                               `5: value a points at nothing: Deployment/app has no container "c"`,
+		value + "{path: a, renames: replicas}":                                                              "5: value a points at nothing: there is no standard value replicas",
+		value + "{path: resources, renames: replicaCount}":                                                  "5: value resources clashes with the value resources",
+		patch + "{target: Service/wbe, patch: {}}":                                                          "5: the patch matches nothing",
+		patch + "{target: Service/wbe, scope: namespace, patch: {}}":                                        "5: the patch matches nothing",
+		patch + "{target: Service/web, patch: [{op: remove, path: /no}]}":                                   "5: the patch fails on Service/web",
+		patch + "{target: Service/web, patch: [{op: add, path: /metadata/name, value: x}]}":                 "5: the patch changes the kind, name or namespace",
+		patch + "{target: Deployment/app, patch: {spec: {template: {spec: {containers: null}}}}}":           "5: Deployment/app needs at least one container",
+		patch + "{target: Deployment/app, patch: {$patch: delete}}":                                         "5: the patch deletes Deployment/app",
+		patch + "{target: Service/web, path: missing.yaml}":                                                 "5: open ",
+		"files:\n- {path: x, managementPolicies: [Create]}":                                                 `5: unsupported managementPolicies [Create]; use one of: ["*"], [Observe, Create, Update], [Observe, Create], [Observe], []`,
+		patch + "{target: Deployment/app, patch: {spec: {template: {spec: {containers: [{name: typo}]}}}}}": `5: the container "typo" of Deployment/app has no image`,
+		patch + "{target: {kind: Deployment}, patch: {}}":                                                   "5: patches.0.target must be a single value; write it as Kind/name",
+		"chart: {icon: x}":           `4: invalid URL "x"`,
+		"crds: {placement: folders}": `4: unknown placement "folders"`,
+		"templates: missing":         "4: templates: missing is no folder",
 	} {
 		failsCleanly(t, service(t, lines+"\n"+watchEnv, controller, webService), "bundle-gen.yaml:"+message)
 	}
@@ -75,6 +94,8 @@ func TestBadCustomising(t *testing.T) {
 		{"objects/a.yaml", `[[ env "HOME" ]]`, `template: objects/a.yaml:1: function "env" not defined`},
 		{"objects/a.yaml", "just text", "template objects/a.yaml must render Kubernetes objects"},
 		{"chart/NOTES.txt", "[[ end ]]", "template: chart/NOTES.txt:1: "},
+		{"chart/templates/a.yaml", `[[ .Value "nope" ]]`, "template: chart/templates/a.yaml:1:3: "},
+		{"chart/templates/_helpers.tpl", "", "template chart/templates/_helpers.tpl would take the place of ours"},
 		{"chart/NOTES.md", "", `template chart/NOTES.md is in neither objects/ nor chart/templates/, and replaces none of ours; did you mean "chart/NOTES.txt"?`},
 	} {
 		dir := service(t, "templates: own\n", controller)

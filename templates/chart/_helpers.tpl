@@ -172,6 +172,7 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- $repository := index . 2 | required "an image's repository is empty; name the image" }}
 {{- $tag := index . 3 }}
 {{- $digest := index . 4 }}
+{{- if not (or $tag $digest) }}{{ $tag = index . 5 }}{{ end }}
 {{- if and $tag (ne $tag (index . 5)) (eq $digest (index . 6)) }}{{ $digest = "" }}{{ end }}
 {{- with include "[[ .Name ]].registry" (first .) | default (index . 1) }}
 {{- $repository = print (trimSuffix "/" .) "/" (regexReplaceAll "^([^/]*[.:][^/]*|localhost)/" $repository "") }}

@@ -72,6 +72,7 @@ func Build(cfg *config.Config, objects []*object.Object, marked *markers.Result,
 		b.applyPatches,
 		b.tidyWorkloads,
 		b.tieValues,
+		b.supplyAccounts, // a patch or a value may have named another
 		b.stripDescriptions,
 		b.warnOfLargeCRDs,
 		b.sort,

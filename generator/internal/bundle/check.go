@@ -45,14 +45,6 @@ func (b *builder) checkObjects() {
 	}
 }
 
-// recheck checks a tree that the config changed at pos.
-func recheck(tree *object.Node, pos diag.Pos, report *diag.Report) {
-	tree = object.Copy(tree)
-	object.Delete(tree, "metadata", "namespace") // it may be a hole
-	object.Walk(tree, func(_ object.Path, n *object.Node) bool { n.Line = 0; return true })
-	(&builder{Bundle: &Bundle{Objects: []*object.Object{{Root: tree, Pos: pos}}}, report: report}).checkObjects()
-}
-
 func (b *builder) checkShape(o *object.Object, path object.Path, into any) bool {
 	err := object.Decode(object.Get(o.Root, path...), into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -101,9 +93,11 @@ func (b *builder) checkPod(o *object.Object) {
 	if !b.checkShape(o, path, &pod) {
 		return
 	}
-	unnamed := func(c corev1.Container) bool { return c.Name == "" }
+	unnamed := func(c corev1.Container) bool {
+		return c.Name == "" || slices.ContainsFunc(c.Env, func(env corev1.EnvVar) bool { return env.Name == "" })
+	}
 	if len(pod.Containers) == 0 || slices.ContainsFunc(slices.Concat(pod.Containers, pod.InitContainers), unnamed) {
-		b.report.Errorf(o.Pos, "%s needs at least one container, and a name for each; if it is a patch, list its kustomization instead", o.ID())
+		b.report.Errorf(o.Pos, "%s needs at least one container, and a name for each and for each of its variables; if it is a patch, list its kustomization instead", o.ID())
 	}
 }
 

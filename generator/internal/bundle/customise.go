@@ -11,6 +11,9 @@ import (
 
 // applyPatches applies the patches for both scopes, and keeps the others for the plan.
 func (b *builder) applyPatches() {
+	for _, o := range b.Objects {
+		checkImages(o, b.report)
+	}
 	patches := patch.Read(b.Config, b.report)
 	for _, p := range patches {
 		if p.Scope != "" {

@@ -17,10 +17,11 @@ type Tie struct {
 	Pos diag.Pos
 	// In is the container that gets the flag or variable.
 	In *Container
-	// Object has the field at Pointer. AsText is set if that holds a string.
-	Object  *object.Object
-	Pointer object.Path
-	AsText  bool
+	// Object has the field at Pointer. AsText is set if that holds a string, and
+	// AsTexts if a map of strings.
+	Object          *object.Object
+	Pointer         object.Path
+	AsText, AsTexts bool
 	// Switched are the objects that it enables.
 	Switched []*object.Object
 }
@@ -76,6 +77,9 @@ func (b *builder) tieSetting(t *Tie) {
 	container := t.In.Node()
 	if t.Flag != "" {
 		for _, use := range FindFlag(container, t.Flag) {
+			if watch := b.Config.Watch.Env; watch != "" && use.Value == "$("+watch+")" {
+				b.report.Errorf(t.Pos, "value %s clashes with watch: %s hands %s to the program; remove the value", t.Path, t.Flag, watch)
+			}
 			if t.Type == config.BooleanType {
 				use = use.AsBoolean()
 			}
@@ -98,7 +102,8 @@ func (b *builder) tieField(t *Tie) {
 	}
 	t.Pointer = object.ParsePointer(t.Field.Path)
 	parent, existing := object.Get(t.Object.Root, t.Pointer[:len(t.Pointer)-1]...), object.Get(t.Object.Root, t.Pointer...)
-	textual := slices.Contains([]string{"data", "stringData", "labels", "annotations"}, t.Pointer[max(len(t.Pointer)-2, 0)]) && len(t.Pointer) > 1
+	textMaps := []string{"data", "stringData", "labels", "annotations"}
+	textual := len(t.Pointer) > 1 && slices.Contains(textMaps, t.Pointer[len(t.Pointer)-2])
 	switch {
 	case t.Object.ID().Group == kinds.RBACGroup && !textual || slices.Contains([]string{"/apiVersion", "/kind", "/metadata", "/metadata/name", "/metadata/namespace"}, t.Field.Path):
 		b.report.Errorf(t.Pos, "value %s cannot set %s of %s: scopes and names are worked out from it", t.Path, t.Field.Path, t.Field.Object)
@@ -108,6 +113,7 @@ func (b *builder) tieField(t *Tie) {
 		t.AsText = true
 		object.Set(t.Object.Root, object.String(t.Text()), t.Pointer...)
 	default:
+		t.AsTexts = t.Type == config.MapType && slices.Contains(textMaps, t.Pointer[len(t.Pointer)-1])
 		object.Set(t.Object.Root, object.Copy(t.Default), t.Pointer...)
 		recheck(t.Object.Root, t.Pos, b.report)
 	}

@@ -3,6 +3,8 @@ package config
 import (
 	"errors"
 	"io/fs"
+	"net/mail"
+	"net/url"
 	"os"
 	"path"
 	"slices"
@@ -104,7 +106,7 @@ func (c *Config) Render(name string, data any) ([]byte, error) {
 		if _, err := fs.Stat(own, name); !errors.Is(err, fs.ErrNotExist) {
 			text, err := tmpl.Render(own, name, data)
 			if err != nil {
-				err = diag.Errorf(c.Pos("templates"), "%w; mend it in %s", err, c.Templates)
+				err = diag.Errorf(c.Pos("templates"), "%w; mend it in the folder %s (docs/customising.md lists each template's data)", err, c.Templates)
 			}
 			return text, err
 		}
@@ -136,9 +138,16 @@ func (d *decoder) validateCustomising() {
 	if _, err := semver.NewConstraint(c.Chart.KubeVersion); err != nil && c.Chart.KubeVersion != "" {
 		d.errorf("chart.kubeVersion", `invalid kubeVersion %q; write a constraint such as ">=1.30.0-0"`, c.Chart.KubeVersion)
 	}
+	d.checkURL("chart.home", c.Chart.Home)
+	d.checkURL("chart.icon", c.Chart.Icon)
+	for i, source := range c.Chart.Sources {
+		d.checkURL(Item("chart.sources", i), source)
+	}
 	for i, maintainer := range c.Chart.Maintainers {
-		if maintainer.Name == "" {
-			d.errorf(Item("chart.maintainers", i), "a maintainer needs a name")
+		key := Item("chart.maintainers", i)
+		d.checkURL(key+".url", maintainer.URL)
+		if _, err := mail.ParseAddress(maintainer.Email); maintainer.Name == "" || err != nil && maintainer.Email != "" {
+			d.errorf(key, "a maintainer needs a name, and an email like team@example.com if there is one")
 		}
 	}
 	for i, p := range c.Patches {
@@ -163,6 +172,12 @@ func (d *decoder) validateCustomising() {
 	d.validateTemplates()
 }
 
+func (d *decoder) checkURL(key, text string) {
+	if u, err := url.Parse(text); text != "" && (err != nil || u.Scheme == "") {
+		d.errorf(key, "invalid URL %q; write a whole one, such as https://example.com/widget", text)
+	}
+}
+
 func (d *decoder) validateTemplates() {
 	names, err := d.config.OwnTemplates()
 	if err != nil {
@@ -174,6 +189,9 @@ func (d *decoder) validateTemplates() {
 		ours = append(ours, matches...)
 	}
 	for _, name := range names {
+		if slices.Contains([]string{"chart/values.yaml", "chart/values.schema.json", "chart/Chart.yaml"}, name) {
+			d.errorf("templates", "%s is made from the config, not from a template; use the keys values and chart", name)
+		}
 		if !strings.HasPrefix(name, "objects/") && !strings.HasPrefix(name, "chart/templates/") && !slices.Contains(ours, name) {
 			d.errorf("templates", "template %s is in neither objects/ nor chart/templates/, and replaces none of ours%s", name, diag.Suggest(name, ours))
 		}

@@ -136,7 +136,11 @@ func (d *decoder) decodeList(n *object.Node, into reflect.Value, key string) {
 
 func (d *decoder) decodeScalar(n *object.Node, into reflect.Value, key string) {
 	if object.IsMap(n) || object.IsList(n) {
-		d.errorf(key, "%s must be a single value; quote it if it holds brackets or a colon", describe(key))
+		advice := "quote it if it holds brackets or a colon"
+		if strings.HasSuffix(key, ".target") || strings.HasSuffix(key, ".object") {
+			advice = "write it as Kind/name"
+		}
+		d.errorf(key, "%s must be a single value; %s", describe(key), advice)
 		return
 	}
 	on, isBool := booleans[strings.ToLower(n.Value)]

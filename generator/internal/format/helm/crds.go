@@ -77,6 +77,9 @@ func (c *chart) writeCRDFolder(report *diag.Report) {
 		if plan.Converts(e.Object) {
 			report.Errorf(c.plan.Config.Pos("crds.placement"), "%s has a conversion webhook, whose Service cannot follow the install from Helm's crds/ folder; use the placement templates or chart", e.Object.ID())
 		}
+		if v := e.Variants[plan.WatchingOwn]; c.plan.OffersNamespaceScope() && (v == nil || len(v.Patch) > 0 || e.Variants[plan.ClusterWide] == nil) {
+			report.Errorf(c.plan.Config.Pos("crds.placement"), "a patch makes %s differ by scope, which Helm's crds/ folder cannot; use the placement templates, or patch both scopes", e.Object.ID())
+		}
 		c.AddYAML("crds/"+e.File+".yaml", "", c.plan.BaseTree(e))
 	}
 }

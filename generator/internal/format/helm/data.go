@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,8 @@ import (
 // templateData is what the templates in templates/chart can use.
 type templateData struct {
 	chart *chart
+	// strict refuses a value that the chart lacks. Our own helpers mention some that go unused.
+	strict bool
 	// Name is the chart's, and Service the config's.
 	Notice, Name, Service, Version string
 	// ForCRDs is set in the CRDs' own chart.
@@ -45,7 +48,13 @@ type templateData struct {
 type account struct{ Key, Value string }
 
 // Value returns the pipeline that reads a standard value, wherever renames put it.
-func (d templateData) Value(standard string) string { return d.chart.read(standard) }
+func (d templateData) Value(standard string) (string, error) {
+	key := d.chart.key(standard)
+	if d.strict && !slices.ContainsFunc(d.chart.values, func(v value) bool { return startsWith(v.path, key) }) {
+		return "", fmt.Errorf("the chart has no value %s", standard)
+	}
+	return reader(key), nil
+}
 
 // Key returns a standard value's path, as --set takes it.
 func (d templateData) Key(standard string) string { return strings.Join(d.chart.key(standard), ".") }
@@ -62,6 +71,10 @@ func (c *chart) templateData() templateData {
 			"WatchInCluster": install.WatchInCluster, "ModeNotOffered": install.ModeNotOffered, "InstallerScope": install.InstallerScope,
 			"BadOverride": "invalid fullnameOverride %q: it must be lower-case letters, digits and \"-\", and start and end with a letter or digit",
 		},
+	}
+	renamed := strings.NewReplacer("installScope", data.Key("installScope"), "watchNamespace", data.Key("watchNamespace"), "fullnameOverride", data.Key("fullnameOverride"))
+	for name, reason := range data.Reasons {
+		data.Reasons[name] = renamed.Replace(reason)
 	}
 	for _, path := range c.accountNames {
 		data.Accounts = append(data.Accounts, account{strings.Join(path, "."), reader(path)})

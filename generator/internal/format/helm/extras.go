@@ -61,12 +61,13 @@ func (c *chart) addMetrics() {
 	prefix := object.Path{"metrics", "service"}
 	enabled, spec := c.switchable("metrics.service", service, "Offer the controller's metrics through a Service.")
 	c.tie(prefix.At("type"), spec, object.Path{"type"}, oneOf("ClusterIP", "NodePort", "LoadBalancer"), "The Service's type.")
-	c.tie(prefix.At("port"), spec, object.Path{"ports", "0", "port"}, countShape, "The Service's port.")
+	portShape := countShape
+	portShape.schema = schema{Type: types{"integer"}, Minimum: new(1), Maximum: new(65535)}
+	c.tie(prefix.At("port"), spec, object.Path{"ports", "0", "port"}, portShape, "The Service's port.")
 	c.more[service] = [2]string{1: c.declareAt(prefix.At("annotations"), textMap, object.Map(), "More annotations on the Service.")}
 	port := c.source(spec, "ports", "0")
-	if object.Get(port, "targetPort") == nil { // it would follow the Service's port
+	if number := object.Get(port, "port"); number != nil && object.Get(port, "targetPort") == nil { // it would follow the Service's port
 		c.editAt(spec, object.Path{"ports", "0", "targetPort"}, func(tree *object.Node, path object.Path) {
-			number := object.Get(port, "port")
 			object.Set(tree, when(call("ne", call("int", c.read("metrics.service.port")), number.Value), number), path...)
 		})
 	}

@@ -4,6 +4,7 @@ package helm
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,7 +95,9 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 	report.Add(err)
 	for _, name := range own {
 		if file, ok := strings.CutPrefix(name, "chart/"); ok && strings.HasPrefix(file, "templates/") {
-			c.own = append(c.own, file)
+			if c.own = append(c.own, file); slices.Contains(c.templates, file) {
+				report.Errorf(p.Config.Pos("templates"), "template %s would take the place of ours, which the chart needs; give it another name, or replace ours on purpose as chart/%s", name, path.Base(file))
+			}
 		}
 	}
 	return c.write(report, "Installs "+c.name+".")
@@ -122,6 +125,7 @@ func (c *chart) write(report *diag.Report, description string) format.Files {
 		text, err := c.plan.Config.Render("chart/"+strings.TrimPrefix(file, "templates/"), data)
 		c.Add(file, text, err)
 	}
+	data.strict = true
 	for _, file := range c.own { // each is new, or replaces an object's
 		text, err := c.plan.Config.Render("chart/"+file, data)
 		c.Add(file, text, err)

@@ -67,8 +67,10 @@ func schemaOf(t bundle.Tie) schema {
 		return text
 	case t.Type == config.ListType && asText:
 		return texts
-	case t.Type == config.MapType && asText:
+	case t.Type == config.MapType && (asText || t.AsTexts):
 		return textMap
+	case t.Type == config.NumberType: // --set gives a fraction as a string
+		return schema{Type: types{"number", "string"}, Pattern: `^-?[0-9]+(\.[0-9]+)?$`}
 	}
 	return schema{Type: types{cmp.Or(map[config.ValueType]string{config.ListType: "array", config.MapType: "object"}[t.Type], string(t.Type))}}
 }
@@ -101,6 +103,10 @@ func (c *chart) tieOwnField(t bundle.Tie, v value, joined string) {
 	switch {
 	case t.AsText || t.Type == config.StringType:
 		written = quoted(joined)
+	case t.AsTexts:
+		written = block(c.pairs([]string{read}, nil) + ` | default "{}"`)
+	case t.Type == config.NumberType:
+		written = inline(call("float64", read) + " | toJson")
 	case t.IsCollection():
 		written = block(call("toYaml", read))
 	}

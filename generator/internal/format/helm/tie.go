@@ -68,7 +68,7 @@ var (
 	objectsShape = shape{objects, []any{}, asYAML, truthy}
 	booleanShape = shape{boolean, false, asJSON, truthy}
 	countShape   = shape{count, nil, asJSON, notNull}
-	amountShape  = shape{schema{Type: types{"integer", "string", "null"}}, nil, asJSON, notNull}
+	amountShape  = shape{schema{Type: types{"integer", "string", "null"}, Pattern: `^[0-9]+%$`}, nil, asJSON, notNull}
 	textShape    = shape{text, "", func(c *chart, value string) *object.Node { return quoted(c.asText(value)) }, truthy}
 	textsShape   = shape{textMap, struct{}{}, func(c *chart, value string) *object.Node { return block(c.pairs([]string{value}, nil)) }, truthy}
 )
@@ -86,6 +86,13 @@ func (c *chart) tie(name object.Path, p place, field object.Path, s shape, descr
 	initial := source
 	if source == nil {
 		initial = object.From(s.zero)
+	}
+	for _, in := range c.plan.Cases {
+		base, v := p.entry.Base.Tree, p.entry.Variants[in]
+		if v != nil && !object.Equal(object.Get(v.Tree, p.in(v.Tree).At(field...)...), object.Get(base, p.in(base).At(field...)...)) {
+			description += " Namespace scope has another setting for this, which holds only while the whole value is at its default."
+			break
+		}
 	}
 	value := c.declareAt(name, s.schema, initial, description)
 	c.claim(p, field, name)

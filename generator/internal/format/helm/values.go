@@ -104,7 +104,10 @@ func (c *chart) writeValues() {
 	for _, v := range c.values {
 		leaf := v.schema
 		leaf.Description = v.description
-		root.insert(v.path, &leaf)
+		// Helm deletes a value that is set to null, which would turn a switch off.
+		if parent := root.insert(v.path, &leaf); object.Equal(v.initial, object.Bool(true)) {
+			parent.Required = append(parent.Required, v.path[len(v.path)-1])
+		}
 	}
 	// Helm hands these to a chart that is another's dependency.
 	root.insert(object.Path{"global"}, &schema{Type: types{"object"}})
@@ -119,9 +122,9 @@ func (c *chart) writeValues() {
 	c.Add("values.yaml", []byte(out.String()), err)
 }
 
-// insert adds a leaf below closed objects. The objects are required, since the
+// insert adds a leaf below closed objects, and returns its parent. The objects are required, since the
 // templates read through them.
-func (s *schema) insert(path object.Path, leaf *schema) {
+func (s *schema) insert(path object.Path, leaf *schema) *schema {
 	if s.Properties == nil {
 		s.Type, s.Properties, s.AdditionalProperties = types{"object"}, map[string]*schema{}, json.RawMessage("false")
 	}
@@ -130,13 +133,13 @@ func (s *schema) insert(path object.Path, leaf *schema) {
 		if s.Properties[key] == nil {
 			s.Properties[key] = leaf
 		}
-		return
+		return s
 	}
 	if s.Properties[key] == nil {
 		s.Properties[key] = new(schema)
 		s.Required = append(s.Required, key)
 	}
-	s.Properties[key].insert(path[1:], leaf)
+	return s.Properties[key].insert(path[1:], leaf)
 }
 
 // writeLevel writes the values that share their first `depth` keys, in the

@@ -41,7 +41,7 @@ func objectsOf(doc *object.Node, file string, withLines bool, report *diag.Repor
 		return objects
 	}
 	if object.Text(doc, "apiVersion") == "" || object.Text(doc, "kind") == "" {
-		report.Errorf(o.Pos, "not a Kubernetes object: it needs apiVersion and kind; fix it, or leave this file out of sources.manifests")
+		report.Errorf(o.Pos, "not a Kubernetes object: it needs apiVersion and kind; fix it, or leave this file out of the sources")
 		return nil
 	}
 	if local := object.Text(doc, "metadata", "annotations", "config.kubernetes.io/local-config"); local != "" && local != "false" {

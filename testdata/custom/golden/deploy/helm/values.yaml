@@ -102,7 +102,8 @@ strategy:
 # How many old revisions are kept.
 revisionHistoryLimit: null
 
-# The container's requests and limits.
+# The container's requests and limits. Namespace scope has another setting for
+# this, which holds only while the whole value is at its default.
 resources:
   limits:
     memory: 1Gi
