@@ -163,44 +163,6 @@ func (b *builder) supplyWorkload() {
 	}
 }
 
-// setImage puts the config's image wherever the source names the controller's.
-func (b *builder) setImage() {
-	if b.Controller == nil {
-		return
-	}
-	old := b.Controller.Image()
-	if b.Config.Image == "" {
-		if old == "" {
-			b.report.Errorf(b.Controller.Workload.Pos, "the controller's container has no image; set `image:` in the config")
-		}
-		return
-	}
-	ref := image.WithVersion(b.Config.Image, b.Config.Version)
-	for _, workload := range Workloads(b.Objects) {
-		for _, path := range ImagePaths(workload, old) {
-			object.Set(workload.Root, object.String(ref), path...)
-		}
-	}
-	object.Set(b.Controller.Node(), object.String(ref), "image")
-}
-
-// ImagePaths returns where a workload runs the image, or hands its name to a
-// container: some operators start pods of their own image.
-func ImagePaths(workload *object.Object, ref string) []object.Path {
-	var paths []object.Path
-	for _, c := range Containers(workload) {
-		if ref != "" && c.Image() == ref {
-			paths = append(paths, c.Path.At("image"))
-		}
-		for i, env := range object.Items(c.Node(), "env") {
-			if strings.ContainsAny(ref, "/:") && object.Text(env, "value") == ref {
-				paths = append(paths, c.Path.At("env").Index(i).At("value"))
-			}
-		}
-	}
-	return paths
-}
-
 // tidyWorkloads removes the nulls and empty lists that mean nothing, and that a
 // chart value could not tell from an absent field.
 func (b *builder) tidyWorkloads() {

@@ -31,7 +31,10 @@ func (d *decoder) validate() {
 	d.validateOverlays()
 	d.validatePaths()
 	d.validateValues()
-	d.validateCustomising()
+	d.validateChart()
+	d.validatePatches()
+	d.validateFiles()
+	d.validateTemplates()
 	choices := []Certificates{AutoCertificates, CertManager, NoCertificates}
 	if c := d.config.Certificates; !slices.Contains(choices, c) {
 		d.errorf("certificates", "unknown certificates %q%s", c, diag.Suggest(string(c), choices))

@@ -27,6 +27,7 @@ var Shapes = map[object.GroupKind]reflect.Type{
 	ClusterRole:          reflect.TypeFor[rbacv1.ClusterRole](),
 	RoleBinding:          reflect.TypeFor[rbacv1.RoleBinding](),
 	ClusterRoleBinding:   reflect.TypeFor[rbacv1.ClusterRoleBinding](),
-	ValidatingWebhooks:   reflect.TypeFor[admissionv1.ValidatingWebhookConfiguration](),
-	MutatingWebhooks:     reflect.TypeFor[admissionv1.MutatingWebhookConfiguration](),
+	kind(AdmissionGroup, "ValidatingAdmissionPolicyBinding"): reflect.TypeFor[admissionv1.ValidatingAdmissionPolicyBinding](),
+	ValidatingWebhooks: reflect.TypeFor[admissionv1.ValidatingWebhookConfiguration](),
+	MutatingWebhooks:   reflect.TypeFor[admissionv1.MutatingWebhookConfiguration](),
 }

@@ -5,12 +5,6 @@ import (
 	"strconv"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-)
-
-var (
-	labelsPath      = object.Path{"metadata", "labels"}
-	annotationsPath = object.Path{"metadata", "annotations"}
 )
 
 func (c *chart) addScope() {
@@ -34,24 +28,4 @@ func (c *chart) addScope() {
 func (c *chart) addNames() {
 	c.declare("namespaceOverride", text, "", "The install namespace, if it is not the release's.")
 	c.declare("fullnameOverride", text, "", "Replaces a leading "+strconv.Quote(c.plan.Config.Name)+" in the objects' names, or goes in front of them. Set it for a second install in one namespace.")
-}
-
-// addMetadata marks each object as the release's, and adds the user's labels and
-// annotations. Pods get no chart version, so that a new one alone does not
-// restart them.
-func (c *chart) addMetadata() {
-	labels := c.declare("commonLabels", textMap, struct{}{}, "More labels on every object and pod. An object's own labels win, and selectors never change.")
-	annotations := c.declare("commonAnnotations", textMap, struct{}{}, "More annotations on every object. An object's own win.")
-	for _, e := range c.entries {
-		c.edit(e, func(tree *object.Node) {
-			object.Delete(tree, labelsPath.At("helm.sh/chart")...)
-			object.Delete(tree, labelsPath.At("app.kubernetes.io/managed-by")...)
-			more := c.more[e]
-			given := func(pipelines ...string) []string {
-				return slices.DeleteFunc(pipelines, func(s string) bool { return s == "" })
-			}
-			c.extendMap(tree, labelsPath, given(c.include("labels")+" | fromYaml", more[0], labels)...)
-			c.extendMap(tree, annotationsPath, given(more[1], annotations)...)
-		})
-	}
 }

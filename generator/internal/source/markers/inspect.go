@@ -18,7 +18,7 @@ import (
 
 // inspect looks for the mistakes that controller-tools passes over in silence
 // or reports without a place, and finds the API packages.
-func (s *session) inspect() {
+func (s *reading) inspect() {
 	for _, root := range s.roots {
 		collected, err := markers.PackageMarkers(s.collector, root)
 		if err != nil {
@@ -42,7 +42,7 @@ func (s *session) inspect() {
 	}
 }
 
-func (s *session) inspectComment(comment *ast.Comment, collected markers.MarkerValues, isAPI bool) {
+func (s *reading) inspectComment(comment *ast.Comment, collected markers.MarkerValues, isAPI bool) {
 	text := strings.TrimSpace(strings.TrimPrefix(comment.Text, "//"))
 	if !strings.HasPrefix(text, "+kubebuilder:") {
 		return
@@ -76,7 +76,7 @@ func (s *session) inspectComment(comment *ast.Comment, collected markers.MarkerV
 
 var emptyNamespace = regexp.MustCompile(`[:,]\s*namespace=\s*("")?\s*(,|$)`)
 
-func (s *session) inspectRule(rule rbac.Rule, text string, pos diag.Pos) {
+func (s *reading) inspectRule(rule rbac.Rule, text string, pos diag.Pos) {
 	switch {
 	case emptyNamespace.MatchString(text):
 		s.report.Errorf(pos, "bad marker: namespace= is empty; name a namespace, or remove the argument for a rule that holds in every watched namespace")
@@ -91,7 +91,7 @@ func (s *session) inspectRule(rule rbac.Rule, text string, pos diag.Pos) {
 	}
 }
 
-func (s *session) inspectWebhook(w webhook.Config, pos diag.Pos) {
+func (s *reading) inspectWebhook(w webhook.Config, pos diag.Pos) {
 	var err error
 	if w.Mutating {
 		_, err = w.ToMutatingWebhook()
@@ -110,7 +110,7 @@ func (s *session) inspectWebhook(w webhook.Config, pos diag.Pos) {
 
 // findHubs records the types with a Hub method, which is how controller-runtime
 // knows that it must serve a conversion webhook.
-func (s *session) findHubs(file *ast.File, group string) {
+func (s *reading) findHubs(file *ast.File, group string) {
 	for _, decl := range file.Decls {
 		method, ok := decl.(*ast.FuncDecl)
 		if !ok || method.Name.Name != "Hub" || method.Recv.NumFields() != 1 {

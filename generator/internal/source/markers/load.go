@@ -21,8 +21,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
-// session is one reading of a service's packages.
-type session struct {
+// reading is one pass over a service's packages.
+type reading struct {
 	cfg    *config.Config
 	report *diag.Report
 	// pos is the place of sources.go, for errors that have no better one.
@@ -36,8 +36,8 @@ type session struct {
 	hubs      []object.GroupKind
 }
 
-func load(ctx context.Context, cfg *config.Config, report *diag.Report) *session {
-	s := &session{cfg: cfg, report: report, pos: cfg.Pos("sources.go"), files: token.NewFileSet()}
+func load(ctx context.Context, cfg *config.Config, report *diag.Report) *reading {
+	s := &reading{cfg: cfg, report: report, pos: cfg.Pos("sources.go"), files: token.NewFileSet()}
 	if _, err := exec.LookPath("go"); err != nil {
 		report.Errorf(s.pos, "sources.go needs the go command, which is not on the PATH; install Go, or use sources.manifests alone")
 		return nil
@@ -74,7 +74,7 @@ func load(ctx context.Context, cfg *config.Config, report *diag.Report) *session
 }
 
 // pattern makes a folder's pattern absolute, and leaves an import path alone.
-func (s *session) pattern(entry string) (string, error) {
+func (s *reading) pattern(entry string) (string, error) {
 	folder, recursive := strings.CutSuffix(entry, "...")
 	info, err := os.Stat(s.cfg.Path(folder))
 	first, _, _ := strings.Cut(entry, "/")
@@ -109,7 +109,7 @@ var goPosition = regexp.MustCompile(`^(.*?):(\d+)(:\d+)?$`)
 
 // reportErrors reports the packages' errors, and whether there were any. Like
 // controller-gen it passes over type errors: packages are only partly checked.
-func (s *session) reportErrors() bool {
+func (s *reading) reportErrors() bool {
 	var checked []*packages.Package
 	for _, api := range s.apis {
 		checked = append(checked, api.Package)
@@ -161,14 +161,14 @@ var adviceFor = map[packages.ErrorKind]string{
 }
 
 // place names a file the way the user named the service's folder.
-func (s *session) place(file string, line int) diag.Pos {
+func (s *reading) place(file string, line int) diag.Pos {
 	if rel, err := filepath.Rel(s.cfg.Abs("."), file); err == nil && filepath.IsLocal(rel) {
 		file = s.cfg.Path(rel)
 	}
 	return diag.Pos{File: file, Line: line}
 }
 
-func (s *session) placeOf(pos token.Pos) diag.Pos {
+func (s *reading) placeOf(pos token.Pos) diag.Pos {
 	position := s.files.Position(pos)
 	return s.place(position.Filename, position.Line)
 }

@@ -54,7 +54,7 @@ func Read(ctx context.Context, cfg *config.Config, report *diag.Report) *Result 
 	return result
 }
 
-func (s *session) generate() *Result {
+func (s *reading) generate() *Result {
 	on := true
 	crds := crd.Generator{
 		// Whoever has floats in an API decided that long before bundling it.
@@ -77,7 +77,7 @@ func (s *session) generate() *Result {
 	return &Result{CRDs: s.run(crds, s.apis), Roles: s.run(roles, s.roots), Webhooks: s.run(webhooks, s.roots), Hubs: s.hubs}
 }
 
-func (s *session) run(g genall.Generator, roots []*loader.Package) []*object.Object {
+func (s *reading) run(g genall.Generator, roots []*loader.Package) []*object.Object {
 	var out inMemory
 	err := g.Generate(&genall.GenerationContext{Collector: s.collector, Roots: roots, Checker: s.checker, OutputRule: &out})
 	if err != nil {
