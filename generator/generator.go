@@ -7,13 +7,11 @@ package generator
 
 import (
 	"context"
-	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/image"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/custom"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
@@ -31,12 +29,7 @@ func load(ctx context.Context, dir string, overrides config.Overrides, report *d
 	if report.Failed() {
 		return nil
 	}
-	known := slices.Clone(objects)
-	if marked != nil {
-		known = append(known, marked.CRDs...)
-	}
-	slices.SortStableFunc(known, func(a, b *object.Object) int { return a.ID().Compare(b.ID()) })
-	if objects = append(objects, custom.Read(cfg, known, report)...); report.Failed() {
+	if objects = append(objects, custom.Read(cfg, objects, marked, report)...); report.Failed() {
 		return nil
 	}
 	b := bundle.Build(cfg, objects, marked, report)

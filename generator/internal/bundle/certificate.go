@@ -50,7 +50,7 @@ func (b *builder) supplyCertificate() {
 	for _, service := range services {
 		host := service.Name() + "." + b.SourceNamespace + ".svc"
 		data.DNSNames = append(data.DNSNames, host, host+".cluster.local")
-		servers = append(servers, b.selectedBy(service)...)
+		servers = append(servers, b.SelectedBy(service)...)
 	}
 	for _, workload := range servers {
 		data.Secret = cmp.Or(data.Secret, object.Text(b.certVolume(workload), "secret", "secretName"))

@@ -24,28 +24,28 @@ func (b *builder) warnOfLargeCRDs() {
 
 // stripDescriptions takes the descriptions out of the CRDs' schemas.
 func (b *builder) stripDescriptions() {
-	var strip func(schema *object.Node)
-	strip = func(schema *object.Node) {
-		object.Delete(schema, "description")
-		// Only these hold schemas: a default, or a property, may be named description too.
-		for _, key := range []string{"items", "additionalProperties", "not"} {
-			if child := object.Get(schema, key); child != nil {
-				strip(child)
-			}
-		}
-		for _, child := range object.Fields(schema, "properties") {
-			strip(child)
-		}
-		for _, child := range slices.Concat(object.Items(schema, "allOf"), object.Items(schema, "anyOf"), object.Items(schema, "oneOf")) {
-			strip(child)
-		}
-	}
 	if !b.Config.CRDs.StripDescriptions {
 		return
 	}
 	for _, crd := range b.OfKind(kinds.CRD) {
 		for _, version := range object.Items(crd.Root, "spec", "versions") {
-			strip(object.Get(version, "schema", "openAPIV3Schema"))
+			stripSchema(object.Get(version, "schema", "openAPIV3Schema"))
 		}
+	}
+}
+
+func stripSchema(schema *object.Node) {
+	object.Delete(schema, "description")
+	// Only these hold schemas: a default, or a property, may be named description too.
+	for _, key := range []string{"items", "additionalProperties", "not"} {
+		if child := object.Get(schema, key); child != nil {
+			stripSchema(child)
+		}
+	}
+	for _, child := range object.Fields(schema, "properties") {
+		stripSchema(child)
+	}
+	for _, child := range slices.Concat(object.Items(schema, "allOf"), object.Items(schema, "anyOf"), object.Items(schema, "oneOf")) {
+		stripSchema(child)
 	}
 }

@@ -11,9 +11,6 @@ import (
 
 // applyPatches applies the patches for both scopes, and keeps the others for the plan.
 func (b *builder) applyPatches() {
-	for _, o := range b.Objects {
-		checkImages(o, b.report)
-	}
 	patches := patch.Read(b.Config, b.report)
 	for _, p := range patches {
 		if p.Scope != "" {
@@ -39,20 +36,18 @@ func (b *builder) applyPatches() {
 
 func (b *builder) patch(o *object.Object, p patch.Patch) {
 	if p.Deletes() {
-		if b.Essential(o) {
-			b.report.Errorf(p.Pos, "the patch deletes %s, which the install cannot do without", o.ID())
-		}
+		b.report.Add(b.CheckDeletion(o, p))
 		delete(b.byID, o.ID())
 		b.Objects = slices.DeleteFunc(b.Objects, func(other *object.Object) bool { return other == o })
 		return
 	}
-	if tree, ok := b.Patched(o.Root, p, b.report); ok {
+	if tree, ok := Patched(o.Root, p, b.report); ok {
 		o.Root = tree
 	}
 }
 
 // Patched returns the patched tree, and whether it is still a sound object.
-func (b *Bundle) Patched(tree *object.Node, p patch.Patch, report *diag.Report) (*object.Node, bool) {
+func Patched(tree *object.Node, p patch.Patch, report *diag.Report) (*object.Node, bool) {
 	tree, err := p.Apply(tree)
 	if report.Add(err); err != nil {
 		return nil, false
@@ -61,9 +56,17 @@ func (b *Bundle) Patched(tree *object.Node, p patch.Patch, report *diag.Report) 
 	return tree, !report.Failed()
 }
 
-// Essential reports whether the object is a workload's account, the controller,
+// CheckDeletion returns an error if the patch may not delete the object.
+func (b *Bundle) CheckDeletion(o *object.Object, p patch.Patch) error {
+	if o != nil && b.essential(o) {
+		return diag.Errorf(p.Pos, "the patch deletes %s, which the install cannot do without", o.ID())
+	}
+	return nil
+}
+
+// essential reports whether the object is a workload's account, the controller,
 // or part of the certificate handling that we supplied.
-func (b *Bundle) Essential(o *object.Object) bool {
+func (b *Bundle) essential(o *object.Object) bool {
 	return slices.ContainsFunc(Workloads(b.Objects), func(w *object.Object) bool { return b.AccountOf(w) == o }) ||
 		b.Controller != nil && o == b.Controller.Workload || b.Serving != nil && (o == b.Serving.Issuer || o == b.Serving.Certificate)
 }

@@ -29,6 +29,12 @@ func recheck(tree *object.Node, pos diag.Pos, report *diag.Report) {
 	}
 }
 
+func (b *builder) checkAllImages() {
+	for _, o := range b.Objects {
+		checkImages(o, b.report)
+	}
+}
+
 // checkImages also catches a patch that names a container which is not there,
 // and so adds one.
 func checkImages(o *object.Object, report *diag.Report) {

@@ -88,7 +88,7 @@ func (b *builder) tieSetting(t *Tie) {
 		b.refuseShell(*t.In, t.Pos, "the flag of value "+t.Path)
 		for _, arg := range t.Args() {
 			list, at := FlagPlace(container)
-			object.Set(container, object.List(slices.Insert(object.Items(container, list), at, object.String(arg))...), list)
+			object.Insert(container, object.Path{list}, at, object.String(arg))
 		}
 	}
 	if t.Env != "" {
@@ -125,7 +125,7 @@ func (b *builder) tieSwitch(t *Tie, name string) {
 		return
 	}
 	reshaped := o.Is(kinds.ClusterRole) || o.Is(kinds.ClusterRoleBinding) || o.Is(kinds.RoleBinding) && b.RoleOf(o) != nil && b.RoleOf(o).Is(kinds.ClusterRole)
-	if reshaped || b.Essential(o) || o.Is(kinds.CRD) {
+	if reshaped || b.essential(o) || o.Is(kinds.CRD) {
 		b.report.Errorf(t.Pos, "value %s cannot switch %s: the controller, accounts, CRDs, and ClusterRoles with their bindings are in every install", t.Path, name)
 	}
 	t.Switched = append(t.Switched, o)

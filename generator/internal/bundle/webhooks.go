@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -98,7 +97,7 @@ func (b *builder) pointAtWebhookService(o *object.Object, reference *object.Node
 	}
 	for _, service := range b.OfKind(kinds.Service) {
 		for _, port := range object.Items(service.Root, "spec", "ports") {
-			if object.As[int](port, "targetPort") == 9443 && slices.Contains(b.selectedBy(service), b.Controller.Workload) {
+			if object.As[int](port, "targetPort") == 9443 && slices.Contains(b.SelectedBy(service), b.Controller.Workload) {
 				name = cmp.Or(name, service.Name())
 			}
 		}
@@ -132,12 +131,4 @@ func (b *builder) supplyWebhookServices() {
 			}{name, b.Config.Name, SelectorOf(b.Controller.Workload), cmp.Or(object.As[int](reference, "port"), 443)})
 		}
 	}
-}
-
-// selectedBy returns the workloads whose pods a Service selects.
-func (b *Bundle) selectedBy(service *object.Object) []*object.Object {
-	selector := object.As[labels.Set](service.Root, "spec", "selector")
-	return slices.DeleteFunc(Workloads(b.Objects), func(o *object.Object) bool {
-		return len(selector) == 0 || o.Namespace() != service.Namespace() || !selector.AsSelector().Matches(labels.Set(PodLabels(o)))
-	})
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
@@ -54,6 +56,20 @@ func SelectorOf(workload *object.Object) map[string]string {
 		return selector
 	}
 	return PodLabels(workload)
+}
+
+// Selects reports whether the labels that an object asks for at the path select
+// something with the given labels in the namespace.
+func Selects(o *object.Object, path object.Path, namespace string, set labels.Set) bool {
+	selector := object.As[labels.Set](o.Root, path...)
+	return len(selector) > 0 && o.Namespace() == namespace && selector.AsSelector().Matches(set)
+}
+
+// SelectedBy returns the workloads whose pods a Service selects.
+func (b *Bundle) SelectedBy(service *object.Object) []*object.Object {
+	return slices.DeleteFunc(Workloads(b.Objects), func(o *object.Object) bool {
+		return !Selects(service, object.Path{"spec", "selector"}, o.Namespace(), PodLabels(o))
+	})
 }
 
 // Candidates returns the workloads that could be a controller, each once.

@@ -167,6 +167,11 @@ func Append(n *Node, path Path, items ...*Node) {
 	Set(n, List(slices.Concat(Items(n, path...), items)...), path...)
 }
 
+// Insert adds an item at an index of the list at the path, creating it if need be.
+func Insert(n *Node, path Path, index int, item *Node) {
+	Set(n, List(slices.Insert(slices.Clone(Items(n, path...)), index, item)...), path...)
+}
+
 // Delete removes the node at the path, if it is there.
 func Delete(n *Node, path ...string) {
 	parent := Get(n, path[:len(path)-1]...)

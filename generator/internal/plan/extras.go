@@ -42,7 +42,7 @@ func (p *planner) addExtras() {
 	for _, service := range p.OfKind(kinds.Service) {
 		ports := object.Items(service.Root, "spec", "ports")
 		forMetrics := mentionsMetrics.MatchString(service.Name()) || len(ports) == 1 && mentionsMetrics.MatchString(object.Text(ports[0], "name"))
-		if forMetrics && len(ports) > 0 && p.Extras.Metrics == nil && selects(service, pods, "spec", "selector") {
+		if forMetrics && len(ports) > 0 && p.Extras.Metrics == nil && p.servesController(service) {
 			p.Extras.Metrics = p.entries[service]
 			p.Extras.Monitor = p.selecting(kinds.ServiceMonitor, object.As[labels.Set](service.Root, "metadata", "labels"), "spec", "selector", "matchLabels")
 		}
@@ -54,19 +54,17 @@ func (p *planner) addExtras() {
 		kind := o.ID().GroupKind
 		if slot := slots[kind]; slot != nil && *slot == nil {
 			*slot = p.addExtra(o.Renamed(p.freeName(o.Name(), kind)))
-			slots[kind] = nil
 		}
 	}
 }
 
-func selects(o *object.Object, set labels.Set, path ...string) bool {
-	selector := object.As[labels.Set](o.Root, path...)
-	return len(selector) > 0 && o.Namespace() == "" && selector.AsSelector().Matches(set)
+func (p *planner) servesController(service *object.Object) bool {
+	return slices.Contains(p.SelectedBy(service), p.Controller.Workload)
 }
 
 func (p *planner) selecting(kind object.GroupKind, set labels.Set, path ...string) *Entry {
 	for _, o := range p.OfKind(kind) {
-		if selects(o, set, path...) {
+		if bundle.Selects(o, path, "", set) {
 			return p.entries[o]
 		}
 	}
@@ -104,13 +102,14 @@ func (p *planner) extrasData() extrasData {
 	}
 	// A container need not declare the ports that its Services send to.
 	for _, service := range p.OfKind(kinds.Service) {
+		if !p.servesController(service) {
+			continue
+		}
 		for _, port := range object.As[[]corev1.ServicePort](service.Root, "spec", "ports") {
 			if port.TargetPort == (intstr.IntOrString{}) {
 				port.TargetPort = intstr.FromInt32(port.Port)
 			}
-			if selects(service, bundle.PodLabels(workload), "spec", "selector") {
-				allow(port.TargetPort, port.Protocol)
-			}
+			allow(port.TargetPort, port.Protocol)
 		}
 	}
 	return data

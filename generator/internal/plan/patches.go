@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
@@ -34,22 +35,26 @@ func (p *planner) applyScopedPatches() {
 }
 
 func (p *planner) applyScoped(e *Entry, scoped patch.Patch) {
+	if scoped.Deletes() {
+		if err := p.CheckDeletion(e.Source, scoped); err != nil {
+			p.report.Add(err)
+			return
+		}
+	}
 	switch {
-	case scoped.Deletes() && e.Source != nil && p.Essential(e.Source):
-		p.report.Errorf(scoped.Pos, "the patch deletes %s, which the install cannot do without", e.Object.ID())
 	case scoped.Deletes() && scoped.Scope == install.ClusterScope:
 		e.Variants[ClusterWide] = nil
 	case scoped.Deletes():
 		e.leaveOut()
 	case scoped.Scope == install.NamespaceScope:
 		e.edit(func(ed editor) {
-			if tree, ok := p.Patched(ed.Tree, scoped, p.report); ok {
+			if tree, ok := bundle.Patched(ed.Tree, scoped, p.report); ok {
 				ed.Patch, ed.Tree = append(ed.Patch, object.Diff(ed.Tree, tree)...), tree
 			}
 		})
 	default:
 		// Every patch starts from cluster scope, so namespace scope first undoes this one.
-		if tree, ok := p.Patched(e.Object.Root, scoped, p.report); ok {
+		if tree, ok := bundle.Patched(e.Object.Root, scoped, p.report); ok {
 			undo := object.Diff(tree, e.Object.Root)
 			e.edit(func(ed editor) { ed.Patch = slices.Concat(undo, ed.Patch) })
 			e.Object = &object.Object{Root: tree, Pos: e.Object.Pos}

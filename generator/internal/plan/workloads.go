@@ -107,9 +107,9 @@ func (e editor) setArgs(container object.Path, args []string) {
 func (e editor) addArg(container object.Path, arg string) {
 	list, at := bundle.FlagPlace(object.Get(e.Tree, container...))
 	path := container.At(list)
-	if words := object.Items(e.Tree, path...); at < len(words) {
+	if at < len(object.Items(e.Tree, path...)) {
 		e.Patch = append(e.Patch, object.Op{Op: "add", Path: path.Index(at).Pointer(), Value: object.String(arg)})
-		object.Set(e.Tree, object.List(slices.Insert(words, at, object.String(arg))...), path...)
+		object.Insert(e.Tree, path, at, object.String(arg))
 		return
 	}
 	e.push(path, object.String(arg))

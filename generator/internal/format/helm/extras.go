@@ -64,7 +64,7 @@ func (c *chart) addMetrics() {
 	portShape := countShape
 	portShape.schema = schema{Type: types{"integer"}, Minimum: new(1), Maximum: new(65535)}
 	c.tie(prefix.At("port"), spec, object.Path{"ports", "0", "port"}, portShape, "The Service's port.")
-	c.more[service] = [2]string{1: c.declareAt(prefix.At("annotations"), textMap, object.Map(), "More annotations on the Service.")}
+	c.more[service] = moreMetadata{annotations: c.declareAt(prefix.At("annotations"), textMap, object.Map(), "More annotations on the Service.")}
 	port := c.source(spec, "ports", "0")
 	if number := object.Get(port, "port"); number != nil && object.Get(port, "targetPort") == nil { // it would follow the Service's port
 		c.editAt(spec, object.Path{"ports", "0", "targetPort"}, func(tree *object.Node, path object.Path) {
@@ -75,7 +75,7 @@ func (c *chart) addMetrics() {
 	prefix = object.Path{"metrics", "serviceMonitor"}
 	monitored, spec := c.switchable("metrics.serviceMonitor", monitor, "Have the Prometheus Operator scrape that Service, which this switches on too.")
 	c.guards[service][len(c.guards[service])-1] = call("or", enabled, monitored)
-	c.more[monitor] = [2]string{0: c.declareAt(prefix.At("labels"), textMap, object.Map(), "More labels on the ServiceMonitor, by which Prometheus selects it.")}
+	c.more[monitor] = moreMetadata{labels: c.declareAt(prefix.At("labels"), textMap, object.Map(), "More labels on the ServiceMonitor, by which Prometheus selects it.")}
 	if monitor.IsExtra() {
 		c.aimMonitor(service, monitor, monitored, object.Text(port, "name"))
 	}

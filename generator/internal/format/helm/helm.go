@@ -49,7 +49,7 @@ type chart struct {
 	// guards are conditions on an entry, beyond its part and its cases.
 	guards map[*plan.Entry][]string
 	// more are the values with an entry's further labels and annotations.
-	more map[*plan.Entry][2]string
+	more map[*plan.Entry]moreMetadata
 	// accounts are the pipelines that name ServiceAccounts; accountNames, their values.
 	accounts     map[*plan.Entry]string
 	accountNames []object.Path
@@ -66,7 +66,7 @@ type namedHelper struct{ Name, Pipeline string }
 func newChart(p *plan.Plan, name string, wanted func(*plan.Entry) bool) *chart {
 	c := &chart{
 		plan: p, name: name, templates: []string{"templates/_helpers.tpl"},
-		edits: map[*plan.Entry][]func(*object.Node){}, guards: map[*plan.Entry][]string{}, more: map[*plan.Entry][2]string{},
+		edits: map[*plan.Entry][]func(*object.Node){}, guards: map[*plan.Entry][]string{}, more: map[*plan.Entry]moreMetadata{},
 		accounts: map[*plan.Entry]string{}, bases: map[*plan.Entry]*object.Node{},
 	}
 	for _, e := range p.Entries {

@@ -11,6 +11,9 @@ var (
 	annotationsPath = object.Path{"metadata", "annotations"}
 )
 
+// moreMetadata names the values, if any, that add to one object's metadata.
+type moreMetadata struct{ labels, annotations string }
+
 // addMetadata marks each object as the release's, and adds the user's labels and
 // annotations. Pods get no chart version, so that a new one alone does not
 // restart them.
@@ -25,8 +28,8 @@ func (c *chart) addMetadata() {
 			given := func(pipelines ...string) []string {
 				return slices.DeleteFunc(pipelines, func(s string) bool { return s == "" })
 			}
-			c.extendMap(tree, labelsPath, given(c.include("labels")+" | fromYaml", more[0], labels)...)
-			c.extendMap(tree, annotationsPath, given(more[1], annotations)...)
+			c.extendMap(tree, labelsPath, given(c.include("labels")+" | fromYaml", more.labels, labels)...)
+			c.extendMap(tree, annotationsPath, given(more.annotations, annotations)...)
 		})
 	}
 }

@@ -27,7 +27,7 @@ func (c *chart) addAccount(prefix object.Path, workload *object.Object) {
 		c.accounts[e] = c.include(helper)
 		c.accountNames = append(c.accountNames, c.values[len(c.values)-1].path)
 	}
-	c.more[e] = [2]string{1: c.declareAt(prefix.At("annotations"), textMap, object.Map(), "More annotations on the ServiceAccount.")}
+	c.more[e] = moreMetadata{annotations: c.declareAt(prefix.At("annotations"), textMap, object.Map(), "More annotations on the ServiceAccount.")}
 }
 
 func (c *chart) addRBAC() {

@@ -170,7 +170,7 @@ func (c *chart) addPodMetadata(prefix object.Path, e *plan.Entry) {
 			c.extendMap(tree, path, annotations)
 			c.extendMap(tree, metadata.path.At("labels"), labels, c.read("commonLabels"))
 		} else {
-			c.more[e] = [2]string{labels, annotations}
+			c.more[e] = moreMetadata{labels, annotations}
 		}
 	})
 }

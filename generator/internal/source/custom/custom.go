@@ -4,6 +4,7 @@ package custom
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
@@ -11,6 +12,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 )
 
 // data is what the templates can use. docs/customising.md describes it.
@@ -19,16 +21,24 @@ type data struct {
 	CRDs          []kinds.Custom
 }
 
-// Read renders the templates. They are told of the CRDs among the known objects.
-func Read(cfg *config.Config, known []*object.Object, report *diag.Report) []*object.Object {
+// Read renders the templates. They are told of the CRDs in the other sources.
+func Read(cfg *config.Config, known []*object.Object, marked *markers.Result, report *diag.Report) []*object.Object {
 	names, err := cfg.OwnTemplates()
 	report.Add(err)
+	if len(names) == 0 {
+		return nil
+	}
+	if known = slices.Clone(known); marked != nil {
+		known = append(known, marked.CRDs...)
+	}
+	slices.SortStableFunc(known, func(a, b *object.Object) int { return a.ID().Compare(b.ID()) })
+	service := data{cfg.Name, cfg.Version, kinds.NewCatalog(known, nil).Customs}
 	var objects []*object.Object
 	for _, name := range names {
 		if !strings.HasPrefix(name, "objects/") {
 			continue
 		}
-		text, err := cfg.Render(name, data{cfg.Name, cfg.Version, kinds.NewCatalog(known, nil).Customs})
+		text, err := cfg.Render(name, service)
 		if report.Add(err); err != nil {
 			continue
 		}
