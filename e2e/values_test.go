@@ -280,7 +280,7 @@ func TestAServicesOwnValues(t *testing.T) {
 		install := template(v)
 		deployment := install.Get(t, "Deployment/ops/oven")
 		for path, want := range map[string][]any{
-			container + "args":                         {"serve", "--log-level=debug", "--log-json", "--preheat=true", "--motto=" + motto, "--tray=a b", "--gates=Air=1,Grill=false"},
+			container + "args":                         {"--log-level=debug", "--log-json", "--preheat=true", "--motto=" + motto, "--tray=a b", "--gates=Air=1,Grill=false", "serve"},
 			container + "env name":                     {"FIRST", "SECOND", "MOTTO", "LIMIT"},
 			container + "env value":                    {"new", "$(FIRST)", motto, "30000000"},
 			container + "image":                        {"example.com/oven:v2"},

@@ -14,8 +14,8 @@ func TestDefaultsAndPatchesHoldInRender(t *testing.T) {
 	dir := fixture.Service(t, "custom")
 	wide, narrow := render(t, dir, clusterWide), render(t, dir, inOps())
 	fixture.Equal(t, "objects", wide.Without("CustomResourceDefinition").Keys(), list("ConfigMap/ops/oven", "Deployment/ops/oven", "ServiceAccount/ops/oven"))
-	fixture.Equal(t, "settings", settings(t, wide, "Deployment/ops/oven", "manager"), list("serve", "--log-level=info", "--preheat=true", "--tray=top", "--tray=2",
-		"--gates=Grill=false,Steam=true", "FIRST=one", "SECOND=$(FIRST)", "MOTTO=", "LIMIT=20240101"))
+	fixture.Equal(t, "settings", settings(t, wide, "Deployment/ops/oven", "manager"), list("--log-level=info", "--preheat=true", "--tray=top", "--tray=2",
+		"--gates=Grill=false,Steam=true", "serve", "FIRST=one", "SECOND=$(FIRST)", "MOTTO=", "LIMIT=20240101"))
 	const memory = "spec template spec containers resources limits memory"
 	fixture.Equal(t, "memory in cluster scope", fixture.Strings(wide.Get(t, "Deployment/ops/oven"), memory), list("1Gi"))
 	fixture.Equal(t, "memory in namespace scope", fixture.Strings(narrow.Get(t, "Deployment/ops/oven"), memory), list("128Mi"))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
@@ -38,17 +39,22 @@ type GenerateResult struct {
 // every format succeeded.
 func Generate(ctx context.Context, dir string, options GenerateOptions) (GenerateResult, error) {
 	var report diag.Report
-	p := load(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, &report)
-	if p == nil {
+	p, chart := loadBoth(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, &report)
+	if report.Failed() {
 		return GenerateResult{Notes: report.Notes()}, report.Err()
 	}
-	files := formatAll(p, &report)
+	files := formatAll(p, chart, &report)
 	if report.Failed() {
 		return GenerateResult{Notes: report.Notes()}, report.Err()
 	}
 	defer writer.Lock(ctx, dir)()
 	changes := writer.Compare(p.Config, files, &report)
-	result := GenerateResult{Notes: append(report.Notes(), p.ScopeNotes...)}
+	changes.WarnOfLostValues(&report)
+	changes.WarnOfTwins(p.IDs(), chart.IDs(), options.Force, &report)
+	for _, note := range slices.Concat(p.ScopeNotes, chart.ScopeNotes) {
+		report.Notef(diag.Pos{}, "%s", note)
+	}
+	result := GenerateResult{Notes: report.Notes()}
 	if !report.Failed() && !options.Check {
 		report.Add(changes.Apply(ctx, options.Force))
 	}
@@ -62,22 +68,37 @@ func Generate(ctx context.Context, dir string, options GenerateOptions) (Generat
 	return result, nil
 }
 
+// loadBoth is load with the chart's plan, which is the same one unless the config
+// has chartOnly.
+func loadBoth(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) (whole, chart *plan.Plan) {
+	s := read(ctx, dir, overrides, report)
+	if s == nil {
+		return nil, nil
+	}
+	if s.chart == nil || s.whole.Output.Helm == "" {
+		whole = s.plan(s.whole, report)
+		return whole, whole
+	}
+	return s.copy().plan(s.whole, report), s.plan(s.chart, report)
+}
+
 // formatAll returns the files of all formats, relative to the service's folder.
-func formatAll(p *plan.Plan, report *diag.Report) format.Files {
+func formatAll(p, chart *plan.Plan, report *diag.Report) format.Files {
 	formats := []struct {
 		folder config.Folder
 		format format.Format
+		plan   *plan.Plan
 		files  format.Files
 		report diag.Report
 	}{
-		{folder: p.Config.Output.Kustomize, format: kustomize.Format},
-		{folder: p.Config.Output.Helm, format: helm.Format},
-		{folder: p.Config.CRDChart(), format: helm.CRDFormat},
+		{folder: p.Config.Output.Kustomize, format: kustomize.Format, plan: p},
+		{folder: p.Config.Output.Helm, format: helm.Format, plan: chart},
+		{folder: p.Config.CRDChart(), format: helm.CRDFormat, plan: chart},
 	}
 	var running sync.WaitGroup
 	for i := range formats {
 		if f := &formats[i]; f.folder != "" {
-			running.Go(func() { f.files = f.format(p, &f.report) })
+			running.Go(func() { f.files = f.format(f.plan, &f.report) })
 		}
 	}
 	running.Wait()

@@ -7,37 +7,76 @@ package generator
 
 import (
 	"context"
+	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/custom"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 )
 
-// load runs the stages up to the plan. It returns nil if it reported an error.
-func load(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) *plan.Plan {
+// sources is a service's config, and the objects that it names.
+type sources struct {
+	// chart is nil unless chartOnly gives the chart a config of its own.
+	whole, chart *config.Config
+	objects      []*object.Object
+	marked       *markers.Result
+}
+
+// read runs the stages up to the sources. It returns nil if it reported an error.
+func read(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) *sources {
 	cfg, err := config.Load(dir, overrides)
 	if report.Add(err); err != nil {
 		return nil
 	}
-	objects := manifests.Read(cfg, report)
-	marked := markers.Read(ctx, cfg, report)
+	s := &sources{objects: manifests.Read(cfg, report), marked: markers.Read(ctx, cfg, report)}
 	if report.Failed() {
 		return nil
 	}
-	if objects = append(objects, custom.Read(cfg, objects, marked, report)...); report.Failed() {
+	known := slices.Clone(s.objects)
+	if s.marked != nil {
+		known = slices.Concat(s.marked.CRDs, known)
+	}
+	slices.SortStableFunc(known, func(a, b *object.Object) int { return a.ID().Compare(b.ID()) })
+	s.whole, s.chart, err = cfg.Complete(kinds.NewCatalog(known, nil).Customs)
+	if report.Add(err); err != nil {
 		return nil
 	}
-	b := bundle.Build(cfg, objects, marked, report)
+	return s
+}
+
+// copy returns sources that a second Bundle can take over.
+func (s *sources) copy() *sources {
+	c := *s
+	c.objects = object.CopyAll(s.objects)
+	if m := s.marked; m != nil {
+		c.marked = &markers.Result{CRDs: object.CopyAll(m.CRDs), Roles: object.CopyAll(m.Roles), Webhooks: object.CopyAll(m.Webhooks), Hubs: m.Hubs}
+	}
+	return &c
+}
+
+// plan uses the sources up. It returns nil if it reported an error.
+func (s *sources) plan(cfg *config.Config, report *diag.Report) *plan.Plan {
+	objects := append(s.objects, custom.Read(cfg, report)...)
+	if report.Failed() {
+		return nil
+	}
+	b := bundle.Build(cfg, objects, s.marked, report)
 	if b == nil {
 		return nil
 	}
-	if b.Controller != nil && overrides.Version != "" && b.Controller.Image() != image.WithVersion(image.Split(b.Controller.Image()).Repository, cfg.Version) {
-		report.Notef(cfg.Pos("image"), "the image stays %s; for it to take the version, give `image:` or --image without a tag", b.Controller.Image())
-	}
 	return plan.New(b, report)
+}
+
+// load runs the stages up to the plan. It returns nil if it reported an error.
+func load(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) *plan.Plan {
+	if s := read(ctx, dir, overrides, report); s != nil {
+		return s.plan(s.whole, report)
+	}
+	return nil
 }

@@ -16,7 +16,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files")
 
 func TestGolden(t *testing.T) {
-	for _, name := range fixture.Services {
+	for _, name := range append([]string{"preset"}, fixture.Services...) {
 		t.Run(name, func(t *testing.T) {
 			dir := fixture.Service(t, name)
 			t.Chdir(dir)

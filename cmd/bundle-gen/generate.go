@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,22 +15,16 @@ func newGenerate() *cobra.Command {
 		Use:   "generate [DIR...]",
 		Short: "Write every bundle of each service",
 		Long: `Write every bundle of the service in each DIR, which holds a bundle-gen.yaml.
-DIR defaults to the current folder.`,
+DIR defaults to the current folder. DIR/... stands for every service in and below it.`,
 		Example: `  bundle-gen generate
   bundle-gen generate --version v1.2.3 --image example.com/acme/widget
-  bundle-gen generate --check services/widget services/gadget`,
+  bundle-gen generate --check services/widget services/gadget
+  bundle-gen generate ./...`,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			if len(dirs) == 0 {
 				dirs = []string{"."}
 			}
-			var worst exitCode
-			for _, dir := range dirs {
-				worst = max(worst, generate(cmd, dir, options))
-			}
-			if worst == 0 {
-				return nil
-			}
-			return worst
+			return generateAll(cmd, dirs, options)
 		},
 	}
 	cmd.Flags().BoolVar(&options.Check, "check", false, "write nothing; print a diff and exit 1 if a file is changed, missing or stale")
@@ -43,22 +38,58 @@ func addReleaseFlags(cmd *cobra.Command, version, image *string) {
 	cmd.Flags().StringVar(image, "image", "", "the controller's image, in place of the config's; without a tag it takes the version")
 }
 
-func generate(cmd *cobra.Command, dir string, options generator.GenerateOptions) exitCode {
-	result, err := generator.Generate(cmd.Context(), dir, options)
+func generateAll(cmd *cobra.Command, dirs []string, options generator.GenerateOptions) error {
 	stderr := cmd.ErrOrStderr()
-	printNotes(stderr, result.Notes)
-	switch changed := len(result.Written) + len(result.Removed); {
-	case err != nil:
-		printError(stderr, err)
+	progress := newProgress(stderr)
+	byCode := map[exitCode][]string{}
+	var worst exitCode
+	total, changed := 0, 0
+	err := generator.GenerateAll(cmd.Context(), dirs, options, func(o generator.Outcome) {
+		progress.clear()
+		code := printOutcome(cmd, o)
+		byCode[code], worst, total = append(byCode[code], o.Dir), max(worst, code), o.Total
+		if code == 0 && len(o.Written)+len(o.Removed) > 0 {
+			changed++
+		}
+		progress.show(o.Number, o.Total)
+	})
+	if total > 1 {
+		summary := fmt.Sprintf("%d services: %d up to date", total, len(byCode[0])-changed)
+		if !options.Check {
+			summary += fmt.Sprintf(", %d written", changed)
+		}
+		fmt.Fprintln(stderr, summary+naming("out of date", byCode[exitFinding])+naming("failed", byCode[exitBadInput]))
+	}
+	if err != nil || worst == 0 {
+		return err
+	}
+	return worst
+}
+
+func naming(state string, dirs []string) string {
+	if len(dirs) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", %d %s (%s)", len(dirs), state, strings.Join(dirs, ", "))
+}
+
+func printOutcome(cmd *cobra.Command, o generator.Outcome) exitCode {
+	stderr := cmd.ErrOrStderr()
+	printNotes(stderr, o.Notes)
+	switch {
+	case o.Err != nil:
+		if printError(stderr, o.Err); o.Total > 1 {
+			fmt.Fprintf(stderr, "%s: failed\n", o.Dir)
+		}
 		return exitBadInput
-	case result.Diff != "":
-		fmt.Fprint(cmd.OutOrStdout(), result.Diff)
-		fmt.Fprintf(stderr, "%s: out of date; run `bundle-gen generate`\n", dir)
+	case o.Diff != "":
+		fmt.Fprint(cmd.OutOrStdout(), o.Diff)
+		fmt.Fprintf(stderr, "%s: out of date; run `bundle-gen generate`\n", o.Dir)
 		return exitFinding
-	case changed == 0:
-		fmt.Fprintf(stderr, "%s: up to date\n", dir)
+	case len(o.Written)+len(o.Removed) == 0:
+		fmt.Fprintf(stderr, "%s: up to date\n", o.Dir)
 	default:
-		fmt.Fprintf(stderr, "%s: wrote %s, removed %d\n", dir, files(len(result.Written)), len(result.Removed))
+		fmt.Fprintf(stderr, "%s: wrote %s, removed %d\n", o.Dir, files(len(o.Written)), len(o.Removed))
 	}
 	return 0
 }

@@ -49,7 +49,7 @@ Exit codes: 0 fine; 1 a finding, such as drift under --check; 2 bad input or usa
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newInit(), newGenerate(), newRender(), newVersion())
+	root.AddCommand(newInit(), newGenerate(), newRender(), newConfig(), newVersion())
 	return root
 }
 
@@ -59,6 +59,14 @@ func dirOf(args []string) string {
 		return "."
 	}
 	return args[0]
+}
+
+// printResult ends a command whose result is one text.
+func printResult(cmd *cobra.Command, text []byte, notes []string, err error) error {
+	if printNotes(cmd.ErrOrStderr(), notes); err == nil {
+		_, err = cmd.OutOrStdout().Write(text)
+	}
+	return err
 }
 
 func printNotes(w io.Writer, notes []string) {

@@ -18,12 +18,7 @@ func newRender() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			result, err := generator.Render(cmd.Context(), dirOf(args), options)
-			printNotes(cmd.ErrOrStderr(), result.Notes)
-			if err != nil {
-				return err
-			}
-			_, err = cmd.OutOrStdout().Write(result.YAML)
-			return err
+			return printResult(cmd, result.YAML, result.Notes, err)
 		},
 	}
 	flags := cmd.Flags()

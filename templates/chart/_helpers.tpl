@@ -18,6 +18,9 @@
 {{- $names = append $names (trim .) }}
 {{- end }}
 {{- end }}
+[[- if .IgnoresWatch ]]
+{{- if eq [[ $.Value "installScope" ]] "cluster" }}{{ $names = list }}{{ end }}
+[[- end ]]
 {{- $names | compact | uniq | join "," }}
 {{- end }}
 
@@ -49,10 +52,33 @@
 {{- end }}
 {{- end }}
 
+[[ if .FollowsRelease -]]
+{{/* The application's name. A parent chart's alias changes .Chart.Name. */}}
+{{- define "[[ .Name ]].appName" -}}
+{{- include "[[ .Name ]].text" [[ $.Value "nameOverride" ]] | default .Chart.Name | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{/* What the objects' names start with. */}}
+{{- define "[[ .Name ]].fullname" -}}
+{{- $app := include "[[ .Name ]].text" [[ $.Value "nameOverride" ]] | default .Chart.Name }}
+{{- $name := ternary .Release.Name (print .Release.Name "-" $app) (contains $app .Release.Name) }}
+{{- include "[[ .Name ]].text" [[ $.Value "fullnameOverride" ]] | default $name | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "[[ .Name ]].override" -}}
+{{- include "[[ .Name ]].fullname" . }}
+{{- end }}
+
+{{/* A selector's label value. Takes (list $ VALUE). */}}
+{{- define "[[ .Name ]].selectorValue" -}}
+{{- regexReplaceAll [[ printf "^(%s)($|-)" (join "|" .Prefixes) | quote ]] (last .) (print (include "[[ .Name ]].appName" (first .)) "${2}") | trunc 63 | trimSuffix "-" }}
+{{- end }}
+[[- else -]]
 {{/* fullnameOverride, or nothing. */}}
 {{- define "[[ .Name ]].override" -}}
 {{- include "[[ .Name ]].text" [[ $.Value "fullnameOverride" ]] }}
 {{- end }}
+[[- end ]]
 
 {{/* Cuts a name to a limit. A hash of the whole keeps cut names distinct. Takes (list NAME LIMIT). */}}
 {{- define "[[ .Name ]].fit" -}}
@@ -68,8 +94,10 @@
 {{- define "[[ .Name ]].rename" -}}
 {{- $name := index . 1 }}
 {{- with include "[[ .Name ]].override" (first .) }}
-{{- if regexMatch "^[[ .Service ]]($|[-.:])" $name }}
-{{- $name = print . (trimPrefix "[[ .Service ]]" $name) }}
+[[- range $i, $prefix := .Prefixes ]]
+{{- [[ if $i ]]else [[ end ]]if regexMatch "^[[ $prefix ]]($|[-.:])" $name }}
+{{- $name = print . (trimPrefix "[[ $prefix ]]" $name) }}
+[[- end ]]
 {{- else }}
 [[- if .Stems ]]
 {{- $distinct := dict[[ range $name, $stem := .Stems ]] [[ quote $name ]] [[ quote $stem ]][[ end ]] }}
@@ -84,7 +112,7 @@
 
 {{/* An object's name, or a selector's label value. Takes (list $ NAME). */}}
 {{- define "[[ .Name ]].name" -}}
-{{- include "[[ .Name ]].rename" (append . 63) }}
+{{- include "[[ .Name ]].rename" (append . [[ if .FollowsRelease ]]253[[ else ]]63[[ end ]]) }}
 {{- end }}
 
 {{/* The name of a StatefulSet or CronJob, whose controller appends to it. */}}
@@ -94,7 +122,7 @@
 
 {{/* A Service's name, which must start with a letter. */}}
 {{- define "[[ .Name ]].serviceName" -}}
-{{- $name := include "[[ .Name ]].name" . }}
+{{- $name := include "[[ .Name ]].rename" (append . 63) }}
 {{- if regexMatch "^[0-9]" (include "[[ .Name ]].override" (first .)) }}
 {{- $name = include "[[ .Name ]].fit" (list (print "svc-" $name) 63) }}
 {{- end }}
@@ -147,6 +175,13 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "[[ .Name ]].items" . | fromJsonArray | toYaml }}
 {{- end }}
 
+{{/* A list of references, some of which may be bare names. */}}
+{{- define "[[ .Name ]].named" -}}
+{{- $items := list }}
+{{- range . }}{{ $items = append $items (ternary . (dict "name" .) (kindIs "map" .)) }}{{ end }}
+{{- toYaml $items }}
+{{- end }}
+
 {{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}
 {{- define "[[ .Name ]].mergeEnv" -}}
 {{- $names := list }}
@@ -183,6 +218,13 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{/* The registry of every image, or nothing. */}}
 {{- define "[[ .Name ]].registry" -}}
 {{- include "[[ .Name ]].text" [[ $.Value "global.imageRegistry" ]] }}
+{{- end }}
+[[- end ]]
+[[- if .HasConditions ]]
+
+{{/* Whether a value counts as set in a condition. */}}
+{{- define "[[ .Name ]].isSet" -}}
+{{- if and . (not (has (toString .) (list "false" "0"))) }}true{{ end }}
 {{- end }}
 [[- end ]]
 [[- range .Helpers ]]

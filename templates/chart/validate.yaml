@@ -22,7 +22,7 @@
 {{- fail (printf [[ quote .Reasons.ModeNotOffered ]] $mode [[ quote .Offer.ModeList ]]) }}
 {{- end }}
 {{- with include "[[ .Name ]].override" . }}
-{{- if not (regexMatch "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$" .) }}
+{{- if not (regexMatch "^[a-z0-9]([-[[ if .FollowsRelease ]].[[ end ]]a-z0-9]*[a-z0-9])?$" .) }}
 {{- fail (printf [[ quote .Reasons.BadOverride ]] .) }}
 {{- end }}
 {{- end }}

@@ -1,5 +1,8 @@
 apiVersion: bundle-gen/v1
 name: [[ .Name ]]
+[[- with .Preset ]]
+preset: [[ . ]]
+[[- end ]]
 [[- if .Version ]]
 version: [[ .Version ]]
 [[- else ]]
@@ -9,7 +12,9 @@ version: [[ .Version ]]
 image: [[ . ]]   # without a tag, it takes the version
 [[- end ]]
 
+[[- if not .Preset ]]
 sources:
+[[- end ]]
 [[- if and .Go .GoLeftOut ]]
   # Left out: [[ .GoLeftOut ]].
   # go: [[ .Go ]]

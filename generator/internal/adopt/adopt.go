@@ -52,7 +52,7 @@ func Run(ctx context.Context, request Request, report *diag.Report) string {
 		report.Errorf(diag.Pos{File: path}, "it exists, and init never overwrites a config; edit it, or move it away first")
 		return ""
 	}
-	for _, step := range []func(){
+	steps := []func(){
 		a.findManifests,
 		a.scanGo,
 		a.findController,
@@ -61,8 +61,11 @@ func Run(ctx context.Context, request Request, report *diag.Report) string {
 		a.findWatch,
 		a.findOutput,
 		func() { a.tryOut(ctx) },
-		a.write,
-	} {
+	}
+	if a.findPreset() {
+		steps = nil
+	}
+	for _, step := range append(steps, a.write) {
 		if step(); report.Failed() {
 			return ""
 		}
@@ -90,11 +93,7 @@ func (a *adoption) tryOut(ctx context.Context) {
 }
 
 func (a *adoption) plan(marked *markers.Result, report *diag.Report) *plan.Plan {
-	objects := make([]*object.Object, len(a.objects))
-	for i, o := range a.objects {
-		objects[i] = o.Renamed(o.Name())
-	}
-	if b := bundle.Build(a.cfg, objects, marked, report); b != nil {
+	if b := bundle.Build(a.cfg, object.CopyAll(a.objects), marked, report); b != nil {
 		return plan.New(b, report)
 	}
 	return nil

@@ -63,10 +63,8 @@ func (a *adoption) findController() {
 
 func (a *adoption) findName() {
 	var fromProject, fromWorkload string
-	if data, err := os.ReadFile(filepath.Join(a.repo, "PROJECT")); err == nil && a.repo != "" {
-		if docs, _ := object.Parse("", data); len(docs) > 0 {
-			fromProject = object.Text(docs[0], "projectName")
-		}
+	if a.repo != "" {
+		fromProject = object.Text(firstDocument(os.ReadFile(filepath.Join(a.repo, "PROJECT"))), "projectName")
 	}
 	if a.main != nil {
 		fromWorkload = strings.TrimSuffix(strings.TrimSuffix("-"+a.main.Workload.Name(), "-controller-manager"), "-manager")

@@ -16,14 +16,14 @@ import (
 type configData struct {
 	Name, Version, Image, Go, Manifests, Markers, Controller string
 	WatchKey, WatchValue, ClusterNeeds, KeepNames, Output    string
-	GoLeftOut                                                string
+	Preset, GoLeftOut                                        string
 	HasController                                            bool
 }
 
 func (a *adoption) configText() ([]byte, error) {
 	cfg, defaults := a.cfg, config.Defaults("")
 	data := configData{
-		Name: flow(cfg.Name), Image: flow(cfg.Image), Controller: flow(cfg.Controller),
+		Name: flow(cfg.Name), Preset: flow(cfg.Preset), Image: flow(cfg.Image), Controller: flow(cfg.Controller),
 		Go: flow(cfg.Sources.Go), Manifests: flow(cfg.Sources.Manifests),
 		Markers: flow(struct {
 			Embedded   bool `json:"generateEmbeddedObjectMeta,omitempty"`
@@ -37,7 +37,7 @@ func (a *adoption) configText() ([]byte, error) {
 	if cfg.Version != defaults.Version {
 		data.Version = flow(cfg.Version)
 	}
-	if cfg.Output != defaults.Output {
+	if cfg.Output.Helm != defaults.Output.Helm {
 		data.Output = flow(map[string]config.Folder{"kustomize": cfg.Output.Kustomize, "helm": cfg.Output.Helm})
 	}
 	if cfg.Watch.Env != "" {

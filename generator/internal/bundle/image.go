@@ -3,6 +3,7 @@ package bundle
 import (
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
@@ -12,6 +13,7 @@ func (b *builder) setImage() {
 	if b.Controller == nil {
 		return
 	}
+	defer b.warnOfTag()
 	old := b.Controller.Image()
 	if b.Config.Image == "" {
 		if old == "" {
@@ -26,6 +28,17 @@ func (b *builder) setImage() {
 		}
 	}
 	object.Set(b.Controller.Node(), object.String(ref), "image")
+}
+
+// warnOfTag points out an image that misses the version, or that has none to take.
+func (b *builder) warnOfTag() {
+	cfg, ref := b.Config, b.Controller.Image()
+	takesVersion := ref == image.WithVersion(image.Split(ref).Repository, cfg.Version)
+	if cfg.VersionGiven() && !takesVersion {
+		b.report.Notef(cfg.Pos("image"), "the image stays %s; for it to take the version, give `image:` or --image without a tag", ref)
+	} else if cfg.Version == config.NoVersion && takesVersion && cfg.Image != "" && !cfg.VersionGiven() {
+		b.report.Notef(cfg.Pos("version"), "there is no version, so the image is %s; set `version:`, or pass --version", ref)
+	}
 }
 
 // ImagePaths returns where a workload runs the image, or hands its name to a

@@ -19,7 +19,7 @@ func (b *builder) applyPatches() {
 		}
 		targets := slices.DeleteFunc(slices.Clone(b.Objects), func(o *object.Object) bool { return !p.Matches(o.ID()) })
 		if len(targets) == 0 {
-			b.report.Add(p.Unmatched(b.IDs()))
+			p.Unmatched(b.IDs(), b.report)
 		}
 		for _, o := range targets {
 			b.patch(o, p)

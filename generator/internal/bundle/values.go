@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,9 @@ type Tie struct {
 	Pos diag.Pos
 	// In is the container that gets the flag or variable.
 	In *Container
+	// On is set if the condition holds at the defaults, and Steady if the variable
+	// is there whatever the values say.
+	On, Steady bool
 	// Object has the field at Pointer. AsText is set if that holds a string, and
 	// AsTexts if a map of strings.
 	Object          *object.Object
@@ -55,45 +57,6 @@ func (b *builder) tieTarget(t *Tie, among []*object.Object, name string) *object
 	}
 	b.report.Errorf(t.Pos, "value %s points at nothing: the bundle has no %s%s", t.Path, name, diag.Suggest(name, names))
 	return nil
-}
-
-func (b *builder) tieSetting(t *Tie) {
-	if t.In = b.Controller; t.Workload != "" || t.In == nil {
-		workload := b.tieTarget(t, Workloads(b.Objects), cmp.Or(t.Workload, "workload"))
-		if workload == nil {
-			return
-		}
-		t.In = b.mainContainer(workload)
-	}
-	if t.Container != "" {
-		all := Containers(t.In.Workload)
-		i := slices.IndexFunc(all, func(c Container) bool { return c.Name() == t.Container })
-		if i < 0 {
-			b.report.Errorf(t.Pos, "value %s points at nothing: %s has no container %q", t.Path, t.In.Workload.ID(), t.Container)
-			return
-		}
-		t.In = &all[i]
-	}
-	container := t.In.Node()
-	if t.Flag != "" {
-		for _, use := range FindFlag(container, t.Flag) {
-			if watch := b.Config.Watch.Env; watch != "" && use.Value == "$("+watch+")" {
-				b.report.Errorf(t.Pos, "value %s clashes with watch: %s hands %s to the program; remove the value", t.Path, t.Flag, watch)
-			}
-			if t.Type == config.BooleanType {
-				use = use.AsBoolean()
-			}
-			use.remove(container)
-		}
-		b.refuseShell(*t.In, t.Pos, "the flag of value "+t.Path)
-		for _, arg := range t.Args() {
-			list, at := FlagPlace(container)
-			object.Insert(container, object.Path{list}, at, object.String(arg))
-		}
-	}
-	if t.Env != "" {
-		setEnv(container, t.Env, t.Text())
-	}
 }
 
 func (b *builder) tieField(t *Tie) {

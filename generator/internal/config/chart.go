@@ -1,17 +1,22 @@
 package config
 
 import (
+	"cmp"
 	"net/mail"
 	"net/url"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
-// Chart is the chart's metadata, under Chart.yaml's own keys.
+// Chart is the chart's metadata, under Chart.yaml's own keys, and its conventions.
 type Chart struct {
+	Name        string            `key:"name" json:"-"`
 	Description string            `key:"description" json:"description"`
 	Home        string            `key:"home" json:"home,omitempty"`
 	Icon        string            `key:"icon" json:"icon,omitempty"`
@@ -20,7 +25,39 @@ type Chart struct {
 	Sources     []string          `key:"sources" json:"sources,omitempty"`
 	Maintainers []Maintainer      `key:"maintainers" json:"maintainers,omitempty"`
 	Annotations map[string]string `key:"annotations" json:"annotations,omitempty"`
+
+	Names                Naming       `key:"names" json:"-"`
+	OpenSchema           bool         `key:"openSchema" json:"-"`
+	IgnoreWatchInCluster bool         `key:"ignoreWatchInCluster" json:"-"`
+	Patches              []ChartPatch `key:"patches" json:"-"`
+	Notes                []Note       `key:"notes" json:"-"`
 }
+
+// Naming says what the names in a chart depend on.
+type Naming string
+
+// The namings.
+const (
+	FixedNames   Naming = "fixed"
+	ReleaseNames Naming = "release"
+)
+
+// ChartPatch is a part of an object whose strings may hold Helm's actions.
+type ChartPatch struct {
+	Target string               `key:"target"`
+	Scope  install.Scope        `key:"scope"`
+	When   *condition.Condition `key:"when"`
+	Patch  *object.Node         `key:"patch"`
+}
+
+// Note is a paragraph of a release's notes.
+type Note struct {
+	When *condition.Condition `key:"when"`
+	Text string               `key:"text"`
+}
+
+// ChartName returns the name of the main chart.
+func (c *Config) ChartName() string { return cmp.Or(c.Chart.Name, c.Name) }
 
 // Maintainer is one of a chart's.
 type Maintainer struct {
@@ -55,6 +92,7 @@ func (d *decoder) validateChart() {
 	if _, err := semver.NewConstraint(c.Chart.KubeVersion); err != nil && c.Chart.KubeVersion != "" {
 		d.errorf("chart.kubeVersion", `invalid kubeVersion %q; write a constraint such as ">=1.30.0-0"`, c.Chart.KubeVersion)
 	}
+	d.validateConventions()
 	d.checkURL("chart.home", c.Chart.Home)
 	d.checkURL("chart.icon", c.Chart.Icon)
 	for i, source := range c.Chart.Sources {
@@ -65,6 +103,29 @@ func (d *decoder) validateChart() {
 		d.checkURL(key+".url", maintainer.URL)
 		if _, err := mail.ParseAddress(maintainer.Email); maintainer.Name == "" || err != nil && maintainer.Email != "" {
 			d.errorf(key, "a maintainer needs a name, and an email like team@example.com if there is one")
+		}
+	}
+}
+
+func (d *decoder) validateConventions() {
+	chart, namings := d.config.Chart, []Naming{FixedNames, ReleaseNames}
+	if chart.Name != "" && !install.IsLabel(chart.Name) {
+		d.errorf("chart.name", "invalid chart name %q: %s", chart.Name, install.LabelRule)
+	}
+	if !slices.Contains(namings, chart.Names) {
+		d.errorf("chart.names", "unknown names %q%s", chart.Names, diag.Suggest(string(chart.Names), namings))
+	}
+	for i, p := range chart.Patches {
+		key := Item("chart.patches", i)
+		d.checkTarget(key+".target", p.Target)
+		d.checkScope(key+".scope", p.Scope)
+		if !object.IsMap(p.Patch) {
+			d.errorf(key+".patch", "a chart's patch must be a part of an object, such as {metadata: {labels: {team: '{{ .Values.team }}'}}}")
+		}
+	}
+	for i, note := range chart.Notes {
+		if note.Text == "" {
+			d.errorf(Item("chart.notes", i), "a note needs a text")
 		}
 	}
 }

@@ -3,9 +3,6 @@
 package config
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -25,7 +22,11 @@ const (
 type Config struct {
 	APIVersion     string                 `key:"apiVersion"`
 	Name           string                 `key:"name"`
+	Preset         string                 `key:"preset"`
+	Extends        []string               `key:"extends"`
+	Data           map[string]string      `key:"data"`
 	Version        string                 `key:"version"`
+	BareVersion    bool                   `key:"bareVersion"`
 	Namespace      string                 `key:"namespace"`
 	Image          string                 `key:"image"`
 	Sources        Sources                `key:"sources"`
@@ -34,6 +35,8 @@ type Config struct {
 	Watch          Watch                  `key:"watch"`
 	InstallModes   []install.Mode         `key:"installModes"`
 	NamespaceScope NamespaceScope         `key:"namespaceScope"`
+	SplitRoles     bool                   `key:"splitRoles"`
+	Grants         []Grant                `key:"grants"`
 	ResourceScopes map[string]kinds.Scope `key:"resourceScopes"`
 	KeepNames      []string               `key:"keepNames"`
 	References     References             `key:"references"`
@@ -43,13 +46,22 @@ type Config struct {
 	CRDs           CRDs                   `key:"crds"`
 	Values         []Value                `key:"values"`
 	Patches        []Patch                `key:"patches"`
-	Templates      string                 `key:"templates"`
+	Templates      []string               `key:"templates"`
 	Files          []File                 `key:"files"`
 	Output         Output                 `key:"output"`
+	FileNames      map[string]string      `key:"fileNames"`
+	ChartOnly      *object.Node           `key:"chartOnly"`
 
 	// Dir is the folder that holds the file, as the user named it.
-	Dir   string
-	lines map[string]int
+	Dir     string
+	Service Service
+
+	layers    []layer
+	overrides Overrides
+	merged    *object.Node
+	// templates has the index in Templates of each template's folder.
+	templates map[string]int
+	places    map[string]diag.Pos
 }
 
 // Sources says where the install is described.
@@ -82,12 +94,14 @@ type NamespaceScope struct {
 	Env                map[string]string `key:"env"`
 	Drop               []string          `key:"drop"`
 	LimitClusterWrites bool              `key:"limitClusterWrites"`
+	Suffix             bool              `key:"suffix"`
 }
 
 // References controls the guess that an env value or argument names something.
 type References struct {
-	Guess  bool     `key:"guess"`
-	Ignore []string `key:"ignore"`
+	Guess   bool     `key:"guess"`
+	Ignore  []string `key:"ignore"`
+	Confirm []string `key:"confirm"`
 }
 
 // Certificates says who provides the webhooks' serving certificate.
@@ -128,6 +142,8 @@ func (o Overlay) Request() install.Request {
 type Output struct {
 	Kustomize Folder `key:"kustomize"`
 	Helm      Folder `key:"helm"`
+	// Holds are sources that lie in an output folder on purpose.
+	Holds []string `key:"holds"`
 }
 
 // Folder is a path relative to the config. It is empty for a format that is off.
@@ -155,60 +171,37 @@ func (c *Config) OutputFolders() []string {
 // Overrides are the command line's settings, which win over the file's.
 type Overrides struct{ Version, Image string }
 
+// NoVersion is the version of a service that names none.
+const NoVersion = "0.0.0"
+
+// VersionGiven reports whether the version came from the command line.
+func (c *Config) VersionGiven() bool { return c.overrides.Version != "" }
+
 // Defaults returns the config of a service in dir before any key is read.
 func Defaults(dir string) *Config {
 	return &Config{
-		Version:        "0.0.0",
-		NamespaceScope: NamespaceScope{LimitClusterWrites: true},
+		Version:        NoVersion,
+		NamespaceScope: NamespaceScope{LimitClusterWrites: true, Suffix: true},
 		References:     References{Guess: true},
 		Certificates:   AutoCertificates,
 		Output:         Output{Kustomize: "deploy/kustomize", Helm: "deploy/helm"},
 		CRDs:           CRDs{Placement: InTemplates, Keep: true},
 		Dir:            dir,
-		lines:          map[string]int{},
+		places:         map[string]diag.Pos{},
+		SplitRoles:     true,
+		Chart:          Chart{Names: FixedNames},
 	}
-}
-
-// Load reads the config in dir.
-func Load(dir string, overrides Overrides) (*Config, error) {
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, diag.Errorf(diag.Pos{File: dir}, "not a folder; name the folder that holds %s", FileName)
-	}
-	pos := diag.Pos{File: filepath.Join(dir, FileName)}
-	data, err := os.ReadFile(pos.File)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, diag.Errorf(pos, "no such file; name the folder that holds it, or write one with `bundle-gen init`")
-	}
-	if err != nil {
-		return nil, err
-	}
-	return Parse(dir, data, overrides)
-}
-
-// Parse reads the text of a config that belongs in dir.
-func Parse(dir string, data []byte, overrides Overrides) (*Config, error) {
-	c := Defaults(dir)
-	docs, err := object.ParseVerbatim(c.Pos("").File, data)
-	if err != nil {
-		return nil, err
-	}
-	if len(docs) > 1 {
-		return nil, diag.Errorf(diag.Pos{File: c.Pos("").File, Line: docs[1].Line}, "a second document; a config describes one service")
-	}
-	d := decoder{config: c, broken: map[string]bool{}}
-	if len(docs) == 1 {
-		d.decodeConfig(docs[0])
-	}
-	d.validate()
-	d.override(overrides)
-	return c, d.err()
 }
 
 // Pos returns the place of a key, given as a dotted path with list indexes
 // (sources.go.0), or of its nearest parent that the file has.
 func (c *Config) Pos(key string) diag.Pos {
-	for c.lines[key] == 0 && key != "" {
-		key = key[:max(strings.LastIndex(key, "."), 0)]
+	for ; key != ""; key = parentKey(key) {
+		if pos := c.places[key]; pos.File != "" {
+			return pos
+		}
 	}
-	return diag.Pos{File: filepath.Join(c.Dir, FileName), Line: c.lines[key]}
+	return diag.Pos{File: filepath.Join(c.Dir, FileName)}
 }
+
+func parentKey(key string) string { return key[:max(strings.LastIndex(key, "."), 0)] }

@@ -1,12 +1,14 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
@@ -15,18 +17,19 @@ import (
 // after an error, remembers each key's line, and suggests keys.
 type decoder struct {
 	config   *Config
+	origins  origins
 	problems []problem
 	// broken holds the keys that have an error, so that each gets only one.
 	broken map[string]bool
 }
 
 type problem struct {
-	line int
-	err  error
+	pos diag.Pos
+	err error
 }
 
 func (d *decoder) errorf(key, format string, args ...any) {
-	for k := key; ; k = k[:max(strings.LastIndex(k, "."), 0)] {
+	for k := key; ; k = parentKey(k) {
 		if d.broken[k] {
 			return
 		}
@@ -35,12 +38,15 @@ func (d *decoder) errorf(key, format string, args ...any) {
 		}
 	}
 	d.broken[key] = true
-	pos := d.config.Pos(key)
-	d.problems = append(d.problems, problem{pos.Line, diag.Errorf(pos, format, args...)})
+	d.errorAt(d.config.Pos(key), format, args...)
+}
+
+func (d *decoder) errorAt(pos diag.Pos, format string, args ...any) {
+	d.problems = append(d.problems, problem{pos, diag.Errorf(pos, format, args...)})
 }
 
 func (d *decoder) err() error {
-	slices.SortStableFunc(d.problems, func(a, b problem) int { return a.line - b.line })
+	slices.SortStableFunc(d.problems, func(a, b problem) int { return cmp.Or(cmp.Compare(a.pos.File, b.pos.File), a.pos.Line-b.pos.Line) })
 	var errs []error
 	for _, p := range d.problems {
 		errs = append(errs, p.err)
@@ -57,11 +63,17 @@ func (d *decoder) decode(n *object.Node, into reflect.Value, key string) {
 		return
 	}
 	if into.Type() == reflect.TypeOf(n) {
-		tree, err := object.Canonical(d.config.Pos("").File, n)
+		tree, err := object.Canonical(d.origins[n].File, n)
 		if err != nil {
-			d.problems, d.broken[key] = append(d.problems, problem{n.Line, err}), true
+			d.problems, d.broken[key] = append(d.problems, problem{d.origins[n], err}), true
 		}
 		into.Set(reflect.ValueOf(tree))
+		return
+	}
+	if into.Type() == reflect.TypeFor[*condition.Condition]() {
+		when, err := condition.Parse(n.Value)
+		d.check(key, err)
+		into.Set(reflect.ValueOf(when))
 		return
 	}
 	switch into.Kind() {
@@ -79,7 +91,7 @@ func (d *decoder) decode(n *object.Node, into reflect.Value, key string) {
 
 func (d *decoder) decodeMap(n *object.Node, into reflect.Value, key string) {
 	if !object.IsMap(n) {
-		d.errorf(key, "%s must be a map of keys and values", describe(key))
+		d.errorf(key, "%s must be a map of keys and values", key)
 		return
 	}
 	if into.Kind() == reflect.Map && into.IsNil() {
@@ -88,7 +100,7 @@ func (d *decoder) decodeMap(n *object.Node, into reflect.Value, key string) {
 	for i := 0; i < len(n.Content); i += 2 {
 		name, value := n.Content[i].Value, n.Content[i+1]
 		child := strings.TrimPrefix(key+"."+name, ".")
-		d.config.lines[child] = n.Content[i].Line
+		d.config.places[child] = d.origins[n.Content[i]]
 		if into.Kind() == reflect.Map {
 			element := reflect.New(into.Type().Elem()).Elem()
 			d.decode(value, element, child)
@@ -104,6 +116,8 @@ func (d *decoder) decodeMap(n *object.Node, into reflect.Value, key string) {
 	}
 }
 
+var topKeys = keysOf(reflect.TypeFor[Config]())
+
 // keysOf lists the keys of a struct, whose keyed fields come first.
 func keysOf(t reflect.Type) []string {
 	var keys []string
@@ -116,17 +130,15 @@ func keysOf(t reflect.Type) []string {
 }
 
 func (d *decoder) decodeList(n *object.Node, into reflect.Value, key string) {
-	items := object.Items(n)
 	if object.IsMap(n) {
-		d.errorf(key, "%s must be a list", describe(key))
+		d.errorf(key, "%s must be a list", key)
 		return
-	} else if !object.IsList(n) {
-		items = []*object.Node{n} // one item needs no brackets
 	}
+	items := asItems(n)
 	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 	for i, item := range items {
 		child := Item(key, i)
-		d.config.lines[child] = item.Line
+		d.config.places[child] = d.origins[item]
 		if object.IsNull(item) {
 			d.errorf(child, "%s has an empty item; remove it", key)
 		}
@@ -140,7 +152,7 @@ func (d *decoder) decodeScalar(n *object.Node, into reflect.Value, key string) {
 		if strings.HasSuffix(key, ".target") || strings.HasSuffix(key, ".object") {
 			advice = "write it as Kind/name"
 		}
-		d.errorf(key, "%s must be a single value; %s", describe(key), advice)
+		d.errorf(key, "%s must be a single value; %s", key, advice)
 		return
 	}
 	on, isBool := booleans[strings.ToLower(n.Value)]
@@ -170,10 +182,3 @@ var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": f
 
 // Item returns the key of a list's item, for Config.Pos.
 func Item(key string, i int) string { return key + "." + strconv.Itoa(i) }
-
-func describe(key string) string {
-	if key == "" {
-		return "the config"
-	}
-	return key
-}

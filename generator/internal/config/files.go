@@ -1,7 +1,9 @@
 package config
 
 import (
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,6 +54,17 @@ func (d *decoder) validateFiles() {
 		}
 		if f.ManagementPolicies != nil {
 			d.check(key+".managementPolicies", f.ManagementPolicies.Check(policy.ForFiles))
+		}
+	}
+}
+
+var fileStem = regexp.MustCompile(`^[a-z0-9][-a-z0-9._]*/?$`)
+
+func (d *decoder) validateFileNames() {
+	for _, pattern := range slices.Sorted(maps.Keys(d.config.FileNames)) {
+		key, stem := "fileNames."+pattern, d.config.FileNames[pattern]
+		if d.checkTarget(key, pattern); !fileStem.MatchString(stem) || strings.HasSuffix(stem, ".yaml") {
+			d.errorf(key, "invalid file name %q; write it in lower case and without .yaml, or a folder with / after it", stem)
 		}
 	}
 }

@@ -11,6 +11,9 @@ type Patch struct {
 	Scope  install.Scope `key:"scope"`
 	Patch  *object.Node  `key:"patch"`
 	Path   string        `key:"path"`
+
+	// Shared is set in the chart's own config, for a patch that the other formats have too.
+	Shared bool
 }
 
 func (d *decoder) validatePatches() {
@@ -19,10 +22,29 @@ func (d *decoder) validatePatches() {
 		switch key := Item("patches", i); {
 		case (p.Patch == nil) == (p.Path == ""):
 			d.errorf(key, "a patch needs either patch (in place) or path (a file)")
-		case p.Target != "" && !objectName.MatchString(p.Target):
-			d.errorf(key+".target", "invalid target %q; write Kind/name, where the name may hold *", p.Target)
-		case p.Scope != "" && p.Scope != install.ClusterScope && p.Scope != install.NamespaceScope:
-			d.errorf(key+".scope", install.BadScope, p.Scope)
+		case p.Target != "":
+			d.checkTarget(key+".target", p.Target)
+		}
+		d.checkScope(Item("patches", i)+".scope", p.Scope)
+	}
+}
+
+func (d *decoder) checkTarget(key, target string) {
+	if !objectPattern.MatchString(target) {
+		d.errorf(key, "invalid target %q; write Kind/name, where either may hold *", target)
+	}
+}
+
+func (d *decoder) checkScope(key string, scope install.Scope) {
+	if scope != "" && scope != install.ClusterScope && scope != install.NamespaceScope {
+		d.errorf(key, install.BadScope, scope)
+	}
+}
+
+func (c *Config) markShared(shared Patch) {
+	for i, p := range c.Patches {
+		if p.Target == shared.Target && p.Path == shared.Path && object.Equal(p.Patch, shared.Patch) {
+			c.Patches[i].Shared = true
 		}
 	}
 }

@@ -1,12 +1,15 @@
 package config
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // Path resolves a path that the config names.
 func (c *Config) Path(path string) string {
-	if filepath.IsAbs(path) {
+	if filepath.IsAbs(path) || strings.HasPrefix(path, presetPrefix) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(c.Dir, filepath.FromSlash(path))
@@ -32,4 +35,55 @@ func RealPath(path string) string {
 func Within(folder, path string) bool {
 	rel, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(rel)
+}
+
+// Holds reports whether output.holds covers the path, which then is the user's.
+func (c *Config) Holds(path string) bool {
+	return slices.ContainsFunc(c.Output.Holds, func(held string) bool { return Within(c.Abs(held), c.Abs(path)) })
+}
+
+func (d *decoder) validatePaths() {
+	c := d.config
+	if len(c.Sources.Go)+len(c.Sources.Manifests) == 0 && !d.broken["sources.go"] && !d.broken["sources.manifests"] {
+		d.errorf("sources", "no source; add `sources: {go: [./...]}` or `sources: {manifests: [PATH]}`")
+	}
+	var sources []string
+	for key, paths := range map[string][]string{"sources.go": c.Sources.Go, "sources.manifests": c.Sources.Manifests} {
+		for i, path := range paths {
+			if path == "" {
+				d.errorf(Item(key, i), "%s has an empty path; remove it", key)
+				continue
+			}
+			sources = append(sources, path)
+		}
+	}
+	sources = slices.DeleteFunc(slices.Concat(sources, c.Templates, slices.Collect(maps.Values(c.Data))), c.Holds)
+	slices.Sort(sources)
+	var earlier []string
+	for _, out := range []struct {
+		key    string
+		folder Folder
+	}{{"output.kustomize", c.Output.Kustomize}, {"output.helm", c.Output.Helm}, {"crds.placement", c.CRDChart()}} {
+		if out.folder == "" {
+			continue
+		}
+		folder := c.Abs(string(out.folder))
+		if filepath.IsAbs(string(out.folder)) {
+			d.errorf(out.key, "%s is an absolute path; make it relative to the config", out.key)
+		}
+		if Within(folder, c.Abs(".")) {
+			d.errorf(out.key, "%s (%s) holds the config; give the format a folder of its own", out.key, out.folder)
+		}
+		for _, source := range sources {
+			if Within(folder, c.Abs(source)) {
+				d.errorf(out.key, "%s (%s) holds the source %s; move one of them, or list the source under output.holds", out.key, out.folder, source)
+			}
+		}
+		for _, other := range earlier {
+			if Within(folder, other) || Within(other, folder) {
+				d.errorf(out.key, "%s (%s) overlaps another format's folder; give each its own", out.key, out.folder)
+			}
+		}
+		earlier = append(earlier, folder)
+	}
 }

@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,10 +17,11 @@ import (
 )
 
 var (
-	flagName     = regexp.MustCompile(`^--?[A-Za-z0-9][-A-Za-z0-9_.]*$`)
-	resourceName = regexp.MustCompile(`^[a-z0-9][-a-z0-9]*(\.[a-z0-9][-a-z0-9]*)*$`)
-	dropEntry    = regexp.MustCompile(`^(/.*|\*|[a-z0-9][-a-z0-9.]*(/[-a-z0-9.]+)?)$`)
-	objectName   = regexp.MustCompile(`^[A-Za-z0-9]+/[^/]+$`)
+	flagName      = regexp.MustCompile(`^--?[A-Za-z0-9][-A-Za-z0-9_.]*$`)
+	resourceName  = regexp.MustCompile(`^(\*\.)?[a-z0-9][-a-z0-9]*(\.[a-z0-9][-a-z0-9]*)*$`)
+	dropEntry     = regexp.MustCompile(`^(/.*|\*|[a-z0-9][-a-z0-9.]*(/[-a-z0-9.]+)?)$`)
+	objectName    = regexp.MustCompile(`^[A-Za-z0-9]+/[^/]+$`)
+	objectPattern = regexp.MustCompile(`^[*A-Za-z0-9]+/[^/]+$`)
 )
 
 func (d *decoder) validate() {
@@ -31,9 +31,11 @@ func (d *decoder) validate() {
 	d.validateOverlays()
 	d.validatePaths()
 	d.validateValues()
+	d.validateGrants()
 	d.validateChart()
 	d.validatePatches()
 	d.validateFiles()
+	d.validateFileNames()
 	d.validateTemplates()
 	choices := []Certificates{AutoCertificates, CertManager, NoCertificates}
 	if c := d.config.Certificates; !slices.Contains(choices, c) {
@@ -49,11 +51,8 @@ func (d *decoder) check(key string, err error) {
 
 func (d *decoder) validateIdentity() {
 	c := d.config
-	switch {
-	case c.APIVersion == "":
+	if c.APIVersion == "" {
 		d.errorf("apiVersion", "apiVersion is missing; add `apiVersion: %s`", APIVersion)
-	case c.APIVersion != APIVersion:
-		d.errorf("apiVersion", "unknown apiVersion %q; this bundle-gen reads %s", c.APIVersion, APIVersion)
 	}
 	switch {
 	case c.Name == "":
@@ -89,6 +88,9 @@ func (d *decoder) override(o Overrides) {
 	}
 	set("--version", o.Version, &d.config.Version, checkVersion)
 	set("--image", o.Image, &d.config.Image, image.Check)
+	if d.config.BareVersion {
+		d.config.Version = strings.TrimPrefix(d.config.Version, "v")
+	}
 }
 
 func (d *decoder) validateWatch() {
@@ -172,53 +174,5 @@ func (d *decoder) validateOverlays() {
 		if _, err := anything.Resolve(d.config.Overlays[name].Request()); err != nil {
 			d.errorf(key, "overlay %s: %s", name, strings.ReplaceAll(err.Error(), "\n", "; "))
 		}
-	}
-}
-
-func (d *decoder) validatePaths() {
-	c := d.config
-	if len(c.Sources.Go)+len(c.Sources.Manifests) == 0 && !d.broken["sources.go"] && !d.broken["sources.manifests"] {
-		d.errorf("sources", "no source; add `sources: {go: [./...]}` or `sources: {manifests: [PATH]}`")
-	}
-	var sources []string
-	for key, paths := range map[string][]string{"sources.go": c.Sources.Go, "sources.manifests": c.Sources.Manifests} {
-		for i, path := range paths {
-			if path == "" {
-				d.errorf(Item(key, i), "%s has an empty path; remove it", key)
-				continue
-			}
-			sources = append(sources, path)
-		}
-	}
-	if c.Templates != "" {
-		sources = append(sources, c.Templates)
-	}
-	slices.Sort(sources)
-	var earlier []string
-	for _, out := range []struct {
-		key    string
-		folder Folder
-	}{{"output.kustomize", c.Output.Kustomize}, {"output.helm", c.Output.Helm}, {"crds.placement", c.CRDChart()}} {
-		if out.folder == "" {
-			continue
-		}
-		folder := c.Abs(string(out.folder))
-		if filepath.IsAbs(string(out.folder)) {
-			d.errorf(out.key, "%s is an absolute path; make it relative to the config", out.key)
-		}
-		if Within(folder, c.Abs(".")) {
-			d.errorf(out.key, "%s (%s) holds the config; give the format a folder of its own", out.key, out.folder)
-		}
-		for _, source := range sources {
-			if Within(folder, c.Abs(source)) {
-				d.errorf(out.key, "%s (%s) holds the source %s; move one of them", out.key, out.folder, source)
-			}
-		}
-		for _, other := range earlier {
-			if Within(folder, other) || Within(other, folder) {
-				d.errorf(out.key, "%s (%s) overlaps another format's folder; give each its own", out.key, out.folder)
-			}
-		}
-		earlier = append(earlier, folder)
 	}
 }

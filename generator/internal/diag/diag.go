@@ -5,19 +5,26 @@ package diag
 import (
 	"errors"
 	"fmt"
+	"strconv"
 )
 
 // Pos is a place in a file. Line is 0 where only the file is known.
 type Pos struct {
 	File string
 	Line int
+	// Via names what the place brings in, if the matter lies in that.
+	Via string
 }
 
 func (p Pos) String() string {
-	if p.Line == 0 {
-		return p.File
+	text := p.File
+	if p.Line != 0 {
+		text += ":" + strconv.Itoa(p.Line)
 	}
-	return fmt.Sprintf("%s:%d", p.File, p.Line)
+	if p.Via != "" {
+		text += ": " + p.Via
+	}
+	return text
 }
 
 // Errorf returns an error that starts with the place, if there is one.

@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
@@ -73,7 +74,16 @@ func (c *Catalog) Scope(r Resource) Scope {
 	if scope, ok := c.scopes[r]; ok {
 		return scope
 	}
-	return builtin[r]
+	if scope, ok := builtin[r]; ok {
+		return scope
+	}
+	// A pattern such as *.acme.io covers that group, and those below it.
+	for group := r.Group; group != ""; _, group, _ = strings.Cut(group, ".") {
+		if scope, ok := c.scopes[Resource{group, "*"}]; ok && r.Plural != "*" {
+			return scope
+		}
+	}
+	return Unknown
 }
 
 // Resource returns the kind's resource: its CRD's, or the usual plural.

@@ -2,6 +2,7 @@ package object
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -27,6 +28,15 @@ func (id ID) String() string {
 		return id.Kind + "/" + id.Name
 	}
 	return id.Kind + "/" + id.Name + " in " + id.Namespace
+}
+
+// Matches reports whether a pattern Kind/name, in which * stands for any text,
+// names the object.
+func (id ID) Matches(pattern string) bool {
+	kind, name, _ := strings.Cut(pattern, "/")
+	kindMatches, _ := path.Match(strings.ToLower(kind), strings.ToLower(id.Kind))
+	nameMatches, _ := path.Match(name, id.Name)
+	return kindMatches && nameMatches
 }
 
 // Compare orders IDs by kind, then name.
@@ -70,4 +80,13 @@ func (o *Object) PosOf(path ...string) diag.Pos {
 		return diag.Pos{File: o.Pos.File, Line: n.Line}
 	}
 	return o.Pos
+}
+
+// CopyAll returns deep copies.
+func CopyAll(objects []*Object) []*Object {
+	copies := make([]*Object, len(objects))
+	for i, o := range objects {
+		copies[i] = &Object{Root: Copy(o.Root), Pos: o.Pos}
+	}
+	return copies
 }

@@ -5,8 +5,6 @@ package patch
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path"
 	"reflect"
 	"strings"
 
@@ -24,7 +22,9 @@ import (
 type Patch struct {
 	Pos diag.Pos
 	// Scope is empty for a patch that holds in both.
-	Scope  install.Scope
+	Scope install.Scope
+	// Shared is set in the chart's own plan, for a patch that another plan checks.
+	Shared bool
 	target string
 	body   *object.Node
 }
@@ -33,7 +33,7 @@ type Patch struct {
 func Read(cfg *config.Config, report *diag.Report) []Patch {
 	var patches []Patch
 	for i, entry := range cfg.Patches {
-		p := Patch{Pos: cfg.Pos(config.Item("patches", i)), Scope: entry.Scope, target: entry.Target}
+		p := Patch{Pos: cfg.Pos(config.Item("patches", i)), Scope: entry.Scope, Shared: entry.Shared, target: entry.Target}
 		if err := p.read(cfg, entry); err != nil {
 			report.Errorf(p.Pos, "%w", err)
 			continue
@@ -50,7 +50,7 @@ func (p *Patch) read(cfg *config.Config, entry config.Patch) error {
 		var err error
 		if entry.Path != "" {
 			file = cfg.Path(entry.Path)
-			text, err = os.ReadFile(file)
+			text, err = cfg.ReadFile(entry.Path)
 		}
 		docs, parseErr := object.Parse(file, text)
 		if err = errors.Join(err, parseErr); err != nil {
@@ -76,21 +76,21 @@ func (p *Patch) read(cfg *config.Config, entry config.Patch) error {
 }
 
 // Matches reports whether the object is one of the patch's targets.
-func (p Patch) Matches(id object.ID) bool {
-	kind, pattern, _ := strings.Cut(p.target, "/")
-	matches, _ := path.Match(pattern, id.Name)
-	return matches && strings.EqualFold(kind, id.Kind)
-}
+func (p Patch) Matches(id object.ID) bool { return id.Matches(p.target) }
 
-// Unmatched is the error for a patch that matched none of the objects.
-func (p Patch) Unmatched(objects []object.ID) error {
+// Unmatched reports a patch that matched none of the objects.
+func (p Patch) Unmatched(objects []object.ID, report *diag.Report) {
 	var names []string
 	for _, id := range objects {
 		if id.GroupKind != kinds.CRD || strings.HasPrefix(p.target, id.Kind) {
 			names = append(names, id.Kind+"/"+id.Name)
 		}
 	}
-	return diag.Errorf(p.Pos, "the patch matches nothing: there is no %s%s", p.target, diag.Suggest(p.target, names))
+	if p.Shared {
+		report.Notef(p.Pos, "the chart has no %s, so the patch holds in the other formats only; if the chart's has another name, put * in the target", p.target)
+	} else {
+		report.Errorf(p.Pos, "the patch matches nothing: there is no %s%s", p.target, diag.Suggest(p.target, names))
+	}
 }
 
 // Deletes reports whether the patch removes its targets.

@@ -82,6 +82,9 @@ func (l *linker) guessValue(path object.Path, setting, prefix, value string) {
 	default:
 		return
 	}
+	if slices.Contains(l.Config.References.Confirm, setting) {
+		return
+	}
 	l.report.Notef(l.entry.Object.Pos, "%s: guessed that %q in %s is %s, so it follows the install; if it is not, add `references: {ignore: [%s]}`", l.id, value, setting, what, setting)
 }
 

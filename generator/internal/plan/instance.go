@@ -48,7 +48,7 @@ func (p *Plan) Instances(in install.Install) ([]Instance, error) {
 	var instances []Instance
 	for _, e := range p.Entries {
 		v := e.Variants[CaseOf(in.Mode)]
-		if v == nil || e.Option != "" && !slices.Contains(in.Options, e.Option) {
+		if v == nil || !e.Exists(len(in.Watched)) || e.Option != "" && !slices.Contains(in.Options, e.Option) {
 			continue
 		}
 		places := []string{""}
@@ -61,7 +61,9 @@ func (p *Plan) Instances(in install.Install) ([]Instance, error) {
 			if err != nil {
 				return nil, err
 			}
-			instances = append(instances, Instance{e, v, patch, tree})
+			instance := Instance{e, v, patch, tree}
+			instance.settleRules(len(in.Watched))
+			instances = append(instances, instance)
 		}
 	}
 	return instances, nil

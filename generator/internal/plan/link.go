@@ -92,6 +92,8 @@ func (l *linker) opaque(path object.Path) bool {
 		return false
 	case l.id.GroupKind == kinds.CRD:
 		return last == 1 && path[0] == "spec" && path[1] != "conversion"
+	case l.entry.Conditional != nil && path[0] == "rules": // an install has only some of them
+		return true
 	case l.id.GroupKind == kinds.ConfigMap || l.id.GroupKind == kinds.Secret:
 		return path[0] != "metadata"
 	default:

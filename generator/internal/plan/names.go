@@ -1,9 +1,7 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
@@ -27,7 +25,7 @@ func (p *planner) settleNames() {
 	for _, e := range p.Entries {
 		id := e.Object.ID()
 		e.Fixed = e.Source != nil && p.Kept[id] || slices.Contains(meaningfulNames, id.GroupKind)
-		if v := e.namespaced(); v == nil || v.Part != install.Cluster {
+		if v := e.namespaced(); v == nil || v.Part != install.Cluster || !p.Config.NamespaceScope.Suffix {
 			continue
 		}
 		takesDots := id.GroupKind != kinds.Service && id.GroupKind != kinds.StatefulSet
@@ -77,41 +75,4 @@ func (p *planner) nameMainFiles() {
 	if role := p.RoleOf(best); role != nil {
 		p.entries[role].File = mainRoleFile
 	}
-}
-
-var (
-	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
-	unsafe    = regexp.MustCompile(`[^a-z0-9._]+`)
-)
-
-// nameFiles gives every entry a file name that is safe on any file system.
-func (p *planner) nameFiles() {
-	used := map[string]bool{"kustomization": true, "namespace": true, "validate": true, "extra-objects": true, "role": true, "role-binding": true}
-	for _, file := range []string{mainRoleFile, mainBindingFile} {
-		used[file], used[file+"-cluster"] = true, true
-	}
-	for _, e := range p.Entries {
-		if e.File != "" {
-			continue
-		}
-		stem := p.fileStem(e.Object)
-		e.File = stem
-		for n := 2; used[e.File]; n++ {
-			e.File = stem + "-" + strconv.Itoa(n)
-		}
-		used[e.File] = true
-	}
-}
-
-func (p *planner) fileStem(o *object.Object) string {
-	id := o.ID()
-	stem := object.Text(o.Root, "spec", "group") + "_" + object.Text(o.Root, "spec", "names", "plural")
-	if id.GroupKind != kinds.CRD {
-		stem = wordStart.ReplaceAllString(id.Kind, "$1$3-$2$4")
-		if id.Name != p.Config.Name || id.GroupKind == kinds.Role || id.GroupKind == kinds.RoleBinding {
-			stem += "-" + strings.TrimPrefix(id.Name, p.Config.Name+"-")
-		}
-	}
-	// Helm skips a file that starts with an underscore.
-	return kinds.Fit(strings.Trim(unsafe.ReplaceAllString(strings.ToLower(stem), "-"), "-._"), 120)
 }

@@ -29,7 +29,7 @@ func (p *planner) applyScopedPatches() {
 			}
 		}
 		if !matched {
-			p.report.Add(scoped.Unmatched(ids))
+			scoped.Unmatched(ids, p.report)
 		}
 	}
 }

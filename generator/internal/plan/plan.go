@@ -64,6 +64,8 @@ type Entry struct {
 	File, PatchFile string
 	// Option is set if installs hold the object only on request.
 	Option install.Option
+	// Conditional is set for the role of a grant, and for its binding.
+	Conditional *Conditional
 	// Base is the unpatched object.
 	Base *Variant
 	// Variants has nil for a case without the object.
@@ -116,6 +118,7 @@ func New(b *bundle.Bundle, report *diag.Report) *Plan {
 		p.scopeBuiltinBindings,
 		p.keepLeaderElection,
 		p.applyScopedPatches,
+		p.addGrants,
 		p.switchOff,
 		p.addAggregatedRoles,
 		p.addInstallerRole,

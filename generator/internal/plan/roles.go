@@ -134,7 +134,10 @@ func (p *planner) split(role *object.Object, t rules.Tiers, bindings []*object.O
 		p.narrow(tier, t.Cluster)
 		return
 	}
-	if len(t.Cluster) > 0 {
+	if len(t.Cluster) > 0 && !p.Config.SplitRoles {
+		p.addClusterTier(role, t.Cluster, bindings, namespaceCases...)
+		e.edit(func(ed editor) { ed.put(rulesPath, rules.Node(t.Namespaced)) })
+	} else if len(t.Cluster) > 0 {
 		p.addClusterTier(role, t.Cluster, bindings, ClusterWide, WatchingOwn, WatchingOthers)
 		e.Object = withRules(role, role.Name(), t.Namespaced)
 		e.Base.Tree = e.Object.Root

@@ -50,7 +50,12 @@ func Render(files fs.FS, path string, data any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := template.New(path).Delims("[[", "]]").Option("missingkey=error").Funcs(functions()).Parse(string(text))
+	return Run(path, string(text), data)
+}
+
+// Run runs a template's text. The name is for messages.
+func Run(name, text string, data any) ([]byte, error) {
+	t, err := template.New(name).Delims("[[", "]]").Option("missingkey=error").Funcs(functions()).Parse(text)
 	if err != nil {
 		return nil, err
 	}

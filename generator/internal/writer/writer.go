@@ -38,6 +38,8 @@ type Changes struct {
 	cfg *config.Config
 	// listed is the inventory on disk, and owned is what it should be.
 	listed, owned []string
+	// wanted are the paths of all generated files, sorted.
+	wanted []string
 	// inventory is the inventory's own text on disk, or nil.
 	inventory []byte
 	files     []change
@@ -55,10 +57,14 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 		folders = append(folders, cfg.Abs(folder))
 	}
 	wanted := slices.Sorted(maps.Keys(files))
+	c.wanted = wanted
 	for _, path := range wanted {
 		if cfg.PolicyOf(path).Allows(policy.Create) && !c.inside(folders, path) {
 			report.Errorf(c.pos(filepath.Dir(path)), "a link leads this folder out of the output folder; replace it with a real folder")
 			continue
+		}
+		if cfg.Holds(path) {
+			report.Errorf(c.pos(path), "this file would be generated into a source that output.holds lists; move the source, or the file with fileNames")
 		}
 		c.compare(path, files[path], report)
 	}
@@ -69,7 +75,7 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 	}
 	folders = append(folders, c.formerFolders()...)
 	for _, path := range c.listed {
-		if sortedHas(wanted, path) || !cfg.PolicyOf(path).Allows(policy.Delete) {
+		if sortedHas(wanted, path) || cfg.Holds(path) || !cfg.PolicyOf(path).Allows(policy.Delete) {
 			continue
 		}
 		if _, err := os.Lstat(cfg.Path(path)); err != nil {

@@ -55,12 +55,12 @@ spec:
       containers:
       - name: manager
         args:
-        - serve
         - --log-level=info
         - --preheat=true
         - --tray=top
         - --tray=2
         - --gates=Grill=false,Steam=true
+        - serve
         env:
         - name: FIRST
           value: one

@@ -18,6 +18,7 @@ const (
 	tagWhen    = "!when"
 	tagHoisted = "!hoisted"
 	tagEither  = "!either"
+	tagGroup   = "!group"
 	tagDefine  = "!define"
 )
 
@@ -62,6 +63,9 @@ func ranging(pipeline string, n *object.Node) *object.Node {
 
 // either is a when and its else branches, in one place.
 func either(branches ...*object.Node) *object.Node { return placeholder(tagEither, "", branches...) }
+
+// group is several items of a list, in one place.
+func group(items ...*object.Node) *object.Node { return placeholder(tagGroup, "", items...) }
 
 // defining stands for n, and also defines a named template that holds a list.
 func defining(name string, list, n *object.Node) *object.Node {

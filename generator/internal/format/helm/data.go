@@ -9,6 +9,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -29,13 +30,22 @@ type templateData struct {
 	// Reasons are render's words for refusing an install.
 	Reasons map[string]string
 	// Stems are the exceptions to the rule for putting fullnameOverride in front.
-	Stems         map[string]string
+	Stems map[string]string
+	// Prefixes are what it replaces.
+	Prefixes []string
+	// FollowsRelease and IgnoresWatch are chart.names and chart.ignoreWatchInCluster.
+	FollowsRelease, IgnoresWatch bool
+	// HasConditions is set if the config has any.
+	HasConditions bool
+	Notes         []note
 	HasController bool
 	// CRDs are the service's, and Templated is set if this chart's templates hold them.
 	CRDs      []string
 	Templated bool
 	// ClusterPart lists what a cluster admin installs for each tenant.
 	ClusterPart []string
+	// ClusterWhen are the conditions under which there is more of it.
+	ClusterWhen []string
 	// Installer is the pipeline that names the installer role, if there is one.
 	Installer string
 	// Certificate is set if the chart offers a choice of certificate. CAInCRDs
@@ -43,6 +53,16 @@ type templateData struct {
 	Certificate, CAInCRDs, CAInCluster bool
 	Conversion                         bool
 	Values                             []row
+}
+
+// note is a paragraph of NOTES.txt, and the pipeline that says when it is printed.
+type note struct{ When, Text string }
+
+func (c *chart) addNotes() {
+	for i, n := range c.plan.Config.Chart.Notes {
+		when := c.holds(n.When, c.plan.Config.Pos(config.Item("chart.notes", i)))
+		c.notes = append(c.notes, note{when, strings.ReplaceAll(strings.TrimSpace(n.Text), "{{", `{{ "{{" }}`)})
+	}
 }
 
 type account struct{ Key, Value string }
@@ -65,6 +85,8 @@ func (c *chart) templateData() templateData {
 		Notice: format.Notice, chart: c, Name: c.name, Service: p.Config.Name, Version: p.Config.Version,
 		ForCRDs: c.forCRDs, Placement: p.Config.CRDs.Placement, Helpers: c.helpers,
 		HasController: p.Controller != nil && !c.forCRDs, Templated: slices.ContainsFunc(c.entries, isCRD),
+		Prefixes: c.prefixes(), FollowsRelease: c.followsRelease(), IgnoresWatch: p.Config.Chart.IgnoreWatchInCluster,
+		HasConditions: len(c.uses)+len(c.notes)+len(p.Config.Grants)+len(p.Config.Chart.Patches) > 0, Notes: c.notes,
 		Offer: p.Offer, Stems: c.stems(), Values: c.rows(), Certificate: p.Serving != nil,
 		Reasons: map[string]string{
 			"BadScope": install.BadScope, "BadNamespace": install.BadNamespace, "BadWatched": install.BadWatched,
@@ -87,6 +109,10 @@ func (c *chart) templateData() templateData {
 			data.Conversion = data.Conversion || plan.Converts(e.Object)
 		case e.Option == install.InstallerRole:
 			data.Installer = c.include(nameHelper(e), strconv.Quote(e.Object.Name()))
+		case e.Conditional != nil:
+			if e.Object.Is(kinds.ClusterRole) && v.Part == install.Cluster {
+				data.ClusterWhen = append(data.ClusterWhen, operand(c.anyRule(e.Conditional.Rules)))
+			}
 		case e.Option == "" && v != nil && v.Part == install.Cluster && !slices.Contains(data.ClusterPart, e.Object.ID().Kind):
 			data.ClusterPart = append(data.ClusterPart, e.Object.ID().Kind)
 		}
@@ -116,14 +142,19 @@ func (c *chart) stems() map[string]string {
 	slices.Sort(names)
 	names = slices.Compact(names)
 	has := func(name string) bool { _, found := slices.BinarySearch(names, name); return found }
-	stems, service := map[string]string{}, c.plan.Config.Name
+	stems, prefixes := map[string]string{}, c.prefixes()
+	prefixed := func(stem string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return has(prefix + "-" + stem) })
+	}
 	for _, name := range names {
-		rest, leads := strings.CutPrefix(name, service)
-		if leads && (rest == "" || strings.ContainsAny(rest[:1], "-.:")) || !has(service+"-"+name) {
+		if !prefixed(name) || slices.ContainsFunc(prefixes, func(prefix string) bool {
+			rest, leads := strings.CutPrefix(name, prefix)
+			return leads && (rest == "" || strings.ContainsAny(rest[:1], "-.:"))
+		}) {
 			continue
 		}
 		stem := name
-		for n := 2; has(stem) || has(service+"-"+stem); n++ {
+		for n := 2; has(stem) || prefixed(stem); n++ {
 			stem = name + "-" + strconv.Itoa(n)
 		}
 		stems[name] = stem

@@ -91,7 +91,7 @@ func (e *emitter) unwrap(members []member) []member {
 	var plain []member
 	for _, m := range members {
 		switch m.value.Tag {
-		case tagEither:
+		case tagEither, tagGroup:
 			for _, branch := range m.value.Content {
 				plain = append(plain, member{m.key, branch})
 			}

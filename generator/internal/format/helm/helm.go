@@ -21,9 +21,12 @@ import (
 var features = []func(*chart){
 	(*chart).addScope,
 	(*chart).addNames,
+	(*chart).addReleaseLabels,
 	(*chart).addCRDs,
 	(*chart).addCustomResources,
 	(*chart).addOwnValues,
+	(*chart).addGrants,
+	(*chart).addPatches,
 	(*chart).addWebhooks,
 	(*chart).addCertificate,
 	(*chart).addWorkloads,
@@ -32,20 +35,31 @@ var features = []func(*chart){
 	(*chart).addNetworkPolicy,
 	(*chart).addMetrics,
 	(*chart).addMetadata,
+	(*chart).addExtensions,
+	(*chart).addNotes,
 	(*chart).addExtraObjects,
 }
 
 type chart struct {
 	format.Output
-	plan *plan.Plan
-	name string
+	plan   *plan.Plan
+	report *diag.Report
+	name   string
 	// forCRDs is set in the chart that holds only the CRDs.
 	forCRDs bool
 	entries []*plan.Entry
 	values  []value
 	claims  []claim
+	uses    []use
+	notes   []note
 	// edits put placeholders into each version of an entry's tree.
 	edits map[*plan.Entry][]func(tree *object.Node)
+	// editing is the case of the tree that the edits are run on.
+	editing plan.Case
+	// lastFlag and lastEnv are what the latest value put into a container.
+	lastFlag, lastEnv map[*object.Node]*object.Node
+	// extensions are the pipelines that chart.patches add to a map of strings.
+	extensions map[*object.Node][]string
 	// guards are conditions on an entry, beyond its part and its cases.
 	guards map[*plan.Entry][]string
 	// more are the values with an entry's further labels and annotations.
@@ -63,11 +77,12 @@ type chart struct {
 
 type namedHelper struct{ Name, Pipeline string }
 
-func newChart(p *plan.Plan, name string, wanted func(*plan.Entry) bool) *chart {
+func newChart(p *plan.Plan, report *diag.Report, name string, wanted func(*plan.Entry) bool) *chart {
 	c := &chart{
-		plan: p, name: name, templates: []string{"templates/_helpers.tpl"},
+		plan: p, report: report, name: name, templates: []string{"templates/_helpers.tpl"},
 		edits: map[*plan.Entry][]func(*object.Node){}, guards: map[*plan.Entry][]string{}, more: map[*plan.Entry]moreMetadata{},
 		accounts: map[*plan.Entry]string{}, bases: map[*plan.Entry]*object.Node{},
+		lastFlag: map[*object.Node]*object.Node{}, lastEnv: map[*object.Node]*object.Node{}, extensions: map[*object.Node][]string{},
 	}
 	for _, e := range p.Entries {
 		if wanted(e) && slices.ContainsFunc(p.Cases, func(in plan.Case) bool { return e.Variants[in] != nil }) {
@@ -80,24 +95,22 @@ func newChart(p *plan.Plan, name string, wanted func(*plan.Entry) bool) *chart {
 // Format returns the files of the chart.
 func Format(p *plan.Plan, report *diag.Report) format.Files {
 	placement := p.Config.CRDs.Placement
-	c := newChart(p, p.Config.Name, func(e *plan.Entry) bool { return !isCRD(e) || placement == config.InTemplates })
+	c := newChart(p, report, p.Config.ChartName(), func(e *plan.Entry) bool { return !isCRD(e) || placement == config.InTemplates })
 	c.templates = append(c.templates, "templates/validate.yaml", "templates/NOTES.txt", "README.md")
 	for _, feature := range features {
 		feature(c)
 	}
+	c.checkUses(report)
 	if c.checkValues(report); report.Failed() {
 		return nil
 	}
 	if placement == config.InFolder {
 		c.writeCRDFolder(report)
 	}
-	own, err := p.Config.OwnTemplates()
-	report.Add(err)
-	for _, name := range own {
-		if file, ok := strings.CutPrefix(name, "chart/"); ok && strings.HasPrefix(file, "templates/") {
-			if c.own = append(c.own, file); slices.Contains(c.templates, file) {
-				report.Errorf(p.Config.Pos("templates"), "template %s would take the place of ours, which the chart needs; give it another name, or replace ours on purpose as chart/%s", name, path.Base(file))
-			}
+	for _, name := range p.Config.OwnTemplates("chart/templates/") {
+		file := strings.TrimPrefix(name, "chart/")
+		if c.own = append(c.own, file); slices.Contains(c.templates, file) {
+			report.Errorf(p.Config.TemplatePos(name), "template %s would take the place of ours, which the chart needs; give it another name, or replace ours on purpose as chart/%s", name, path.Base(file))
 		}
 	}
 	return c.write(report, "Installs "+c.name+".")
@@ -105,9 +118,12 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 
 // CRDFormat returns the files of the CRDs' own chart.
 func CRDFormat(p *plan.Plan, report *diag.Report) format.Files {
-	c := newChart(p, p.Config.Name+"-crds", isCRD)
+	c := newChart(p, report, p.Config.ChartName()+"-crds", isCRD)
 	c.forCRDs, c.templates = true, append(c.templates, "templates/NOTES.txt", "README.md")
 	if slices.ContainsFunc(p.Objects, plan.Converts) { // their webhook's Service follows these
+		if c.followsRelease() {
+			report.Errorf(p.Config.Pos("chart.names"), "with names that follow the release, the CRDs' own chart cannot find their conversion webhook's Service; use the placement templates")
+		}
 		c.addNames()
 		c.addCertificate()
 	}
@@ -140,8 +156,6 @@ func (c *chart) edit(e *plan.Entry, change func(tree *object.Node)) {
 }
 
 func (c *chart) guard(e *plan.Entry, condition string) { c.guards[e] = append(c.guards[e], condition) }
-
-func (c *chart) holds(e *plan.Entry) bool { return slices.Contains(c.entries, e) }
 
 // entryOf returns the entry of one of the Bundle's objects, or nil.
 func (c *chart) entryOf(o *object.Object) *plan.Entry {

@@ -65,7 +65,7 @@ func (c *chart) emitEntry(out *emitter, e *plan.Entry) {
 	for _, in := range c.plan.Cases {
 		offered |= 1 << in
 		if v := e.Variants[in]; v != nil {
-			versions = append(versions, version{1 << in, c.treeOf(e, v)})
+			versions = append(versions, version{1 << in, c.treeOf(e, in)})
 			parts = slices.Compact(append(parts, c.read(partSwitches[v.Part])))
 			perNamespace = perNamespace || v.PerNamespace
 		}
@@ -95,8 +95,10 @@ func (c *chart) emitEntry(out *emitter, e *plan.Entry) {
 }
 
 // treeOf returns a variant with placeholders for its links and for the values.
-func (c *chart) treeOf(e *plan.Entry, v *plan.Variant) *object.Node {
+func (c *chart) treeOf(e *plan.Entry, in plan.Case) *object.Node {
+	v := e.Variants[in]
 	tree := object.Copy(v.Tree)
+	c.editing = in
 	for _, link := range v.Links {
 		n := c.fill(link.Text)
 		if link.OnlyRenamed {
@@ -142,7 +144,7 @@ func (c *chart) pipeline(piece plan.Piece) string {
 		}
 		return c.include(nameHelper(piece.Of), source)
 	case plan.SelectorValue:
-		return c.include("name", source)
+		return c.selectorValue(piece.Value)
 	default:
 		return source
 	}

@@ -28,16 +28,10 @@ func (c *chart) addOwnValues() {
 			joined = items + " | join " + strconv.Quote(t.Separator())
 		}
 		if t.Flag != "" {
-			c.tieFlag(t, read, items, joined)
+			c.tieFlag(setting{t, read, items, joined})
 		}
 		if t.Env != "" {
-			c.editAt(c.placeOf(*t.In), object.Path{"env"}, func(tree *object.Node, path object.Path) {
-				for _, env := range object.Items(tree, path...) {
-					if object.Text(env, "name") == t.Env {
-						object.Set(env, quoted(joined), "value")
-					}
-				}
-			})
+			c.tieEnv(setting{t, read, items, joined})
 		}
 		if t.Object != nil {
 			c.tieOwnField(t, v, joined)
@@ -54,12 +48,14 @@ func effect(t bundle.Tie) string {
 		return "Sets " + cmp.Or(t.Flag, t.Env) + "."
 	case t.Field != nil:
 		return "Sets " + t.Field.Path + " of " + t.Field.Object + "."
+	case t.Enables != nil:
+		return "Installs " + strings.Join(t.Enables, " and ") + "."
 	}
-	return "Installs " + strings.Join(t.Enables, " and ") + "."
+	return "One of the service's own settings."
 }
 
 func schemaOf(t bundle.Tie) schema {
-	asText := t.Flag+t.Env != "" || t.AsText
+	asText := t.Field == nil || t.Flag+t.Env != "" || t.AsText
 	switch {
 	case t.Enum != nil:
 		return schema{Type: str.Type, Enum: t.Enum}
@@ -73,28 +69,6 @@ func schemaOf(t bundle.Tie) schema {
 		return schema{Type: types{"number", "string"}, Pattern: `^-?[0-9]+(\.[0-9]+)?$`}
 	}
 	return schema{Type: types{cmp.Or(map[config.ValueType]string{config.ListType: "array", config.MapType: "object"}[t.Type], string(t.Type))}}
-}
-
-func (c *chart) tieFlag(t bundle.Tie, read, items, joined string) {
-	flag := strconv.Quote(t.Flag + "=")
-	arg := when(joined, quoted(call("print", flag, joined)))
-	switch {
-	case t.Type == config.BooleanType && !t.Explicit:
-		arg = when(read, object.String(t.Flag))
-	case t.IsCollection() && t.Join == "":
-		arg = ranging(items, quoted(call("print", flag, ".")))
-	}
-	c.editAt(c.placeOf(*t.In), nil, func(tree *object.Node, container object.Path) {
-		list, at := bundle.FlagPlace(object.Get(tree, container...))
-		path := container.At(list)
-		words := object.Items(tree, path...)
-		isDefault := func(n *object.Node) bool { return slices.Contains(t.Args(), object.Text(n)) }
-		if first := slices.IndexFunc(words, isDefault); first >= 0 {
-			at = first
-		}
-		words = slices.Concat(words[:at], []*object.Node{arg}, slices.DeleteFunc(slices.Clone(words[at:]), isDefault))
-		object.Set(tree, object.List(words...), path...)
-	})
 }
 
 func (c *chart) tieOwnField(t bundle.Tie, v value, joined string) {
@@ -131,6 +105,16 @@ func (c *chart) renamed(path object.Path) (object.Path, diag.Pos) {
 		return path, diag.Pos{}
 	}
 	return slices.Concat(strings.Split(best.Path, "."), path[strings.Count(best.Renames, ".")+1:]), best.Pos
+}
+
+// redefinition returns the entry of `values:` that renames exactly this standard value.
+func (c *chart) redefinition(standard object.Path) config.Value {
+	for _, t := range c.plan.Ties {
+		if t.Renames == strings.Join(standard, ".") {
+			return t.Value
+		}
+	}
+	return config.Value{}
 }
 
 func startsWith(path, prefix object.Path) bool {

@@ -23,7 +23,11 @@ func (c *chart) addAccount(prefix object.Path, workload *object.Object) {
 	} else {
 		name := c.declareAt(prefix.At("name"), text, object.String(""), "The ServiceAccount's name, which every binding follows. Empty means "+e.Object.Name()+", under fullnameOverride.")
 		helper := "account." + e.Object.Name()
-		c.define(helper, c.asText(name)+" | "+call("default", c.include(nameHelper(e), strconv.Quote(e.Object.Name()))))
+		unnamed := c.include(nameHelper(e), strconv.Quote(e.Object.Name()))
+		if c.redefinition(prefix.At("name")).Default != nil { // the usual name is no longer what empty is for
+			unnamed = `"default"`
+		}
+		c.define(helper, c.asText(name)+" | "+call("default", unnamed))
 		c.accounts[e] = c.include(helper)
 		c.accountNames = append(c.accountNames, c.values[len(c.values)-1].path)
 	}

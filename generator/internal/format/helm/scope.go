@@ -27,5 +27,9 @@ func (c *chart) addScope() {
 
 func (c *chart) addNames() {
 	c.declare("namespaceOverride", text, "", "The install namespace, if it is not the release's.")
-	c.declare("fullnameOverride", text, "", "Replaces a leading "+strconv.Quote(c.plan.Config.Name)+" in the objects' names, or goes in front of them. Set it for a second install in one namespace.")
+	description := "Replaces a leading " + strconv.Quote(c.plan.Config.Name) + " in the objects' names, or goes in front of them. Set it for a second install in one namespace."
+	if c.followsRelease() {
+		description = "What the objects' names start with. Empty means the release's name, with the chart's after it unless it holds that already."
+	}
+	c.declare("fullnameOverride", text, "", description)
 }

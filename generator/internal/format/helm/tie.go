@@ -66,6 +66,9 @@ func asJSON(_ *chart, value string) *object.Node { return inline(call("toJson", 
 var (
 	mapShape     = shape{anyMap, struct{}{}, asYAML, truthy}
 	objectsShape = shape{objects, []any{}, asYAML, truthy}
+	namesShape   = shape{schema{Type: objects.Type, Items: &schema{Type: types{"object", "string"}}}, []any{}, func(c *chart, value string) *object.Node {
+		return block(call("include "+c.helper("named"), value))
+	}, truthy}
 	booleanShape = shape{boolean, false, asJSON, truthy}
 	countShape   = shape{count, nil, asJSON, notNull}
 	amountShape  = shape{schema{Type: types{"integer", "string", "null"}, Pattern: `^[0-9]+%$`}, nil, asJSON, notNull}
@@ -95,6 +98,7 @@ func (c *chart) tie(name object.Path, p place, field object.Path, s shape, descr
 		}
 	}
 	value := c.declareAt(name, s.schema, initial, description)
+	initial = c.values[len(c.values)-1].initial
 	c.claim(p, field, name)
 	c.editAt(p, field, func(tree *object.Node, path object.Path) {
 		written := s.write(c, value)
@@ -150,6 +154,10 @@ func (c *chart) extend(p place, field, value, items string) {
 // extendMap adds the maps that the pipelines give to a map of strings, which may
 // be absent. The keys that it has already win.
 func (c *chart) extendMap(tree *object.Node, path object.Path, maps ...string) {
+	if existing := object.Get(tree, path...); existing != nil {
+		maps = slices.Concat(c.extensions[existing], maps)
+		delete(c.extensions, existing)
+	}
 	var own []string
 	for key := range object.Fields(tree, path...) {
 		own = append(own, strconv.Quote(key))

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -70,7 +71,14 @@ func (c *chart) declare(path string, s schema, initial any, description string) 
 
 func (c *chart) declareAt(standard object.Path, s schema, initial *object.Node, description string) string {
 	path, pos := c.renamed(standard)
-	c.values = append(c.values, value{path, description, s, initial, standard, pos})
+	own := c.redefinition(standard)
+	if own.Enum != nil {
+		s.Enum = own.Enum
+	}
+	if own.Default != nil && initial.Tag != own.Default.Tag && !object.IsNull(initial) {
+		c.report.Errorf(pos, "value %s needs a default of the same type as %s", own.Path, object.JSON(initial))
+	}
+	c.values = append(c.values, value{path, cmp.Or(own.Description, description), s, cmp.Or(own.Default, initial), standard, pos})
 	return reader(path)
 }
 
@@ -113,6 +121,9 @@ func (c *chart) writeValues() {
 	root.insert(object.Path{"global"}, &schema{Type: types{"object"}})
 	root.Properties["global"].AdditionalProperties = nil
 	root.insert(object.Path{"enabled"}, &schema{Type: types{"boolean"}})
+	if c.plan.Config.Chart.OpenSchema {
+		root.open()
+	}
 	data, err := object.IndentedJSON(object.From(root))
 	c.Add("values.schema.json", data, err)
 
@@ -140,6 +151,17 @@ func (s *schema) insert(path object.Path, leaf *schema) *schema {
 		s.Required = append(s.Required, key)
 	}
 	return s.Properties[key].insert(path[1:], leaf)
+}
+
+// open lets a schema take keys that it does not know, and any text.
+func (s *schema) open() {
+	s.AdditionalProperties = nil
+	if slices.Equal(s.Type, str.Type) || slices.Equal(s.Type, text.Type) {
+		s.Pattern = ""
+	}
+	for _, property := range s.Properties {
+		property.open()
+	}
 }
 
 // writeLevel writes the values that share their first `depth` keys, in the

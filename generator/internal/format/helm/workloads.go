@@ -19,7 +19,7 @@ type fieldValue struct {
 }
 
 var podValues = []fieldValue{
-	{"imagePullSecrets", "imagePullSecrets", objectsShape, "Secrets for pulling the images, each as {name: NAME}."},
+	{"imagePullSecrets", "imagePullSecrets", namesShape, "Secrets for pulling the images, each as NAME or {name: NAME}."},
 	{"podSecurityContext", "securityContext", mapShape, "The pod's security context. Set a key to null to unset it, as OpenShift needs for runAsUser."},
 	{"nodeSelector", "nodeSelector", textsShape, "Labels that the pod's node must have."},
 	{"tolerations", "tolerations", objectsShape, "Taints that the pod tolerates."},
@@ -180,7 +180,7 @@ func (c *chart) configMapsOf(e *plan.Entry) []*plan.Entry {
 	var used []*plan.Entry
 	object.Walk(object.Get(e.Object.Root, kinds.PodSpec(e.Object.ID().GroupKind)...), func(path object.Path, n *object.Node) bool {
 		if len(path) > 0 && strings.HasPrefix(path[len(path)-1], "configMap") {
-			if o := c.plan.Find(kinds.ConfigMap, e.Object.Namespace(), object.Text(n, "name")); o != nil && c.holds(c.entryOf(o)) && !slices.Contains(used, c.entryOf(o)) {
+			if o := c.plan.Find(kinds.ConfigMap, e.Object.Namespace(), object.Text(n, "name")); o != nil && slices.Contains(c.entries, c.entryOf(o)) && !slices.Contains(used, c.entryOf(o)) {
 				used = append(used, c.entryOf(o))
 			}
 		}

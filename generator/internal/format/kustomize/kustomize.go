@@ -57,10 +57,12 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 	return w.Files
 }
 
-func inBase(e *plan.Entry) bool { return e.Variants[plan.ClusterWide] != nil && e.Option == "" }
+func inBase(e *plan.Entry) bool {
+	return e.Variants[plan.ClusterWide] != nil && e.Option == "" && e.Exists(0)
+}
 
 func (w *writer) writeBase() {
-	resources := map[string][]string{}
+	resources, files := map[string][]string{}, map[string][]*object.Node{}
 	for _, e := range w.plan.Entries {
 		if !inBase(e) {
 			continue
@@ -74,8 +76,14 @@ func (w *writer) writeBase() {
 		case e.Base.Part == install.Controller:
 			folder = "controller"
 		}
-		resources[folder] = append(resources[folder], e.File+".yaml")
-		w.AddYAML(path.Join(folder, e.File+".yaml"), "", w.plan.BaseTree(e))
+		file := path.Join(folder, e.File+".yaml")
+		if files[file] == nil {
+			resources[folder] = append(resources[folder], e.File+".yaml")
+		}
+		files[file] = append(files[file], w.plan.BaseTree(e))
+	}
+	for file, trees := range files {
+		w.AddYAML(file, "", trees...)
 	}
 	for _, folder := range baseFolders {
 		w.writeKustomization(folder, "", types.Kustomization{Resources: resources[folder]})

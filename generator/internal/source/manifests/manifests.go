@@ -20,11 +20,8 @@ const helmAdvice = "render the chart first (helm template NAME CHART --include-c
 // Read reads every entry of sources.manifests.
 func Read(cfg *config.Config, report *diag.Report) []*object.Object {
 	r := reader{report: report}
-	for _, folder := range cfg.OutputFolders() {
+	for _, folder := range slices.Concat(cfg.OutputFolders(), cfg.Templates) {
 		r.skipped = append(r.skipped, cfg.Abs(folder))
-	}
-	if cfg.Templates != "" {
-		r.skipped = append(r.skipped, cfg.Abs(cfg.Templates))
 	}
 	for i, entry := range cfg.Sources.Manifests {
 		pos := cfg.Pos(config.Item("sources.manifests", i))

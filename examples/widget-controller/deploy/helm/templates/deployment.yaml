@@ -119,7 +119,7 @@ spec:
       {{- end }}
       {{- if $.Values.imagePullSecrets }}
       imagePullSecrets:
-        {{- toYaml $.Values.imagePullSecrets | nindent 8 }}
+        {{- include "widget-controller.named" $.Values.imagePullSecrets | nindent 8 }}
       {{- end }}
       {{- if $.Values.extraInitContainers }}
       initContainers:

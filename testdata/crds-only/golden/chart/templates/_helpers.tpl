@@ -84,7 +84,7 @@
 
 {{/* A Service's name, which must start with a letter. */}}
 {{- define "atlas.serviceName" -}}
-{{- $name := include "atlas.name" . }}
+{{- $name := include "atlas.rename" (append . 63) }}
 {{- if regexMatch "^[0-9]" (include "atlas.override" (first .)) }}
 {{- $name = include "atlas.fit" (list (print "svc-" $name) 63) }}
 {{- end }}

@@ -84,7 +84,7 @@ readinessProbe: {}
 # The container's startup probe. null removes it.
 startupProbe: {}
 
-# Secrets for pulling the images, each as {name: NAME}.
+# Secrets for pulling the images, each as NAME or {name: NAME}.
 imagePullSecrets: []
 
 # The pod's security context. Set a key to null to unset it, as OpenShift needs
@@ -212,7 +212,7 @@ workloads:
     readinessProbe: {}
     # The container's startup probe. null removes it.
     startupProbe: {}
-    # Secrets for pulling the images, each as {name: NAME}.
+    # Secrets for pulling the images, each as NAME or {name: NAME}.
     imagePullSecrets: []
     # The pod's security context. Set a key to null to unset it, as OpenShift
     # needs for runAsUser.
@@ -291,7 +291,7 @@ workloads:
     readinessProbe: {}
     # The container's startup probe. null removes it.
     startupProbe: {}
-    # Secrets for pulling the images, each as {name: NAME}.
+    # Secrets for pulling the images, each as NAME or {name: NAME}.
     imagePullSecrets: []
     # The pod's security context. Set a key to null to unset it, as OpenShift
     # needs for runAsUser.

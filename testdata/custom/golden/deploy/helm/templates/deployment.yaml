@@ -49,12 +49,15 @@ spec:
       containers:
       - name: manager
         args:
-        - serve
         {{- if include "oven.text" $.Values.log.level }}
         - {{ print "--log-level=" (include "oven.text" $.Values.log.level) | quote }}
         {{- end }}
-        {{- if include "oven.text" $.Values.preheat }}
+        {{- if $.Values.log.json }}
+        - --log-json
+        {{- end }}
         - {{ print "--preheat=" (include "oven.text" $.Values.preheat) | quote }}
+        {{- if include "oven.text" $.Values.motto }}
+        - {{ print "--motto=" (include "oven.text" $.Values.motto) | quote }}
         {{- end }}
         {{- range include "oven.items" $.Values.trays | fromJsonArray }}
         - {{ print "--tray=" . | quote }}
@@ -62,12 +65,7 @@ spec:
         {{- if include "oven.items" $.Values.gates | fromJsonArray | join "," }}
         - {{ print "--gates=" (include "oven.items" $.Values.gates | fromJsonArray | join ",") | quote }}
         {{- end }}
-        {{- if $.Values.log.json }}
-        - --log-json
-        {{- end }}
-        {{- if include "oven.text" $.Values.motto }}
-        - {{ print "--motto=" (include "oven.text" $.Values.motto) | quote }}
-        {{- end }}
+        - serve
         {{- if $.Values.extraArgs }}
         {{- include "oven.strings" $.Values.extraArgs | nindent 8 }}
         {{- end }}
@@ -137,7 +135,7 @@ spec:
       {{- end }}
       {{- if $.Values.imagePullSecrets }}
       imagePullSecrets:
-        {{- toYaml $.Values.imagePullSecrets | nindent 8 }}
+        {{- include "oven.named" $.Values.imagePullSecrets | nindent 8 }}
       {{- end }}
       {{- if $.Values.extraInitContainers }}
       initContainers:

@@ -123,7 +123,7 @@ spec:
       {{- end }}
       {{- if $.Values.imagePullSecrets }}
       imagePullSecrets:
-        {{- toYaml $.Values.imagePullSecrets | nindent 8 }}
+        {{- include "loom.named" $.Values.imagePullSecrets | nindent 8 }}
       {{- end }}
       {{- if $.Values.extraInitContainers }}
       initContainers:

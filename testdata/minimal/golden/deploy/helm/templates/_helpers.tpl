@@ -84,7 +84,7 @@
 
 {{/* A Service's name, which must start with a letter. */}}
 {{- define "kettle.serviceName" -}}
-{{- $name := include "kettle.name" . }}
+{{- $name := include "kettle.rename" (append . 63) }}
 {{- if regexMatch "^[0-9]" (include "kettle.override" (first .)) }}
 {{- $name = include "kettle.fit" (list (print "svc-" $name) 63) }}
 {{- end }}
@@ -132,6 +132,13 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{/* A list as one of strings. */}}
 {{- define "kettle.strings" -}}
 {{- include "kettle.items" . | fromJsonArray | toYaml }}
+{{- end }}
+
+{{/* A list of references, some of which may be bare names. */}}
+{{- define "kettle.named" -}}
+{{- $items := list }}
+{{- range . }}{{ $items = append $items (ternary . (dict "name" .) (kindIs "map" .)) }}{{ end }}
+{{- toYaml $items }}
 {{- end }}
 
 {{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}

@@ -101,7 +101,7 @@ spec:
       {{- end }}
       {{- if $.Values.imagePullSecrets }}
       imagePullSecrets:
-        {{- toYaml $.Values.imagePullSecrets | nindent 8 }}
+        {{- include "kettle.named" $.Values.imagePullSecrets | nindent 8 }}
       {{- end }}
       {{- if $.Values.extraInitContainers }}
       initContainers:

@@ -88,7 +88,7 @@
 
 {{/* A Service's name, which must start with a letter. */}}
 {{- define "mill.serviceName" -}}
-{{- $name := include "mill.name" . }}
+{{- $name := include "mill.rename" (append . 63) }}
 {{- if regexMatch "^[0-9]" (include "mill.override" (first .)) }}
 {{- $name = include "mill.fit" (list (print "svc-" $name) 63) }}
 {{- end }}
@@ -136,6 +136,13 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{/* A list as one of strings. */}}
 {{- define "mill.strings" -}}
 {{- include "mill.items" . | fromJsonArray | toYaml }}
+{{- end }}
+
+{{/* A list of references, some of which may be bare names. */}}
+{{- define "mill.named" -}}
+{{- $items := list }}
+{{- range . }}{{ $items = append $items (ternary . (dict "name" .) (kindIs "map" .)) }}{{ end }}
+{{- toYaml $items }}
 {{- end }}
 
 {{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}

@@ -103,7 +103,7 @@ spec:
       {{- end }}
       {{- if (index $.Values "workloads" "mill-agent" "imagePullSecrets") }}
       imagePullSecrets:
-        {{- toYaml (index $.Values "workloads" "mill-agent" "imagePullSecrets") | nindent 8 }}
+        {{- include "mill.named" (index $.Values "workloads" "mill-agent" "imagePullSecrets") | nindent 8 }}
       {{- end }}
       {{- if (index $.Values "workloads" "mill-agent" "extraInitContainers") }}
       initContainers:

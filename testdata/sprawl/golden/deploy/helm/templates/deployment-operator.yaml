@@ -149,7 +149,7 @@ spec:
       {{- end }}
       {{- if $.Values.imagePullSecrets }}
       imagePullSecrets:
-        {{- toYaml $.Values.imagePullSecrets | nindent 8 }}
+        {{- include "mill.named" $.Values.imagePullSecrets | nindent 8 }}
       {{- end }}
       initContainers:
       - name: migrate

@@ -96,7 +96,7 @@ spec:
       hostNetwork: {{ toJson (index $.Values "workloads" "mill-store" "hostNetwork") }}
       {{- if (index $.Values "workloads" "mill-store" "imagePullSecrets") }}
       imagePullSecrets:
-        {{- toYaml (index $.Values "workloads" "mill-store" "imagePullSecrets") | nindent 8 }}
+        {{- include "mill.named" (index $.Values "workloads" "mill-store" "imagePullSecrets") | nindent 8 }}
       {{- end }}
       {{- if (index $.Values "workloads" "mill-store" "extraInitContainers") }}
       initContainers:

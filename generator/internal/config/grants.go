@@ -1,0 +1,83 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/condition"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+)
+
+// Grant is a role for the controller, and its binding. They exist while one of
+// the rules holds.
+type Grant struct {
+	Name  string `key:"name"`
+	In    Reach  `key:"in"`
+	Rules []Rule `key:"rules"`
+}
+
+// Reach is where a Grant holds. It is InWatched if it is empty.
+type Reach string
+
+// The reaches.
+const (
+	InWatched Reach = "watched"
+	InInstall Reach = "install"
+	InCluster Reach = "cluster"
+)
+
+// Rule is an RBAC rule under a condition.
+type Rule struct {
+	When            *condition.Condition `key:"when"`
+	APIGroups       []string             `key:"apiGroups"`
+	Resources       []string             `key:"resources"`
+	ResourceNames   []string             `key:"resourceNames"`
+	NonResourceURLs []string             `key:"nonResourceURLs"`
+	Verbs           []string             `key:"verbs"`
+}
+
+// Plain returns the rule without its condition.
+func (r Rule) Plain() rules.Rule {
+	return rules.Rule{APIGroups: r.APIGroups, Resources: r.Resources, ResourceNames: r.ResourceNames, NonResourceURLs: r.NonResourceURLs, Verbs: r.Verbs}
+}
+
+func (d *decoder) validateGrants() {
+	reaches := []Reach{InWatched, InInstall, InCluster}
+	for i, g := range d.config.Grants {
+		key := Item("grants", i)
+		switch {
+		case len(validation.IsDNS1123Subdomain(g.Name)) > 0:
+			d.errorf(key+".name", "a grant needs a name for its role and binding, of lower-case letters, digits, \"-\" and \".\"; %q is none", g.Name)
+		case g.In != "" && !slices.Contains(reaches, g.In):
+			d.errorf(key+".in", "unknown place %q%s", g.In, diag.Suggest(string(g.In), reaches))
+		case len(g.Rules) == 0:
+			d.errorf(key, "grant %s has no rules; add some, or remove it", g.Name)
+		}
+		for j, r := range g.Rules {
+			key := Item(key+".rules", j)
+			if len(r.Verbs) == 0 || (len(r.APIGroups) > 0 && len(r.Resources) > 0) == (len(r.NonResourceURLs) > 0) {
+				d.errorf(key, "a rule needs verbs, and either apiGroups with resources or nonResourceURLs")
+			}
+			d.checkCondition(key+".when", r.When)
+		}
+	}
+}
+
+// checkCondition makes sure that the condition has the defaults that it needs.
+func (d *decoder) checkCondition(key string, when *condition.Condition) {
+	var paths []string
+	for _, v := range d.config.Values {
+		if v.Renames == "" {
+			paths = append(paths, v.Path)
+		}
+	}
+	for _, subject := range when.Subjects() {
+		reads := func(v Value) bool { return v.Renames == "" && v.isReadAt(subject.Value) }
+		if path := strings.Join(subject.Value, "."); subject.Value != nil && !slices.ContainsFunc(d.config.Values, reads) && !d.broken["values"] {
+			d.errorf(key, "the condition reads %s, which is not under `values:`%s", path, diag.Suggest(path, paths))
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package config
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/condition"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+var valuePath = regexp.MustCompile(`^[\w-]+(\.[\w-]+)*$`)
+
+func (d *decoder) validateValues() {
+	c := d.config
+	for i := range c.Values {
+		v, key := &c.Values[i], Item("values", i)
+		switch tied := v.Flag != "" || v.Env != "" || v.Field != nil || len(v.Enables) > 0; {
+		case !valuePath.MatchString(v.Path):
+			d.errorf(key+".path", "a value needs a path of keys separated by dots, such as log.level; %q is none", v.Path)
+		case v.Renames != "" && (tied || v.Type != "" || v.When != nil || !c.Service.ForChart && (v.Default != nil || v.Enum != nil)):
+			d.errorf(key, "value %s renames a standard value, which keeps its own default, type and effect; remove the other keys (under chartOnly, it can have a default and an enum)", v.Path)
+		case v.Renames != "":
+		case !tied && !c.reads(v.Path):
+			d.errorf(key, "value %s points at nothing; give it a flag, env, field, enables or renames, or move it under chartOnly if it changes a value that is there", v.Path)
+		case v.Default == nil:
+			d.errorf(key, "value %s needs a default, which holds in every format; \"\", [] and {} are allowed", v.Path)
+		default:
+			d.validateType(v, key)
+			d.validateTies(v, key, c.Values[:i])
+		}
+	}
+	for i, v := range c.Values {
+		key := Item("values", i) + ".when"
+		if v.When != nil && v.Flag+v.Env == "" || slices.ContainsFunc(v.When.Subjects(), func(s *condition.Condition) bool { return s.Value == nil }) {
+			d.errorf(key, "value %s: its condition switches a flag or a variable, and can read only values", v.Path)
+		}
+		d.checkCondition(key, v.When)
+	}
+}
+
+// reads reports whether a condition or a patch of the chart reads the value.
+func (c *Config) reads(path string) bool {
+	var conditions []*condition.Condition
+	for _, v := range c.Values {
+		conditions = append(conditions, v.When)
+	}
+	for _, g := range c.Grants {
+		for _, r := range g.Rules {
+			conditions = append(conditions, r.When)
+		}
+	}
+	for _, note := range c.Chart.Notes {
+		conditions = append(conditions, note.When)
+	}
+	for _, p := range c.Chart.Patches {
+		if conditions = append(conditions, p.When); strings.Contains(string(object.JSON(p.Patch)), ".Values."+path) {
+			return true
+		}
+	}
+	return slices.ContainsFunc((&condition.Condition{Operands: conditions}).Subjects(), func(s *condition.Condition) bool {
+		return strings.HasPrefix(strings.Join(s.Value, ".")+".", path+".")
+	})
+}
+
+func (d *decoder) validateType(v *Value, key string) {
+	types := []ValueType{StringType, IntegerType, NumberType, BooleanType, ListType, MapType}
+	actual := typeOf(v.Default)
+	if v.Type == "" {
+		v.Type = actual
+	}
+	nested := func(n *object.Node) bool { return object.IsMap(n) || object.IsList(n) || object.IsNull(n) }
+	switch {
+	case !slices.Contains(types, v.Type):
+		d.errorf(key+".type", "unknown type %q%s", v.Type, diag.Suggest(string(v.Type), types))
+	case v.Type != actual && (v.Type != NumberType || actual != IntegerType):
+		d.errorf(key+".default", "value %s has the type %s, but its default is of the type %s; change one of them, and quote text", v.Path, v.Type, actual)
+	case v.Enum != nil && (v.Type != StringType || !slices.Contains(v.Enum, v.Default.Value)):
+		d.errorf(key+".default", "value %s has an enum, so its default must be one of those strings: %s", v.Path, strings.Join(v.Enum, ", "))
+	case len(v.Enables) > 0 && v.Type != BooleanType:
+		d.errorf(key+".enables", "value %s switches objects, so it must be a boolean", v.Path)
+	case v.Flag+v.Env != "" && slices.ContainsFunc(v.Default.Content, nested):
+		d.errorf(key+".default", "value %s becomes text, so its default can hold only strings, numbers and booleans", v.Path)
+	case v.Join != "" && !v.IsCollection():
+		d.errorf(key+".join", "join is for lists and maps, and value %s is of the type %s", v.Path, v.Type)
+	}
+}
+
+func (d *decoder) validateTies(v *Value, key string, earlier []Value) {
+	c := d.config
+	if v.Flag != "" && !flagName.MatchString(v.Flag) {
+		d.errorf(key+".flag", "invalid flag %q; write it with its dashes and no value, such as --log-level", v.Flag)
+	}
+	if v.ViaEnv && (v.Flag == "" || v.Env == "" || v.Type == BooleanType) {
+		d.errorf(key+".viaEnv", "value %s: viaEnv hands a variable to a flag, so it needs both env and flag, and no boolean", v.Path)
+	}
+	if v.Env != "" {
+		d.checkEnvName(key+".env", v.Env)
+	}
+	if v.Field != nil && (!objectName.MatchString(v.Field.Object) || !strings.HasPrefix(v.Field.Path, "/")) {
+		d.errorf(key+".field", "value %s: write its field like {object: Service/widget, path: /spec/type}", v.Path)
+	}
+	_, scoped := c.NamespaceScope.Env[v.Env]
+	scoped = scoped || slices.ContainsFunc(c.NamespaceScope.Args, func(arg string) bool { return v.Flag != "" && strings.HasPrefix(arg+"=", v.Flag+"=") })
+	if scoped && v.Workload+v.Container == "" || v.Env != "" && v.Env == c.Watch.Env || v.Flag != "" && v.Flag == c.Watch.Flag {
+		d.errorf(key, "value %s clashes with watch or namespaceScope, which set the same flag or variable; keep one of them", v.Path)
+	}
+	for _, other := range earlier {
+		sameSetting := v.Flag != "" && v.Flag == other.Flag || v.Env != "" && v.Env == other.Env
+		if sameSetting && v.Workload == other.Workload && v.Container == other.Container {
+			d.errorf(key, "value %s clashes with %s, which sets the same flag or variable; keep one of them", v.Path, other.Path)
+		}
+	}
+	// The default is the user's own text, not a reference to be guessed at.
+	c.References.Ignore = append(c.References.Ignore, v.Flag, v.Env)
+}

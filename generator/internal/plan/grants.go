@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+)
+
+// Conditional is the rules of one of the config's grants.
+type Conditional struct {
+	Rules    []config.Rule
+	defaults *object.Node
+}
+
+// Held returns the rules that hold while the values are at their defaults.
+func (c *Conditional) Held(watched int) []rules.Rule {
+	var held []rules.Rule
+	for _, r := range c.Rules {
+		if r.When.Holds(c.defaults, watched) {
+			held = append(held, r.Plain())
+		}
+	}
+	return held
+}
+
+// Exists reports whether an install that watches so many namespaces has the
+// entry, as far as its conditions go.
+func (e *Entry) Exists(watched int) bool {
+	return e.Conditional == nil || len(e.Conditional.Held(watched)) > 0
+}
+
+// addGrants gives the controller the roles whose rules have conditions. The user
+// said where each holds, so they are neither split nor narrowed.
+func (p *planner) addGrants() {
+	for i, g := range p.Config.Grants {
+		c := &Conditional{g.Rules, p.Config.DefaultValues()}
+		var all []rules.Rule
+		for _, r := range g.Rules {
+			all = append(all, r.Plain())
+		}
+		switch pos, wide := p.Config.Pos(config.Item("grants", i)), rules.Split(all, p.Catalog).Cluster; {
+		case p.Controller == nil:
+			p.report.Errorf(pos, "grant %s is for the controller, and the sources have none", g.Name)
+		case p.isTaken(g.Name, kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding):
+			p.report.Errorf(pos, "grant %s has the name of another role or binding; choose another", g.Name)
+		case g.In != config.InCluster && len(wide) > 0:
+			p.report.Errorf(pos, "grant %s names %s, which no namespace holds; give it `in: cluster`", g.Name, strings.Join(rules.Names(wide), ", "))
+		case len(c.Held(0)) > 0:
+			p.addGrant(g, c, c.Held(0))
+		default:
+			p.addGrant(g, c, all)
+		}
+	}
+}
+
+func (p *planner) addGrant(g config.Grant, c *Conditional, base []rules.Rule) {
+	kind := kinds.ClusterRole
+	if g.In == config.InInstall {
+		kind = kinds.Role
+	}
+	o := p.NewObject(kind, "", g.Name)
+	object.Set(o.Root, rules.Node(base), "rules")
+	cases := slices.Concat([]Case{ClusterWide}, namespaceCases)
+	role, binding := p.add(o, cases...), p.add(p.NewBinding(g.Name, o, p.AccountOf(p.Controller.Workload)), cases...)
+	role.Conditional, binding.Conditional = c, c
+	if g.In != config.InCluster && g.In != config.InInstall {
+		p.convert(role, "role", conversion{})
+		p.convert(binding, "role-binding", conversion{RoleKind: kinds.Role.Kind, RoleName: g.Name})
+	}
+}
+
+// settleRules leaves a conditional role with the rules that hold in an install.
+func (i *Instance) settleRules(watched int) {
+	if i.Conditional == nil || !kinds.IsRole(i.Object.ID().GroupKind) {
+		return
+	}
+	if held := rules.Node(i.Conditional.Held(watched)); !object.Equal(held, object.Get(i.Tree, rulesPath...)) {
+		i.Patch, i.Tree = append(i.Patch, object.Put(i.Tree, rulesPath, held)), object.Copy(i.Tree)
+		object.Set(i.Tree, held, rulesPath...)
+	}
+}

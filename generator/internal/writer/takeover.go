@@ -1,0 +1,108 @@
+package writer
+
+import (
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// WarnOfTwins names the user's files in the output folders that hold what ours do.
+// A chart's own files are certain to be installed. The others are named only on
+// the run that takes a folder over, since a user may keep such files on purpose.
+func (c *Changes) WarnOfTwins(inKustomize, inChart []object.ID, force bool, report *diag.Report) {
+	takesOver := force && slices.ContainsFunc(c.files, func(file change) bool { return file.foreign })
+	for _, folder := range []string{"crds", "templates"} {
+		for file, text := range c.others(c.cfg.Output.Helm, folder) {
+			if twins := twinsIn(text, inChart); len(twins) > 0 {
+				report.Notef(c.pos(file), "this file would install %s a second time; delete it", strings.Join(twins, ", "))
+			} else if alike := kindsIn(text, inChart); len(alike) > 0 && takesOver {
+				report.Notef(c.pos(file), "this old template is still part of the chart, and may install its %s a second time; delete it, or move it into the folder of `templates:`", strings.Join(alike, " and "))
+			}
+		}
+	}
+	if !takesOver {
+		return
+	}
+	for file, text := range c.others(c.cfg.Output.Kustomize, ".") {
+		if twins := twinsIn(text, inKustomize); len(twins) > 0 {
+			report.Notef(c.pos(file), "no generated kustomization lists this file, and beside them it would install %s a second time; delete it", strings.Join(twins, ", "))
+		}
+	}
+}
+
+// WarnOfLostValues names the values of a chart that is about to be taken over,
+// and that ours lacks.
+func (c *Changes) WarnOfLostValues(report *diag.Report) {
+	for _, file := range c.files {
+		if !file.foreign || file.path != path.Join(filepath.ToSlash(string(c.cfg.Output.Helm)), "values.yaml") {
+			continue
+		}
+		old, _ := object.Parse("", file.old)
+		ours, _ := object.Parse("", file.data)
+		var lost []string
+		object.Walk(append(old, nil)[0], func(at object.Path, _ *object.Node) bool {
+			kept := object.Get(ours[0], at...)
+			if kept == nil {
+				lost = append(lost, strings.Join(at, "."))
+			}
+			return object.IsMap(kept) && len(kept.Content) > 0
+		})
+		if len(lost) > 0 {
+			report.Notef(c.pos(file.path), "the old chart has %s, and the generated one does not; add what your users rely on under `values:`", strings.Join(lost, ", "))
+		}
+	}
+}
+
+// others iterates over the files below an output folder that are not ours.
+func (c *Changes) others(output config.Folder, below string) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		if output == "" {
+			return
+		}
+		// What cannot be read is only one warning less.
+		_ = fs.WalkDir(os.DirFS(c.cfg.Path(string(output))), below, func(name string, entry fs.DirEntry, err error) error {
+			file := path.Join(filepath.ToSlash(string(output)), name)
+			if err == nil && entry.Type().IsRegular() && !sortedHas(c.wanted, file) && !sortedHas(c.listed, file) && !c.cfg.Holds(file) {
+				if text, _ := c.read(file); !yield(file, text) {
+					return fs.SkipAll
+				}
+			}
+			return nil
+		})
+	}
+}
+
+func twinsIn(text []byte, ours []object.ID) []string {
+	docs, _ := object.Parse("", text)
+	var twins []string
+	for _, doc := range docs {
+		id := object.IDOf(doc)
+		if slices.ContainsFunc(ours, func(our object.ID) bool { return our.GroupKind == id.GroupKind && our.Name == id.Name }) {
+			twins = append(twins, id.Kind+"/"+id.Name)
+		}
+	}
+	return twins
+}
+
+// kindLine is all that can be told of a Helm template without running it.
+var kindLine = regexp.MustCompile(`(?m)^kind: *(\w+)`)
+
+func kindsIn(template []byte, ours []object.ID) []string {
+	var alike []string
+	for _, match := range kindLine.FindAllSubmatch(template, -1) {
+		kind := string(match[1])
+		if slices.ContainsFunc(ours, func(our object.ID) bool { return our.Kind == kind }) && !slices.Contains(alike, kind) {
+			alike = append(alike, kind)
+		}
+	}
+	return alike
+}
