@@ -20,7 +20,8 @@ e2e: tools ## Test against real Helm, kustomize and a control plane on loopback
 	go test -tags e2e -count=1 -timeout 60m -v ./e2e $(ARGS)
 
 bench: ## Measure the time and memory of generate
-	go test ./cmd/bundle-gen -run '^$$' -bench . -benchtime 20x -v
+	go test ./cmd/bundle-gen -run '^$$' -bench Generate -benchtime 20x -v
+	go test ./cmd/bundle-gen -run '^$$' -bench Fleet -benchtime 3x
 
 lint: tools ## Run golangci-lint on all code
 	env golangci-lint run ./...

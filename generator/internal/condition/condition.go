@@ -11,6 +11,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"regexp"
 	"strconv"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -29,10 +30,21 @@ type Condition struct {
 	Text   string
 }
 
+// dotted matches a key after a dot, and quoted text, whose dots mean nothing.
+var dotted = regexp.MustCompile(`"(\\.|[^"])*"|\.[A-Za-z_][\w-]*`)
+
+// indexed turns .key into ["key"], since a key may hold a dash or be a keyword of Go's.
+func indexed(match string) string {
+	if match[0] == '"' {
+		return match
+	}
+	return "[" + strconv.Quote(match[1:]) + "]"
+}
+
 // Parse reads a condition.
 func Parse(text string) (*Condition, error) {
 	var c *Condition
-	expression, err := parser.ParseExpr(text)
+	expression, err := parser.ParseExpr(dotted.ReplaceAllStringFunc(text, indexed))
 	if err == nil {
 		c, err = convert(expression)
 	}
@@ -71,7 +83,7 @@ func join(op token.Token, operands ...ast.Expr) (*Condition, error) {
 
 func comparison(e *ast.BinaryExpr) (*Condition, error) {
 	if e.Op.Precedence() != token.EQL.Precedence() {
-		return nil, fmt.Errorf(`%s is no operator here (a key with a dash is written values["a-b"])`, e.Op)
+		return nil, fmt.Errorf("%s is no operator here", e.Op)
 	}
 	c, err := subject(e.X)
 	if err != nil {
@@ -104,8 +116,6 @@ func pathOf(e ast.Expr) object.Path {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.Ident:
 		return object.Path{e.Name}
-	case *ast.SelectorExpr:
-		return pathOf(e.X).At(e.Sel.Name)
 	case *ast.IndexExpr:
 		if key, err := strconv.Unquote(types.ExprString(e.Index)); err == nil {
 			return pathOf(e.X).At(key)
