@@ -16,7 +16,7 @@ func TestConditionsMeanTheSameInTheChart(t *testing.T) {
 	var grants strings.Builder
 	for i, when := range []string{
 		"values.on", "!values.on", "values.text", `values.text == "0"`, `values.text != "a b"`, "values.count", "values.count > 1.5", "values.count <= -1",
-		"values.list", "values.map", "values.map.k", `values.map["a-b"] == "x"`, "values.map.a-b", "values.map.k >= 2", "watched", "watched == 1", "!(watched < 2) || values.on && values.text",
+		"values.list", "values.map", "values.map.k", `values.map["a-b"] == "x"`, "values.map.a-b", "values.map.k >= 2", "values.map.k == 1", "watched", "watched == 1", "!(watched < 2) || values.on && values.text",
 	} {
 		fmt.Fprintf(&grants, "- {name: g%d, rules: [{when: '%s', apiGroups: [''], resources: [pods], verbs: [get]}]}\n", i, when)
 	}
@@ -34,6 +34,7 @@ func TestConditionsMeanTheSameInTheChart(t *testing.T) {
 		{"false", `""`, "0", "[]", "{}"},
 		{"true", `"a b"`, "2", "[a]", "{k: 2, a-b: x}"},
 		{"false", `"0"`, "-1", "[]", `{k: "false"}`},
+		{"false", `""`, "0", "[]", "{k: true}"},
 	}
 	chart := with(rows[0]).chart()
 	for _, row := range rows {

@@ -141,13 +141,13 @@ var ackSettings = map[string]bool{
 	"my-s3-chart.x --set nameOverride=other,metrics.service.create=true,metrics.service.type=ExternalName":                     true,
 	strings.Repeat("r", 53) + " --set installScope=namespace,watchNamespace=a\\,b,role.labels.a=b,leaderElection.enabled=true": true,
 	"it --set installScope=namespace": false,
-	"it --set installScope=namespace,watchNamespace=a,serviceAccount.create=false,serviceAccount.name=":                         false,
-	"it --set watchNamespace=a,enableCARM=false,enableCrossNamespace=false,retired.key=1,aws.account_id=2":                      false,
-	"it --set aws.identity_endpoint_url=https://sts,aws.allow_unsafe_aws_endpoint_urls=true,aws.credentials.secretName=login":   true,
-	"it --set reconcile.defaultResyncPeriod=0,reconcile.defaultMaxConcurrentSyncs=0,reconcile.resources=null,featureGates=null": true,
-	"it --set deployment.containerPort=9,deployment.hostNetwork=true,deployment.dnsPolicy=None,deployment.replicas=0":           true,
-	"it --set deployment.affinity.a.b=c,deployment.nodeSelector.a=b,resources.limits.cpu=2,leaderElection.namespace=unused":     true,
-	"it --set image.repository=mirror/app@sha256,image.tag=0abc":                                                                true,
+	"it --set installScope=namespace,watchNamespace=a,serviceAccount.create=false,serviceAccount.name=":                           false,
+	"it --set watchNamespace=a,enableCARM=false,enableCrossNamespace=false,retired.key=1,global.imageRegistry=a,aws.account_id=2": false,
+	"it --set aws.identity_endpoint_url=https://sts,aws.allow_unsafe_aws_endpoint_urls=true,aws.credentials.secretName=login":     true,
+	"it --set reconcile.defaultResyncPeriod=0,reconcile.defaultMaxConcurrentSyncs=0,reconcile.resources=null,featureGates=null":   true,
+	"it --set deployment.containerPort=9,deployment.hostNetwork=true,deployment.dnsPolicy=None,deployment.replicas=0":             true,
+	"it --set deployment.affinity.a.b=c,deployment.nodeSelector.a=b,resources.limits.cpu=2,leaderElection.namespace=unused":       true,
+	"it --set image.repository=mirror/app@sha256,image.tag=0abc":                                                                  true,
 }
 
 func TestPresetOnACKsRepositories(t *testing.T) {

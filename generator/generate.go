@@ -12,6 +12,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/kustomize"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/kyma"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/registry"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
 )
@@ -94,6 +96,8 @@ func formatAll(p, chart *plan.Plan, report *diag.Report) format.Files {
 		{folder: p.Config.Output.Kustomize, format: kustomize.Format, plan: p},
 		{folder: p.Config.Output.Helm, format: helm.Format, plan: chart},
 		{folder: p.Config.CRDChart(), format: helm.CRDFormat, plan: chart},
+		{folder: p.Config.Output.OLM, format: registry.Format, plan: p},
+		{folder: p.Config.Output.Kyma, format: kyma.Format, plan: p},
 	}
 	var running sync.WaitGroup
 	for i := range formats {

@@ -15,6 +15,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/csv"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/custom"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
@@ -34,7 +35,8 @@ func read(ctx context.Context, dir string, overrides config.Overrides, report *d
 	if report.Add(err); err != nil {
 		return nil
 	}
-	s := &sources{objects: manifests.Read(cfg, report), marked: markers.Read(ctx, cfg, report)}
+	bundled, given := csv.Read(cfg, report)
+	s := &sources{objects: append(bundled, manifests.Read(cfg, report)...), marked: markers.Read(ctx, cfg, report)}
 	if report.Failed() {
 		return nil
 	}
@@ -43,7 +45,7 @@ func read(ctx context.Context, dir string, overrides config.Overrides, report *d
 		known = slices.Concat(s.marked.CRDs, known)
 	}
 	slices.SortStableFunc(known, func(a, b *object.Object) int { return a.ID().Compare(b.ID()) })
-	s.whole, s.chart, err = cfg.Complete(kinds.NewCatalog(known, nil).Customs)
+	s.whole, s.chart, err = cfg.Complete(kinds.NewCatalog(known, nil).Customs, object.From(given))
 	if report.Add(err); err != nil {
 		return nil
 	}

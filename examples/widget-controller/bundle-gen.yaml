@@ -17,5 +17,11 @@ namespaceScope:
   args: [--cluster-features=false]
   drop: [nodes]
 
+olm:
+  displayName: Widget controller
+  description: Greets through Widgets, and counts the cluster's nodes.
+  categories: [Developer Tools]
+  minKubeVersion: 1.30.0
+
 overlays:
   team-a: {namespace: ops, watchNamespace: [a, b]}

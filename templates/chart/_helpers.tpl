@@ -253,6 +253,8 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- end }}
 {{- end }}
 {{- end }}
+[[- end ]]
+[[- if or .Templated .HasDefaultConfig ]]
 
 {{/* Whether a custom resource exists. Takes (list $ APIVERSION KIND NAMESPACE NAME). */}}
 {{- define "[[ .Name ]].exists" -}}

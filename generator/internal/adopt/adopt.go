@@ -62,13 +62,16 @@ func Run(ctx context.Context, request Request, report *diag.Report) string {
 		a.findOutput,
 		func() { a.tryOut(ctx) },
 	}
-	if a.findPreset() {
+	if a.findPreset() || a.findBundle() {
 		steps = nil
 	}
 	for _, step := range append(steps, a.write) {
-		if step(); report.Failed() {
-			return ""
+		if !report.Failed() {
+			step()
 		}
+	}
+	if report.Failed() {
+		return ""
 	}
 	return path
 }

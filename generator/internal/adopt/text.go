@@ -16,14 +16,14 @@ import (
 type configData struct {
 	Name, Version, Image, Go, Manifests, Markers, Controller string
 	WatchKey, WatchValue, ClusterNeeds, KeepNames, Output    string
-	Preset, GoLeftOut                                        string
+	Preset, OLM, GoLeftOut                                   string
 	HasController                                            bool
 }
 
 func (a *adoption) configText() ([]byte, error) {
 	cfg, defaults := a.cfg, config.Defaults("")
 	data := configData{
-		Name: flow(cfg.Name), Preset: flow(cfg.Preset), Image: flow(cfg.Image), Controller: flow(cfg.Controller),
+		Name: flow(cfg.Name), Preset: flow(cfg.Preset), OLM: flow(cfg.Sources.OLM), Image: flow(cfg.Image), Controller: flow(cfg.Controller),
 		Go: flow(cfg.Sources.Go), Manifests: flow(cfg.Sources.Manifests),
 		Markers: flow(struct {
 			Embedded   bool `json:"generateEmbeddedObjectMeta,omitempty"`

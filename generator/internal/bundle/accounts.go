@@ -12,14 +12,15 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
-func accountName(workload *object.Object) string {
+// AccountName returns the name of the ServiceAccount that a workload runs as.
+func AccountName(workload *object.Object) string {
 	pod := object.Get(workload.Root, kinds.PodSpec(workload.ID().GroupKind)...)
 	return cmp.Or(object.Text(pod, "serviceAccountName"), object.Text(pod, "serviceAccount"), "default")
 }
 
 // AccountOf returns the ServiceAccount that a workload runs as.
 func (b *Bundle) AccountOf(workload *object.Object) *object.Object {
-	return b.Find(kinds.ServiceAccount, workload.Namespace(), accountName(workload))
+	return b.Find(kinds.ServiceAccount, workload.Namespace(), AccountName(workload))
 }
 
 // Account returns the bundle's ServiceAccount that a binding's subject means,
@@ -94,7 +95,7 @@ func (b *builder) freeName(id object.ID) string {
 func (b *builder) supplyAccounts() {
 	heirs := map[string][]*object.Object{} // of each namespace's default account
 	for _, workload := range Workloads(b.Objects) {
-		id := object.ID{GroupKind: kinds.ServiceAccount, Namespace: workload.Namespace(), Name: accountName(workload)}
+		id := object.ID{GroupKind: kinds.ServiceAccount, Namespace: workload.Namespace(), Name: AccountName(workload)}
 		if b.byID[id] != nil {
 			continue
 		}

@@ -36,6 +36,8 @@ type Bundle struct {
 	Kept map[object.ID]bool
 	// Serving is set if we supplied the webhooks' certificate.
 	Serving *Serving
+	// DefaultConfig is the resource that configures the operator, or nil.
+	DefaultConfig *object.Object
 	// Ties are the service's own values.
 	Ties []Tie
 	// ScopedPatches are the user's patches for one scope, which the plan applies.
@@ -62,6 +64,7 @@ func Build(cfg *config.Config, objects []*object.Object, marked *markers.Result,
 		b.mergeCRDs,
 		b.findController,
 		b.relocate,
+		b.addDefaultConfig,
 		b.supplyWorkload,
 		b.supplyAccounts,
 		b.mergeRoles,
@@ -79,6 +82,7 @@ func Build(cfg *config.Config, objects []*object.Object, marked *markers.Result,
 		b.sort,
 		b.findWatchers,
 		b.findKept,
+		b.checkDefaultConfig,
 	} {
 		if step(); report.Failed() {
 			return nil
@@ -129,13 +133,7 @@ func (b *builder) add(o *object.Object) *object.Object {
 
 // NewObject returns an object of ours that has only its identity and our label.
 func (b *Bundle) NewObject(kind object.GroupKind, namespace, name string) *object.Object {
-	root, apiVersion := object.Map(), "v1"
-	if kind.Group != "" {
-		apiVersion = kind.Group + "/v1"
-	}
-	object.Set(root, object.String(apiVersion), "apiVersion")
-	object.Set(root, object.String(kind.Kind), "kind")
-	object.Set(root, object.String(name), "metadata", "name")
+	root := object.New(kind, name)
 	if namespace != "" {
 		object.Set(root, object.String(namespace), "metadata", "namespace")
 	}

@@ -11,13 +11,14 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
 )
 
 const (
 	// InjectCA is the annotation that makes cert-manager fill in caBundle.
 	InjectCA = "cert-manager.io/inject-ca-from"
 	// certFolder is where controller-runtime looks for its serving certificate.
-	certFolder = "/tmp/k8s-webhook-server/serving-certs"
+	certFolder = olm.WebhookCerts
 )
 
 // Serving is the certificate handling that we supplied for the webhooks.

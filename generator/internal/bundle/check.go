@@ -15,6 +15,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
 )
 
@@ -39,6 +40,8 @@ func (b *builder) checkObjects() {
 			b.checkRules(o)
 		case kinds.IsBinding(kind):
 			b.checkRoleRef(o)
+		case kind == olm.CSV:
+			b.report.Errorf(o.Pos, "this is part of an OLM bundle; name the bundle's folder under sources.olm instead")
 		case kind == kinds.CRD:
 			b.checkCRD(o)
 		}

@@ -72,7 +72,8 @@ func (u FlagUse) AsBoolean() FlagUse {
 	return u
 }
 
-func (u FlagUse) remove(container *object.Node) {
+// Remove takes the use out of the container.
+func (u FlagUse) Remove(container *object.Node) {
 	list := object.Get(container, u.List)
 	if list.Content = slices.Delete(list.Content, u.Index, u.Index+u.Count); len(list.Content) == 0 {
 		object.Delete(container, u.List)

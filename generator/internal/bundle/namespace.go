@@ -62,7 +62,7 @@ func (b *builder) namespaceInSources() string {
 	var declared, accounts, subjects []string
 	unplaced := map[string]bool{}
 	if b.Controller != nil {
-		unplaced[accountName(b.Controller.Workload)] = true
+		unplaced[AccountName(b.Controller.Workload)] = true
 	}
 	for _, o := range b.OfKind(kinds.Namespace) {
 		declared = append(declared, o.Name())

@@ -11,7 +11,7 @@ import (
 
 // applyPatches applies the patches for both scopes, and keeps the others for the plan.
 func (b *builder) applyPatches() {
-	patches := patch.Read(b.Config, b.report)
+	patches := patch.Read(b.Config, "patches", b.Config.Patches, b.report)
 	for _, p := range patches {
 		if p.Scope != "" {
 			b.ScopedPatches = append(b.ScopedPatches, p)
@@ -65,9 +65,10 @@ func (b *Bundle) CheckDeletion(o *object.Object, p patch.Patch) error {
 }
 
 // essential reports whether the object is a workload's account, the controller,
-// or part of the certificate handling that we supplied.
+// the default configuration or its CRD, or part of the certificate handling that we supplied.
 func (b *Bundle) essential(o *object.Object) bool {
 	return slices.ContainsFunc(Workloads(b.Objects), func(w *object.Object) bool { return b.AccountOf(w) == o }) ||
+		b.DefaultConfig != nil && (o == b.DefaultConfig || o == b.CRDOf(b.DefaultConfig.ID().GroupKind)) ||
 		b.Controller != nil && o == b.Controller.Workload || b.Serving != nil && (o == b.Serving.Issuer || o == b.Serving.Certificate)
 }
 

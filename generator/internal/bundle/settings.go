@@ -57,7 +57,7 @@ func (b *builder) tieFlag(t *Tie, container *object.Node) {
 		if t.Type == config.BooleanType {
 			use = use.AsBoolean()
 		}
-		use.remove(container)
+		use.Remove(container)
 		list, at = use.List, use.Index
 	}
 	b.refuseShell(*t.In, t.Pos, "the flag of value "+t.Path)

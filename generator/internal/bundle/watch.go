@@ -21,13 +21,26 @@ func (b *builder) hasWatchSetting(c Container) bool {
 		watch.Flag != "" && len(FindFlag(c.Node(), watch.Flag)) > 0
 }
 
+// WatchAnnotation returns where a workload's pods are told what to watch, or nil.
+func (b *Bundle) WatchAnnotation(workload *object.Object) object.Path {
+	key := b.Config.Watch.Annotation
+	path := kinds.PodMetadata(workload.ID().GroupKind).At("annotations", key)
+	if key != "" && (object.Get(workload.Root, path...) != nil || b.Controller != nil && workload == b.Controller.Workload) {
+		return path
+	}
+	return nil
+}
+
 // findWatchers clears the watch setting, as cluster scope needs it, and settles
 // which modes the service offers.
 func (b *builder) findWatchers() {
 	for _, workload := range Workloads(b.Objects) {
+		if at := b.WatchAnnotation(workload); at != nil {
+			object.Set(workload.Root, object.String(""), at...)
+		}
 		for _, c := range Containers(workload) {
 			main := b.Controller != nil && c.Node() == b.Controller.Node()
-			if b.Config.Watch.IsSet() && (main || b.hasWatchSetting(c)) {
+			if b.Config.Watch.Env+b.Config.Watch.Flag != "" && (main || b.hasWatchSetting(c)) {
 				b.Watchers = append(b.Watchers, b.clearWatch(c))
 			}
 		}
@@ -52,7 +65,7 @@ func (b *builder) clearWatch(c Container) Watcher {
 			w.Env, w.Flag, uses = Variable(container, uses[0].Value), "", nil
 		}
 		for _, use := range uses {
-			use.remove(container)
+			use.Remove(container)
 		}
 	}
 	if w.Env == "" {

@@ -96,7 +96,7 @@ func comparison(e *ast.BinaryExpr) (*Condition, error) {
 	}
 	c.Op = e.Op
 	if c.Text, err = strconv.Unquote(literal); err != nil || c.Value == nil || e.Op != token.EQL && e.Op != token.NEQ {
-		return nil, errors.New("compare with a number, or compare a value with quoted text by == or !=")
+		return nil, errors.New("compare with a number, or a value with quoted text by == or !=; a boolean stands alone")
 	}
 	return c, nil
 }
@@ -163,7 +163,10 @@ func (c *Condition) Holds(values *object.Node, watched int) bool {
 	}
 	order := cmp.Compare(n.Value, c.Text)
 	if c.Number != nil {
-		number, _ := strconv.ParseFloat(n.Value, 64) // what is no number counts as 0, as in a chart
+		number, _ := strconv.ParseFloat(n.Value, 64) // as in a chart, true counts as 1, and other text as 0
+		if n.Value == "true" && !object.IsString(n) {
+			number = 1
+		}
 		order = cmp.Compare(number, *c.Number)
 	}
 	return map[token.Token]bool{

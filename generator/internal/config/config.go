@@ -36,6 +36,7 @@ type Config struct {
 	InstallModes   []install.Mode         `key:"installModes"`
 	NamespaceScope NamespaceScope         `key:"namespaceScope"`
 	SplitRoles     bool                   `key:"splitRoles"`
+	Tiers          map[string]Tier        `key:"tiers"`
 	Grants         []Grant                `key:"grants"`
 	ResourceScopes map[string]kinds.Scope `key:"resourceScopes"`
 	KeepNames      []string               `key:"keepNames"`
@@ -48,6 +49,9 @@ type Config struct {
 	Patches        []Patch                `key:"patches"`
 	Templates      []string               `key:"templates"`
 	Files          []File                 `key:"files"`
+	DefaultConfig  *DefaultConfig         `key:"defaultConfig"`
+	OLM            *OLM                   `key:"olm"`
+	Kyma           *Kyma                  `key:"kyma"`
 	Output         Output                 `key:"output"`
 	FileNames      map[string]string      `key:"fileNames"`
 	ChartOnly      *object.Node           `key:"chartOnly"`
@@ -68,6 +72,9 @@ type Config struct {
 type Sources struct {
 	Go        []string `key:"go"`
 	Manifests []string `key:"manifests"`
+	OLM       string   `key:"olm"`
+	// IgnoreDependencies accepts an OLM bundle that depends on others.
+	IgnoreDependencies bool `key:"ignoreDependencies"`
 }
 
 // Markers holds the options that controller-gen takes on its command line.
@@ -82,11 +89,12 @@ type Markers struct {
 type Watch struct {
 	Env          string `key:"env"`
 	Flag         string `key:"flag"`
+	Annotation   string `key:"annotation"`
 	OwnNamespace bool   `key:"ownNamespace"`
 }
 
 // IsSet reports whether the binary can be told.
-func (w Watch) IsSet() bool { return w.Env != "" || w.Flag != "" }
+func (w Watch) IsSet() bool { return w.Env+w.Flag+w.Annotation != "" }
 
 // NamespaceScope says what else changes in namespace scope.
 type NamespaceScope struct {
@@ -96,6 +104,17 @@ type NamespaceScope struct {
 	LimitClusterWrites bool              `key:"limitClusterWrites"`
 	Suffix             bool              `key:"suffix"`
 }
+
+// Tier says where a ClusterRole's rules hold in namespace scope.
+type Tier string
+
+// The tiers. A role is split unless the config says otherwise.
+const (
+	SplitTiers     Tier = "split"
+	ClusterTier    Tier = "cluster"
+	NamespacedTier Tier = "namespaced"
+	NoTier         Tier = "none"
+)
 
 // References controls the guess that an env value or argument names something.
 type References struct {
@@ -136,36 +155,6 @@ func (o Overlay) Request() install.Request {
 		r.Scope = string(install.NamespaceScope)
 	}
 	return r
-}
-
-// Output says where each format goes.
-type Output struct {
-	Kustomize Folder `key:"kustomize"`
-	Helm      Folder `key:"helm"`
-	// Holds are sources that lie in an output folder on purpose.
-	Holds []string `key:"holds"`
-}
-
-// Folder is a path relative to the config. It is empty for a format that is off.
-type Folder string
-
-// CRDChart returns the folder of the CRDs' own chart, beside the main one, or "".
-func (c *Config) CRDChart() Folder {
-	if c.CRDs.Placement != InOwnChart || c.Output.Helm == "" {
-		return ""
-	}
-	return Folder(filepath.Clean(string(c.Output.Helm)) + "-crds")
-}
-
-// OutputFolders returns the folders of the formats that are on.
-func (c *Config) OutputFolders() []string {
-	var folders []string
-	for _, folder := range []Folder{c.Output.Kustomize, c.Output.Helm, c.CRDChart()} {
-		if folder != "" {
-			folders = append(folders, string(folder))
-		}
-	}
-	return folders
 }
 
 // Overrides are the command line's settings, which win over the file's.

@@ -21,6 +21,8 @@ type decoder struct {
 	problems []problem
 	// broken holds the keys that have an error, so that each gets only one.
 	broken map[string]bool
+	// off holds the folders that are false.
+	off []string
 }
 
 type problem struct {
@@ -160,6 +162,7 @@ func (d *decoder) decodeScalar(n *object.Node, into reflect.Value, key string) {
 	case into.Type() == reflect.TypeFor[Folder]() && isBool:
 		if !on {
 			into.SetString("")
+			d.off = append(d.off, key)
 		}
 	case into.Type() == reflect.TypeFor[Folder]() && n.Value == "":
 		d.errorf(key, "%s is empty; name a folder, or turn the format off with false", key)

@@ -38,7 +38,9 @@ type expansion struct {
 	// use the CRDs must then wait.
 	early   bool
 	waiting map[string]diag.Pos
-	report  diag.Report
+	// named are the top-level keys whose strings use the name before it is known.
+	named  map[string]bool
+	report diag.Report
 	// dataFiles name the files behind Service.Data, for messages.
 	dataFiles []string
 }
@@ -71,7 +73,8 @@ func (x *expansion) layers() []*object.Node {
 	var trees []*object.Node
 	for _, l := range x.cfg.layers {
 		tree := x.copy(l, "", l.root)
-		for _, part := range []*object.Node{tree, object.Get(tree, "chartOnly")} {
+		for _, part := range []*object.Node{tree, object.Get(tree, "chartOnly"), object.Get(tree, "olm")} {
+			x.rebase(l, object.Get(part, "icon"))
 			x.rebase(l, asItems(object.Get(part, "templates"))...)
 			for _, patch := range object.Items(part, "patches") {
 				x.rebase(l, object.Get(patch, "path"))
@@ -139,7 +142,7 @@ func (x *expansion) copy(l layer, top string, n *object.Node) *object.Node {
 		out.Content[i] = x.copy(l, key, child)
 	}
 	// The service's own strings stay text: it can write its name out.
-	if object.IsString(n) && strings.Contains(n.Value, "[[") && !x.isOwn(l) {
+	if object.IsString(n) && strings.Contains(n.Value, "[[") && !x.isOwn(l) && !l.plain {
 		out = *x.run(l.posOf(n), top, n.Value)
 	}
 	x.origins[&out] = l.posOf(n)
@@ -153,6 +156,9 @@ func (x *expansion) run(pos diag.Pos, top, text string) *object.Node {
 	if x.early && strings.Contains(text, ".CRDs") {
 		x.waiting[top] = pos
 		return object.String(text)
+	}
+	if x.cfg.Service.Name == "" {
+		x.named[top] = true
 	}
 	result, err := tmpl.Run(top, text, x.cfg.Service)
 	if err != nil {

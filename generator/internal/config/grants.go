@@ -1,6 +1,7 @@
 package config
 
 import (
+	"go/token"
 	"slices"
 	"strings"
 
@@ -75,9 +76,17 @@ func (d *decoder) checkCondition(key string, when *condition.Condition) {
 		}
 	}
 	for _, subject := range when.Subjects() {
-		reads := func(v Value) bool { return v.Renames == "" && v.isReadAt(subject.Value) }
-		if path := strings.Join(subject.Value, "."); subject.Value != nil && !slices.ContainsFunc(d.config.Values, reads) && !d.broken["values"] {
+		i := slices.IndexFunc(d.config.Values, func(v Value) bool { return v.Renames == "" && v.isReadAt(subject.Value) })
+		path := strings.Join(subject.Value, ".")
+		switch {
+		case subject.Value == nil || d.broken["values"]:
+		case i < 0:
 			d.errorf(key, "the condition reads %s, which is not under `values:`%s", path, diag.Suggest(path, paths))
+		case subject.Op == token.ILLEGAL || d.config.Values[i].Path != path:
+		case d.config.Values[i].IsCollection() || d.config.Values[i].Type == BooleanType:
+			d.errorf(key, "the condition compares %s, which is a %s; write values.%[1]s alone", path, d.config.Values[i].Type)
+		case subject.Number == nil && d.config.Values[i].Enum != nil && !slices.Contains(d.config.Values[i].Enum, subject.Text):
+			d.errorf(key, "the condition compares %s with %q, which it can never be%s", path, subject.Text, diag.Suggest(subject.Text, d.config.Values[i].Enum))
 		}
 	}
 }

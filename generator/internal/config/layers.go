@@ -19,6 +19,8 @@ type layer struct {
 	file string
 	// named is where a preset was asked for. Its own lines mean nothing to a user.
 	named diag.Pos
+	// plain is set for the keys that a source gives, whose strings are no templates.
+	plain bool
 }
 
 func (l layer) posOf(n *object.Node) diag.Pos {

@@ -21,7 +21,7 @@ func Load(dir string, overrides Overrides) (*Config, error) {
 	pos := diag.Pos{File: filepath.Join(dir, FileName)}
 	data, err := os.ReadFile(pos.File)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, diag.Errorf(pos, "no such file; name the folder that holds it, or write one with `bundle-gen init`")
+		return nil, diag.Errorf(pos, "no such file; name the folder that holds it, or write one with `bundle-gen init` (generate also takes DIR/..., for every service below DIR)")
 	}
 	if err != nil {
 		return nil, err
@@ -39,8 +39,13 @@ func Parse(dir string, data []byte, overrides Overrides) (*Config, error) {
 }
 
 // Complete returns the config once the sources' CRDs are known. chart is nil
-// unless chartOnly gives the chart a config of its own.
-func (c *Config) Complete(crds []kinds.Custom) (whole, chart *Config, err error) {
+// unless chartOnly gives the chart a config of its own. given are the keys that
+// an OLM bundle gives, below all others, or nil.
+func (c *Config) Complete(crds []kinds.Custom, given *object.Node) (whole, chart *Config, err error) {
+	if !object.IsNull(given) {
+		below := layer{root: given, named: c.Pos("sources.olm"), plain: true}
+		c = &Config{Dir: c.Dir, layers: append([]layer{below}, c.layers...), overrides: c.overrides}
+	}
 	crds = slices.SortedStableFunc(slices.Values(crds), func(a, b kinds.Custom) int { return cmp.Compare(a.Kind, b.Kind) })
 	whole, err = c.build(crds, false, false)
 	if err != nil || !slices.ContainsFunc(c.layers, func(l layer) bool { return !object.IsNull(object.Get(l.root, "chartOnly")) }) {
@@ -58,7 +63,7 @@ func (c *Config) Complete(crds []kinds.Custom) (whole, chart *Config, err error)
 func (c *Config) build(crds []kinds.Custom, early, forChart bool) (*Config, error) {
 	built := Defaults(c.Dir)
 	built.layers, built.overrides, built.Service.ForChart, built.Service.CRDs = c.layers, c.overrides, forChart, crds
-	x := expansion{cfg: built, origins: origins{}, early: early, waiting: map[string]diag.Pos{}}
+	x := expansion{cfg: built, origins: origins{}, early: early, waiting: map[string]diag.Pos{}, named: map[string]bool{}}
 	trees := x.layers()
 	if x.refuseWaiting(); x.report.Failed() {
 		return built, x.report.Err()
@@ -76,7 +81,14 @@ func (c *Config) build(crds []kinds.Custom, early, forChart bool) (*Config, erro
 		}
 	}
 	d.decodeConfig(built.merged)
+	if early && built.Sources.OLM != "" { // the bundle has its say in these
+		d.broken["name"], d.broken["installModes"] = true, true
+		for key := range x.named {
+			d.broken[key] = true
+		}
+	}
 	d.validate()
+	d.refuseIdleValues()
 	d.override(c.overrides)
 	return built, d.err()
 }

@@ -16,16 +16,15 @@ type Patch struct {
 	Shared bool
 }
 
-func (d *decoder) validatePatches() {
-	c := d.config
-	for i, p := range c.Patches {
-		switch key := Item("patches", i); {
+func (d *decoder) validatePatches(list string, patches []Patch) {
+	for i, p := range patches {
+		switch key := Item(list, i); {
 		case (p.Patch == nil) == (p.Path == ""):
 			d.errorf(key, "a patch needs either patch (in place) or path (a file)")
 		case p.Target != "":
 			d.checkTarget(key+".target", p.Target)
 		}
-		d.checkScope(Item("patches", i)+".scope", p.Scope)
+		d.checkScope(Item(list, i)+".scope", p.Scope)
 	}
 }
 

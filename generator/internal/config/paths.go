@@ -44,7 +44,7 @@ func (c *Config) Holds(path string) bool {
 
 func (d *decoder) validatePaths() {
 	c := d.config
-	if len(c.Sources.Go)+len(c.Sources.Manifests) == 0 && !d.broken["sources.go"] && !d.broken["sources.manifests"] {
+	if len(c.Sources.Go)+len(c.Sources.Manifests)+len(c.Sources.OLM) == 0 && !d.broken["sources.go"] && !d.broken["sources.manifests"] {
 		d.errorf("sources", "no source; add `sources: {go: [./...]}` or `sources: {manifests: [PATH]}`")
 	}
 	var sources []string
@@ -57,16 +57,17 @@ func (d *decoder) validatePaths() {
 			sources = append(sources, path)
 		}
 	}
-	sources = slices.DeleteFunc(slices.Concat(sources, c.Templates, slices.Collect(maps.Values(c.Data))), c.Holds)
+	sources = slices.Concat(sources, c.Templates, slices.Collect(maps.Values(c.Data)), []string{c.Sources.OLM})
+	if c.OLM != nil {
+		sources = append(append(sources, c.OLM.Base, c.OLM.Icon), c.OLM.Samples...)
+	}
+	if c.DefaultConfig != nil {
+		sources = append(sources, c.DefaultConfig.File)
+	}
+	sources = slices.DeleteFunc(sources, func(path string) bool { return path == "" || c.Holds(path) })
 	slices.Sort(sources)
 	var earlier []string
-	for _, out := range []struct {
-		key    string
-		folder Folder
-	}{{"output.kustomize", c.Output.Kustomize}, {"output.helm", c.Output.Helm}, {"crds.placement", c.CRDChart()}} {
-		if out.folder == "" {
-			continue
-		}
+	for _, out := range c.outputs() {
 		folder := c.Abs(string(out.folder))
 		if filepath.IsAbs(string(out.folder)) {
 			d.errorf(out.key, "%s is an absolute path; make it relative to the config", out.key)

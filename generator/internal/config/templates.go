@@ -60,7 +60,7 @@ func (d *decoder) listTemplates() {
 func (d *decoder) validateTemplates() {
 	d.listTemplates()
 	var ours []string
-	for _, pattern := range []string{"chart/*", "kustomize/*", "webhooks/*", "workload/*"} {
+	for _, pattern := range []string{"chart/*", "kustomize/*", "olm/*", "webhooks/*", "workload/*"} {
 		matches, _ := fs.Glob(templates.Files, pattern) // the patterns are well-formed
 		ours = append(ours, matches...)
 	}

@@ -29,11 +29,15 @@ func (d *decoder) validate() {
 	d.validateWatch()
 	d.validateScopeKeys()
 	d.validateOverlays()
+	d.settleOutput()
 	d.validatePaths()
+	d.validateDefaultConfig()
+	d.validateOLM()
+	d.validateKyma()
 	d.validateValues()
 	d.validateGrants()
 	d.validateChart()
-	d.validatePatches()
+	d.validatePatches("patches", d.config.Patches)
 	d.validateFiles()
 	d.validateFileNames()
 	d.validateTemplates()
@@ -99,6 +103,8 @@ func (d *decoder) validateWatch() {
 		d.checkEnvName("watch.env", c.Watch.Env)
 	}
 	switch {
+	case c.Watch.Annotation != "" && len(validation.IsQualifiedName(c.Watch.Annotation)) > 0:
+		d.errorf("watch.annotation", "invalid annotation %q; write it like example.com/watched", c.Watch.Annotation)
 	case c.Watch.Env != "" && c.Watch.Flag != "":
 		d.errorf("watch.flag", "watch has both env and flag; keep the one that the binary reads")
 	case c.Watch.Flag != "" && !flagName.MatchString(c.Watch.Flag):
@@ -149,6 +155,12 @@ func (d *decoder) validateScopeKeys() {
 			d.errorf(key, "invalid resource %q; write its lower-case plural and group, such as clusterwidgets.acme.io", resource)
 		case !slices.Contains(scopes, scope):
 			d.errorf(key, "invalid scope %q for %s%s", scope, resource, diag.Suggest(string(scope), scopes))
+		}
+	}
+	tiers := []Tier{SplitTiers, ClusterTier, NamespacedTier, NoTier}
+	for _, role := range slices.Sorted(maps.Keys(c.Tiers)) {
+		if tier := c.Tiers[role]; !slices.Contains(tiers, tier) {
+			d.errorf("tiers."+role, "unknown tier %q for %s%s", tier, role, diag.Suggest(string(tier), tiers))
 		}
 	}
 	for i, name := range c.KeepNames {

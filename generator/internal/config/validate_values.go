@@ -16,14 +16,14 @@ func (d *decoder) validateValues() {
 	c := d.config
 	for i := range c.Values {
 		v, key := &c.Values[i], Item("values", i)
-		switch tied := v.Flag != "" || v.Env != "" || v.Field != nil || len(v.Enables) > 0; {
+		switch {
 		case !valuePath.MatchString(v.Path):
 			d.errorf(key+".path", "a value needs a path of keys separated by dots, such as log.level; %q is none", v.Path)
-		case v.Renames != "" && (tied || v.Type != "" || v.When != nil || !c.Service.ForChart && (v.Default != nil || v.Enum != nil)):
+		case v.Renames != "" && (v.isTied() || v.Type != "" || v.When != nil || !c.Service.ForChart && (v.Default != nil || v.Enum != nil)):
 			d.errorf(key, "value %s renames a standard value, which keeps its own default, type and effect; remove the other keys (under chartOnly, it can have a default and an enum)", v.Path)
 		case v.Renames != "":
-		case !tied && !c.reads(v.Path):
-			d.errorf(key, "value %s points at nothing; give it a flag, env, field, enables or renames, or move it under chartOnly if it changes a value that is there", v.Path)
+		case slices.ContainsFunc(c.Values[:i], func(other Value) bool { return other.Path == v.Path }):
+			d.errorf(key, "value %s is listed twice in one file; keep one entry", v.Path)
 		case v.Default == nil:
 			d.errorf(key, "value %s needs a default, which holds in every format; \"\", [] and {} are allowed", v.Path)
 		default:
@@ -37,6 +37,20 @@ func (d *decoder) validateValues() {
 			d.errorf(key, "value %s: its condition switches a flag or a variable, and can read only values", v.Path)
 		}
 		d.checkCondition(key, v.When)
+	}
+}
+
+func (v Value) isTied() bool { return v.Flag+v.Env != "" || v.Field != nil || len(v.Enables) > 0 }
+
+// refuseIdleValues comes last, since a mistake elsewhere may hide what reads a value.
+func (d *decoder) refuseIdleValues() {
+	if len(d.problems) > 0 {
+		return
+	}
+	for i, v := range d.config.Values {
+		if v.Renames == "" && !v.isTied() && !d.config.reads(v.Path) {
+			d.errorf(Item("values", i), "value %s points at nothing; give it a flag, env, field, enables or renames, read it in a condition or a chart's patch, or move it under chartOnly if it changes a value that is there", v.Path)
+		}
 	}
 }
 

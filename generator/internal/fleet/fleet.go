@@ -4,6 +4,7 @@ package fleet
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -97,7 +98,7 @@ func below(root string, report *diag.Report) []string {
 		}
 		return nil
 	})
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		report.Errorf(diag.Pos{File: root}, "cannot look for services here: %w", err)
 	}
 	return dirs

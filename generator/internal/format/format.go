@@ -42,6 +42,13 @@ func (o *Output) AddYAML(path, comment string, docs ...*object.Node) {
 	o.Add(path, append([]byte(Comment(strings.TrimSpace(Notice+"\n\n"+comment))), text...), err)
 }
 
+// AddDocument is AddYAML for readers that take a file's first document, which
+// must then not be the comments before a ---.
+func (o *Output) AddDocument(path, comment string, doc *object.Node) {
+	text, err := object.YAML(doc)
+	o.Add(path, append([]byte(Comment(strings.TrimSpace(Notice+"\n\n"+comment))), text...), err)
+}
+
 // Comment turns text into YAML comment lines.
 func Comment(text string) string {
 	var b strings.Builder

@@ -45,6 +45,15 @@ func (id ID) Compare(other ID) int {
 		cmp.Compare(id.Name, other.Name), cmp.Compare(id.Namespace, other.Namespace))
 }
 
+// New returns the tree of an object that has only its identity, in the version v1.
+func New(kind GroupKind, name string) *Node {
+	root := Map()
+	Set(root, String(strings.TrimPrefix(kind.Group+"/v1", "/")), "apiVersion")
+	Set(root, String(kind.Kind), "kind")
+	Set(root, String(name), "metadata", "name")
+	return root
+}
+
 // IDOf reads the identity of an object's tree.
 func IDOf(root *Node) ID {
 	group, _, grouped := strings.Cut(Text(root, "apiVersion"), "/")
@@ -73,11 +82,13 @@ func (o *Object) Renamed(name string) *Object {
 	return c
 }
 
-// PosOf returns the place of the node at the path, or the object's own where
-// that is all that is known.
+// PosOf returns the place of the node at the path, or of the nearest one above
+// it that has a place.
 func (o *Object) PosOf(path ...string) diag.Pos {
-	if n := Get(o.Root, path...); n != nil && n.Line > 0 && o.Pos.Line > 0 {
-		return diag.Pos{File: o.Pos.File, Line: n.Line}
+	for ; len(path) > 0 && o.Pos.Line > 0 && o.Pos.Via == ""; path = path[:len(path)-1] {
+		if n := Get(o.Root, path...); n != nil && n.Line > 0 {
+			return diag.Pos{File: o.Pos.File, Line: n.Line}
+		}
 	}
 	return o.Pos
 }

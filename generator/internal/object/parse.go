@@ -83,6 +83,9 @@ func syntaxError(file string, data []byte, err error) error {
 	if bytes.Contains(data, []byte("\n\t")) || bytes.Contains(data, []byte("\u00a0")) {
 		advice += ", and use plain spaces, not tabs or no-break spaces"
 	}
+	if bytes.Contains(data, []byte(": [[")) || bytes.Contains(data, []byte(": !")) {
+		advice += ", and quote a string that starts with [[ or !"
+	}
 	return diag.Errorf(pos, "broken YAML: %s; %s", cause, advice)
 }
 
@@ -133,6 +136,9 @@ func (c *canonicaliser) mapping(n *Node, aliases int) (*Node, error) {
 			key = key.Alias
 		}
 		if key.Kind == yaml.MappingNode && key.Style == yaml.FlowStyle { // how {{ x }} parses
+			if c.verbatim {
+				return nil, c.errorf(key, "a string that starts with {{ needs quotes")
+			}
 			return nil, c.errorf(key, "%w", ErrTemplate)
 		}
 		if key.Kind != yaml.ScalarNode {

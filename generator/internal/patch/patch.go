@@ -29,11 +29,11 @@ type Patch struct {
 	body   *object.Node
 }
 
-// Read returns the config's patches.
-func Read(cfg *config.Config, report *diag.Report) []Patch {
+// Read returns the patches that the config lists under a key.
+func Read(cfg *config.Config, key string, entries []config.Patch, report *diag.Report) []Patch {
 	var patches []Patch
-	for i, entry := range cfg.Patches {
-		p := Patch{Pos: cfg.Pos(config.Item("patches", i)), Scope: entry.Scope, Shared: entry.Shared, target: entry.Target}
+	for i, entry := range entries {
+		p := Patch{Pos: cfg.Pos(config.Item(key, i)), Scope: entry.Scope, Shared: entry.Shared, target: entry.Target}
 		if err := p.read(cfg, entry); err != nil {
 			report.Errorf(p.Pos, "%w", err)
 			continue

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
@@ -78,7 +79,7 @@ func (p *planner) keepLeaderElection() {
 		for _, binding := range p.BindingsOf(account) {
 			granted, _ := p.Grants(binding)
 			switch {
-			case binding.Is(kinds.ClusterRoleBinding):
+			case binding.Is(kinds.ClusterRoleBinding) && p.Config.Tiers[object.Text(binding.Root, "roleRef", "name")] != config.ClusterTier:
 				wide = append(wide, granted...)
 			case binding.Namespace() == "":
 				home = append(home, granted...)

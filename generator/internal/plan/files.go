@@ -39,6 +39,11 @@ func (p *planner) nameFiles() {
 func (p *planner) nameAskedFiles() map[string]bool {
 	patterns := slices.SortedFunc(maps.Keys(p.Config.FileNames), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
 	used, closed := map[string]bool{}, map[string]bool{}
+	for _, pattern := range patterns {
+		if !slices.ContainsFunc(p.Entries, func(e *Entry) bool { return e.Object.ID().Matches(pattern) }) {
+			p.report.Notef(p.Config.Pos("fileNames."+pattern), "fileNames: there is no %s; check its spelling, or remove it", pattern)
+		}
+	}
 	for _, e := range p.Entries {
 		i := slices.IndexFunc(patterns, e.Object.ID().Matches)
 		if i < 0 || e.IsExtra() || e.File != "" {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -66,6 +67,11 @@ func (p *planner) scopeClusterRoles() {
 			p.scopeClusterRole(role, granted[role], u)
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(p.Config.Tiers)) {
+		if role := p.Find(kinds.ClusterRole, "", name); role == nil || len(uses[role].own) == 0 {
+			p.scope.Notef(p.Config.Pos("tiers."+name), "tiers: no account of the bundle holds a ClusterRole %s cluster-wide; check its spelling, or remove it", name)
+		}
+	}
 	for i, entry := range p.Config.NamespaceScope.Drop {
 		if !p.dropped[entry] {
 			p.scope.Notef(p.Config.Pos(config.Item("namespaceScope.drop", i)), "namespaceScope.drop: the controller has no cluster-wide access to %s; check its spelling and group, or remove it", entry)
@@ -112,6 +118,18 @@ func (p *planner) scopeClusterRole(role *object.Object, granted []rules.Rule, u 
 
 func (p *planner) tiers(role *object.Object, granted []rules.Rule) rules.Tiers {
 	t := rules.Split(granted, p.Catalog)
+	switch p.Config.Tiers[role.Name()] {
+	case config.ClusterTier:
+		if len(t.Namespaced) > 0 {
+			p.scope.Notef(role.Pos, "%s stays cluster-wide in namespace scope, with its rights on namespaced resources; `tiers: {%s: split}` keeps those to the watched namespaces", role.ID(), role.Name())
+		}
+		return rules.Tiers{Cluster: granted}
+	case config.NamespacedTier:
+		live, _ := p.live(role, granted)
+		return rules.Tiers{Namespaced: live}
+	case config.NoTier:
+		return rules.Tiers{}
+	}
 	if len(t.Unknown) > 0 {
 		p.scope.Notef(role.Pos, "%s: the scope of %s is unknown, so it counts as namespaced; under `resourceScopes`, give each the scope that its CRD has (Namespaced or Cluster)",
 			role.ID(), strings.Join(t.Unknown, ", "))
@@ -126,7 +144,7 @@ func (p *planner) tiers(role *object.Object, granted []rules.Rule) rules.Tiers {
 // split divides a role that only the bundle's accounts hold, in both scopes.
 func (p *planner) split(role *object.Object, t rules.Tiers, bindings []*object.Object) {
 	e := p.entries[role]
-	if len(t.Cluster) > 0 && len(t.Namespaced) == 0 {
+	if len(rules.Of(role)) > 0 && len(t.Namespaced) == 0 {
 		tier := []*Entry{e}
 		for _, binding := range bindings {
 			tier = append(tier, p.entries[binding])
@@ -136,7 +154,6 @@ func (p *planner) split(role *object.Object, t rules.Tiers, bindings []*object.O
 	}
 	if len(t.Cluster) > 0 && !p.Config.SplitRoles {
 		p.addClusterTier(role, t.Cluster, bindings, namespaceCases...)
-		e.edit(func(ed editor) { ed.put(rulesPath, rules.Node(t.Namespaced)) })
 	} else if len(t.Cluster) > 0 {
 		p.addClusterTier(role, t.Cluster, bindings, ClusterWide, WatchingOwn, WatchingOthers)
 		e.Object = withRules(role, role.Name(), t.Namespaced)
@@ -144,6 +161,9 @@ func (p *planner) split(role *object.Object, t rules.Tiers, bindings []*object.O
 		for _, v := range e.Variants {
 			v.Tree = e.Object.Root
 		}
+	}
+	if len(rules.Missing(t.Namespaced, rules.Of(e.Object))) > 0 {
+		e.edit(func(ed editor) { ed.put(rulesPath, rules.Node(t.Namespaced)) })
 	}
 	if p.isTaken(role.Name(), kinds.Role) {
 		e.leaveOut()

@@ -23,19 +23,28 @@ func (p *planner) scopeWorkloads() {
 			}
 		})
 	}
+	for _, workload := range bundle.Workloads(p.Objects) {
+		if at := p.WatchAnnotation(workload); at != nil {
+			p.entries[workload].edit(func(ed editor) { ed.put(at, object.String(ed.watchList())) })
+		}
+	}
 	for _, w := range p.Watchers {
 		p.entries[w.Workload].edit(func(ed editor) { ed.setWatch(w) })
 	}
+}
+
+func (e editor) watchList() string {
+	if e.in == WatchingOwn {
+		return hole(InstallNamespace)
+	}
+	return hole(WatchList)
 }
 
 func (e editor) setWatch(w bundle.Watcher) {
 	// The downward API follows a user's overlay. It is no use to a workload
 	// that stays in another namespace.
 	downward := e.in == WatchingOwn && w.Workload.Namespace() == ""
-	value := hole(WatchList)
-	if e.in == WatchingOwn {
-		value = hole(InstallNamespace)
-	}
+	value := e.watchList()
 	switch {
 	case w.Env != "" && downward:
 		e.setEnv(w.Path, podNamespace(w.Env))

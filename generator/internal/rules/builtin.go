@@ -55,3 +55,15 @@ func UserFacing(name string) ([]Rule, bool) {
 	}
 	return nil, false
 }
+
+// Exactly returns the rules of a built-in ClusterRole that are the same in every
+// cluster, and whether the name is such a role's.
+func Exactly(name string) ([]Rule, bool) {
+	switch name {
+	case "cluster-admin":
+		return UserFacing(name)
+	case "system:auth-delegator":
+		return []Rule{New("authentication.k8s.io", "tokenreviews", "create"), New("authorization.k8s.io", "subjectaccessreviews", "create")}, true
+	}
+	return nil, false
+}

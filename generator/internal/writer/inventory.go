@@ -34,7 +34,7 @@ func inventoryText(paths []string) []byte {
 }
 
 // signposts are files that each format always writes at the same place.
-var signposts = []string{"/Chart.yaml", "/follow/kustomization.yaml"}
+var signposts = []string{"/Chart.yaml", "/follow/kustomization.yaml", "/bundle.Dockerfile", "/module-config.yaml"}
 
 // formerFolders finds the output folders of an earlier config, after a format was
 // moved or turned off. Anyone can edit the inventory, so a folder counts only if

@@ -185,6 +185,8 @@ chartOnly:
   - {path: deployment.extraVolumes, renames: extraVolumes}
   - {path: deployment.extraVolumeMounts, renames: extraVolumeMounts}
   - {path: deployment.extraEnvVars, renames: extraEnv}
+  # A parent chart's global.imageRegistry never reached this chart, and must not start to.
+  - {path: global.ackImageRegistry, renames: global.imageRegistry}
   - {path: image.pullSecrets, renames: imagePullSecrets}
   - {path: metrics.service.create, renames: metrics.service.enabled, default: false}
   - {path: metrics.service.type, renames: metrics.service.type, enum: [ClusterIP, NodePort, LoadBalancer, ExternalName]}

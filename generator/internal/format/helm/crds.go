@@ -44,7 +44,7 @@ func (c *chart) addCRDs() {
 func (c *chart) addCustomResources() {
 	for _, e := range c.entries {
 		id := e.Object.ID()
-		if !c.plan.Catalog.Defines(id.GroupKind) || c.plan.Config.CRDs.Placement != config.InTemplates {
+		if !c.plan.Catalog.Defines(id.GroupKind) || c.plan.Config.CRDs.Placement != config.InTemplates && e.Source != c.plan.DefaultConfig {
 			continue
 		}
 		name, namespace := strconv.Quote(id.Name), strconv.Quote(id.Namespace)
@@ -65,6 +65,14 @@ func (c *chart) addCustomResources() {
 				return true
 			})
 		})
+	}
+}
+
+// addDefaultConfig gives the default configuration's hook its values.
+func (c *chart) addDefaultConfig() {
+	if e := c.entryOf(c.plan.DefaultConfig); e != nil {
+		c.guard(e, c.declare("defaultConfig.enabled", boolean, true, "Create "+e.Object.ID().String()+", which configures the controller, where it is absent. Helm never changes or deletes it."))
+		c.tie(object.Path{"defaultConfig", "spec"}, place{entry: e}, object.Path{"spec"}, mapShape, "Its spec, when it is created. Later, edit the resource itself.")
 	}
 }
 

@@ -36,9 +36,9 @@ type templateData struct {
 	// FollowsRelease and IgnoresWatch are chart.names and chart.ignoreWatchInCluster.
 	FollowsRelease, IgnoresWatch bool
 	// HasConditions is set if the config has any.
-	HasConditions bool
-	Notes         []note
-	HasController bool
+	HasConditions                   bool
+	Notes                           []note
+	HasController, HasDefaultConfig bool
 	// CRDs are the service's, and Templated is set if this chart's templates hold them.
 	CRDs      []string
 	Templated bool
@@ -84,7 +84,8 @@ func (c *chart) templateData() templateData {
 	data := templateData{
 		Notice: format.Notice, chart: c, Name: c.name, Service: p.Config.Name, Version: p.Config.Version,
 		ForCRDs: c.forCRDs, Placement: p.Config.CRDs.Placement, Helpers: c.helpers,
-		HasController: p.Controller != nil && !c.forCRDs, Templated: slices.ContainsFunc(c.entries, isCRD),
+		HasDefaultConfig: p.DefaultConfig != nil && !c.forCRDs,
+		HasController:    p.Controller != nil && !c.forCRDs, Templated: slices.ContainsFunc(c.entries, isCRD),
 		Prefixes: c.prefixes(), FollowsRelease: c.followsRelease(), IgnoresWatch: p.Config.Chart.IgnoreWatchInCluster,
 		HasConditions: len(c.uses)+len(c.notes)+len(p.Config.Grants)+len(p.Config.Chart.Patches) > 0, Notes: c.notes,
 		Offer: p.Offer, Stems: c.stems(), Values: c.rows(), Certificate: p.Serving != nil,

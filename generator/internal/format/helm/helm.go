@@ -23,6 +23,7 @@ var features = []func(*chart){
 	(*chart).addNames,
 	(*chart).addReleaseLabels,
 	(*chart).addCRDs,
+	(*chart).addDefaultConfig,
 	(*chart).addCustomResources,
 	(*chart).addOwnValues,
 	(*chart).addGrants,
@@ -46,12 +47,12 @@ type chart struct {
 	report *diag.Report
 	name   string
 	// forCRDs is set in the chart that holds only the CRDs.
-	forCRDs bool
-	entries []*plan.Entry
-	values  []value
-	claims  []claim
-	uses    []use
-	notes   []note
+	forCRDs        bool
+	entries        []*plan.Entry
+	values         []value
+	claims         []claim
+	uses, includes []use
+	notes          []note
 	// edits put placeholders into each version of an entry's tree.
 	edits map[*plan.Entry][]func(tree *object.Node)
 	// editing is the case of the tree that the edits are run on.
@@ -60,6 +61,8 @@ type chart struct {
 	lastFlag, lastEnv map[*object.Node]*object.Node
 	// extensions are the pipelines that chart.patches add to a map of strings.
 	extensions map[*object.Node][]string
+	// patched has the patch behind each node that one changed.
+	patched map[*object.Node]diag.Pos
 	// guards are conditions on an entry, beyond its part and its cases.
 	guards map[*plan.Entry][]string
 	// more are the values with an entry's further labels and annotations.
@@ -82,7 +85,7 @@ func newChart(p *plan.Plan, report *diag.Report, name string, wanted func(*plan.
 		plan: p, report: report, name: name, templates: []string{"templates/_helpers.tpl"},
 		edits: map[*plan.Entry][]func(*object.Node){}, guards: map[*plan.Entry][]string{}, more: map[*plan.Entry]moreMetadata{},
 		accounts: map[*plan.Entry]string{}, bases: map[*plan.Entry]*object.Node{},
-		lastFlag: map[*object.Node]*object.Node{}, lastEnv: map[*object.Node]*object.Node{}, extensions: map[*object.Node][]string{},
+		lastFlag: map[*object.Node]*object.Node{}, lastEnv: map[*object.Node]*object.Node{}, extensions: map[*object.Node][]string{}, patched: map[*object.Node]diag.Pos{},
 	}
 	for _, e := range p.Entries {
 		if wanted(e) && slices.ContainsFunc(p.Cases, func(in plan.Case) bool { return e.Variants[in] != nil }) {
@@ -147,6 +150,7 @@ func (c *chart) write(report *diag.Report, description string) format.Files {
 		c.Add(file, text, err)
 	}
 	report.Add(c.Err)
+	c.checkIncludes()
 	c.warnOfSize(report)
 	return c.Files
 }

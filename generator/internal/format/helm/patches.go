@@ -1,12 +1,8 @@
 package helm
 
 import (
-	"cmp"
-	"errors"
 	"slices"
-	"strconv"
 	"strings"
-	"text/template/parse"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -36,6 +32,9 @@ func (c *chart) addPatches() {
 			p.condition = c.holds(entry.When, p.pos)
 		}
 		object.Walk(p.body, func(path object.Path, n *object.Node) bool {
+			if len(path) > 0 && strings.Contains(path[len(path)-1], "{{") {
+				c.report.Errorf(p.pos, "the key %s cannot hold an action; add such pairs with %s", path[len(path)-1], extendKey)
+			}
 			if strings.Contains(object.Text(n), "{{") {
 				c.parseActions(p, n, path[len(path)-1] == extendKey)
 			} else if len(path) > 0 && path[len(path)-1] == extendKey {
@@ -75,6 +74,7 @@ func (c *chart) patch(e *plan.Entry, p *chartPatch) (matched bool) {
 
 // mergeInto merges maps by key, and lists by their items' names.
 func (c *chart) mergeInto(into, from *object.Node, p *chartPatch) {
+	c.patched[into] = p.pos
 	for _, item := range object.Items(from) {
 		if i := object.Named(into.Content, object.Text(item, "name")); i >= 0 && object.Text(item, "name") != "" {
 			object.Delete(item, "name")
@@ -95,13 +95,27 @@ func (c *chart) mergeInto(into, from *object.Node, p *chartPatch) {
 		case key == extendKey:
 			c.extensions[into] = append(c.extensions[into], value.Value)
 		case len(value.Content) > 0 && old.Kind == value.Kind:
+			c.checkContainers(key, old, value, p)
 			c.mergeInto(old, value, p)
 		case !object.IsNull(value):
+			if value.Tag == tagInline && old != nil && !isPlaceholder(old) && !object.IsString(old) {
+				c.report.Errorf(p.pos, "an action gives text, and %s is none; use a value with `field`", key)
+			}
 			object.Set(into, p.instead(value, old), key)
+			c.patched[object.Get(into, key)] = p.pos
 		case p.condition == "":
 			object.Delete(into, key)
 		case old != nil:
 			object.Set(into, when(call("not", p.condition), old), key)
+		}
+	}
+}
+
+// checkContainers catches a mistyped name, which would add a container.
+func (c *chart) checkContainers(key string, old, patched *object.Node, p *chartPatch) {
+	for _, item := range object.Items(patched) {
+		if name := object.Text(item, "name"); strings.HasSuffix(key, "ontainers") && object.Named(old.Content, name) < 0 && object.Get(item, "image") == nil {
+			c.report.Errorf(p.pos, "the patch adds the container %q without an image; give it one, or correct its name", name)
 		}
 	}
 }
@@ -132,69 +146,5 @@ func (c *chart) addExtensions() {
 				c.extendMap(tree, path)
 			}
 		})
-	}
-}
-
-// parseActions turns a string with actions into a placeholder for its text, or
-// for the bare result of its one action.
-func (c *chart) parseActions(p *chartPatch, n *object.Node, bare bool) {
-	tree := parse.New("patch")
-	tree.Mode = parse.SkipFuncCheck
-	_, err := tree.Parse(`{{ $namespace := "" }}`+n.Value, "", "", map[string]*parse.Tree{})
-	var pieces []string
-	for i := 1; err == nil && i < len(tree.Root.Nodes); i++ {
-		switch node := tree.Root.Nodes[i].(type) {
-		case *parse.TextNode:
-			pieces = append(pieces, strconv.Quote(string(node.Text)))
-		case *parse.ActionNode:
-			c.anchor(p, node.Pipe)
-			if pieces = append(pieces, node.Pipe.String()); !bare && !givesText(node.Pipe) {
-				pieces[len(pieces)-1] = c.asText(node.Pipe.String())
-			}
-		default:
-			err = errors.New("only plain actions are allowed; use `when:` in place of if")
-		}
-	}
-	switch {
-	case err != nil || len(pieces) == 0 || bare && len(pieces) > 1:
-		c.report.Errorf(p.pos, "cannot use %q: %w", n.Value, cmp.Or(err, errors.New("it must be one action")))
-	case bare:
-		*n = *inline(pieces[0])
-	case len(pieces) == 1:
-		*n = *quoted(pieces[0])
-	default:
-		*n = *quoted(call("print", pieces...))
-	}
-}
-
-func givesText(pipe *parse.PipeNode) bool {
-	last := pipe.Cmds[len(pipe.Cmds)-1].Args[0].String()
-	return last == "include" || last == "$namespace"
-}
-
-// anchor makes a pipeline read from the root, since the chart moves the dot, and
-// records what it reads.
-func (c *chart) anchor(p *chartPatch, pipe *parse.PipeNode) {
-	for _, command := range pipe.Cmds {
-		for i := range command.Args {
-			switch arg := command.Args[i].(type) {
-			case *parse.PipeNode:
-				c.anchor(p, arg)
-			case *parse.ChainNode:
-				if inner, ok := arg.Node.(*parse.PipeNode); ok {
-					c.anchor(p, inner)
-				}
-			case *parse.DotNode:
-				command.Args[i] = &parse.VariableNode{Ident: []string{"$"}}
-			case *parse.FieldNode:
-				command.Args[i] = &parse.VariableNode{Ident: append([]string{"$"}, arg.Ident...)}
-			}
-			if variable, ok := command.Args[i].(*parse.VariableNode); ok {
-				p.perNamespace = p.perNamespace || variable.Ident[0] == "$namespace"
-				if len(variable.Ident) > 2 && variable.Ident[1] == "Values" {
-					c.uses = append(c.uses, use{variable.Ident[2:], p.pos})
-				}
-			}
-		}
 	}
 }

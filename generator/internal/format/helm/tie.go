@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
@@ -101,6 +102,9 @@ func (c *chart) tie(name object.Path, p place, field object.Path, s shape, descr
 	initial = c.values[len(c.values)-1].initial
 	c.claim(p, field, name)
 	c.editAt(p, field, func(tree *object.Node, path object.Path) {
+		if pos, ok := c.patched[object.Get(tree, path...)]; ok {
+			c.report.Errorf(pos, "the patch changes %s, which the value %s sets; change that value's default with `patches:` instead", path.Pointer(), strings.Join(name, "."))
+		}
 		written := s.write(c, value)
 		// An empty field in the source must come out too, for parity.
 		if source == nil || len(source.Content) > 0 || !slices.Contains([]string{"", "false"}, source.Value) {

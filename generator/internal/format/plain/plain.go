@@ -1,5 +1,5 @@
 // Package plain is the format of `render`. It takes a plan and one install, and
-// gives that install as YAML, in an order that applies.
+// gives its objects, in an order that applies.
 package plain
 
 import (
@@ -10,8 +10,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-// Render returns the install's objects.
-func Render(p *plan.Plan, in install.Install) ([]byte, error) {
+// Objects returns the install's objects. They are shared, and must not be changed.
+func Objects(p *plan.Plan, in install.Install) ([]*object.Node, error) {
 	instances, err := p.Instances(in)
 	if err != nil {
 		return nil, err
@@ -25,5 +25,5 @@ func Render(p *plan.Plan, in install.Install) ([]byte, error) {
 			docs = append(docs, instance.Tree)
 		}
 	}
-	return object.Stream(docs)
+	return docs, nil
 }

@@ -19,12 +19,17 @@ const helmAdvice = "render the chart first (helm template NAME CHART --include-c
 
 // Read reads every entry of sources.manifests.
 func Read(cfg *config.Config, report *diag.Report) []*object.Object {
+	return ReadEntries(cfg, "sources.manifests", cfg.Sources.Manifests, report)
+}
+
+// ReadEntries reads the paths and patterns that the config lists under a key.
+func ReadEntries(cfg *config.Config, key string, entries []string, report *diag.Report) []*object.Object {
 	r := reader{report: report}
 	for _, folder := range slices.Concat(cfg.OutputFolders(), cfg.Templates) {
 		r.skipped = append(r.skipped, cfg.Abs(folder))
 	}
-	for i, entry := range cfg.Sources.Manifests {
-		pos := cfg.Pos(config.Item("sources.manifests", i))
+	for i, entry := range entries {
+		pos := cfg.Pos(config.Item(key, i))
 		paths, err := expand(cfg, entry)
 		if err != nil {
 			report.Errorf(pos, "source %s: %w", entry, err)

@@ -154,7 +154,7 @@ deployment:
 
 global:
   # The registry of every image, before image.registry.
-  imageRegistry: ""
+  ackImageRegistry: ""
 
 image:
   # Replaces the registry in the repository, or goes in front where that has

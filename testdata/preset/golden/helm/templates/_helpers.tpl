@@ -195,7 +195,7 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 
 {{/* The registry of every image, or nothing. */}}
 {{- define "pantry-chart.registry" -}}
-{{- include "pantry-chart.text" $.Values.global.imageRegistry }}
+{{- include "pantry-chart.text" $.Values.global.ackImageRegistry }}
 {{- end }}
 
 {{/* Whether a value counts as set in a condition. */}}

@@ -1,0 +1,30 @@
+package config
+
+import (
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// DefaultConfig is the resource that configures the operator: a File, or a Kind
+// with its Spec.
+type DefaultConfig struct {
+	File       string       `key:"file"`
+	APIVersion string       `key:"apiVersion"`
+	Kind       string       `key:"kind"`
+	Spec       *object.Node `key:"spec"`
+	Name       string       `key:"name"`
+	Namespace  string       `key:"namespace"`
+	Singleton  bool         `key:"singleton"`
+}
+
+func (d *decoder) validateDefaultConfig() {
+	switch c := d.config.DefaultConfig; {
+	case c == nil:
+	case (c.File == "") == (c.Kind == "") || c.File != "" && (c.Spec != nil || c.APIVersion != ""):
+		d.errorf("defaultConfig", "defaultConfig needs either file, or kind with its spec")
+	case c.Spec != nil && !object.IsMap(c.Spec):
+		d.errorf("defaultConfig.spec", "defaultConfig.spec must be a map of keys and values")
+	case c.Namespace != "" && !install.IsLabel(c.Namespace):
+		d.errorf("defaultConfig.namespace", install.BadNamespace, c.Namespace)
+	}
+}

@@ -1,0 +1,126 @@
+package config
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+)
+
+// Kyma describes the module, under the keys of module-config.yaml where that has them.
+type Kyma struct {
+	Name                string            `key:"name" json:"name"`
+	Repository          string            `key:"repository" json:"repository"`
+	Documentation       string            `key:"documentation" json:"documentation"`
+	Icons               []Resource        `key:"icons" json:"icons"`
+	Team                string            `key:"team" json:"team,omitempty"`
+	SecurityScanEnabled *bool             `key:"securityScanEnabled" json:"securityScanEnabled,omitempty"`
+	Security            string            `key:"security" json:"security,omitempty"`
+	Resources           []Resource        `key:"resources" json:"resources,omitempty"`
+	AssociatedResources []Type            `key:"associatedResources" json:"associatedResources,omitempty"`
+	Labels              map[string]string `key:"labels" json:"labels,omitempty"`
+	Annotations         map[string]string `key:"annotations" json:"annotations,omitempty"`
+	RequiresDowntime    bool              `key:"requiresDowntime" json:"requiresDowntime,omitempty"`
+	Internal            bool              `key:"internal" json:"internal,omitempty"`
+	Beta                bool              `key:"beta" json:"beta,omitempty"`
+
+	Channels       []string `key:"channels" json:"-"`
+	Mandatory      bool     `key:"mandatory" json:"-"`
+	InstallScope   string   `key:"installScope" json:"-"`
+	Namespace      string   `key:"namespace" json:"-"`
+	WatchNamespace []string `key:"watchNamespace" json:"-"`
+}
+
+// Resource is a named link of a module.
+type Resource struct {
+	Name string `key:"name" json:"name"`
+	Link string `key:"link" json:"link"`
+}
+
+// Type is a group, a version and a kind.
+type Type struct {
+	Group   string `key:"group" json:"group"`
+	Version string `key:"version" json:"version"`
+	Kind    string `key:"kind" json:"kind"`
+}
+
+// ModuleName returns the last segment of the module's name.
+func (k *Kyma) ModuleName() string { return k.Name[strings.LastIndex(k.Name, "/")+1:] }
+
+// Request returns the install that the module holds.
+func (k *Kyma) Request() install.Request {
+	return Overlay{InstallScope: k.InstallScope, Namespace: k.Namespace, WatchNamespace: k.WatchNamespace}.Request()
+}
+
+// The rules of modulectl, and of the CRDs of Kyma's lifecycle-manager.
+var (
+	componentName = regexp.MustCompile(`^[a-z][-a-z0-9]*([.][a-z][-a-z0-9]*)*[.][a-z]{2,}(/[a-z][-a-z0-9_]*([.][a-z][-a-z0-9_]*)*)+$`)
+	moduleName    = regexp.MustCompile(`^[a-z]{3,}(-[a-z]{3,})*$`)
+	kymaChannel   = regexp.MustCompile(`^[a-z]{3,32}$`)
+)
+
+func (d *decoder) validateKyma() {
+	k, chart := d.config.Kyma, d.config.Chart
+	if k == nil || d.config.Name == "" {
+		return
+	}
+	if k.Name = cmp.Or(k.Name, d.config.Name); !strings.Contains(k.Name, "/") {
+		k.Name = "kyma-project.io/module/" + k.Name
+	}
+	switch short := k.ModuleName(); {
+	case !moduleName.MatchString(short) || len(short) > 64:
+		d.errorf("kyma.name", "Kyma refuses the module name %q: it must be words of three or more lower-case letters, without digits, joined by \"-\", and at most 64 characters; set kyma.name", short)
+	case !componentName.MatchString(k.Name) || len(k.Name) > 255:
+		d.errorf("kyma.name", "Kyma refuses the name %q; write a domain and a path in lower case, such as kyma-project.io/module/%s", k.Name, short)
+	}
+	if len(k.Icons) == 0 && chart.Icon != "" {
+		k.Icons = []Resource{{"module-icon", chart.Icon}}
+	}
+	k.Repository, k.Documentation = cmp.Or(append([]string{k.Repository}, chart.Sources...)...), cmp.Or(k.Documentation, chart.Home)
+	d.checkHTTPS("kyma.repository", k.Repository)
+	d.checkHTTPS("kyma.documentation", k.Documentation)
+	if len(k.Icons) == 0 {
+		d.errorf("kyma.icons", "Kyma needs kyma.icons, such as [{name: module-icon, link: https://example.com/icon.svg}]")
+	}
+	d.checkResources("kyma.icons", k.Icons)
+	d.checkResources("kyma.resources", k.Resources)
+	if k.Team == "" && (k.SecurityScanEnabled == nil || *k.SecurityScanEnabled) {
+		d.errorf("kyma.team", "Kyma needs kyma.team, such as kyma/widgets, unless securityScanEnabled is false")
+	}
+	for i, t := range k.AssociatedResources {
+		if t.Group == "" || t.Version == "" || t.Kind == "" {
+			d.errorf(Item("kyma.associatedResources", i), "an associated resource needs a group, a version and a kind, so it cannot be a core one")
+		}
+	}
+	d.validateChannels(k)
+}
+
+func (d *decoder) validateChannels(k *Kyma) {
+	if k.Mandatory && len(k.Channels) > 0 {
+		d.errorf("kyma.channels", "a mandatory module has no channels; remove one of the two keys")
+	} else if !k.Mandatory && len(k.Channels) == 0 {
+		k.Channels = []string{"regular"}
+	}
+	for i, channel := range k.Channels {
+		if !kymaChannel.MatchString(channel) || slices.Contains(k.Channels[:i], channel) {
+			d.errorf(Item("kyma.channels", i), "Kyma refuses the channel %q; name each once, in 3 to 32 lower-case letters", channel)
+		}
+	}
+}
+
+func (d *decoder) checkResources(key string, resources []Resource) {
+	for i, r := range resources {
+		if d.checkHTTPS(Item(key, i)+".link", r.Link); r.Name == "" {
+			d.errorf(Item(key, i), "each of %s needs a name", key)
+		}
+	}
+}
+
+func (d *decoder) checkHTTPS(key, text string) {
+	if u, err := url.Parse(text); err != nil || u.Scheme != "https" || u.Host == "" {
+		d.errorf(key, "Kyma needs %s to be an https URL, and %q is none", key, text)
+	}
+}

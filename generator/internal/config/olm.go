@@ -1,0 +1,97 @@
+package config
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+	blang "github.com/blang/semver/v4"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+)
+
+// OLM describes the registry+v1 bundle. docs/olm.md describes each key.
+type OLM struct {
+	Package        string         `key:"package"`
+	Channels       []string       `key:"channels"`
+	DefaultChannel string         `key:"defaultChannel"`
+	Replaces       string         `key:"replaces"`
+	Skips          []string       `key:"skips"`
+	SkipRange      string         `key:"skipRange"`
+	BundleImage    string         `key:"bundleImage"`
+	InstallModes   []install.Mode `key:"installModes"`
+	Base           string         `key:"base"`
+	Samples        []string       `key:"samples"`
+	Omit           []string       `key:"omit"`
+	Patches        []Patch        `key:"patches"`
+
+	DisplayName    string            `key:"displayName"`
+	Description    string            `key:"description"`
+	Provider       Link              `key:"provider"`
+	Icon           string            `key:"icon"`
+	Keywords       []string          `key:"keywords"`
+	Links          []Link            `key:"links"`
+	Maintainers    []Maintainer      `key:"maintainers"`
+	Maturity       string            `key:"maturity"`
+	MinKubeVersion string            `key:"minKubeVersion"`
+	Capabilities   string            `key:"capabilities"`
+	Categories     []string          `key:"categories"`
+	Annotations    map[string]string `key:"annotations"`
+	Labels         map[string]string `key:"labels"`
+}
+
+// Link is a named address in a listing.
+type Link struct {
+	Name string `key:"name" json:"name"`
+	URL  string `key:"url" json:"url,omitempty"`
+}
+
+var channelName = regexp.MustCompile(`^[A-Za-z0-9][-A-Za-z0-9._]*$`)
+
+func (d *decoder) validateOLM() {
+	o := d.config.OLM
+	if o == nil {
+		return
+	}
+	if o.Package != "" && !install.IsLabel(o.Package) {
+		d.errorf("olm.package", "invalid package %q: %s", o.Package, install.LabelRule)
+	}
+	if len(o.Channels) == 0 {
+		o.Channels = []string{cmp.Or(o.DefaultChannel, "stable")}
+	}
+	for i, channel := range o.Channels {
+		if !channelName.MatchString(channel) || slices.Contains(o.Channels[:i], channel) {
+			d.errorf(Item("olm.channels", i), "invalid or repeated channel %q; write a list such as [stable, fast-v2]", channel)
+		}
+	}
+	if o.DefaultChannel = cmp.Or(o.DefaultChannel, o.Channels[0]); !channelName.MatchString(o.DefaultChannel) {
+		d.errorf("olm.defaultChannel", "invalid channel %q; write a name such as stable", o.DefaultChannel)
+	}
+	if _, err := blang.ParseRange(o.SkipRange); err != nil && o.SkipRange != "" {
+		d.errorf("olm.skipRange", `invalid skipRange %q; write whole versions, such as ">=1.0.0 <1.2.0"`, o.SkipRange)
+	}
+	if _, err := semver.StrictNewVersion(o.MinKubeVersion); err != nil && o.MinKubeVersion != "" {
+		d.errorf("olm.minKubeVersion", "invalid minKubeVersion %q; write it like 1.30.0", o.MinKubeVersion)
+	}
+	if o.BundleImage != "" {
+		d.check("olm.bundleImage", image.Check(o.BundleImage))
+	}
+	for i, mode := range o.InstallModes {
+		if !slices.Contains(install.Modes, mode) {
+			d.errorf(Item("olm.installModes", i), "unknown install mode %q%s", mode, diag.Suggest(string(mode), install.Modes))
+		}
+	}
+	for i, target := range o.Omit {
+		d.checkTarget(Item("olm.omit", i), target)
+	}
+	for i, link := range o.Links {
+		d.checkURL(Item("olm.links", i), link.URL)
+	}
+	d.validatePatches("olm.patches", o.Patches)
+	if i := slices.IndexFunc(o.Patches, func(p Patch) bool { return p.Scope != "" }); i >= 0 {
+		d.errorf(Item("olm.patches", i), "an OLM bundle is the same in every scope; remove scope")
+	}
+}

@@ -1,0 +1,170 @@
+package registry
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+)
+
+// item is an entry in one case. One in the install namespace has no namespace.
+type item struct {
+	*object.Object
+	entry        *plan.Entry
+	perNamespace bool
+}
+
+// namespaceMark stands for the install namespace, which a bundle does not know.
+const namespaceMark = "\x00namespace\x00"
+
+// itemsOf returns the objects of a case, after olm.omit and olm.patches.
+func (w *writer) itemsOf(in plan.Case, report *diag.Report) []*item {
+	// Cluster scope's names have no suffix.
+	unknown := install.Install{Mode: install.AllNamespaces, Namespace: namespaceMark}
+	var items []*item
+	var ids []object.ID
+	for _, e := range w.plan.Entries {
+		v, held := e.Variants[in], w.held(e, in)
+		if v == nil || e.Option != "" || e.Conditional != nil && len(held) == 0 {
+			continue
+		}
+		it := &item{&object.Object{Root: object.Copy(v.Tree), Pos: e.Object.Pos}, e, v.PerNamespace}
+		for _, link := range v.Links {
+			if !link.OnlyRenamed {
+				object.Set(it.Root, link.Text.Fill(unknown, namespaceMark), link.Path...)
+			}
+		}
+		if it.Namespace() == namespaceMark {
+			object.Delete(it.Root, "metadata", "namespace")
+		}
+		if e.Conditional != nil && kinds.IsRole(it.ID().GroupKind) {
+			object.Set(it.Root, rules.Node(held), "rules")
+		}
+		deleteAnnotations(it.Root, plan.CaseAnnotation)
+		if ids = append(ids, it.ID()); !slices.ContainsFunc(w.settings.Omit, it.ID().Matches) {
+			items = append(items, it)
+		}
+	}
+	for i, pattern := range w.settings.Omit {
+		if !slices.ContainsFunc(ids, func(id object.ID) bool { return id.Matches(pattern) }) {
+			report.Notef(w.plan.Config.Pos(config.Item("olm.omit", i)), "olm.omit: there is no %s; check its spelling, or remove it", pattern)
+		}
+	}
+	return w.patched(items, ids, report)
+}
+
+func (w *writer) patched(items []*item, ids []object.ID, report *diag.Report) []*item {
+	for _, p := range patch.Read(w.plan.Config, "olm.patches", w.settings.Patches, report) {
+		if !slices.ContainsFunc(ids, p.Matches) {
+			p.Unmatched(ids, report)
+		}
+		items = slices.DeleteFunc(items, func(it *item) bool {
+			if p.Matches(it.ID()) && !p.Deletes() {
+				if tree, ok := bundle.Patched(it.Root, p, report); ok {
+					it.Root = tree
+				}
+			}
+			return p.Matches(it.ID()) && p.Deletes()
+		})
+	}
+	return items
+}
+
+// held returns the rules of a grant that any install of the bundle needs in a case.
+func (w *writer) held(e *plan.Entry, in plan.Case) []rules.Rule {
+	if e.Conditional == nil {
+		return nil
+	}
+	counts := []int{0}
+	if in != plan.ClusterWide && w.offer.Has(install.OwnNamespace, install.SingleNamespace, install.MultiNamespace) {
+		counts = []int{1}
+		if w.offer.Has(install.MultiNamespace) || w.offer.WatchesOwn {
+			counts = []int{1, 2, 3, 1000}
+		}
+	}
+	var held []rules.Rule
+	for _, watched := range counts {
+		held = extend(held, e.Conditional.Held(watched))
+	}
+	return held
+}
+
+// extend adds the rules that allow something new.
+func extend(held, more []rules.Rule) []rules.Rule {
+	for _, rule := range more {
+		if len(rules.Missing(held, []rules.Rule{rule})) > 0 {
+			held = append(held, rule)
+		}
+	}
+	return held
+}
+
+func (w *writer) gather() {
+	w.items = w.itemsOf(w.base, w.report)
+	if c := w.plan.Controller; c == nil || !c.Workload.Is(kinds.Deployment) || w.find(kinds.Deployment, c.Workload.Name()) == nil {
+		w.report.Errorf(w.plan.Config.Pos("olm"), "an OLM bundle needs a controller that is a Deployment, and OLM runs no StatefulSet or DaemonSet; change the workload, or remove `olm:`")
+	}
+}
+
+// take removes the chosen items, and returns them.
+func (w *writer) take(chosen func(*item) bool) []*item {
+	var taken []*item
+	w.items = slices.DeleteFunc(w.items, func(it *item) bool {
+		if !chosen(it) {
+			return false
+		}
+		taken = append(taken, it)
+		return true
+	})
+	return taken
+}
+
+func (w *writer) find(kind object.GroupKind, name string) *item { return findIn(w.items, kind, name) }
+
+func findIn(items []*item, kind object.GroupKind, name string) *item {
+	for _, it := range items {
+		if it.ID() == (object.ID{GroupKind: kind, Name: name}) {
+			return it
+		}
+	}
+	return nil
+}
+
+// deleteAnnotations removes those whose key holds the text.
+func deleteAnnotations(root *object.Node, text string) {
+	for key := range object.Fields(object.Copy(object.Get(root, "metadata", "annotations"))) {
+		if strings.Contains(key, text) {
+			object.Delete(root, "metadata", "annotations", key)
+		}
+	}
+	if left := object.Get(root, "metadata", "annotations"); left != nil && len(left.Content) == 0 {
+		object.Delete(root, "metadata", "annotations")
+	}
+}
+
+// fillNamespace puts text in place of the install namespace, and returns where.
+func fillNamespace(root *object.Node, text string) (fields []string) {
+	object.Walk(root, func(path object.Path, n *object.Node) bool {
+		if object.IsString(n) && strings.Contains(n.Value, namespaceMark) {
+			*n, fields = *object.String(strings.ReplaceAll(n.Value, namespaceMark, text)), append(fields, strings.Join(path, "."))
+		}
+		return true
+	})
+	return fields
+}
+
+// warnOfNamespace settles for the service's default namespace, where nothing
+// else can stand for the install's.
+func (w *writer) warnOfNamespace(it *item) {
+	if fields := fillNamespace(it.Root, w.offer.Namespace); len(fields) > 0 {
+		w.report.Notef(it.Pos, "%s names the install namespace in %s, which OLM does not fill in; it is right only for an install in %s", it.ID(), strings.Join(fields, ", "), w.offer.Namespace)
+	}
+}

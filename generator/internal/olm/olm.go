@@ -1,0 +1,69 @@
+// Package olm is what we know about registry+v1 bundles, and about what OLM makes
+// of them. The source, the format and `render --config` share it.
+package olm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// CSV is the kind that describes a bundle's install.
+var CSV = object.GroupKind{Group: "operators.coreos.com", Kind: "ClusterServiceVersion"}
+
+// Annotations of a bundle, of its CSV, and those that OLM puts on its pods.
+const (
+	BundlePrefix       = "operators.operatorframework.io.bundle."
+	SuggestedNamespace = "operatorframework.io/suggested-namespace"
+	TargetNamespaces   = "olm.targetNamespaces"
+	OperatorNamespace  = "olm.operatorNamespace"
+)
+
+// Where OLM mounts a serving certificate, in a Deployment that serves webhooks.
+const (
+	WebhookCerts = "/tmp/k8s-webhook-server/serving-certs"
+	APICerts     = "/apiserver.local.config/certificates"
+)
+
+// The types of webhook definition.
+const (
+	Validating = "ValidatingAdmissionWebhook"
+	Mutating   = "MutatingAdmissionWebhook"
+	Conversion = "ConversionWebhook"
+)
+
+// HookFields are those that a webhook and its definition have in common.
+var HookFields = []string{"admissionReviewVersions", "failurePolicy", "matchPolicy", "objectSelector", "reinvocationPolicy", "rules", "sideEffects", "timeoutSeconds"}
+
+// FieldPath is how the downward API names a pod's annotation.
+func FieldPath(annotation string) string { return "metadata.annotations['" + annotation + "']" }
+
+// ServiceName returns the name of the Service that OLM gives a Deployment's webhooks.
+func ServiceName(deployment string) string {
+	const suffix = "-service"
+	name := strings.ReplaceAll(deployment, ".", "-")
+	return name[:min(len(name), 63-len(suffix))] + suffix
+}
+
+var allowed = strings.Fields(`ClusterRole ClusterRoleBinding ConfigMap ConsoleCLIDownload ConsoleLink ConsoleQuickStart ConsoleYAMLSample
+	CustomResourceDefinition NetworkPolicy PodDisruptionBudget PodMonitor PriorityClass PrometheusRule Role RoleBinding Secret Service
+	ServiceAccount ServiceMonitor VerticalPodAutoscaler`)
+
+// Allows reports whether a bundle may hold a kind beside its CSV.
+func Allows(kind string) bool { return slices.Contains(allowed, kind) }
+
+// RefusedRule returns what OLM does not let a webhook's rule name, or "".
+func RefusedRule(rule *object.Node) string {
+	for _, group := range object.Texts(rule, "apiGroups") {
+		if group == "*" || group == "olm.operatorframework.io" {
+			return "the API group " + group
+		}
+		for _, resource := range object.Texts(rule, "resources") {
+			if group == "admissionregistration.k8s.io" && (resource == "*" || strings.Contains(strings.ToLower(resource), "webhookconfiguration")) {
+				return "webhook configurations"
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,102 @@
+package csv
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
+)
+
+func (r *reader) addWebhooks() {
+	for i, w := range r.spec.WebhookDefinitions {
+		at := object.Path{"spec", "webhookdefinitions"}.Index(i)
+		deployment, name := r.find(kinds.Deployment, w.DeploymentName), strings.TrimSuffix(w.GenerateName, "-")
+		kind, admits := map[v1alpha1.WebhookAdmissionType]object.GroupKind{olm.Validating: kinds.ValidatingWebhooks, olm.Mutating: kinds.MutatingWebhooks}[w.Type]
+		switch {
+		case deployment == nil:
+			r.report.Errorf(r.csv.PosOf(at...), "the webhook %s is served by the Deployment %q, which the bundle lacks", name, w.DeploymentName)
+		case w.Type == olm.Conversion:
+			r.convert(w, r.serve(deployment, w, at), at)
+		case !admits || r.find(kind, name) != nil:
+			r.report.Errorf(r.csv.PosOf(at...), "the webhook %s needs a generateName of its own, and the type %s, %s or %s", name, olm.Validating, olm.Mutating, olm.Conversion)
+		default:
+			hook := object.Map()
+			object.Set(hook, object.String(name), "name")
+			object.Set(hook, r.serve(deployment, w, at), "clientConfig", "service")
+			for _, field := range olm.HookFields {
+				if value := object.Get(r.csv.Root, at.At(field)...); !object.IsNull(value) && (field != "reinvocationPolicy" || w.Type == olm.Mutating) {
+					object.Set(hook, value, field)
+				}
+			}
+			object.Set(r.add(kind, name, at...).Root, object.List(hook), "webhooks")
+		}
+	}
+}
+
+func (r *reader) convert(w v1alpha1.WebhookDescription, service *object.Node, at object.Path) {
+	if w.WebhookPath == nil {
+		object.Set(service, object.String("/"), "path")
+	}
+	for _, name := range w.ConversionCRDs {
+		crd := r.find(kinds.CRD, name)
+		if crd == nil {
+			r.report.Errorf(r.csv.PosOf(at...), "the webhook %s converts %s, which the bundle lacks", w.GenerateName, name)
+			continue
+		}
+		conversion := object.Map()
+		object.Set(conversion, object.String("Webhook"), "strategy")
+		object.Set(conversion, object.Copy(service), "webhook", "clientConfig", "service")
+		object.Set(conversion, object.From(w.AdmissionReviewVersions), "webhook", "conversionReviewVersions")
+		object.Set(crd.Root, conversion, "spec", "conversion")
+	}
+}
+
+// serve gives a Deployment the Service that OLM would, and returns a reference to it.
+func (r *reader) serve(deployment *object.Object, w v1alpha1.WebhookDescription, at object.Path) *object.Node {
+	name, number := olm.ServiceName(deployment.Name()), cmp.Or(w.ContainerPort, 443)
+	service := r.find(kinds.Service, name)
+	if service == nil {
+		service = r.add(kinds.Service, name, at...)
+		object.Set(service.Root, object.From(object.As[map[string]string](deployment.Root, "spec", "selector", "matchLabels")), "spec", "selector")
+		mountAPICerts(deployment, name+"-cert")
+	}
+	port := corev1.ServicePort{Name: strconv.Itoa(int(number)), Port: number, TargetPort: *cmp.Or(w.TargetPort, new(intstr.FromInt32(number)))}
+	if !slices.ContainsFunc(object.As[[]corev1.ServicePort](service.Root, "spec", "ports"), func(p corev1.ServicePort) bool { return p.Port == number }) {
+		object.Append(service.Root, object.Path{"spec", "ports"}, object.From(port))
+	}
+	return object.From(admissionv1.ServiceReference{Namespace: r.namespace, Name: name, Path: w.WebhookPath, Port: &number})
+}
+
+// mountAPICerts mounts the certificate at OLM's second place too, for a container
+// that names it. The Bundle mounts the first, and issues whatever Secret is there.
+func mountAPICerts(deployment *object.Object, secret string) {
+	pod := object.Get(deployment.Root, podSpec...)
+	mount := func(container *object.Node, folder, name string, items ...corev1.KeyToPath) {
+		for _, existing := range object.Items(container, "volumeMounts") {
+			if path.Clean(object.Text(existing, "mountPath")) == folder {
+				name = object.Text(existing, "name")
+			}
+		}
+		if object.Named(object.Items(container, "volumeMounts"), name) < 0 {
+			object.Append(container, object.Path{"volumeMounts"}, object.From(corev1.VolumeMount{Name: name, MountPath: folder}))
+		}
+		object.Delete(pod, object.Path{"volumes"}.Index(object.Named(object.Items(pod, "volumes"), name))...)
+		object.Append(pod, object.Path{"volumes"}, object.From(corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret, Items: items}}}))
+	}
+	for _, container := range object.Items(pod, "containers") {
+		if strings.Contains(string(object.JSON(container)), olm.APICerts) {
+			mount(container, olm.WebhookCerts, "webhook-cert")
+			mount(container, olm.APICerts, "apiservice-cert", corev1.KeyToPath{Key: "tls.crt", Path: "apiserver.crt"}, corev1.KeyToPath{Key: "tls.key", Path: "apiserver.key"})
+		}
+	}
+}
