@@ -66,8 +66,8 @@ func TestCorpusBundlesInstall(t *testing.T) {
 		c.run("bundle-gen", "init", dir, "--from", bundle)
 		s := generated(t, dir)
 		s.modes = s.modes[:min(len(s.modes), 2)]
-		checkParity(t, s)
 		for _, m := range s.modes {
+			fixture.Parity(t, m.name, c.objects(words("helm template it", s.chart(), m.values())...), c.objects(s.render(m.flags())...))
 			c.run(words(helms[i%2], "upgrade --install", fmt.Sprint("bundle-", i), s.chart(), m.values())...)
 		}
 	}

@@ -139,7 +139,7 @@ func TestSettingsComeFromThePod(t *testing.T) {
 func TestConversionNeedsAllNamespaces(t *testing.T) {
 	dir := fixture.Service(t, "markers")
 	config := fixture.Read(t, dir, "bundle-gen.yaml")
-	fixture.Write(t, dir+"/bundle-gen.yaml", config+"olm: {omit: [Role*/loom]}\n")
+	fixture.Write(t, dir+"/bundle-gen.yaml", config+"version: 1.0.0\nolm: {omit: [Role*/loom]}\n")
 	csv, extras, notes := bundled(t, dir)
 	contains(t, notes, "offers AllNamespaces alone")
 	fixture.Equal(t, "cert-manager's objects", len(extras.OfKind("Certificate", "Issuer")), 0)

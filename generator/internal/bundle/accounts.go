@@ -132,6 +132,9 @@ func (b *builder) repointSubjects(binding *object.Object, heirs map[string][]*ob
 		if own := b.Find(kinds.ServiceAccount, "", name); own != nil && (namespace == placeholderNamespace || namespace == "" && binding.Is(kinds.ClusterRoleBinding)) {
 			accounts = []*object.Object{own}
 		}
+		if own := b.Account(binding, subject); own != nil && object.Text(subject, "namespace") == "" { // kustomize would fill it in
+			accounts = []*object.Object{own}
+		}
 		if object.Text(subject, "kind") != rbacv1.ServiceAccountKind || len(accounts) == 0 {
 			subjects = append(subjects, subject)
 			continue

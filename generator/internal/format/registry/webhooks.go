@@ -174,7 +174,7 @@ func (w *writer) unmount(d, certificate *item, secret string) (had bool) {
 		for _, c := range bundle.Containers(d.Object) {
 			for _, mount := range removeNamed(c.Node(), "volumeMounts", object.Text(volume, "name")) {
 				switch folder := path.Clean(object.Text(mount, "mountPath")); {
-				case served && folder == olm.WebhookCerts:
+				case served && folder == olm.WebhookCerts, !served && w.plan.Serving != nil && certificate.entry.Source == w.plan.Serving.Certificate:
 				case served && repoint(c.Node(), folder):
 					w.report.Notef(certificate.Pos, "under OLM, %s reads OLM's certificate in place of %s; it is valid for the Service %s only", d.ID(), certificate.ID(), olm.ServiceName(d.Name()))
 				default:
