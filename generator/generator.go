@@ -82,3 +82,17 @@ func load(ctx context.Context, dir string, overrides config.Overrides, report *d
 	}
 	return nil
 }
+
+// loadBoth is load with the chart's plan, which is the same one unless the config
+// has chartOnly.
+func loadBoth(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) (whole, chart *plan.Plan) {
+	s := read(ctx, dir, overrides, report)
+	if s == nil {
+		return nil, nil
+	}
+	if s.chart == nil || s.whole.Output.Helm == "" {
+		whole = s.plan(s.whole, report)
+		return whole, whole
+	}
+	return s.copy().plan(s.whole, report), s.plan(s.chart, report)
+}

@@ -146,7 +146,7 @@ func TestWatchNamespaceInEveryOffer(t *testing.T) {
 		for _, config := range configs {
 			result, err := generator.Render(t.Context(), dir, withConfig(extension("ops", config)))
 			if err != nil {
-				contains(t, err.Error(), "This bundle offers "+strings.Join(append(strings.Fields(modes), "MultiNamespace: "), ", "))
+				contains(t, err.Error(), "this bundle offers "+strings.Join(append(strings.Fields(modes), "MultiNamespace: "), ", "))
 				got = append(got, refused)
 				continue
 			}
@@ -193,7 +193,8 @@ func TestInlineConfigAgreesWithItsSchema(t *testing.T) {
 	for text, message := range map[string]string{
 		extension("ops", "  config: {configType: Inline}"):                            "needs `configType: Inline` and an inline config",
 		extension("ops", "  config: {configType: File, inline: {watchNamespace: a}}"): "needs `configType: Inline`",
-		extension("Ops", ""): `standard input:4: spec.namespace: invalid namespace "Ops"`,
+		extension("ops", "  watchNamespace: a"):                                       `unknown field "watchNamespace"`,
+		extension("Ops", ""):                                                          `standard input:4: spec.namespace: invalid namespace "Ops"`,
 	} {
 		_, err := generator.Render(t.Context(), dir, withConfig(text))
 		contains(t, fmt.Sprint(err), message)

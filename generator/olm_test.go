@@ -192,16 +192,21 @@ func TestWhatOLMCannotHold(t *testing.T) {
 		failsCleanly(t, service(t, config+"}\n", controller, doc), message, "/x under olm.omit")
 		bundled(t, service(t, config+", omit: ['*/x']}\n", controller, doc))
 	}
-	_, _, notes := bundled(t, service(t, withOLM, controller, "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: x}}"))
+	csv, extras, _ := bundled(t, service(t, watchEnv+"version: 1.0.0\nolm: {omit: [ClusterRole/app]}\n", controller, granted(rule("", "pods", "get"))))
+	fixture.Equal(t, "what is left of an omitted role", append(resourcesOf(csv.InstallStrategy.StrategySpec.Permissions), extras.Keys()...), list())
+	_, _, notes := bundled(t, service(t, watchEnv+"version: 1.0.0\nolm:\n", controller, "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: x}}"))
 	contains(t, notes, "leaves out Ingress/x")
 	for lines, message := range map[string]string{
-		"olm: {installModes: [OwnNamespace]}": "the service offers only AllNamespaces",
-		"olm: {skipRange: soon}":              "4: invalid skipRange",
-		"olm: {channels: ['a,b']}":            "invalid or repeated channel",
-		"olm: {base: install.yaml}":           "must hold one ClusterServiceVersion",
-		"olm: {replaces: Not A Name}":         "OLM would refuse the bundle",
-		"olm: {icon: gone.png}":               "olm.icon must be the path",
-		"output: {olm: x}":                    "output.olm needs the section",
+		"olm: {installModes: [OwnNamespace]}":     "the service offers only AllNamespaces",
+		"olm: {skipRange: soon}":                  "4: invalid skipRange",
+		"olm: {channels: ['a,b']}":                "invalid or repeated channel",
+		"olm: {base: install.yaml}":               "must hold one ClusterServiceVersion",
+		"olm: {replaces: Not A Name}":             "OLM would refuse the bundle",
+		"olm: {replaces: 1.1}":                    "is no whole version",
+		"olm: {skips: [2.0.0]}":                   "cannot replace or skip app.v2.0.0",
+		"olm: {channels: [a], defaultChannel: b}": "is not among olm.channels",
+		"olm: {icon: gone.png}":                   "olm.icon must be the path",
+		"output: {olm: x}":                        "output.olm needs the section",
 	} {
 		failsCleanly(t, service(t, lines+"\n", controller), message)
 	}

@@ -69,6 +69,7 @@ func TestTiers(t *testing.T) {
 			config:     "namespaceScope: {limitClusterWrites: false}\n",
 			rules:      list(pods, rule("apiregistration.k8s.io", "apiservices", "patch")),
 			namespaced: list("/pods:get"), cluster: list("apiregistration.k8s.io/apiservices:patch"),
+			note: "can reach the whole cluster through apiservices",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

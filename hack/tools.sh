@@ -17,6 +17,11 @@ for program in etcd kube-apiserver kube-controller-manager kubectl helm kustomiz
   command -v "$program" >/dev/null || install "$program" main \
     kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 kubernetes-helm=4.2.0 kustomize=5.8.1 golangci-lint=2.12.2
 done
+if ! command -v actionlint >/dev/null; then
+  install actionlint actionlint actionlint=1.7.12
+  mkdir -p .tools/main/bin
+  ln -sf ../../actionlint/bin/actionlint .tools/main/bin/actionlint
+fi
 if ! command -v helm3 >/dev/null; then
   install helm3 helm3 kubernetes-helm=3.19.0
   mkdir -p .tools/main/bin

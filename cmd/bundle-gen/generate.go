@@ -33,11 +33,6 @@ DIR defaults to the current folder. DIR/... stands for every service in and belo
 	return cmd
 }
 
-func addReleaseFlags(cmd *cobra.Command, version, image *string) {
-	cmd.Flags().StringVar(version, "version", "", "the version, in place of the config's")
-	cmd.Flags().StringVar(image, "image", "", "the controller's image, in place of the config's; without a tag it takes the version")
-}
-
 func generateAll(cmd *cobra.Command, dirs []string, options generator.GenerateOptions) error {
 	stderr := cmd.ErrOrStderr()
 	progress := newProgress(stderr)

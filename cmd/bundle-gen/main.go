@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/bundle-gen/bundle-gen/generator"
 )
 
 // exitCode ends a command that has already said why.
@@ -49,7 +51,7 @@ Exit codes: 0 fine; 1 a finding, such as drift under --check; 2 bad input or usa
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newInit(), newGenerate(), newRender(), newConfig(), newVersion())
+	root.AddCommand(newInit(), newGenerate(), newRender(), newConfig(), newLint(), newExplain(), newDiff(), newInstallerRBAC(), newRelease(), newVersion())
 	return root
 }
 
@@ -62,9 +64,12 @@ func dirOf(args []string) string {
 }
 
 // printResult ends a command whose result is one text.
-func printResult(cmd *cobra.Command, text []byte, notes []string, err error) error {
-	if printNotes(cmd.ErrOrStderr(), notes); err == nil {
-		_, err = cmd.OutOrStdout().Write(text)
+func printResult(cmd *cobra.Command, result generator.Result, err error) error {
+	if printNotes(cmd.ErrOrStderr(), result.Notes); err == nil {
+		_, err = cmd.OutOrStdout().Write(result.Output)
+	}
+	if err == nil && result.Failed {
+		return exitFinding
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"cmp"
+	"path/filepath"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/csv"
 )
@@ -10,12 +11,17 @@ import (
 // rest of the config.
 func (a *adoption) findBundle() bool {
 	from := cmp.Or(a.From, a.Dir)
+	if inside := filepath.Join(from, "bundle"); !isRepo(from) && !csv.IsBundle(from) {
+		from = inside
+	}
 	if !csv.IsBundle(from) {
 		return false
 	}
 	a.cfg.Sources.OLM = a.relative(from)
-	if _, settings := csv.Read(a.cfg, a.report); settings != nil {
-		a.cfg.Name = settings.Name
+	if objects, settings := csv.Read(a.cfg, a.report); settings != nil {
+		a.cfg.Name, a.objects = settings.Name, objects
+		a.findController()
+		a.main = nil // the CSV says the rest
 		a.notef("this is an OLM bundle, so its version, install modes and watch setting come from its CSV; `bundle-gen config` prints them")
 	}
 	a.findOutput()

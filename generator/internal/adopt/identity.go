@@ -36,7 +36,7 @@ func (a *adoption) findController() {
 	left := bundle.Narrow(all,
 		func(o *object.Object) bool { return o.Name() == a.Controller },
 		anyContainer(func(c bundle.Container) bool { return electsLeader.Match(object.JSON(c.Node())) }),
-		anyContainer(func(c bundle.Container) bool { return watchSetting(c).IsSet() }),
+		anyContainer(func(c bundle.Container) bool { return bundle.GuessWatch(c).IsSet() }),
 		func(o *object.Object) bool { return controllerLike.MatchString(o.Name()) },
 		func(o *object.Object) bool { return !o.Is(kinds.DaemonSet) })
 	switch {
@@ -49,7 +49,7 @@ func (a *adoption) findController() {
 	case len(left) == 0:
 		return
 	}
-	a.main = bundle.MainContainer(left[0], func(c bundle.Container) bool { return watchSetting(c).IsSet() })
+	a.main = bundle.MainContainer(left[0], func(c bundle.Container) bool { return bundle.GuessWatch(c).IsSet() })
 	if len(all) > 1 {
 		a.cfg.Controller = left[0].Name()
 		if len(slices.DeleteFunc(names, func(name string) bool { return name != a.cfg.Controller })) > 1 {

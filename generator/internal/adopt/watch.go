@@ -2,34 +2,12 @@ package adopt
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
-
-var (
-	watchEnv  = regexp.MustCompile(`^([A-Z0-9]+_)*((WATCH|WATCHED|SCOPE)_?NAMESPACES?|NAMESPACES?_TO_WATCH)$`)
-	watchFlag = regexp.MustCompile(`(?i)^(watch(ed)?[-_.]?namespaces?|namespaces?[-_.]to[-_.]watch|namespaces)$`)
-)
-
-// watchSetting returns the setting that a container's manifest shows.
-func watchSetting(c bundle.Container) config.Watch {
-	for _, env := range object.Items(c.Node(), "env") {
-		if name := object.Text(env, "name"); watchEnv.MatchString(name) {
-			return config.Watch{Env: name}
-		}
-	}
-	for _, word := range slices.Concat(object.Texts(c.Node(), "command"), object.Texts(c.Node(), "args")) {
-		if flag, _, _ := strings.Cut(word, "="); strings.HasPrefix(flag, "-") && watchFlag.MatchString(strings.TrimLeft(flag, "-")) {
-			return config.Watch{Flag: flag}
-		}
-	}
-	return config.Watch{}
-}
 
 func (a *adoption) findWatch() {
 	if a.main == nil && len(a.code.packages) == 0 {
@@ -37,7 +15,7 @@ func (a *adoption) findWatch() {
 	}
 	from := "the controller's manifest"
 	if a.main != nil {
-		a.cfg.Watch = watchSetting(*a.main)
+		a.cfg.Watch = bundle.GuessWatch(*a.main)
 	}
 	if !a.cfg.Watch.IsSet() {
 		a.cfg.Watch, from = a.code.watchSetting()
@@ -52,14 +30,14 @@ func (a *adoption) findWatch() {
 // watchSetting returns the setting that the Go source mentions, and where.
 func (code goSource) watchSetting() (config.Watch, string) {
 	literals := slices.Sorted(maps.Keys(code.literals))
-	envs := slices.DeleteFunc(slices.Clone(literals), func(s string) bool { return !watchEnv.MatchString(s) })
+	envs := slices.DeleteFunc(slices.Clone(literals), func(s string) bool { return !bundle.WatchEnv.MatchString(s) })
 	if envs = bundle.Narrow(envs, func(s string) bool { return s == "WATCH_NAMESPACE" }); len(envs) > 0 {
 		return config.Watch{Env: envs[0]}, code.literals[envs[0]].String()
 	}
 	// A flag's name is often a constant, far from its help.
 	named := slices.DeleteFunc(literals, func(s string) bool { return !strings.HasPrefix(s, "watch-") })
 	for _, name := range slices.Concat(code.flags, named) {
-		if watchFlag.MatchString(name) || name == "namespace" {
+		if bundle.WatchFlag.MatchString(name) || name == "namespace" {
 			return config.Watch{Flag: "--" + name}, code.literals[name].String()
 		}
 	}

@@ -155,6 +155,7 @@ func (b *Bundle) FromTemplate(name string, data any, report *diag.Report) []*obj
 	objects := manifests.Parse(name, text, &parsing)
 	for _, o := range objects {
 		o.Pos = b.Config.Pos("")
+		o.Origins = OriginsOf(&object.Object{Root: o.Root, Pos: diag.Pos{File: o.Pos.File, Via: "template " + name}})
 		recheck(o.Root, diag.Pos{File: name}, &parsing)
 	}
 	if parsing.Failed() {

@@ -38,6 +38,7 @@ func (b *builder) checkObjects() {
 			b.checkPod(o)
 		case kinds.IsRole(kind):
 			b.checkRules(o)
+			o.Origins = OriginsOf(o)
 		case kinds.IsBinding(kind):
 			b.checkRoleRef(o)
 		case kind == olm.CSV:

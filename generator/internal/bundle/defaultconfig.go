@@ -98,11 +98,11 @@ func (b *builder) readDefaultConfig() *object.Object {
 		return nil
 	}
 	root := object.Map()
-	usual := object.Text(crd.Root, "spec", "group") + "/" + append(admit.Served(crd), "")[0]
-	object.Set(root, object.String(cmp.Or(settings.APIVersion, usual)), "apiVersion")
+	version := cmp.Or(append([]string{settings.APIVersion[strings.LastIndex(settings.APIVersion, "/")+1:]}, admit.Served(crd)...)...)
+	object.Set(root, object.String(object.Text(crd.Root, "spec", "group")+"/"+version), "apiVersion")
 	object.Set(root, object.String(object.Text(crd.Root, "spec", "names", "kind")), "kind")
-	if settings.Spec != nil {
-		object.Set(root, object.Copy(settings.Spec), "spec")
+	if settings.Spec != nil || object.Get(admit.Version(crd, version), "schema", "openAPIV3Schema", "properties", "spec") != nil {
+		object.Set(root, cmp.Or(object.Copy(settings.Spec), object.Map()), "spec")
 	}
 	return &object.Object{Root: root, Pos: pos}
 }

@@ -65,3 +65,12 @@ func Gathers(role, member *object.Object) bool {
 		return err == nil && selector.Matches(set)
 	})
 }
+
+// OriginsOf returns a role's rules, each with its line.
+func OriginsOf(role *object.Object) []object.Origin {
+	var origins []object.Origin
+	for i, rule := range object.Items(role.Root, "rules") {
+		origins = append(origins, object.Origin{Rule: rule, Pos: role.PosOf(object.Path{"rules"}.Index(i)...)})
+	}
+	return origins
+}

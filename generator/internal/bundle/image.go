@@ -57,3 +57,20 @@ func ImagePaths(workload *object.Object, ref string) []object.Path {
 	}
 	return paths
 }
+
+// Related is an image that a workload runs, or hands to its containers.
+type Related struct{ Name, Image string }
+
+// Images returns those of a workload's containers, and of their RELATED_IMAGE_ variables.
+func Images(workload *object.Object) []Related {
+	var images []Related
+	for _, c := range Containers(workload) {
+		images = append(images, Related{c.Name(), c.Image()})
+		for _, env := range object.Items(c.Node(), "env") {
+			if name, ok := strings.CutPrefix(object.Text(env, "name"), "RELATED_IMAGE_"); ok && image.Check(object.Text(env, "value")) == nil && strings.ContainsAny(object.Text(env, "value"), "/:") {
+				images = append(images, Related{strings.ToLower(strings.ReplaceAll(name, "_", "-")), object.Text(env, "value")})
+			}
+		}
+	}
+	return images
+}

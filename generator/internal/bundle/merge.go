@@ -57,10 +57,11 @@ func (b *builder) mergeRoles() {
 			role = b.add(b.NewObject(id.GroupKind, id.Namespace, b.nameForRole(id)))
 		}
 		granted := rules.Of(marked)
+		origins := marked.Origins
 		if filled[role] { // two spellings of the install namespace
-			granted = append(rules.Of(role), granted...)
+			granted, origins = append(rules.Of(role), granted...), slices.Concat(role.Origins, origins)
 		}
-		filled[role] = true
+		filled[role], role.Origins = true, origins
 		object.Set(role.Root, rules.Node(granted), "rules")
 		if created || unnamed {
 			b.bindToController(role)

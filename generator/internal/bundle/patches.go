@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -42,7 +43,7 @@ func (b *builder) patch(o *object.Object, p patch.Patch) {
 		return
 	}
 	if tree, ok := Patched(o.Root, p, b.report); ok {
-		o.Root = tree
+		o.Root, o.Origins = tree, slices.Concat(o.Origins, OriginsOf(&object.Object{Root: tree, Pos: diag.Pos{File: p.Pos.File, Line: p.Pos.Line, Via: cmp.Or(p.Pos.Via, "a patch")}}))
 	}
 }
 

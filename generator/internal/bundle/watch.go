@@ -1,8 +1,11 @@
 package bundle
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -136,4 +139,25 @@ func (b *builder) confined() bool {
 		byRole = byRole || lists && binding.Namespace() == ""
 	}
 	return byRole
+}
+
+// The usual names of a watch setting.
+var (
+	WatchEnv  = regexp.MustCompile(`^([A-Z0-9]+_)*((WATCH|WATCHED|SCOPE)_?NAMESPACES?|NAMESPACES?_TO_WATCH)$`)
+	WatchFlag = regexp.MustCompile(`(?i)^(watch(ed)?[-_.]?namespaces?|namespaces?[-_.]to[-_.]watch|namespaces)$`)
+)
+
+// GuessWatch returns the setting that a container's manifest shows.
+func GuessWatch(c Container) config.Watch {
+	for _, env := range object.Items(c.Node(), "env") {
+		if name := object.Text(env, "name"); WatchEnv.MatchString(name) {
+			return config.Watch{Env: name}
+		}
+	}
+	for _, word := range slices.Concat(object.Texts(c.Node(), "command"), object.Texts(c.Node(), "args")) {
+		if flag, _, _ := strings.Cut(word, "="); strings.HasPrefix(flag, "-") && WatchFlag.MatchString(strings.TrimLeft(flag, "-")) {
+			return config.Watch{Flag: flag}
+		}
+	}
+	return config.Watch{}
 }

@@ -49,6 +49,7 @@ type Config struct {
 	Patches        []Patch                `key:"patches"`
 	Templates      []string               `key:"templates"`
 	Files          []File                 `key:"files"`
+	Lint           Lint                   `key:"lint"`
 	DefaultConfig  *DefaultConfig         `key:"defaultConfig"`
 	OLM            *OLM                   `key:"olm"`
 	Kyma           *Kyma                  `key:"kyma"`

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 )
 
@@ -94,6 +97,12 @@ func (d *decoder) validateKyma() {
 		if t.Group == "" || t.Version == "" || t.Kind == "" {
 			d.errorf(Item("kyma.associatedResources", i), "an associated resource needs a group, a version and a kind, so it cannot be a core one")
 		}
+	}
+	if _, err := d.config.ReadFile(k.Security); err != nil && k.Security != "" {
+		d.errorf("kyma.security", "kyma.security: %w; paths are relative to the config", err)
+	}
+	for _, err := range metavalidation.ValidateLabels(k.Labels, field.NewPath("kyma.labels")) {
+		d.errorf("kyma.labels", "%s holds %q, which is no label's key or value", err.Field, err.BadValue)
 	}
 	d.validateChannels(k)
 }

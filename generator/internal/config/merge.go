@@ -10,7 +10,7 @@ import (
 // addedLists grow from layer to layer. keyedLists merge their entries by a key.
 // Any other list is replaced. docs/fleets.md repeats this.
 var (
-	addedLists = []string{"patches", "files", "templates", "keepNames", "chart.patches", "chart.notes", "output.holds", "olm.patches", "olm.omit"}
+	addedLists = []string{"patches", "files", "templates", "keepNames", "chart.patches", "chart.notes", "output.holds", "olm.patches", "olm.omit", "lint.ignore"}
 	keyedLists = map[string]string{"values": "path", "grants": "name"}
 )
 

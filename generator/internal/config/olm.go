@@ -67,8 +67,8 @@ func (d *decoder) validateOLM() {
 			d.errorf(Item("olm.channels", i), "invalid or repeated channel %q; write a list such as [stable, fast-v2]", channel)
 		}
 	}
-	if o.DefaultChannel = cmp.Or(o.DefaultChannel, o.Channels[0]); !channelName.MatchString(o.DefaultChannel) {
-		d.errorf("olm.defaultChannel", "invalid channel %q; write a name such as stable", o.DefaultChannel)
+	if o.DefaultChannel = cmp.Or(o.DefaultChannel, o.Channels[0]); !slices.Contains(o.Channels, o.DefaultChannel) {
+		d.errorf("olm.defaultChannel", "the default channel %q is not among olm.channels%s", o.DefaultChannel, diag.Suggest(o.DefaultChannel, o.Channels))
 	}
 	if _, err := blang.ParseRange(o.SkipRange); err != nil && o.SkipRange != "" {
 		d.errorf("olm.skipRange", `invalid skipRange %q; write whole versions, such as ">=1.0.0 <1.2.0"`, o.SkipRange)

@@ -33,6 +33,7 @@ func (d *decoder) validate() {
 	d.validatePaths()
 	d.validateDefaultConfig()
 	d.validateOLM()
+	d.validateLint()
 	d.validateKyma()
 	d.validateValues()
 	d.validateGrants()

@@ -68,7 +68,12 @@ func (r *Report) Merge(other *Report) {
 	for _, err := range other.errs {
 		r.Add(err)
 	}
-	for _, note := range other.notes {
+	r.NoteAll(other.notes)
+}
+
+// NoteAll records notes that have their places already.
+func (r *Report) NoteAll(notes []string) {
+	for _, note := range notes {
 		r.Notef(Pos{}, "%s", note)
 	}
 }

@@ -22,7 +22,8 @@ const watchKey = "watchNamespace"
 
 // Extension is a checked ClusterExtension.
 type Extension struct {
-	Namespace string
+	// Name is empty for an inline config alone.
+	Name, Namespace string
 	// Watch is empty for all namespaces.
 	Watch      string
 	deployment *object.Node
@@ -62,7 +63,7 @@ func Read(file string, data []byte, offer install.Offer, namespace string) (*Ext
 }
 
 func (r *reading) errorf(path object.Path, format string, args ...any) {
-	r.report.Errorf(r.doc.PosOf(path...), "%s. This bundle offers %s: %s", fmt.Sprintf(format, args...), r.offer.ModeList(), Advice(r.offer, r.Namespace))
+	r.report.Errorf(r.doc.PosOf(path...), "%s (this bundle offers %s: %s)", fmt.Sprintf(format, args...), r.offer.ModeList(), Advice(r.offer, r.Namespace))
 }
 
 // Advice says what watchNamespace can be, for an install in the namespace.
@@ -89,12 +90,15 @@ func Advice(offer install.Offer, namespace string) string {
 func (r *reading) readExtension(asked string) object.Path {
 	namespace, config := object.Text(r.doc.Root, "spec", "namespace"), object.Path{"spec", "config"}
 	switch pos := r.doc.PosOf("spec", "namespace"); {
+	case namespace == "":
+		r.report.Errorf(pos, "spec.namespace is missing; name the install namespace")
 	case !install.IsLabel(namespace):
 		r.report.Errorf(pos, "spec.namespace: "+install.BadNamespace, namespace)
 	case asked != "" && asked != namespace:
 		r.report.Errorf(pos, "spec.namespace is %s, but --namespace is %s; leave the flag out", namespace, asked)
 	}
-	if r.Namespace = namespace; object.IsNull(object.Get(r.doc.Root, config...)) {
+	r.refuseUnknown(object.Path{"spec"}, "config", "install", "namespace", "progressDeadlineMinutes", "serviceAccount", "source")
+	if r.Name, r.Namespace = r.doc.Name(), namespace; object.IsNull(object.Get(r.doc.Root, config...)) {
 		return config
 	}
 	r.refuseUnknown(config, "configType", "inline")

@@ -112,6 +112,20 @@ func (o Offer) ModeList() string {
 	return strings.Join(names, ", ")
 }
 
+// Example returns a request for a mode, with made-up namespaces to watch.
+func (o Offer) Example(mode Mode) Request {
+	others := slices.DeleteFunc([]string{"watched", "also-watched", "other"}, func(name string) bool { return name == o.Namespace })
+	switch mode {
+	case AllNamespaces:
+		return Request{Scope: string(ClusterScope)}
+	case SingleNamespace:
+		return Request{Scope: string(NamespaceScope), Watch: others[:1]}
+	case MultiNamespace:
+		return Request{Scope: string(NamespaceScope), Watch: others[:2]}
+	}
+	return Request{Scope: string(NamespaceScope)}
+}
+
 // Install is a checked request.
 type Install struct {
 	Mode      Mode

@@ -12,6 +12,14 @@ import (
 type Object struct {
 	Root *Node
 	Pos  diag.Pos
+	// Origins say where a role's rules were written. They outlast its changes.
+	Origins []Origin
+}
+
+// Origin is a rule, and its marker or line.
+type Origin struct {
+	Rule *Node
+	Pos  diag.Pos
 }
 
 // GroupKind is a type of object, whatever its version.
@@ -77,7 +85,7 @@ func (o *Object) Namespace() string { return Text(o.Root, "metadata", "namespace
 
 // Renamed returns a copy of the object under another name.
 func (o *Object) Renamed(name string) *Object {
-	c := &Object{Root: Copy(o.Root), Pos: o.Pos}
+	c := &Object{Root: Copy(o.Root), Pos: o.Pos, Origins: o.Origins}
 	Set(c.Root, String(name), "metadata", "name")
 	return c
 }
@@ -97,7 +105,7 @@ func (o *Object) PosOf(path ...string) diag.Pos {
 func CopyAll(objects []*Object) []*Object {
 	copies := make([]*Object, len(objects))
 	for i, o := range objects {
-		copies[i] = &Object{Root: Copy(o.Root), Pos: o.Pos}
+		copies[i] = &Object{Root: Copy(o.Root), Pos: o.Pos, Origins: o.Origins}
 	}
 	return copies
 }

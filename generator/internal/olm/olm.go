@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
@@ -32,6 +33,9 @@ const (
 	Mutating   = "MutatingAdmissionWebhook"
 	Conversion = "ConversionWebhook"
 )
+
+// Configurations are the kinds that OLM makes of the admission types.
+var Configurations = map[string]object.GroupKind{Validating: kinds.ValidatingWebhooks, Mutating: kinds.MutatingWebhooks}
 
 // HookFields are those that a webhook and its definition have in common.
 var HookFields = []string{"admissionReviewVersions", "failurePolicy", "matchPolicy", "objectSelector", "reinvocationPolicy", "rules", "sideEffects", "timeoutSeconds"}

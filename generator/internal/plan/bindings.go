@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
@@ -76,8 +77,10 @@ func (p *planner) keepLeaderElection() {
 	}
 	for _, account := range p.OfKind(kinds.ServiceAccount) {
 		var home, wide, elsewhere []rules.Rule
+		var origins []object.Origin
 		for _, binding := range p.BindingsOf(account) {
 			granted, _ := p.Grants(binding)
+			origins = append(origins, cmp.Or(p.RoleOf(binding), binding).Origins...)
 			switch {
 			case binding.Is(kinds.ClusterRoleBinding) && p.Config.Tiers[object.Text(binding.Root, "roleRef", "name")] != config.ClusterTier:
 				wide = append(wide, granted...)
@@ -99,6 +102,7 @@ func (p *planner) keepLeaderElection() {
 		}
 		name := p.freeName(account.Name()+"-leader-election", kinds.Role, kinds.RoleBinding)
 		role := p.NewObject(kinds.Role, "", name)
+		role.Origins = origins
 		events := rules.Within(wide, rules.New("", "events", "create patch"))
 		object.Set(role.Root, rules.Node(slices.Concat(leases(source, "create get patch update"), events)), "rules")
 		p.add(role, namespaceCases...)

@@ -50,20 +50,23 @@ func (p *planner) addGrants() {
 		case g.In != config.InCluster && len(wide) > 0:
 			p.report.Errorf(pos, "grant %s names %s, which no namespace holds; give it `in: cluster`", g.Name, strings.Join(rules.Names(wide), ", "))
 		case len(c.Held(0)) > 0:
-			p.addGrant(g, c, c.Held(0))
+			p.addGrant(g, c, c.Held(0), i)
 		default:
-			p.addGrant(g, c, all)
+			p.addGrant(g, c, all, i)
 		}
 	}
 }
 
-func (p *planner) addGrant(g config.Grant, c *Conditional, base []rules.Rule) {
+func (p *planner) addGrant(g config.Grant, c *Conditional, base []rules.Rule, index int) {
 	kind := kinds.ClusterRole
 	if g.In == config.InInstall {
 		kind = kinds.Role
 	}
 	o := p.NewObject(kind, "", g.Name)
 	object.Set(o.Root, rules.Node(base), "rules")
+	for i, r := range g.Rules {
+		o.Origins = append(o.Origins, object.Origin{Rule: object.From(r.Plain()), Pos: p.Config.Pos(config.Item(config.Item("grants", index)+".rules", i))})
+	}
 	cases := slices.Concat([]Case{ClusterWide}, namespaceCases)
 	role, binding := p.add(o, cases...), p.add(p.NewBinding(g.Name, o, p.AccountOf(p.Controller.Workload)), cases...)
 	role.Conditional, binding.Conditional = c, c

@@ -88,20 +88,26 @@ func LimitWrites(rules []Rule, own map[kinds.Resource][]string) (limited []Rule,
 	return limited, narrowed
 }
 
-// Escapes lists the resources on which cluster-wide rules allow a way to more rights.
-func Escapes(rules []Rule) []string {
-	var escapes []Rule
+// WaysOut returns the rights in cluster-wide rules that lead to more rights.
+func WaysOut(rules []Rule) []Rule {
+	const change = "create delete deletecollection patch update"
+	var found []Rule
 	for _, way := range []Rule{
-		New(kinds.RBACGroup, "clusterroles clusterrolebindings", "bind create escalate patch update"),
-		New(kinds.AdmissionGroup, "mutatingwebhookconfigurations validatingwebhookconfigurations", "create delete deletecollection"),
-		New("apiextensions.k8s.io", "customresourcedefinitions", "delete deletecollection"),
-		New("apiregistration.k8s.io", "apiservices", "create delete deletecollection"),
-		New("", "users groups", "impersonate"),
+		New(kinds.RBACGroup, "clusterroles clusterrolebindings roles rolebindings", "bind create escalate patch update"),
+		New(kinds.AdmissionGroup, "mutatingwebhookconfigurations validatingwebhookconfigurations", change),
+		New("apiextensions.k8s.io", "customresourcedefinitions", change),
+		New("apiregistration.k8s.io", "apiservices", change),
+		New("", "users groups serviceaccounts", "impersonate"),
 		New("", "nodes/proxy", "create get"),
 	} {
 		for _, resource := range way.Resources {
-			escapes = append(escapes, Within(rules, Rule{APIGroups: way.APIGroups, Resources: []string{resource}, Verbs: way.Verbs})...)
+			found = append(found, Within(rules, Rule{APIGroups: way.APIGroups, Resources: []string{resource}, Verbs: way.Verbs})...)
 		}
 	}
-	return Names(escapes)
+	return found
+}
+
+// Escapes lists the resources of WaysOut, but for those that are limited by name.
+func Escapes(rules []Rule) []string {
+	return Names(slices.DeleteFunc(WaysOut(rules), func(r Rule) bool { return len(r.ResourceNames) > 0 && r.APIGroups[0] != kinds.RBACGroup }))
 }

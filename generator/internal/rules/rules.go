@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,6 +36,13 @@ func Missing(held, wanted []Rule) []Rule {
 	return missing
 }
 
+// Spells reports whether a rule names a single right in its own words, and not
+// only through a wildcard.
+func Spells(rule, right Rule) bool {
+	among := func(list, items []string) bool { return len(items) == 0 || slices.Contains(list, items[0]) }
+	return among(rule.APIGroups, right.APIGroups) && among(rule.Resources, right.Resources) && among(rule.Verbs, right.Verbs)
+}
+
 // Shared counts the single rights of wanted that held allows.
 func Shared(held, wanted []Rule) int { return len(Missing(nil, wanted)) - len(Missing(held, wanted)) }
 
@@ -58,35 +66,64 @@ func Within(rules []Rule, want Rule) []Rule {
 
 // Compact joins single rights, as Missing returns them, into few rules in a fixed order.
 func Compact(rights []Rule) []Rule {
-	type target struct{ group, resource, name string }
+	type target struct{ url, group, resource, name string }
 	verbs := map[target][]string{}
-	var targets []target
 	for _, r := range rights {
-		t := target{r.APIGroups[0], r.Resources[0], strings.Join(r.ResourceNames, "")}
-		if verbs[t] == nil {
-			targets = append(targets, t)
-		}
+		t := target{strings.Join(r.NonResourceURLs, ""), strings.Join(r.APIGroups, ""), strings.Join(r.Resources, ""), strings.Join(r.ResourceNames, "")}
 		verbs[t] = append(verbs[t], r.Verbs...)
 	}
-	slices.SortFunc(targets, func(a, b target) int {
-		return slices.Compare([]string{a.group, a.resource, a.name}, []string{b.group, b.resource, b.name})
-	})
 	var rules []Rule
-	for _, t := range targets {
-		rule := Rule{APIGroups: []string{t.group}, Resources: []string{t.resource}, Verbs: slices.Compact(slices.Sorted(slices.Values(verbs[t])))}
+	for _, t := range slices.SortedFunc(maps.Keys(verbs), func(a, b target) int {
+		return slices.Compare([]string{a.url, a.group, a.resource, a.name}, []string{b.url, b.group, b.resource, b.name})
+	}) {
+		rule := Rule{Verbs: slices.Compact(slices.Sorted(slices.Values(verbs[t])))}
+		if t.url != "" {
+			rule.NonResourceURLs = []string{t.url}
+			rules = append(rules, rule)
+			continue
+		}
+		rule.APIGroups, rule.Resources = []string{t.group}, []string{t.resource}
 		if t.name != "" {
 			rule.ResourceNames = []string{t.name}
 		}
 		twin := slices.IndexFunc(rules, func(r Rule) bool {
-			return r.APIGroups[0] == t.group && slices.Equal(r.Verbs, rule.Verbs) && slices.Equal(r.ResourceNames, rule.ResourceNames)
+			sameNames := slices.Equal(r.ResourceNames, rule.ResourceNames)
+			sameResource := t.name != "" && len(r.ResourceNames) > 0 && slices.Equal(r.Resources, rule.Resources)
+			return slices.Equal(r.APIGroups, rule.APIGroups) && slices.Equal(r.Verbs, rule.Verbs) && (sameNames || sameResource)
 		})
-		if twin >= 0 {
-			rules[twin].Resources = append(rules[twin].Resources, t.resource)
-		} else {
+		switch {
+		case twin < 0:
 			rules = append(rules, rule)
+		case slices.Equal(rules[twin].ResourceNames, rule.ResourceNames):
+			rules[twin].Resources = append(rules[twin].Resources, t.resource)
+		default:
+			rules[twin].ResourceNames = append(rules[twin].ResourceNames, t.name)
 		}
 	}
 	return rules
+}
+
+// Least drops the single rights that a wider one among them allows.
+func Least(rights []Rule) []Rule {
+	isWide := func(r Rule) bool { return slices.Contains(slices.Concat(r.APIGroups, r.Resources, r.Verbs), all) }
+	unnamed := slices.DeleteFunc(slices.Clone(rights), func(r Rule) bool { return len(r.ResourceNames) > 0 })
+	wide := slices.DeleteFunc(slices.Clone(unnamed), func(r Rule) bool { return !isWide(r) })
+	return slices.DeleteFunc(slices.Clone(rights), func(r Rule) bool {
+		return len(r.ResourceNames) > 0 && len(Missing(unnamed, []Rule{r})) == 0 || !isWide(r) && len(Missing(wide, []Rule{r})) == 0
+	})
+}
+
+// Describe names what a rule of one group is about, as kubectl does.
+func Describe(rule Rule) string {
+	names := slices.Clone(rule.NonResourceURLs)
+	for _, resource := range rule.Resources {
+		_, sub, _ := strings.Cut(resource, "/")
+		names = append(names, strings.TrimSuffix(resourceOf(rule.APIGroups[0], resource).String()+"/"+sub, "/"))
+	}
+	if len(rule.ResourceNames) > 0 {
+		return strings.Join(names, ", ") + " named " + strings.Join(rule.ResourceNames, ", ")
+	}
+	return strings.Join(names, ", ")
 }
 
 // Names lists what the rules name, as namespaceScope.drop spells it.

@@ -38,13 +38,17 @@ func (c *chart) addCRDs() {
 	}
 }
 
+func (c *chart) isHook(e *plan.Entry) bool {
+	return c.plan.Catalog.Defines(e.Object.ID().GroupKind) && (c.plan.Config.CRDs.Placement == config.InTemplates || e.Source == c.plan.DefaultConfig)
+}
+
 // addCustomResources makes hooks of the resources whose CRD is in the chart:
 // Helm resolves every other object's kind before it installs anything. A hook
 // that exists would be deleted and made anew, so it is rendered only if absent.
 func (c *chart) addCustomResources() {
 	for _, e := range c.entries {
 		id := e.Object.ID()
-		if !c.plan.Catalog.Defines(id.GroupKind) || c.plan.Config.CRDs.Placement != config.InTemplates && e.Source != c.plan.DefaultConfig {
+		if !c.isHook(e) {
 			continue
 		}
 		name, namespace := strconv.Quote(id.Name), strconv.Quote(id.Namespace)
@@ -92,12 +96,16 @@ func (c *chart) writeCRDFolder(report *diag.Report) {
 	}
 }
 
-// releaseLimit is that of the Secret in which Helm stores a release.
-const releaseLimit = 1 << 20
+// ReleaseLimit is that of the Secret in which Helm stores a release.
+const ReleaseLimit = 1 << 20
 
-// releaseSize estimates the Secret of a chart's release: the chart's files in
-// base64 and its render, compressed, in base64 again.
-func releaseSize(files format.Files) int {
+// ReleaseSize estimates the Secret of a chart's release: the chart's files in
+// base64 and its render, compressed, in base64 again. It is 0 for a chart far
+// below the limit.
+func ReleaseSize(files format.Files) int {
+	if files.Size() < ReleaseLimit/4 { // not even text that does not compress gets near
+		return 0
+	}
 	var compressed bytes.Buffer
 	stream := gzip.NewWriter(&compressed)
 	names := slices.Sorted(maps.Keys(files))
@@ -114,13 +122,7 @@ func releaseSize(files format.Files) int {
 }
 
 func (c *chart) warnOfSize(report *diag.Report) {
-	cfg, total := c.plan.Config, 0
-	for _, data := range c.Files {
-		total += len(data)
-	}
-	if total < releaseLimit/4 { // not even text that does not compress gets near
-		return
-	}
+	cfg := c.plan.Config
 	var ways []string
 	if !cfg.CRDs.StripDescriptions {
 		ways = append(ways, "`crds: {stripDescriptions: true}`")
@@ -128,8 +130,25 @@ func (c *chart) warnOfSize(report *diag.Report) {
 	if cfg.CRDs.Placement != config.InFolder {
 		ways = append(ways, "`crds: {placement: folder}`, which Helm stores once but never upgrades")
 	}
-	if size := releaseSize(c.Files); size > releaseLimit*8/10 {
+	if size := ReleaseSize(c.Files); size > ReleaseLimit*8/10 {
 		report.Notef(cfg.Pos("crds"), "a release of the chart %s takes about %d KiB, and Helm cannot store one over 1024; use %s",
 			c.name, size>>10, strings.Join(append(ways, "`crds: {placement: chart}` and apply the CRDs with kubectl"), ", or "))
+	}
+}
+
+// slowToServe is the size of CRDs that a busy API server may still be taking in
+// when Helm, which waits for none in templates/, runs the first hook.
+const slowToServe = 256 << 10
+
+func (c *chart) warnOfEarlyHooks(report *diag.Report) {
+	i, size := slices.IndexFunc(c.entries, c.isHook), 0
+	if i < 0 || c.plan.Config.CRDs.Placement != config.InTemplates {
+		return
+	}
+	for _, crd := range c.plan.OfKind(kinds.CRD) {
+		size += len(object.JSON(crd.Root))
+	}
+	if o := c.entries[i].Object; size > slowToServe {
+		report.Notef(o.Pos, "the chart's CRDs take %d KiB, so a first `helm install` needs --wait, or it may create %s before its kind is served; `crds: {placement: folder}` needs no wait", size>>10, o.ID())
 	}
 }

@@ -152,6 +152,7 @@ func (c *chart) write(report *diag.Report, description string) format.Files {
 	report.Add(c.Err)
 	c.checkIncludes()
 	c.warnOfSize(report)
+	c.warnOfEarlyHooks(report)
 	return c.Files
 }
 

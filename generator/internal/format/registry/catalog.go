@@ -42,11 +42,7 @@ func withFields(texts map[string]string, fields map[string]*object.Node) *object
 // writeCatalog writes this release as a file-based catalog of its own.
 func (w *writer) writeCatalog() {
 	name, pkg, spec := object.Text(w.csv, "metadata", "name"), w.packageName(), object.Get(w.csv, "spec")
-	channel := w.settings.DefaultChannel
-	if !slices.Contains(w.settings.Channels, channel) { // a catalog must hold its default channel
-		channel = w.settings.Channels[0]
-	}
-	docs := []*object.Node{withFields(map[string]string{"schema": "olm.package", "name": pkg, "defaultChannel": channel},
+	docs := []*object.Node{withFields(map[string]string{"schema": "olm.package", "name": pkg, "defaultChannel": w.settings.DefaultChannel},
 		map[string]*object.Node{"icon": object.Get(spec, "icon", "0")})}
 	entry := withFields(map[string]string{"name": name}, map[string]*object.Node{
 		"replaces": object.Get(spec, "replaces"), "skips": object.Get(spec, "skips"), "skipRange": object.Get(w.csv, annotationsPath.At("olm.skipRange")...),

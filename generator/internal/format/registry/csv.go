@@ -47,7 +47,7 @@ func (w *writer) startCSV() {
 			w.csv = objects[0].Root
 		}
 	}
-	for _, stale := range []object.Path{{"metadata", "namespace"}, annotationsPath.At("createdAt"), {"spec", "install"}, definitions, {"spec", "relatedImages"}} {
+	for _, stale := range []object.Path{{"metadata", "namespace"}, annotationsPath.At("createdAt"), {"spec", "install"}, definitions} {
 		object.Delete(w.csv, stale...)
 	}
 	if object.Text(w.csv, "spec", "icon", "0", "base64data") == "" { // operator-sdk's scaffold has an empty one
@@ -57,6 +57,14 @@ func (w *writer) startCSV() {
 	object.Set(w.csv, object.String(w.csvName(w.version())), "metadata", "name")
 	object.Set(w.csv, object.String(w.version()), "spec", "version")
 	object.Set(w.csv, object.String("deployment"), "spec", "install", "strategy")
+	for _, mode := range object.Items(w.csv, "spec", "installModes") {
+		if name := object.Text(mode, "type"); !object.As[bool](mode, "supported") && w.offer.Has(install.Mode(name)) {
+			w.report.Notef(w.plan.Config.Pos("olm.base"), "the base does not support %s, but the service does, so the bundle offers it; olm.installModes narrows that", name)
+		}
+	}
+	if w.plan.Config.Sources.OLM != "" && w.settings.Base == "" {
+		w.notef("the new bundle has nothing of the source bundle's listing; to keep that, name its CSV under olm.base, and its channels under olm.channels")
+	}
 	object.Delete(w.csv, "spec", "installModes")
 	for _, mode := range install.Modes {
 		object.Append(w.csv, object.Path{"spec", "installModes"}, object.From(struct {
@@ -109,10 +117,21 @@ func (w *writer) writeCSV() {
 			object.Set(w.csv, object.String(value), "metadata", field, key)
 		}
 	}
-	if name := object.Text(w.csv, "metadata", "name"); object.Text(w.csv, "spec", "replaces") == name {
-		w.report.Errorf(cfg.Pos("olm.replaces"), "%s cannot replace itself; name the release before it", name)
-	}
+	w.checkEdges()
 	w.AddDocument("manifests/"+w.packageName()+".clusterserviceversion.yaml", "", w.csv)
+}
+
+// checkEdges refuses an upgrade edge that leads nowhere, or back.
+func (w *writer) checkEdges() {
+	own := semver.MustParse(w.version()) // the config checked it
+	for _, name := range append(object.Texts(w.csv, "spec", "skips"), strings.Fields(object.Text(w.csv, "spec", "replaces"))...) {
+		_, rest, _ := strings.Cut(name, ".")
+		if _, err := semver.NewVersion(name); err == nil {
+			w.report.Errorf(w.plan.Config.Pos("olm"), "%s in replaces or skips is no whole version; write it like 1.2.0, or as a CSV's name", name)
+		} else if version, err := semver.StrictNewVersion(strings.TrimPrefix(rest, "v")); err == nil && (version.GreaterThan(own) || name == w.csvName(w.version())) {
+			w.report.Errorf(w.plan.Config.Pos("olm"), "the version %s cannot replace or skip %s; name an earlier release", own, name)
+		}
+	}
 }
 
 // listed returns maintainers as a CSV has them, without their addresses on the web.

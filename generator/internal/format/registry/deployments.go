@@ -3,12 +3,10 @@ package registry
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
@@ -111,13 +109,8 @@ func (w *writer) installDeployments() {
 			object.Set(entry, labels, "label")
 		}
 		object.Append(w.csv, strategy.At("deployments"), entry)
-		for _, c := range bundle.Containers(it.Object) {
-			relate(c.Name(), c.Image())
-			for _, env := range object.Items(c.Node(), "env") {
-				if name, ok := strings.CutPrefix(object.Text(env, "name"), "RELATED_IMAGE_"); ok && image.Check(object.Text(env, "value")) == nil {
-					relate(strings.ToLower(strings.ReplaceAll(name, "_", "-")), object.Text(env, "value"))
-				}
-			}
+		for _, related := range bundle.Images(it.Object) {
+			relate(related.Name, related.Image)
 		}
 	}
 }

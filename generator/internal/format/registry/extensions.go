@@ -13,14 +13,10 @@ func (w *writer) writeExtensions() {
 		w.notef("OLM v1 cannot install a bundle that offers only MultiNamespace, so there is no ClusterExtension for it")
 		return
 	}
-	other := "watched"
-	if w.offer.Namespace == other {
-		other = "other"
-	}
 	for _, example := range []struct {
 		mode        install.Mode
 		file, watch string
-	}{{install.AllNamespaces, "all-namespaces", ""}, {install.OwnNamespace, "own-namespace", w.offer.Namespace}, {install.SingleNamespace, "single-namespace", other}} {
+	}{{install.AllNamespaces, "all-namespaces", ""}, {install.OwnNamespace, "own-namespace", w.offer.Namespace}, {install.SingleNamespace, "single-namespace", w.offer.Example(install.SingleNamespace).Watch[0]}} {
 		if w.offer.Has(example.mode) {
 			text, err := w.plan.Config.Render("olm/cluster-extension.yaml", struct {
 				Notice, Package, Version, Namespace, Watch string

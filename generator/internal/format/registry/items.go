@@ -49,7 +49,7 @@ func (w *writer) itemsOf(in plan.Case, report *diag.Report) []*item {
 			object.Set(it.Root, rules.Node(held), "rules")
 		}
 		deleteAnnotations(it.Root, plan.CaseAnnotation)
-		if ids = append(ids, it.ID()); !slices.ContainsFunc(w.settings.Omit, it.ID().Matches) {
+		if ids = append(ids, it.ID()); !w.omits(it) {
 			items = append(items, it)
 		}
 	}
@@ -59,6 +59,17 @@ func (w *writer) itemsOf(in plan.Case, report *diag.Report) []*item {
 		}
 	}
 	return w.patched(items, ids, report)
+}
+
+// omits reports whether olm.omit names an item in any scope, or the role that it binds.
+func (w *writer) omits(it *item) bool {
+	ids := []object.ID{it.ID(), it.entry.Object.ID()}
+	for _, tree := range []*object.Node{it.Root, it.entry.Object.Root} {
+		if kinds.IsBinding(it.ID().GroupKind) {
+			ids = append(ids, object.ID{GroupKind: object.GroupKind{Kind: object.Text(tree, "roleRef", "kind")}, Name: object.Text(tree, "roleRef", "name")})
+		}
+	}
+	return slices.ContainsFunc(ids, func(id object.ID) bool { return slices.ContainsFunc(w.settings.Omit, id.Matches) })
 }
 
 func (w *writer) patched(items []*item, ids []object.ID, report *diag.Report) []*item {
@@ -109,8 +120,10 @@ func extend(held, more []rules.Rule) []rules.Rule {
 
 func (w *writer) gather() {
 	w.items = w.itemsOf(w.base, w.report)
-	if c := w.plan.Controller; c == nil || !c.Workload.Is(kinds.Deployment) || w.find(kinds.Deployment, c.Workload.Name()) == nil {
+	if c := w.plan.Controller; c == nil || !c.Workload.Is(kinds.Deployment) {
 		w.report.Errorf(w.plan.Config.Pos("olm"), "an OLM bundle needs a controller that is a Deployment, and OLM runs no StatefulSet or DaemonSet; change the workload, or remove `olm:`")
+	} else if w.find(kinds.Deployment, c.Workload.Name()) == nil {
+		w.report.Errorf(w.plan.Config.Pos("olm.omit"), "the OLM bundle cannot do without the controller, %s; keep it", c.Workload.ID())
 	}
 }
 

@@ -40,10 +40,18 @@ type writer struct {
 
 // Format returns the files of the bundle.
 func Format(p *plan.Plan, report *diag.Report) format.Files {
-	w := writer{plan: p, settings: p.Config.OLM, report: report, offer: Offer(p, report), base: plan.WatchingOthers}
+	return newWriter(p, p.Config.OLM, report).write()
+}
+
+func newWriter(p *plan.Plan, settings *config.OLM, report *diag.Report) *writer {
+	w := &writer{plan: p, settings: settings, report: report, offer: offerOf(p, settings.InstallModes, report), base: plan.WatchingOthers}
 	if w.offer.Has(install.AllNamespaces) {
 		w.base = plan.ClusterWide
 	}
+	return w
+}
+
+func (w *writer) write() format.Files {
 	for _, step := range []func(){
 		w.gather,
 		w.warnOfScopes,
@@ -61,18 +69,25 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 		w.writeExtensions,
 		w.validate,
 	} {
-		if report.Failed() {
+		if w.report.Failed() {
 			return nil
 		}
 		step()
 	}
-	report.Add(w.Err)
+	w.report.Add(w.Err)
 	return w.Files
 }
 
 // Offer returns the service's modes that its bundle can claim.
-func Offer(p *plan.Plan, report *diag.Report) install.Offer {
-	offer, asked := p.Offer, p.Config.OLM.InstallModes
+func Offer(p *plan.Plan) install.Offer {
+	if p.Config.OLM == nil {
+		return p.Offer
+	}
+	return offerOf(p, p.Config.OLM.InstallModes, new(diag.Report))
+}
+
+func offerOf(p *plan.Plan, asked []install.Mode, report *diag.Report) install.Offer {
+	offer := p.Offer
 	for _, mode := range asked {
 		if !offer.Has(mode) {
 			report.Errorf(p.Config.Pos("olm.installModes"), "olm.installModes lists %s, but the service offers only %s", mode, offer.ModeList())

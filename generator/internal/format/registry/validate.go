@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/base64"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,12 +14,13 @@ import (
 	interfaces "github.com/operator-framework/api/pkg/validation/interfaces"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
-// sizeLimit is that of the ConfigMap in which OLM v0 stages a bundle.
-const sizeLimit = 1 << 20
+// SizeLimit is that of the ConfigMap in which OLM v0 stages a bundle.
+const SizeLimit = 1 << 20
 
 // validate runs OLM's own checks on what came from the user's listing.
 func (w *writer) validate() {
@@ -37,38 +39,42 @@ func (w *writer) validate() {
 		w.report.Errorf(pos, "OLM would refuse the bundle: %s", problem)
 	}
 	for _, problem := range problems(objects, validation.OperatorHubV2Validator, validation.StandardCapabilitiesValidator, validation.StandardCategoriesValidator, validation.ObjectValidator) {
-		w.report.Notef(pos, "OperatorHub would refuse the bundle: %s", problem)
+		w.report.Notef(pos, "OperatorHub would refuse the bundle: %s", strings.Replace(problem, "csv.Spec.Version must be set", "it has no version; set `version:`, or pass --version", 1))
 	}
 	w.warnOfSize()
 }
+
+var validatorPrefix = regexp.MustCompile(`^Error: (Value [^:]*: )?(\([^)]*\) )?`)
 
 func problems(objects []any, validators ...interfaces.Validator) []string {
 	var texts []string
 	for _, result := range interfaces.Validators(validators).Validate(objects...) {
 		for _, err := range result.Errors {
-			texts = append(texts, strings.TrimPrefix(err.Error(), "Error: "))
+			texts = append(texts, validatorPrefix.ReplaceAllString(err.Error(), ""))
 		}
 	}
 	slices.Sort(texts)
 	return texts
 }
 
-func (w *writer) warnOfSize() {
-	raw, size := 0, 0
-	for _, data := range w.Files {
-		raw += len(data)
+// Size measures a bundle as OLM's validator does. It is 0 for one far below the limit.
+func Size(files format.Files) int {
+	size := 0
+	if files.Size() < SizeLimit/2 { // not even text that does not compress gets near
+		return 0
 	}
-	if raw < sizeLimit/2 { // not even text that does not compress gets near
-		return
-	}
-	for _, data := range w.Files {
+	for _, data := range files {
 		var compressed bytes.Buffer
 		stream := gzip.NewWriter(&compressed)
 		_, _ = stream.Write(data) // writing to memory cannot fail
 		_ = stream.Close()
 		size += base64.StdEncoding.EncodedLen(compressed.Len())
 	}
-	if size > sizeLimit*85/100 {
+	return size
+}
+
+func (w *writer) warnOfSize() {
+	if size := Size(w.Files); size > SizeLimit*85/100 {
 		w.notef("the OLM bundle takes %d KiB compressed, and OLM v0 and OperatorHub refuse one over 1024; try `crds: {stripDescriptions: true}`", size>>10)
 	}
 }

@@ -26,7 +26,9 @@ func (w *writer) takeWebhooks() {
 		for _, hook := range object.Items(it.Root, "webhooks") {
 			w.defineAdmission(it, hook, called)
 		}
-		w.warnOfKept(it)
+		if w.plan.MayWrite(it.ID().GroupKind) || it.entry.Fixed {
+			w.report.Notef(it.Pos, "the controller may manage %s and its certificate itself, but OLM replaces it, and mounts its own certificate at %s; unless olm.patches tells the binary so, its webhooks will fail", it.ID(), olm.WebhookCerts)
+		}
 	}
 	for _, it := range w.items {
 		if plan.Converts(it.Object) {
@@ -38,7 +40,6 @@ func (w *writer) takeWebhooks() {
 		if called[it] == nil {
 			return false
 		}
-		w.warnOfKept(it)
 		onlyWebhooks := !slices.ContainsFunc(ports, func(p corev1.ServicePort) bool { return !slices.Contains(called[it], p.Port) })
 		return onlyWebhooks && !it.entry.Fixed
 	})
@@ -46,12 +47,6 @@ func (w *writer) takeWebhooks() {
 		if clash := w.find(kinds.Service, olm.ServiceName(object.Text(definition, "deploymentName"))); clash != nil {
 			w.cannot(clash, "OLM gives the webhooks a Service of that name")
 		}
-	}
-}
-
-func (w *writer) warnOfKept(it *item) {
-	if it.entry.Fixed {
-		w.report.Notef(it.Pos, "the binary knows the name of %s, but OLM calls its webhooks through objects of its own, with its own certificate; a binary that manages them itself must be told not to, through olm.patches", it.ID())
 	}
 }
 
@@ -63,7 +58,7 @@ func (w *writer) define(it *item, reference *object.Node, kind, name string, cal
 		return service != nil && bundle.Selects(service.Object, object.Path{"spec", "selector"}, "", bundle.PodLabels(d.Object))
 	})
 	if server < 0 || object.Text(reference, "namespace") != namespaceMark {
-		w.cannot(it, "OLM can call only the bundle's own Deployments, and none of them serves %s", name)
+		w.cannot(it, "OLM can call only the bundle's own Deployments, and none of them serves %s through a Service of the bundle", name)
 		return nil
 	}
 	called[service] = append(called[service], number)

@@ -90,7 +90,13 @@ func (r *reader) grant(account, suffix string, granted []rules.Rule, tier config
 	for n := 2; slices.ContainsFunc(r.objects, func(o *object.Object) bool { return o.ID().Group == kinds.RBACGroup && o.Name() == name }); n++ {
 		name = stem + "-" + strconv.Itoa(n)
 	}
-	object.Set(r.add(kinds.ClusterRole, name, at...).Root, rules.Node(granted), "rules")
+	written := rules.Node(granted)
+	for i, rule := range written.Content {
+		if tier != config.NoTier { // that rule is OLM's, not the CSV's
+			rule.Line = r.csv.PosOf(at.At("rules").Index(i)...).Line
+		}
+	}
+	object.Set(r.add(kinds.ClusterRole, name, at...).Root, written, "rules")
 	binding := r.add(kinds.ClusterRoleBinding, name, at...).Root
 	object.Set(binding, object.From(rbacv1.RoleRef{APIGroup: kinds.RBACGroup, Kind: kinds.ClusterRole.Kind, Name: name}), "roleRef")
 	object.Set(binding, object.From([]rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: account, Namespace: r.namespace}}), "subjects")

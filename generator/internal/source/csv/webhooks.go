@@ -21,7 +21,7 @@ func (r *reader) addWebhooks() {
 	for i, w := range r.spec.WebhookDefinitions {
 		at := object.Path{"spec", "webhookdefinitions"}.Index(i)
 		deployment, name := r.find(kinds.Deployment, w.DeploymentName), strings.TrimSuffix(w.GenerateName, "-")
-		kind, admits := map[v1alpha1.WebhookAdmissionType]object.GroupKind{olm.Validating: kinds.ValidatingWebhooks, olm.Mutating: kinds.MutatingWebhooks}[w.Type]
+		kind, admits := olm.Configurations[string(w.Type)]
 		switch {
 		case deployment == nil:
 			r.report.Errorf(r.csv.PosOf(at...), "the webhook %s is served by the Deployment %q, which the bundle lacks", name, w.DeploymentName)

@@ -22,6 +22,11 @@ func Read(cfg *config.Config, report *diag.Report) []*object.Object {
 		if parsing.Failed() {
 			report.Errorf(cfg.TemplatePos(name), "template %s must render Kubernetes objects; in its output: %w", name, parsing.Err())
 		}
+		for _, o := range rendered {
+			if pos := cfg.TemplatePos(name); pos.Via != "" { // a preset's lines mean nothing to a user
+				o.Pos = pos
+			}
+		}
 		objects = append(objects, rendered...)
 	}
 	return objects

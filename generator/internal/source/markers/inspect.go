@@ -1,12 +1,14 @@
 package markers
 
 import (
+	"cmp"
 	"go/ast"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/controller-tools/pkg/markers"
 	"sigs.k8s.io/controller-tools/pkg/rbac"
 	"sigs.k8s.io/controller-tools/pkg/webhook"
@@ -69,6 +71,7 @@ func (s *reading) inspectComment(comment *ast.Comment, collected markers.MarkerV
 	switch v := value.(type) {
 	case rbac.Rule:
 		s.inspectRule(v, text, pos)
+		s.rememberRule(v, pos)
 	case webhook.Config:
 		s.inspectWebhook(v, pos)
 	}
@@ -89,6 +92,16 @@ func (s *reading) inspectRule(rule rbac.Rule, text string, pos diag.Pos) {
 	case len(rule.URLs) == 0 && (len(rule.Groups) == 0 || len(rule.Resources) == 0 || slices.Contains(rule.Resources, "")):
 		s.report.Errorf(pos, `bad marker: a rule needs groups and resources; write groups="" for the core group`)
 	}
+}
+
+// rememberRule records a marker under the role that it goes into.
+func (s *reading) rememberRule(rule rbac.Rule, pos diag.Pos) {
+	written := rbacv1.PolicyRule{APIGroups: slices.Clone(rule.Groups), Resources: rule.Resources, NonResourceURLs: rule.URLs, Verbs: rule.Verbs}
+	if i := slices.Index(rule.Groups, "core"); i >= 0 {
+		written.APIGroups[i] = ""
+	}
+	role := rule.Namespace + "/" + cmp.Or(rule.RoleName, UnnamedRole)
+	s.origins[role] = append(s.origins[role], object.Origin{Rule: object.From(written), Pos: pos})
 }
 
 func (s *reading) inspectWebhook(w webhook.Config, pos diag.Pos) {

@@ -34,10 +34,12 @@ type reading struct {
 	collector *markers.Collector
 	checker   *loader.TypeChecker
 	hubs      []object.GroupKind
+	// origins are the RBAC markers, by their role's namespace/name.
+	origins map[string][]object.Origin
 }
 
 func load(ctx context.Context, cfg *config.Config, report *diag.Report) *reading {
-	s := &reading{cfg: cfg, report: report, pos: cfg.Pos("sources.go"), files: token.NewFileSet()}
+	s := &reading{cfg: cfg, report: report, pos: cfg.Pos("sources.go"), files: token.NewFileSet(), origins: map[string][]object.Origin{}}
 	if _, err := exec.LookPath("go"); err != nil {
 		report.Errorf(s.pos, "sources.go needs the go command, which is not on the PATH; install Go, or use sources.manifests alone")
 		return nil

@@ -90,6 +90,7 @@ func (s *reading) run(g genall.Generator, roots []*loader.Package) []*object.Obj
 	for i, doc := range docs {
 		object.Delete(doc, "metadata", "creationTimestamp")
 		objects[i] = &object.Object{Root: doc, Pos: diag.Pos{File: s.pos.File}}
+		objects[i].Origins = s.origins[objects[i].Namespace()+"/"+objects[i].Name()]
 	}
 	return objects
 }

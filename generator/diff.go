@@ -1,0 +1,178 @@
+package generator
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
+	"github.com/bundle-gen/bundle-gen/generator/internal/upgrade"
+)
+
+// DiffOptions are the flags of `bundle-gen diff`. Unless they choose a mode, two
+// services are compared in every mode that both offer.
+type DiffOptions struct {
+	// RenderOptions choose the install of both sides. Version and Image are the new side's alone.
+	RenderOptions
+	// Each of these, if set, replaces its namesake for the old side.
+	OldInstallScope, OldNamespace string
+	OldWatchNamespaces            []string
+	// FailOn may hold "widening", which makes a gained right fail.
+	FailOn []string
+	// Removed asks for the objects to delete, in place of the report.
+	Removed bool
+	// Output is "text", "markdown" or "json".
+	Output string
+}
+
+// side is a service with its chart's plan, or else the install in a file.
+type side struct {
+	whole, chart *plan.Plan
+	file         *rendered.Install
+	// values is the schema of its chart, or nil.
+	values []byte
+}
+
+// Diff compares two installs. Each is a service's folder, a YAML file, or
+// git:REVISION with an optional :PATH.
+func Diff(ctx context.Context, old, next string, options DiffOptions) (Result, error) {
+	var report diag.Report
+	printer := formatNamed(upgrade.Formats, options.Output, &report)
+	for _, word := range options.FailOn {
+		if word != "widening" {
+			report.Errorf(diag.Pos{}, "unknown --fail-on %q%s", word, diag.Suggest(word, []string{"widening"}))
+		}
+	}
+	options.RenderOptions = options.replayable()
+	before, after := readSide(ctx, old, next, options.old(), &report), readSide(ctx, next, old, options.RenderOptions, &report)
+	if report.Failed() {
+		return finish(Result{}, &report)
+	}
+	changes := options.compare(before, after, &report)
+	result := Result{Failed: len(changes.Breaking) > 0 || len(options.FailOn) > 0 && len(changes.Gained) > 0}
+	if options.Removed {
+		printer = (*upgrade.Report).LeftBehind
+		for _, change := range changes.Breaking {
+			report.Notef(diag.Pos{}, "this breaks the upgrade: %s", change)
+		}
+	}
+	var err error
+	if !report.Failed() {
+		result.Output, err = printer(changes)
+	}
+	report.Add(err)
+	return finish(result, &report)
+}
+
+func (o DiffOptions) old() RenderOptions {
+	old := o.RenderOptions
+	old.Version, old.Image, old.Namespace = "", "", cmp.Or(o.OldNamespace, o.Namespace)
+	if o.OldInstallScope != "" || len(o.OldWatchNamespaces) > 0 {
+		old.InstallScope, old.WatchNamespaces, old.Config = cmp.Or(o.OldInstallScope, "namespace"), o.OldWatchNamespaces, ""
+	}
+	return old
+}
+
+func isService(path string) bool {
+	_, err := os.Stat(filepath.Join(path, config.FileName))
+	return err == nil
+}
+
+// readSide reads one argument. A revision without a path takes the other's, if that is a service.
+func readSide(ctx context.Context, arg, other string, options RenderOptions, report *diag.Report) side {
+	var reading diag.Report // a side's notes are generate's
+	revision, inGit := strings.CutPrefix(arg, "git:")
+	if !inGit {
+		defer func() { report.Add(reading.Err()) }()
+		return readPath(ctx, arg, options, &reading)
+	}
+	revision, path, named := strings.Cut(revision, ":")
+	if !named && isService(other) {
+		path = other
+	}
+	folder, err := os.MkdirTemp("", "bundle-gen-")
+	defer func() { _ = os.RemoveAll(folder) }()
+	var there string
+	if err == nil {
+		there, err = upgrade.Checkout(ctx, revision, cmp.Or(path, "."), folder)
+	}
+	if _, missing := os.Stat(there); err == nil && (missing != nil || !named && !isService(there)) {
+		err = fmt.Errorf("%s: that revision has no service at %s; name a path, as in git:%s:deploy/install.yaml", arg, cmp.Or(path, "."), revision)
+	}
+	if report.Add(err); err != nil {
+		return side{}
+	}
+	s := readPath(ctx, there, options, &reading)
+	if reading.Failed() {
+		report.Add(errors.New(strings.ReplaceAll(reading.Err().Error(), filepath.Join(folder, "tree")+string(filepath.Separator), "git:"+revision+":")))
+	}
+	return s
+}
+
+func readPath(ctx context.Context, path string, options RenderOptions, report *diag.Report) side {
+	if !isService(path) {
+		r, _ := RenderOptions{Namespace: options.Namespace, Stdin: options.Stdin}.renderFiles(ctx, "", []string{path}, report)
+		return side{file: r}
+	}
+	var s side
+	if s.whole, s.chart = loadBoth(ctx, path, options.overrides(), report); !report.Failed() && s.whole.Config.Output.Helm != "" {
+		s.values = helm.Format(s.chart, report)["values.schema.json"]
+	}
+	return s
+}
+
+func (s side) namespace() string {
+	if s.file != nil {
+		return s.file.Namespace
+	}
+	return s.whole.Offer.Namespace
+}
+
+func (o DiffOptions) compare(before, after side, report *diag.Report) *upgrade.Report {
+	changes, old, next := upgrade.New(), o.old(), o.RenderOptions
+	// An upgrade leaves an install where it is.
+	if next.Config == "" {
+		next.Namespace = cmp.Or(next.Namespace, old.Namespace, cmp.Or(after.file, before.file, &rendered.Install{}).Namespace, before.namespace())
+		old.Namespace = cmp.Or(old.Namespace, next.Namespace)
+	}
+	compare := func(old, next RenderOptions, from, to *plan.Plan) {
+		a, b := before.file, after.file
+		if a == nil {
+			a = old.render(from, report)
+		}
+		if b == nil {
+			b = next.render(to, report)
+		}
+		if !report.Failed() {
+			changes.Compare(a, b)
+		}
+	}
+	services := before.file == nil && after.file == nil
+	if services && !o.Removed && !old.choosesMode() && !next.choosesMode() {
+		changes.CompareModes(before.whole.Offer, after.whole.Offer)
+		for _, mode := range slices.DeleteFunc(slices.Clone(before.whole.Offer.Modes), func(m install.Mode) bool { return !after.whole.Offer.Has(m) }) {
+			old, next := old.inMode(before.whole.Offer, mode), next.inMode(before.whole.Offer, mode)
+			if compare(old, next, before.whole, after.whole); before.chart != before.whole || after.chart != after.whole {
+				compare(old, next, before.chart, after.chart)
+			}
+		}
+	}
+	if changes.Compared() == 0 {
+		compare(old, next, before.whole, after.whole)
+	}
+	if services {
+		changes.CompareValues(before.values, after.values)
+	}
+	changes.Finish()
+	return changes
+}

@@ -1,0 +1,38 @@
+package generator
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/explain"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
+)
+
+// ExplainOptions are the flags of `bundle-gen explain`.
+type ExplainOptions struct {
+	RenderOptions
+	// Files hold one rendered install, in place of the service's. "-" reads Stdin.
+	Files []string
+	// Output is "text", "markdown", "json" or "mermaid".
+	Output string
+}
+
+// Explain says what one install of the service in dir may do, and where. With
+// Files, dir may be empty.
+func Explain(ctx context.Context, dir string, options ExplainOptions) (Result, error) {
+	var report diag.Report
+	printer := formatNamed(explain.Formats, options.Output, &report)
+	var r *rendered.Install
+	if len(options.Files) > 0 {
+		r, _ = options.renderFiles(ctx, dir, options.Files, &report)
+	} else if p := load(ctx, cmp.Or(dir, "."), options.overrides(), &report); p != nil {
+		r = options.render(p, &report)
+	}
+	if report.Failed() {
+		return finish(Result{}, &report)
+	}
+	output, err := printer(explain.New(r))
+	report.Add(err)
+	return finish(Result{Output: output}, &report)
+}

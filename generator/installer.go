@@ -1,0 +1,91 @@
+package generator
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/registry"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/installer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
+)
+
+// InstallerOptions are the flags of `bundle-gen installer-rbac`.
+type InstallerOptions struct {
+	RenderOptions
+	// ServiceAccount is NAME, in the install namespace, or NAMESPACE/NAME.
+	ServiceAccount string
+	// Tools are any of "kubectl", "helm", "helm-wait" and "olm". nil means the first two.
+	Tools []string
+}
+
+// InstallerRBAC returns the least roles and bindings with which an account can
+// install, upgrade and remove one install of the service in dir.
+func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (Result, error) {
+	var report diag.Report
+	options.RenderOptions = options.replayable()
+	p, chart := loadBoth(ctx, dir, options.overrides(), &report)
+	if report.Failed() {
+		return finish(Result{}, &report)
+	}
+	r := options.render(p, &report)
+	if r == nil {
+		return finish(Result{}, &report)
+	}
+	account := rendered.Holder{Kind: rbacv1.ServiceAccountKind, Namespace: r.Namespace, Name: options.ServiceAccount}
+	if namespace, name, ok := strings.Cut(account.Name, "/"); ok {
+		account.Namespace, account.Name = namespace, name
+	}
+	if !install.IsLabel(account.Namespace) || len(validation.IsDNS1123Subdomain(account.Name)) > 0 {
+		report.Errorf(diag.Pos{}, "invalid --service-account %q; write NAME, or NAMESPACE/NAME if it is not in the install namespace", options.ServiceAccount)
+	} else if r.Find(kinds.ServiceAccount, account.Namespace, account.Name) != nil {
+		report.Errorf(diag.Pos{}, "%s is part of the install, and would be removed with it; choose another account", account)
+	}
+	if len(options.Tools) == 0 {
+		options.Tools = []string{"kubectl", "helm"}
+	}
+	needs := installer.Needs{}
+	for _, tool := range options.Tools {
+		options.addTool(needs, tool, p, chart, r, &report)
+	}
+	output, err := object.Stream(needs.Objects(p.Config.Name+"-installer."+r.Namespace+"."+account.Name, account))
+	report.Add(err)
+	return finish(Result{Output: output}, &report)
+}
+
+func (o InstallerOptions) addTool(needs installer.Needs, tool string, p, chart *plan.Plan, r *rendered.Install, report *diag.Report) {
+	switch tool {
+	case "kubectl":
+		needs.Kubectl(r)
+	case "helm", "helm-wait":
+		cfg := chart.Config
+		settings := installer.Chart{
+			AnyName:   cfg.Chart.Names == config.ReleaseNames || len(cfg.Chart.Patches) > 0,
+			KeepsCRDs: cfg.CRDs.Keep || cfg.CRDs.Placement == config.InFolder, HasCRDFolder: cfg.CRDs.Placement == config.InFolder, Waits: tool == "helm-wait",
+		}
+		if r := o.render(chart, report); r != nil {
+			needs.Helm(r, settings)
+		}
+	case "olm":
+		var writing diag.Report // its notes are generate's
+		objects, name := registry.Installed(p, r.Install, &writing)
+		if report.Add(writing.Err()); !slices.Equal(r.Parts, install.Parts) {
+			report.Errorf(diag.Pos{}, "OLM installs a whole bundle; leave --parts out")
+		}
+		if e, _ := o.extension(p); e.Name != "" {
+			name = e.Name
+		}
+		needs.OLM(rendered.FromObjects(objects, r.Namespace, p.Config.ResourceScopes), name)
+	default:
+		report.Errorf(diag.Pos{}, "unknown tool %q%s", tool, diag.Suggest(tool, []string{"kubectl", "helm", "helm-wait", "olm"}))
+	}
+}

@@ -1,0 +1,112 @@
+package upgrade
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	crdifyconfig "sigs.k8s.io/crdify/pkg/config"
+	"sigs.k8s.io/crdify/pkg/runner"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
+)
+
+// checks are crdify's, set as OLM v1 sets them. Our own checks word a changed
+// scope and a dropped version, which crdify sees only in a live CRD's status.
+var checks = crdifyconfig.Config{
+	UnhandledEnforcement: crdifyconfig.EnforcementPolicyError,
+	Conversion:           crdifyconfig.ConversionPolicyIgnore,
+	Validations: []crdifyconfig.ValidationConfig{
+		{Name: "description", Enforcement: crdifyconfig.EnforcementPolicyNone},
+		{Name: "scope", Enforcement: crdifyconfig.EnforcementPolicyNone},
+		{Name: "enum", Enforcement: crdifyconfig.EnforcementPolicyError, Configuration: map[string]any{"additionPolicy": "Allow"}},
+	},
+}
+
+var adviceFor = map[string]string{
+	"type":                 "stored resources could no longer be updated; keep the field, and give the new type a new field name",
+	"existingFieldRemoval": "keep the field, or remove it in a new API version",
+	"required":             "make it optional",
+}
+
+const usualAdvice = "stored resources may no longer be valid or mean the same; make this change in a new API version"
+
+func (r *Report) compareCRD(old, crd *rendered.Object) {
+	subject := old.ID().String()
+	if r.crds[subject] { // it is the same in every mode
+		return
+	}
+	r.crds[subject] = true
+	if crd == nil {
+		r.breaks(subject, "keep it until its resources are gone from every cluster; deleting a CRD deletes them", "it is no longer installed")
+		return
+	}
+	if object.Equal(object.Get(old.Root, "spec"), object.Get(crd.Root, "spec")) {
+		return
+	}
+	r.Changed = append(r.Changed, Change{Subject: subject})
+	if before, after := object.Text(old.Root, "spec", "scope"), object.Text(crd.Root, "spec", "scope"); before != after {
+		r.breaks(subject, "keep the scope, and add a namespaced twin under a new kind with `twins:`", "its scope cannot change, and goes from %s to %s", before, after)
+	}
+	for _, field := range immutableChanges(old.Root, crd.Root) {
+		r.breaks(subject, "keep it, and add a new CRD", "%s cannot change", field)
+	}
+	for _, version := range object.Items(old.Root, "spec", "versions") {
+		name := object.Text(version, "name")
+		switch next := admit.Version(crd.Object, name); {
+		case next == nil && object.As[bool](version, "storage"):
+			r.breaks(subject, "keep it until every cluster has migrated its resources to another", "the stored version %s is dropped", name)
+		case object.As[bool](version, "served") && !object.As[bool](next, "served"):
+			r.breaks(subject, "mark it as deprecated, and go on serving it", "the version %s is no longer served", name)
+		}
+	}
+	r.compareSchemas(subject, object.As[apiextensionsv1.CustomResourceDefinition](old.Root), object.As[apiextensionsv1.CustomResourceDefinition](crd.Root))
+}
+
+func (r *Report) compareSchemas(subject string, before, after apiextensionsv1.CustomResourceDefinition) {
+	for _, version := range slices.Concat(pointers(before.Spec.Versions), pointers(after.Spec.Versions)) {
+		if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil { // crdify expects one
+			version.Schema = &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: new(apiextensionsv1.JSONSchemaProps)}
+		}
+	}
+	run, _ := runner.New(&checks, runner.DefaultRegistry()) // the settings are fixed
+	results, first := run.Run(&before, &after), len(r.Breaking)
+	var gone []string
+	for _, result := range results.CRDValidation {
+		for _, text := range result.Errors {
+			for line := range strings.Lines(text) {
+				line = strings.ReplaceAll(strings.TrimSpace(line), ".^", "")
+				r.breaks(subject, cmp.Or(adviceFor[result.Name], usualAdvice), "%s", line)
+				gone = append(gone, line)
+			}
+		}
+	}
+	for _, version := range slices.Concat(results.SameVersionValidation, results.ServedVersionValidation) {
+		for _, property := range version.PropertyComparisons {
+			field := version.Version + strings.TrimPrefix(property.Property, "^")
+			if slices.ContainsFunc(gone, func(line string) bool { return strings.HasSuffix(line, field) }) {
+				continue
+			}
+			for _, result := range property.ComparisonResults {
+				for _, text := range result.Errors {
+					if result.Name == "unhandled" { // its text is a dump of two Go values
+						text = "a CEL rule, a format, a list type or the like changed, which OLM counts as unsafe"
+					}
+					r.breaks(subject, cmp.Or(adviceFor[result.Name], usualAdvice), "%s: %s", field, strings.Join(strings.Fields(text), " "))
+				}
+			}
+		}
+	}
+	slices.SortFunc(r.Breaking[first:], func(a, b Change) int { return cmp.Compare(a.Detail, b.Detail) })
+}
+
+func pointers[T any](items []T) []*T {
+	all := make([]*T, len(items))
+	for i := range items {
+		all[i] = &items[i]
+	}
+	return all
+}

@@ -1,0 +1,82 @@
+package upgrade
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
+	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+)
+
+// holdings are rules by holder, then by namespace. "" is cluster-wide.
+type holdings map[string]map[string][]rules.Rule
+
+// roleGroup marks a stand-in for the rules of a role that only the cluster knows.
+const roleGroup = "\x00role"
+
+func holdingsOf(r *rendered.Install) holdings {
+	h := holdings{}
+	add := func(holder, namespace string, granted ...rules.Rule) {
+		if h[holder] == nil {
+			h[holder] = map[string][]rules.Rule{}
+		}
+		h[holder][namespace] = append(h[holder][namespace], granted...)
+	}
+	for _, g := range r.Grants() {
+		if !r.Asked(g.Binding) {
+			continue
+		}
+		if add(g.Holder.String(), g.Namespace(), g.Rules...); !g.Complete && g.Role == nil {
+			// Each of the built-in roles holds the ones before it.
+			nested := []string{"ClusterRole/view", "ClusterRole/edit", "ClusterRole/admin"}
+			add(g.Holder.String(), g.Namespace(), rules.Rule{APIGroups: []string{roleGroup}, Resources: append(nested[:slices.Index(nested, g.RoleRef)+1], g.RoleRef), Verbs: []string{"all"}})
+		}
+	}
+	for _, role := range r.OfKind(kinds.ClusterRole) {
+		for label, value := range object.Fields(role.Root, "metadata", "labels") {
+			if name, ok := strings.CutPrefix(label, kinds.RBACGroup+"/aggregate-to-"); ok && value.Value == "true" && r.Asked(role) {
+				add("whoever holds ClusterRole "+name, "", rules.Of(role.Object)...)
+			}
+		}
+	}
+	return h
+}
+
+func (r *Report) compareRights(before, after *rendered.Install) {
+	old, next := holdingsOf(before), holdingsOf(after)
+	// A workload that runs as another account is still the same holder.
+	for _, workload := range after.Workloads() {
+		for _, earlier := range before.Workloads() {
+			from, to := rendered.AccountOf(earlier).String(), rendered.AccountOf(workload).String()
+			same := earlier.Name() == workload.Name() || len(before.Workloads())*len(after.Workloads()) == 1
+			if same && old[to] == nil && next[from] == nil && old[from] != nil {
+				old[to] = old[from]
+				delete(old, from)
+			}
+		}
+	}
+	r.beyond(&r.Gained, next, old)
+	r.beyond(&r.Lost, old, next)
+}
+
+// beyond records what h allows and limit does not.
+func (r *Report) beyond(list *[]Change, h, limit holdings) {
+	for _, holder := range slices.Sorted(maps.Keys(h)) {
+		for _, namespace := range slices.Sorted(maps.Keys(h[holder])) {
+			known, where := slices.Concat(limit[holder][""], limit[holder][namespace]), "cluster-wide"
+			if namespace != "" {
+				known, where = append(known, h[holder][""]...), "in "+namespace
+			}
+			for _, rule := range rules.Compact(rules.Missing(known, h[holder][namespace])) {
+				what := strings.Join(rule.Verbs, ", ") + " on " + rules.Describe(rule)
+				if slices.Contains(rule.APIGroups, roleGroup) {
+					what = "the rules of " + strings.Join(rule.Resources, ", ")
+				}
+				r.record(list, Change{Subject: holder, Detail: what + " " + where})
+			}
+		}
+	}
+}
