@@ -39,7 +39,7 @@ func Generate(ctx context.Context, dir string, options GenerateOptions) (Generat
 	defer writer.Lock(ctx, dir)()
 	changes := writer.Compare(b.whole.Config, b.files(), &report)
 	changes.WarnOfLostValues(&report)
-	changes.WarnOfTwins(b.whole.IDs(), b.chart.IDs(), options.Force, &report)
+	changes.WarnOfDuplicates(b.whole.IDs(), b.chart.IDs(), options.Force, &report)
 	report.NoteAll(slices.Concat(b.whole.ScopeNotes, b.chart.ScopeNotes))
 	result := GenerateResult{Notes: report.Notes()}
 	if !report.Failed() && !options.Check {

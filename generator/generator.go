@@ -57,7 +57,7 @@ func (s *sources) copy() *sources {
 	c := *s
 	c.objects = object.CopyAll(s.objects)
 	if m := s.marked; m != nil {
-		c.marked = &markers.Result{CRDs: object.CopyAll(m.CRDs), Roles: object.CopyAll(m.Roles), Webhooks: object.CopyAll(m.Webhooks), Hubs: m.Hubs}
+		c.marked = &markers.Result{CRDs: object.CopyAll(m.CRDs), Roles: object.CopyAll(m.Roles), Webhooks: object.CopyAll(m.Webhooks), Hubs: m.Hubs, APIs: m.APIs}
 	}
 	return &c
 }

@@ -49,7 +49,7 @@ func Release(ctx context.Context, dir string, options ReleaseOptions) (Result, e
 	}
 	generated := b.files()
 	changes := writer.Compare(cfg, generated, &report)
-	changes.WarnOfTwins(b.whole.IDs(), b.chart.IDs(), false, &report)
+	changes.WarnOfDuplicates(b.whole.IDs(), b.chart.IDs(), false, &report)
 	files, err := release.Files(b.whole, changes.Folders(generated, &report))
 	var result Result
 	if report.Add(err); !report.Failed() {

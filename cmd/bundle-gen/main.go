@@ -51,7 +51,7 @@ Exit codes: 0 fine; 1 a finding, such as drift under --check; 2 bad input or usa
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newInit(), newGenerate(), newRender(), newConfig(), newLint(), newExplain(), newDiff(), newInstallerRBAC(), newRelease(), newVersion())
+	root.AddCommand(newInit(), newGenerate(), newRender(), newConfig(), newLint(), newExplain(), newDiff(), newInstallerRBAC(), newRelease(), newMigrate(), newVersion())
 	return root
 }
 

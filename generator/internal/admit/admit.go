@@ -36,6 +36,9 @@ type Problem struct {
 
 // Judge checks the resources of one CRD. It compiles each version once.
 type Judge struct {
+	// WithStatus also judges a status that `kubectl create` would pass over.
+	WithStatus bool
+
 	crd      *object.Object
 	versions map[string]*version
 }
@@ -48,7 +51,7 @@ type version struct {
 }
 
 // New returns the judge of a CRD.
-func New(crd *object.Object) *Judge { return &Judge{crd, map[string]*version{}} }
+func New(crd *object.Object) *Judge { return &Judge{crd: crd, versions: map[string]*version{}} }
 
 // Served lists the versions that a CRD serves, the stored one first.
 func Served(crd *object.Object) []string {
@@ -72,6 +75,34 @@ func Version(crd *object.Object, name string) *object.Node {
 	return nil
 }
 
+// Schema returns the schema of one of a CRD's versions, or nil.
+func Schema(version *object.Node) *object.Node {
+	return object.Get(version, "schema", "openAPIV3Schema")
+}
+
+// Default fills in what a schema has defaults for, and returns n.
+func Default(n, schema *object.Node) *object.Node {
+	for key, property := range object.Fields(schema, "properties") {
+		value := object.Get(n, key)
+		if fallback := object.Get(property, "default"); fallback != nil && object.IsMap(n) && (value == nil || object.IsNull(value) && !object.As[bool](property, "nullable")) {
+			value = object.Copy(fallback)
+			object.Set(n, value, key)
+		}
+		if value != nil {
+			Default(value, property)
+		}
+	}
+	for _, item := range object.Items(n) {
+		Default(item, object.Get(schema, "items"))
+	}
+	if each := object.Get(schema, "additionalProperties"); each != nil {
+		for _, value := range object.Fields(n) {
+			Default(value, each)
+		}
+	}
+	return n
+}
+
 func (j *Judge) compile(name string) (*version, error) {
 	if v := j.versions[name]; v != nil {
 		return v, nil
@@ -83,7 +114,7 @@ func (j *Judge) compile(name string) (*version, error) {
 	var external apiextensionsv1.JSONSchemaProps
 	var internal apiextensions.JSONSchemaProps
 	v := &version{hasStatus: object.Get(n, "subresources", "status") != nil}
-	err := object.Decode(object.Get(n, "schema", "openAPIV3Schema"), &external)
+	err := object.Decode(Schema(n), &external)
 	if err == nil {
 		err = apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &internal, nil)
 	}
@@ -116,7 +147,7 @@ func (j *Judge) Check(resource *object.Node) []Problem {
 	if err != nil {
 		return []Problem{{Text: err.Error()}}
 	}
-	if v.hasStatus {
+	if v.hasStatus && !j.WithStatus {
 		delete(data, "status")
 	}
 	var problems []Problem

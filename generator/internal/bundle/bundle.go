@@ -14,6 +14,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
+	"github.com/bundle-gen/bundle-gen/generator/internal/twin"
 )
 
 // Bundle is a service's install in cluster scope.
@@ -38,6 +39,8 @@ type Bundle struct {
 	Serving *Serving
 	// DefaultConfig is the resource that configures the operator, or nil.
 	DefaultConfig *object.Object
+	// Twins are the cluster-scoped kinds that move into namespaces.
+	Twins []twin.Pair
 	// Ties are the service's own values.
 	Ties []Tie
 	// ScopedPatches are the user's patches for one scope, which the plan applies.
@@ -64,6 +67,7 @@ func Build(cfg *config.Config, objects []*object.Object, marked *markers.Result,
 		b.mergeCRDs,
 		b.findController,
 		b.relocate,
+		b.addTwins,
 		b.addDefaultConfig,
 		b.supplyWorkload,
 		b.supplyAccounts,
@@ -77,6 +81,8 @@ func Build(cfg *config.Config, objects []*object.Object, marked *markers.Result,
 		b.tidyWorkloads,
 		b.tieValues,
 		b.supplyAccounts, // a patch or a value may have named another
+		b.mirrorRights,
+		b.enforcePolicies,
 		b.stripDescriptions,
 		b.warnOfLargeCRDs,
 		b.sort,

@@ -18,14 +18,14 @@ func (b *builder) mergeCRDs() {
 		inManifests := b.OfKind(kinds.CRD)
 		for _, crd := range b.marked.CRDs {
 			b.checkCRD(crd)
-			twins := slices.DeleteFunc(slices.Clone(inManifests), func(o *object.Object) bool { return o.Name() != crd.Name() })
-			if len(twins) == 0 {
+			same := slices.DeleteFunc(slices.Clone(inManifests), func(o *object.Object) bool { return o.Name() != crd.Name() })
+			if len(same) == 0 {
 				b.Objects = append(b.Objects, crd)
 			}
-			for _, twin := range twins {
+			for _, manifest := range same {
 				for _, path := range []object.Path{{"spec"}, {"metadata", "labels"}, {"metadata", "annotations"}} {
 					for key, value := range object.Fields(crd.Root, path...) {
-						object.Set(twin.Root, value, path.At(key)...)
+						object.Set(manifest.Root, value, path.At(key)...)
 					}
 				}
 			}

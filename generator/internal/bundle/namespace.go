@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
@@ -28,28 +29,28 @@ func (b *builder) relocate() {
 	for _, o := range objects {
 		kind := o.ID().GroupKind
 		resource := b.Catalog.Resource(kind)
-		if b.Catalog.Scope(resource) == kinds.Unknown {
+		if b.Catalog.Scope(resource) == kinds.Unknown && !slices.ContainsFunc(b.Config.Twins, func(t config.Twin) bool { return t.Kind == kind.Kind }) {
 			b.report.Notef(o.Pos, "the scope of %s is unknown, so it counts as namespaced; under `resourceScopes`, give %s the scope that its CRD has (Namespaced or Cluster)", kind.Kind, resource)
 		}
 		if b.Catalog.ClusterScoped(kind) || b.Follows(o.Namespace()) && !pinned[o] {
 			object.Delete(o.Root, "metadata", "namespace")
 		}
-		switch twin := b.byID[o.ID()]; {
+		switch other := b.byID[o.ID()]; {
 		case kind == kinds.Namespace && o.Name() == b.SourceNamespace:
 			b.Namespace, b.byID[o.ID()] = o, o
-			b.checkTwin(o, twin)
-		case twin == nil:
+			b.checkDuplicate(o, other)
+		case other == nil:
 			b.add(o)
 		default:
-			b.checkTwin(o, twin)
+			b.checkDuplicate(o, other)
 		}
 	}
 	b.sort()
 }
 
-func (b *builder) checkTwin(o, twin *object.Object) {
-	if twin != nil && !object.Equal(twin.Root, o.Root) {
-		b.report.Errorf(o.Pos, "%s differs from the one at %s, and an install can hold only one; remove or rename one of them", o.ID(), twin.Pos)
+func (b *builder) checkDuplicate(o, other *object.Object) {
+	if other != nil && !object.Equal(other.Root, o.Root) {
+		b.report.Errorf(o.Pos, "%s differs from the one at %s, and an install can hold only one; remove or rename one of them", o.ID(), other.Pos)
 	}
 }
 

@@ -62,7 +62,7 @@ func (d *decoder) decodeConfig(n *object.Node) {
 
 func (d *decoder) decode(n *object.Node, into reflect.Value, key string) {
 	if object.IsNull(n) {
-		if into.Kind() == reflect.Pointer && slices.Contains([]string{"olm", "kyma"}, key) { // a bare section is an empty one
+		if into.Kind() == reflect.Pointer && slices.Contains([]string{"olm", "kyma", "managementPolicies"}, key) { // a bare section is an empty one
 			into.Set(reflect.New(into.Type().Elem()))
 		}
 		return

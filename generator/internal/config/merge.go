@@ -11,7 +11,7 @@ import (
 // Any other list is replaced. docs/fleets.md repeats this.
 var (
 	addedLists = []string{"patches", "files", "templates", "keepNames", "chart.patches", "chart.notes", "output.holds", "olm.patches", "olm.omit", "lint.ignore"}
-	keyedLists = map[string]string{"values": "path", "grants": "name"}
+	keyedLists = map[string]string{"values": "path", "grants": "name", "twins": "of"}
 )
 
 // merge lays one tree over another, and changes neither.

@@ -34,6 +34,8 @@ func (d *decoder) validate() {
 	d.validateDefaultConfig()
 	d.validateOLM()
 	d.validateLint()
+	d.validateTwins()
+	d.validatePolicies()
 	d.validateKyma()
 	d.validateValues()
 	d.validateGrants()

@@ -12,6 +12,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/twin"
 )
 
 // Explanation is what `explain` prints. docs/lint.md describes its JSON.
@@ -138,7 +139,11 @@ func roleReason(r *rendered.Install, role *rendered.Object) string {
 	}
 	reason := "it grants " + strings.Join(rules.Names(r.Grants()[i].Rules), ", ") + " cluster-wide; list what the controller can do without under namespaceScope.drop"
 	for _, custom := range r.Catalog.Customs {
-		if custom.Scope == kinds.Cluster && slices.Contains(rules.Names(tiers.Cluster), custom.Resource.String()) {
+		switch i := slices.IndexFunc(r.Twins, func(p twin.Pair) bool { return p.Original.Resource == custom.Resource }); {
+		case custom.Scope != kinds.Cluster || !slices.Contains(rules.Names(tiers.Cluster), custom.Resource.String()):
+		case i >= 0:
+			reason += ". " + custom.Kind + " has the namespaced twin " + r.Twins[i].Twin.Kind + ", so it can go there"
+		default:
 			reason += ". " + custom.Kind + " is the service's own cluster-scoped API, which `twins:` can move into namespaces"
 		}
 	}

@@ -38,7 +38,7 @@ func NewCatalog(objects []*object.Object, overrides map[string]Scope) *Catalog {
 	c := &Catalog{scopes: map[Resource]Scope{}, own: map[object.GroupKind]Resource{}}
 	for _, o := range objects {
 		if o.Is(CRD) {
-			custom := customOf(object.Get(o.Root, "spec"))
+			custom := CustomOf(o)
 			if k := kind(custom.Group, custom.Kind); !c.Defines(k) {
 				c.Customs = append(c.Customs, custom)
 				c.own[k] = custom.Resource
@@ -52,7 +52,12 @@ func NewCatalog(objects []*object.Object, overrides map[string]Scope) *Catalog {
 	return c
 }
 
-func customOf(spec *object.Node) Custom {
+// GroupKind returns the type of the CRD's resources.
+func (c Custom) GroupKind() object.GroupKind { return kind(c.Group, c.Kind) }
+
+// CustomOf reads a CRD.
+func CustomOf(crd *object.Object) Custom {
+	spec := object.Get(crd.Root, "spec")
 	custom := Custom{
 		Resource: Resource{object.Text(spec, "group"), object.Text(spec, "names", "plural")},
 		Kind:     object.Text(spec, "names", "kind"),

@@ -120,10 +120,13 @@ func (p *planner) tiers(role *object.Object, granted []rules.Rule) rules.Tiers {
 	t := rules.Split(granted, p.Catalog)
 	switch p.Config.Tiers[role.Name()] {
 	case config.ClusterTier:
-		if len(t.Namespaced) > 0 {
+		if len(slices.DeleteFunc(t.Namespaced, p.OnlyTwins)) > 0 {
 			p.scope.Notef(role.Pos, "%s stays cluster-wide in namespace scope, with its rights on namespaced resources; `tiers: {%s: split}` keeps those to the watched namespaces", role.ID(), role.Name())
 		}
-		return rules.Tiers{Cluster: granted}
+		return rules.Tiers{
+			Cluster:    slices.DeleteFunc(slices.Clone(granted), p.OnlyTwins),
+			Namespaced: slices.DeleteFunc(slices.Clone(granted), func(r rules.Rule) bool { return !p.OnlyTwins(r) }),
+		}
 	case config.NamespacedTier:
 		live, _ := p.live(role, granted)
 		return rules.Tiers{Namespaced: live}

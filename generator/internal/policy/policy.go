@@ -13,11 +13,12 @@ type Action string
 
 // The actions.
 const (
-	Observe Action = "Observe"
-	Create  Action = "Create"
-	Update  Action = "Update"
-	Delete  Action = "Delete"
-	All     Action = "*"
+	Observe        Action = "Observe"
+	Create         Action = "Create"
+	Update         Action = "Update"
+	Delete         Action = "Delete"
+	LateInitialize Action = "LateInitialize"
+	All            Action = "*"
 )
 
 // Set is a list of actions. Order and repeats do not matter.
@@ -31,15 +32,22 @@ func (s Set) Allows(action Action) bool { return slices.Contains(s, action) || s
 
 // Check returns an error, with the choices, unless the set is a supported one.
 func (s Set) Check(supported []Set) error {
-	names := make([]string, len(supported))
-	for i, other := range supported {
-		if slices.Equal(s.sorted(), other.sorted()) {
-			return nil
-		}
-		names[i] = other.String()
+	if slices.ContainsFunc(supported, s.Equal) {
+		return nil
 	}
-	return fmt.Errorf("unsupported managementPolicies %s; use one of: %s", s, strings.Join(names, ", "))
+	return fmt.Errorf("unsupported managementPolicies %s; %s", s, choices(supported))
 }
+
+func choices(supported []Set) string {
+	names := make([]string, len(supported))
+	for i, set := range supported {
+		names[i] = set.String()
+	}
+	return "use one of: " + strings.Join(names, ", ")
+}
+
+// Equal reports whether two sets hold the same actions.
+func (s Set) Equal(other Set) bool { return slices.Equal(s.sorted(), other.sorted()) }
 
 func (s Set) sorted() Set { return slices.Compact(slices.Sorted(slices.Values(s))) }
 

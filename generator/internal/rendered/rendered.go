@@ -14,6 +14,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/twin"
 )
 
 // Object is one object of an install.
@@ -35,6 +36,7 @@ type Install struct {
 	Catalog *kinds.Catalog
 	// Setting is how the controller is told what to watch, where that is known.
 	Setting config.Watch
+	Twins   []twin.Pair
 
 	byID   map[object.ID]*Object
 	grants []Grant
@@ -43,7 +45,7 @@ type Install struct {
 // FromPlan renders one of a service's installs. change has the last say on each tree.
 func FromPlan(p *plan.Plan, in install.Install, change func(*object.Node) *object.Node) (*Install, error) {
 	instances, err := p.Instances(in)
-	r := &Install{Install: in, Catalog: p.Catalog, Setting: p.Config.Watch}
+	r := &Install{Install: in, Catalog: p.Catalog, Setting: p.Config.Watch, Twins: p.Twins}
 	if in.CreateNamespace {
 		r.Objects = append(r.Objects, &Object{Object: &object.Object{Root: p.NamespaceTree(in), Pos: p.Namespace.Pos}, Source: p.Namespace})
 	}

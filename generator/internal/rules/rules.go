@@ -86,18 +86,18 @@ func Compact(rights []Rule) []Rule {
 		if t.name != "" {
 			rule.ResourceNames = []string{t.name}
 		}
-		twin := slices.IndexFunc(rules, func(r Rule) bool {
+		other := slices.IndexFunc(rules, func(r Rule) bool {
 			sameNames := slices.Equal(r.ResourceNames, rule.ResourceNames)
 			sameResource := t.name != "" && len(r.ResourceNames) > 0 && slices.Equal(r.Resources, rule.Resources)
 			return slices.Equal(r.APIGroups, rule.APIGroups) && slices.Equal(r.Verbs, rule.Verbs) && (sameNames || sameResource)
 		})
 		switch {
-		case twin < 0:
+		case other < 0:
 			rules = append(rules, rule)
-		case slices.Equal(rules[twin].ResourceNames, rule.ResourceNames):
-			rules[twin].Resources = append(rules[twin].Resources, t.resource)
+		case slices.Equal(rules[other].ResourceNames, rule.ResourceNames):
+			rules[other].Resources = append(rules[other].Resources, t.resource)
 		default:
-			rules[twin].ResourceNames = append(rules[twin].ResourceNames, t.name)
+			rules[other].ResourceNames = append(rules[other].ResourceNames, t.name)
 		}
 	}
 	return rules

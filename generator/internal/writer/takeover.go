@@ -15,15 +15,15 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
-// WarnOfTwins names the user's files in the output folders that hold what ours do.
+// WarnOfDuplicates names the user's files in the output folders that hold what ours do.
 // A chart's own files are certain to be installed. The others are named only on
 // the run that takes a folder over, since a user may keep such files on purpose.
-func (c *Changes) WarnOfTwins(inKustomize, inChart []object.ID, force bool, report *diag.Report) {
+func (c *Changes) WarnOfDuplicates(inKustomize, inChart []object.ID, force bool, report *diag.Report) {
 	takesOver := force && slices.ContainsFunc(c.files, func(file change) bool { return file.foreign })
 	for _, folder := range []string{"crds", "templates"} {
 		for file, text := range c.others(c.cfg.Output.Helm, folder) {
-			if twins := twinsIn(text, inChart); len(twins) > 0 {
-				report.Notef(c.pos(file), "this file would install %s a second time; delete it", strings.Join(twins, ", "))
+			if duplicates := duplicatesIn(text, inChart); len(duplicates) > 0 {
+				report.Notef(c.pos(file), "this file would install %s a second time; delete it", strings.Join(duplicates, ", "))
 			} else if alike := kindsIn(text, inChart); len(alike) > 0 && takesOver {
 				report.Notef(c.pos(file), "this old template is still part of the chart, and may install its %s a second time; delete it, or move it into the folder of `templates:`", strings.Join(alike, " and "))
 			}
@@ -33,8 +33,8 @@ func (c *Changes) WarnOfTwins(inKustomize, inChart []object.ID, force bool, repo
 		return
 	}
 	for file, text := range c.others(c.cfg.Output.Kustomize, ".") {
-		if twins := twinsIn(text, inKustomize); len(twins) > 0 {
-			report.Notef(c.pos(file), "no generated kustomization lists this file, and beside them it would install %s a second time; delete it", strings.Join(twins, ", "))
+		if duplicates := duplicatesIn(text, inKustomize); len(duplicates) > 0 {
+			report.Notef(c.pos(file), "no generated kustomization lists this file, and beside them it would install %s a second time; delete it", strings.Join(duplicates, ", "))
 		}
 	}
 }
@@ -81,16 +81,16 @@ func (c *Changes) others(output config.Folder, below string) iter.Seq2[string, [
 	}
 }
 
-func twinsIn(text []byte, ours []object.ID) []string {
+func duplicatesIn(text []byte, ours []object.ID) []string {
 	docs, _ := object.Parse("", text)
-	var twins []string
+	var duplicates []string
 	for _, doc := range docs {
 		id := object.IDOf(doc)
 		if slices.ContainsFunc(ours, func(our object.ID) bool { return our.GroupKind == id.GroupKind && our.Name == id.Name }) {
-			twins = append(twins, id.Kind+"/"+id.Name)
+			duplicates = append(duplicates, id.Kind+"/"+id.Name)
 		}
 	}
-	return twins
+	return duplicates
 }
 
 // kindLine is all that can be told of a Helm template without running it.

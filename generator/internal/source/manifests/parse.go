@@ -2,6 +2,7 @@ package manifests
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -23,8 +24,21 @@ func Parse(file string, data []byte, report *diag.Report) []*object.Object {
 	return objects
 }
 
-// objectsOf unwraps lists. Lines mean nothing in what kustomize built.
-func objectsOf(doc *object.Node, file string, withLines bool, report *diag.Report) []*object.Object {
+// ParseStored is Parse for what kubectl got from a cluster. It keeps every field.
+func ParseStored(file string, data []byte, report *diag.Report) []*object.Object {
+	docs, err := object.Parse(file, data)
+	if report.Add(err); err == nil && len(docs) == 0 {
+		report.Errorf(diag.Pos{File: file}, "it holds no Kubernetes object; check the command that wrote it")
+	}
+	var objects []*object.Object
+	for _, doc := range docs {
+		objects = append(objects, unwrap(doc, file, true, report)...)
+	}
+	return objects
+}
+
+// unwrap returns an object, or the items of a list. Lines mean nothing in what kustomize built.
+func unwrap(doc *object.Node, file string, withLines bool, report *diag.Report) []*object.Object {
 	o := &object.Object{Root: doc, Pos: diag.Pos{File: file}}
 	if withLines {
 		o.Pos.Line = doc.Line
@@ -36,24 +50,34 @@ func objectsOf(doc *object.Node, file string, withLines bool, report *diag.Repor
 	if object.IsList(doc) {
 		var objects []*object.Object
 		for _, item := range doc.Content {
-			objects = append(objects, objectsOf(item, file, withLines, report)...)
+			objects = append(objects, unwrap(item, file, withLines, report)...)
 		}
 		return objects
 	}
 	if object.Text(doc, "apiVersion") == "" || object.Text(doc, "kind") == "" {
-		report.Errorf(o.Pos, "not a Kubernetes object: it needs apiVersion and kind; fix it, or leave this file out of the sources")
+		report.Errorf(o.Pos, "not a Kubernetes object: it needs apiVersion and kind; fix it, or leave this file out")
 		return nil
 	}
+	return []*object.Object{o}
+}
+
+func objectsOf(doc *object.Node, file string, withLines bool, report *diag.Report) []*object.Object {
+	return slices.DeleteFunc(unwrap(doc, file, withLines, report), func(o *object.Object) bool { return !prepare(o, report) })
+}
+
+// prepare tidies an object, and reports whether it belongs in a bundle.
+func prepare(o *object.Object, report *diag.Report) bool {
+	doc := o.Root
 	if local := object.Text(doc, "metadata", "annotations", "config.kubernetes.io/local-config"); local != "" && local != "false" {
 		report.Notef(o.Pos, "%s is marked as local configuration, so it is left out", o.ID())
-		return nil
+		return false
 	}
 	if path := templated(doc); path != nil {
 		report.Errorf(o.PosOf(path...), "%w; if it is a Helm template, %s", object.ErrTemplate, helmAdvice)
-		return nil
+		return false
 	}
 	removeServerFields(doc)
-	return []*object.Object{o}
+	return true
 }
 
 // templated finds a quoted template action where text could never hold one.

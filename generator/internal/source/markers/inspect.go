@@ -31,6 +31,9 @@ func (s *reading) inspect() {
 		if isAPI {
 			s.apis = append(s.apis, root)
 		}
+		if version, _ := collected.Get("versionName").(string); isAPI && len(s.cfg.Twins) > 0 {
+			s.declared = append(s.declared, API{group, cmp.Or(version, root.Name), s.structsOf(root.Syntax)})
+		}
 		for _, file := range root.Syntax {
 			for _, comments := range file.Comments {
 				for _, comment := range comments.List {

@@ -33,6 +33,7 @@ type reading struct {
 	apis      []*loader.Package
 	collector *markers.Collector
 	checker   *loader.TypeChecker
+	declared  []API
 	hubs      []object.GroupKind
 	// origins are the RBAC markers, by their role's namespace/name.
 	origins map[string][]object.Origin

@@ -28,6 +28,8 @@ type Result struct {
 	CRDs, Roles, Webhooks []*object.Object
 	// Hubs are the kinds that have a conversion hub.
 	Hubs []object.GroupKind
+	// APIs are filled in only for a config with twins.
+	APIs []API
 }
 
 // Read reads the packages of sources.go. It returns nil if there are none.
@@ -74,7 +76,7 @@ func (s *reading) generate() *Result {
 		return nil
 	}
 	s.checker = &loader.TypeChecker{NodeFilters: []loader.NodeFilter{crds.CheckFilter()}}
-	return &Result{CRDs: s.run(crds, s.apis), Roles: s.run(roles, s.roots), Webhooks: s.run(webhooks, s.roots), Hubs: s.hubs}
+	return &Result{CRDs: s.run(crds, s.apis), Roles: s.run(roles, s.roots), Webhooks: s.run(webhooks, s.roots), Hubs: s.hubs, APIs: s.declared}
 }
 
 func (s *reading) run(g genall.Generator, roots []*loader.Package) []*object.Object {

@@ -1,0 +1,75 @@
+package migrate
+
+import (
+	"iter"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/twin"
+)
+
+// use is one reference of one resource.
+type use struct {
+	twin.Reference
+	// item is the resource, or the list item that holds the two fields.
+	item *object.Node
+	// wanted is the twin that it names. Its namespace may be empty.
+	wanted object.ID
+	// twin and original are what the input has of that name, or nil. The twin wins.
+	twin, original *object.Object
+}
+
+func text(path object.FieldPath, item *object.Node) string {
+	_, rest := path.Items()
+	return object.Text(append(rest.In(item), nil)[0])
+}
+
+func (m *Migration) uses(o *object.Object) iter.Seq[use] {
+	id := o.ID()
+	return func(yield func(use) bool) {
+		for _, pair := range m.bundle.Twins {
+			for _, r := range pair.References {
+				if r.From.GroupKind() != id.GroupKind {
+					continue
+				}
+				items, _ := r.Field.Items()
+				for _, item := range items.In(o.Root) {
+					if u := m.resolve(pair, r, item, id.Namespace); u.wanted.Name != "" && !yield(u) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func (m *Migration) resolve(pair twin.Pair, r twin.Reference, item *object.Node, own string) use {
+	u := use{Reference: r, item: item, wanted: object.ID{GroupKind: pair.Twin.GroupKind(), Namespace: text(r.NamespaceField, item), Name: text(r.Field, item)}}
+	u.original = m.byID[object.ID{GroupKind: pair.Original.GroupKind(), Name: u.wanted.Name}]
+	places := []string{u.wanted.Namespace}
+	if u.wanted.Namespace == "" {
+		places = r.Lookup(own)
+	}
+	for _, namespace := range places {
+		if u.twin = m.byID[object.ID{GroupKind: u.wanted.GroupKind, Namespace: namespace, Name: u.wanted.Name}]; u.twin != nil {
+			break
+		}
+	}
+	return u
+}
+
+// redirect names the twin's namespace in each reference that has only an original.
+// It reports whether there was one.
+func (m *Migration) redirect(o *object.Object, targets map[*object.Object]string) (changed bool) {
+	for u := range m.uses(o) {
+		switch target := targets[u.original]; {
+		case u.twin != nil:
+		case u.wanted.Namespace == "" && target != "":
+			_, rest := u.NamespaceField.Items()
+			rest.Put(u.item, object.String(target))
+			changed = true
+		case u.original == nil || target != "" && target != u.wanted.Namespace:
+			m.report.Notef(o.Pos, "%s: %s names %s, which is not in the input, so it is left as it is", o.ID(), u.Field, u.wanted)
+		}
+	}
+	return changed
+}

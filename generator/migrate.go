@@ -1,0 +1,80 @@
+package generator
+
+import (
+	"context"
+	"io"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/migrate"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
+)
+
+// MigrateOptions are the flags of `bundle-gen migrate`.
+type MigrateOptions struct {
+	// Files hold resources as kubectl prints them. "-" reads Stdin.
+	Files []string
+	Stdin io.Reader
+	// A twin's namespace is the first of these: its entry in the file NamespaceMap,
+	// the value of its label NamespaceLabel, and Namespace.
+	NamespaceMap, NamespaceLabel, Namespace string
+	// Status carries each original's status over.
+	Status bool
+	// Report asks who refers to what, in place of the twins.
+	Report bool
+}
+
+// Migrate returns the twins of stored resources, and their updated referrers.
+func Migrate(ctx context.Context, dir string, options MigrateOptions) (Result, error) {
+	var report, loading diag.Report // the service's notes are generate's
+	p := load(ctx, dir, config.Overrides{}, &loading)
+	report.Add(loading.Err())
+	resources, targets := options.resources(&report), options.targets(&report)
+	if p != nil && len(p.Twins) == 0 && (p.Config.ManagementPolicies == nil || options.Report) {
+		report.Errorf(p.Config.Pos(""), "the config has no `twins`, so there is nothing to migrate; add one, or `managementPolicies: {}` to convert only those")
+	}
+	if report.Failed() {
+		return finish(Result{}, &report)
+	}
+	var result Result
+	var err error
+	if m := migrate.New(p.Bundle, resources, &report); options.Report {
+		result.Output, result.Failed = m.Report()
+	} else if docs := m.Run(migrate.Options{Targets: targets, Status: options.Status}); !report.Failed() {
+		if result.Output, err = object.Stream(docs); len(docs) == 0 {
+			report.Notef(diag.Pos{}, "there is nothing to migrate")
+		}
+	}
+	report.Add(err)
+	return finish(result, &report)
+}
+
+func (o MigrateOptions) resources(report *diag.Report) []*object.Object {
+	if len(o.Files) == 0 {
+		report.Errorf(diag.Pos{}, "migrate needs -f, with resources as `kubectl get -o yaml` prints them")
+	}
+	var all []*object.Object
+	for _, path := range o.Files {
+		name, data, err := readInput(path, o.Stdin)
+		if report.Add(err); err == nil {
+			all = append(all, manifests.ParseStored(name, data, report)...)
+		}
+	}
+	return all
+}
+
+func (o MigrateOptions) targets(report *diag.Report) migrate.Targets {
+	targets := migrate.Targets{Label: o.NamespaceLabel, Namespace: o.Namespace}
+	if o.Namespace != "" && !install.IsLabel(o.Namespace) {
+		report.Errorf(diag.Pos{}, install.BadNamespace, o.Namespace)
+	}
+	if o.NamespaceMap != "" {
+		name, data, err := readInput(o.NamespaceMap, nil)
+		if report.Add(err); err == nil {
+			targets.Mapping = migrate.ReadMapping(name, data, report)
+		}
+	}
+	return targets
+}
