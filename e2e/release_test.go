@@ -110,6 +110,8 @@ func TestImmutableChangesAreRefused(t *testing.T) {
 		"v1 PersistentVolumeClaim spec: {" + claim + "[<ReadWriteOnce|ReadWriteMany>]}",
 		"v1 PersistentVolumeClaim spec: {" + claim + "[ReadWriteOnce]<|, volumeMode: Block>}",
 		"v1 PersistentVolumeClaim spec: {" + claim + "[ReadWriteOnce], storageClassName: <a|b>}",
+		"v1 PersistentVolumeClaim spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: <2Gi|1Gi>}}}",
+		"apps/v1 StatefulSet " + chosen + ", volumeClaimTemplates: [{metadata: {name: a}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: <1Gi|1024Mi>}}}}]}",
 		"scheduling.k8s.io/v1 PriorityClass value: <1|2>", "scheduling.k8s.io/v1 PriorityClass value: 1<|, preemptionPolicy: Never>",
 		class + "<a|b>", class + "a, parameters: {a: <b|c>}", class + "a<|, reclaimPolicy: Retain>", class + "a<|, volumeBindingMode: WaitForFirstConsumer>",
 		"node.k8s.io/v1 RuntimeClass handler: <a|b>", "networking.k8s.io/v1 IngressClass spec: {controller: example.com/<a|b>}",
@@ -143,7 +145,7 @@ func TestImmutableChangesAreRefused(t *testing.T) {
 			refusals++
 		}
 	}
-	fixture.Equal(t, "the changes that are allowed", len(cases)-refusals, 4)
+	fixture.Equal(t, "the changes that are allowed", len(cases)-refusals, 5)
 }
 
 func TestAReleaseInstalls(t *testing.T) {

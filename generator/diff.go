@@ -53,6 +53,9 @@ func Diff(ctx context.Context, old, next string, options DiffOptions) (Result, e
 			report.Errorf(diag.Pos{}, "unknown --fail-on %q%s", word, diag.Suggest(word, []string{"widening"}))
 		}
 	}
+	if options.Removed && cmp.Or(options.Output, "text") != "text" {
+		report.Errorf(diag.Pos{}, "--removed prints YAML for kubectl; leave -o out")
+	}
 	options.RenderOptions = options.replayable()
 	before, after := readSide(ctx, old, next, options.old(), &report), readSide(ctx, next, old, options.RenderOptions, &report)
 	if report.Failed() {
@@ -121,8 +124,7 @@ func readSide(ctx context.Context, arg, other string, options RenderOptions, rep
 
 func readPath(ctx context.Context, path string, options RenderOptions, report *diag.Report) side {
 	if !isService(path) {
-		r, _ := RenderOptions{Namespace: options.Namespace, Stdin: options.Stdin}.renderFiles(ctx, "", []string{path}, report)
-		return side{file: r}
+		return side{file: RenderOptions{InstallScope: options.InstallScope, Namespace: options.Namespace, Stdin: options.Stdin}.readable(ctx, "", []string{path}, report)}
 	}
 	var s side
 	if s.whole, s.chart = loadBoth(ctx, path, options.overrides(), report); !report.Failed() && s.whole.Config.Output.Helm != "" {
@@ -140,8 +142,13 @@ func (s side) namespace() string {
 
 func (o DiffOptions) compare(before, after side, report *diag.Report) *upgrade.Report {
 	changes, old, next := upgrade.New(), o.old(), o.RenderOptions
-	// An upgrade leaves an install where it is.
-	if next.Config == "" {
+	services := before.file == nil && after.file == nil
+	moves := services && next.Namespace+old.Namespace+next.Config == "" && before.namespace() != after.namespace()
+	if moves {
+		changes.Moves(before.namespace(), after.namespace())
+	}
+	// An upgrade leaves an install where it is, but what moves is left behind.
+	if next.Config == "" && (!moves || !o.Removed) {
 		next.Namespace = cmp.Or(next.Namespace, old.Namespace, cmp.Or(after.file, before.file, &rendered.Install{}).Namespace, before.namespace())
 		old.Namespace = cmp.Or(old.Namespace, next.Namespace)
 	}
@@ -157,7 +164,6 @@ func (o DiffOptions) compare(before, after side, report *diag.Report) *upgrade.R
 			changes.Compare(a, b)
 		}
 	}
-	services := before.file == nil && after.file == nil
 	if services && !o.Removed && !old.choosesMode() && !next.choosesMode() {
 		changes.CompareModes(before.whole.Offer, after.whole.Offer)
 		for _, mode := range slices.DeleteFunc(slices.Clone(before.whole.Offer.Modes), func(m install.Mode) bool { return !after.whole.Offer.Has(m) }) {

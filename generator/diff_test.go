@@ -37,10 +37,12 @@ func TestDiffFindsWhatBreaksAnUpgrade(t *testing.T) {
 		{"self.size <= self.limit", "self.size < self.limit", "a CEL rule"},
 		{"name: v1,", "name: v2,", "the stored version v1 is dropped"},
 		{"served: true", "served: false", "v1 is no longer served"},
-		{"scope: Namespaced", "scope: Cluster", "`twins:`"},
+		{"scope: Namespaced", "scope: Cluster", "its scope cannot change"},
 		{pots, "", "it is no longer installed"},
 		{"{app: app}", "{app: new}", "Deployment/app in home: spec.selector cannot change"},
 		{watchEnv, watchEnv + "installModes: [AllNamespaces]\n", "install mode OwnNamespace: it is no longer offered"},
+		{watchEnv, watchEnv + "namespace: other\n", "it goes from home to other"},
+		{"subresources: {status: {}}", "", "v1 loses the subresource status"},
 		{"path: level", "path: log", "chart value level: it is removed"},
 		{"default: info", "default: 1", "chart value level: it took string or integer or boolean, and now takes integer"},
 		{"tags: {", "more: {type: string}, tags: {", ""},
@@ -106,4 +108,27 @@ func TestDiffReadsRevisionsAndFiles(t *testing.T) {
 		contains(t, fmt.Sprint(err), message)
 		fixture.Equal(t, "the report", string(result.Output), "")
 	}
+}
+
+func TestRightsThatAreOffByDefaultCount(t *testing.T) {
+	const values = "values: [{path: more, default: false, flag: --more}]\n"
+	aggregated := func(label string) string {
+		return strings.Replace(granted(), "rules: []", "aggregationRule: {clusterRoleSelectors: [{matchLabels: {"+label+": a}}]}", 1)
+	}
+	before, strict := service(t, values, controller, aggregated("ours")), generator.DiffOptions{FailOn: list("widening")}
+	wider := service(t, values+"grants: [{name: more, in: cluster, rules: [{when: values.more, apiGroups: [''], resources: [secrets], verbs: [get]}]}]", controller, aggregated("ours"))
+	for dir, want := range map[string]string{
+		wider: "get on secrets cluster-wide, with values that are off by default",
+		service(t, values, controller, aggregated("theirs")): "the rules of each ClusterRole with theirs=a",
+	} {
+		text, failed := diff(t, before, dir, strict)
+		contains(t, fmt.Sprint(failed, text), "true", want)
+	}
+	found, _ := findings(t, wider, generator.LintOptions{})
+	contains(t, fmt.Sprint(ruleIDs(found)), "cluster-secrets")
+
+	text, _ := diff(t, service(t, "", crd("as", "A", "Cluster")), service(t, "", crd("as", "A", "Namespaced")), strict)
+	contains(t, text, "`twins:`")
+	_, err := generator.Diff(t.Context(), before, service(t, "", strings.Replace(role("r", rule("", "pods", "get")), "['get']", "'*'", 1))+"/install.yaml", strict)
+	contains(t, fmt.Sprint(err), "wrong type")
 }

@@ -25,7 +25,7 @@ func Explain(ctx context.Context, dir string, options ExplainOptions) (Result, e
 	printer := formatNamed(explain.Formats, options.Output, &report)
 	var r *rendered.Install
 	if len(options.Files) > 0 {
-		r, _ = options.renderFiles(ctx, dir, options.Files, &report)
+		r = options.readable(ctx, dir, options.Files, &report)
 	} else if p := load(ctx, cmp.Or(dir, "."), options.overrides(), &report); p != nil {
 		r = options.render(p, &report)
 	}

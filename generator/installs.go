@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/extension"
@@ -169,6 +170,9 @@ func (o RenderOptions) renderFiles(ctx context.Context, dir string, files []stri
 	if o.Config != "" || len(o.WatchNamespaces)+len(o.Parts) > 0 || o.AggregatedRoles || o.InstallerRole {
 		report.Errorf(diag.Pos{}, "a file is one install already; of the flags that choose one, only --namespace and --install-scope go with it")
 	}
+	if o.Namespace != "" && !install.IsLabel(o.Namespace) {
+		report.Add(fmt.Errorf(install.BadNamespace, o.Namespace))
+	}
 	objects := readObjects(files, o.Stdin, report)
 	if report.Failed() {
 		return nil, nil
@@ -179,4 +183,16 @@ func (o RenderOptions) renderFiles(ctx context.Context, dir string, files []stri
 		report.Notef(diag.Pos{}, "the scope of %s is unknown, and counts as namespaced; add the CRDs with another -f", strings.Join(unknown, ", "))
 	}
 	return r, cfg
+}
+
+// readable returns the install in the files, unless the form of an RBAC object
+// would hide the rights that it grants.
+func (o RenderOptions) readable(ctx context.Context, dir string, files []string, report *diag.Report) *rendered.Install {
+	r, _ := o.renderFiles(ctx, dir, files, report)
+	if r != nil {
+		for _, each := range r.OfKind(kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding) {
+			report.Add(errors.Join(bundle.Problems(each.Object)...))
+		}
+	}
+	return r
 }

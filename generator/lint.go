@@ -81,6 +81,11 @@ func (o LintOptions) lint(b *bundles, report *diag.Report) []lint.Finding {
 	if report.Failed() {
 		return nil
 	}
+	for _, r := range in.Installs {
+		if wide := r.AtWidest(); wide != r {
+			in.Installs = append(in.Installs, wide)
+		}
+	}
 	return lint.Run(in, o.silenced(cfg), report)
 }
 

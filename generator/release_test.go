@@ -25,7 +25,7 @@ func TestReleaseIsRepeatableAndLeavesTheTreeAlone(t *testing.T) {
 		return fixture.Tree(t, out)
 	}
 	again := fixture.Folder(t, map[string]string{"notes.md": "mine"})
-	release("v1.0.0", again)
+	fixture.Write(t, again+"/checksums.txt", fmt.Sprintf("%s%x  notes.md\n", release("v1.0.0", again)["checksums.txt"], sha256.Sum256([]byte("mine"))))
 	files := release("v1.2.3", t.TempDir()+"/new")
 	fixture.Equal(t, "the files", slices.Sorted(maps.Keys(files)),
 		list("admin.yaml", "checksums.txt", "cluster.yaml", "crds.yaml", "images.txt", "mill-1.2.3.tgz", "mill-kustomize-1.2.3.tar.gz", "namespaced.yaml", "tenant.yaml"))

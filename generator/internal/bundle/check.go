@@ -139,3 +139,13 @@ func (b *builder) checkCRD(o *object.Object) {
 		b.report.Errorf(o.PosOf("spec", "scope"), "%s: invalid scope %q%s", o.ID(), scope, diag.Suggest(scope, scopes))
 	}
 }
+
+// Problems returns why the API server would refuse an object's form, with their places.
+func Problems(o *object.Object) []error {
+	var report diag.Report
+	probe := *o
+	if (&builder{Bundle: &Bundle{Objects: []*object.Object{&probe}}, report: &report}).checkObjects(); !report.Failed() {
+		checkImages(o, &report)
+	}
+	return report.Errors()
+}

@@ -33,8 +33,18 @@ func Errorf(pos Pos, format string, args ...any) error {
 	if pos.File == "" {
 		return err
 	}
-	return fmt.Errorf("%s: %w", pos, err)
+	return &Placed{pos, err}
 }
+
+// Placed is an error that has a place.
+type Placed struct {
+	Pos   Pos
+	Cause error
+}
+
+func (p *Placed) Error() string { return p.Pos.String() + ": " + p.Cause.Error() }
+
+func (p *Placed) Unwrap() error { return p.Cause }
 
 // Report gathers errors and notes, so that one run shows all that is wrong.
 // A message that was given before is ignored.
@@ -80,6 +90,9 @@ func (r *Report) NoteAll(notes []string) {
 
 // Err joins the errors, one a line. It is nil if there are none.
 func (r *Report) Err() error { return errors.Join(r.errs...) }
+
+// Errors returns the errors in the order given.
+func (r *Report) Errors() []error { return r.errs }
 
 // Failed reports whether there is an error.
 func (r *Report) Failed() bool { return len(r.errs) > 0 }

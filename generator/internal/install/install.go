@@ -137,6 +137,8 @@ type Install struct {
 	Parts           []Part
 	Options         []Option
 	CreateNamespace bool
+	// Widest also holds every rule and object that the service's own values can switch on.
+	Widest bool
 }
 
 // Resolve checks a request against the offer, and reports all that is wrong with it.

@@ -36,6 +36,7 @@ var Rules = []Rule{
 	{"dangling-service", "A webhook, an APIService or a certificate names a Service that is not there.", danglingService},
 	{"dangling-secret", "A pod needs a Secret or a ConfigMap, or a webhook a certificate, that is not there.", danglingSecret},
 	{"duplicate-object", "Two objects have one identity.", duplicateObject},
+	{"invalid-object", "An object has a name, a field or a selector that the API server would refuse.", invalidObject},
 	{"dead-rule", "A Role has a rule that cannot apply in a namespace.", deadRule},
 	{"watch-without-rights", "A controller watches where it has no rights.", watchWithoutRights},
 	{"no-lease-rights", "A controller elects a leader, and cannot hold the lease.", noLeaseRights},

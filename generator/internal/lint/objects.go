@@ -1,10 +1,15 @@
 package lint
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -40,7 +45,7 @@ func floatingImage(p *pass) {
 	for _, o := range p.Workloads() {
 		for _, c := range bundle.Containers(o.Object) {
 			// A long number is a date or a build, not a major version.
-			if ref := image.Split(c.Image()); ref.Digest == "" && floatingTag.MatchString(ref.Tag) && len(strings.Trim(ref.Tag, "0123456789")) > len(ref.Tag)-4 {
+			if ref := image.Split(c.Image()); ref.Digest == "" && c.Image() != "" && floatingTag.MatchString(ref.Tag) && len(strings.Trim(ref.Tag, "0123456789")) > len(ref.Tag)-4 {
 				p.report(Warning, o, o.Source.PosOf(c.Path.At("image")...), "pin it to a version or a digest; `image:` without a tag takes the release's version",
 					"the image %s can change under a running install", c.Image())
 			}
@@ -84,6 +89,33 @@ func removedAPI(p *pass) {
 		for _, r := range removals {
 			if slices.Contains(strings.Fields(r.versions), version) && (r.kinds == "" || slices.Contains(strings.Fields(r.kinds), o.ID().Kind)) {
 				p.report(Error, o, o.Source.PosOf("apiVersion"), "move it to "+r.successor, "Kubernetes has not served it as %s since %s", version, r.release)
+			}
+		}
+	}
+}
+
+// servedVersion matches what a built-in group may serve. Only autoscaling has a v2.
+var servedVersion = regexp.MustCompile(`^autoscaling/v2|(^|/)v1$|/v[12](alpha|beta)\d+$`)
+
+func invalidObject(p *pass) {
+	const remedy = "correct it; kubectl apply --dry-run=server checks every field"
+	for _, o := range p.Objects {
+		kind := o.ID().GroupKind
+		if kind == kinds.CRD || object.Text(o.Root, "metadata", "generateName") != "" {
+			continue
+		}
+		for _, err := range bundle.Problems(o.Object) {
+			if placed, ok := errors.AsType[*diag.Placed](err); ok {
+				p.report(Error, o, placed.Pos, remedy, "%s", strings.TrimPrefix(placed.Cause.Error(), o.ID().String()+": "))
+			}
+		}
+		if version := object.Text(o.Root, "apiVersion"); kinds.IsBuiltin(kind) && !servedVersion.MatchString(version) {
+			p.report(Error, o, o.Source.PosOf("apiVersion"), remedy, "Kubernetes has no %s", version)
+		}
+		if kind.Group == "apps" && kinds.PodSpec(kind) != nil {
+			selector, err := metav1.LabelSelectorAsSelector(object.As[*metav1.LabelSelector](o.Root, "spec", "selector"))
+			if err != nil || selector.Empty() || !selector.Matches(labels.Set(bundle.PodLabels(o.Object))) {
+				p.report(Error, o, o.Source.PosOf("spec", "selector"), remedy, "its selector does not match its pods' labels")
 			}
 		}
 	}

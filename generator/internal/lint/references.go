@@ -75,14 +75,25 @@ func (p *pass) checkCall(o *rendered.Object, path object.Path) {
 	selects := func(w *rendered.Object) bool {
 		return bundle.Selects(service.Object, object.Path{"spec", "selector"}, w.Namespace(), bundle.PodLabels(w.Object))
 	}
+	var ports []corev1.ServicePort
+	if service != nil {
+		ports = slices.DeleteFunc(object.As[[]corev1.ServicePort](service.Root, "spec", "ports"), func(p corev1.ServicePort) bool { return p.Port != port })
+	}
+	serves := func(w *rendered.Object) bool {
+		return selects(w) && slices.ContainsFunc(bundle.Containers(w.Object), func(c bundle.Container) bool {
+			return object.Named(object.Items(c.Node(), "ports"), ports[0].TargetPort.StrVal) >= 0
+		})
+	}
 	switch {
 	case service == nil:
 		p.report(Error, o, pos, "add the Service, or correct its name and namespace", "it calls Service/%s in %s, which the install lacks", name, object.Text(reference, "namespace"))
 	case object.Get(service.Root, "spec", "selector") == nil:
-	case !slices.ContainsFunc(object.As[[]corev1.ServicePort](service.Root, "spec", "ports"), func(p corev1.ServicePort) bool { return p.Port == port }):
+	case len(ports) == 0:
 		p.report(Error, o, pos, "add that port to the Service, or name one that it has", "it calls port %d of Service/%s, which has no such port", port, name)
 	case !slices.ContainsFunc(p.Workloads(), selects):
 		p.report(Error, o, pos, "make the Service's selector match the pods' labels", "it calls Service/%s, which selects no pod of the install", name)
+	case ports[0].TargetPort.StrVal != "" && !slices.ContainsFunc(p.Workloads(), serves):
+		p.report(Error, o, pos, "correct the Service's targetPort", "it calls Service/%s, whose pods have no port named %s", name, ports[0].TargetPort.StrVal)
 	}
 }
 
@@ -134,7 +145,7 @@ func danglingSecret(p *pass) {
 func duplicateObject(p *pass) {
 	for _, o := range p.Objects {
 		id := o.ID()
-		if first := p.Find(id.GroupKind, id.Namespace, id.Name); first != o && id.Name != "" {
+		if first := p.Find(id.GroupKind, id.Namespace, id.Name); first != o && id.Name != "" && object.Text(o.Root, "metadata", "annotations", "helm.sh/hook") == "" {
 			p.report(Error, o, o.Pos, "remove or rename one of them", "the install has it already, at %s", first.Pos)
 		}
 	}

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
@@ -25,6 +27,30 @@ func (c *Conditional) Held(watched int) []rules.Rule {
 		}
 	}
 	return held
+}
+
+func (c *Conditional) in(in install.Install) []rules.Rule {
+	if !in.Widest {
+		return c.Held(len(in.Watched))
+	}
+	var held []rules.Rule
+	for _, r := range c.Rules {
+		if slices.ContainsFunc(r.When.Subjects(), func(s *condition.Condition) bool { return s.Value != nil }) || r.When.Holds(c.defaults, len(in.Watched)) {
+			held = append(held, r.Plain())
+		}
+	}
+	return held
+}
+
+// isIn reports whether an install has the entry, as far as conditions and options go.
+func (e *Entry) isIn(in install.Install) bool {
+	switchedOn := in.Widest && e.Option == install.ChartOnly && e.Source != nil
+	return (e.Conditional == nil || len(e.Conditional.in(in)) > 0) && (e.Option == "" || switchedOn || slices.Contains(in.Options, e.Option))
+}
+
+// HasSwitches reports whether a value can give an install more than it has by default.
+func (p *Plan) HasSwitches() bool {
+	return slices.ContainsFunc(p.Entries, func(e *Entry) bool { return e.Conditional != nil || e.Option == install.ChartOnly && e.Source != nil })
 }
 
 // Exists reports whether an install that watches so many namespaces has the
@@ -77,11 +103,11 @@ func (p *planner) addGrant(g config.Grant, c *Conditional, base []rules.Rule, in
 }
 
 // settleRules leaves a conditional role with the rules that hold in an install.
-func (i *Instance) settleRules(watched int) {
+func (i *Instance) settleRules(in install.Install) {
 	if i.Conditional == nil || !kinds.IsRole(i.Object.ID().GroupKind) {
 		return
 	}
-	if held := rules.Node(i.Conditional.Held(watched)); !object.Equal(held, object.Get(i.Tree, rulesPath...)) {
+	if held := rules.Node(i.Conditional.in(in)); !object.Equal(held, object.Get(i.Tree, rulesPath...)) {
 		i.Patch, i.Tree = append(i.Patch, object.Put(i.Tree, rulesPath, held)), object.Copy(i.Tree)
 		object.Set(i.Tree, held, rulesPath...)
 	}

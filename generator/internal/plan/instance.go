@@ -48,7 +48,7 @@ func (p *Plan) Instances(in install.Install) ([]Instance, error) {
 	var instances []Instance
 	for _, e := range p.Entries {
 		v := e.Variants[CaseOf(in.Mode)]
-		if v == nil || !e.Exists(len(in.Watched)) || e.Option != "" && !slices.Contains(in.Options, e.Option) {
+		if v == nil || !e.isIn(in) {
 			continue
 		}
 		places := []string{""}
@@ -62,7 +62,7 @@ func (p *Plan) Instances(in install.Install) ([]Instance, error) {
 				return nil, err
 			}
 			instance := Instance{e, v, patch, tree}
-			instance.settleRules(len(in.Watched))
+			instance.settleRules(in)
 			instances = append(instances, instance)
 		}
 	}

@@ -9,11 +9,13 @@ import (
 	"compress/gzip"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -50,7 +52,11 @@ func Files(p *plan.Plan, folders map[string]format.Files) (format.Files, error) 
 			return nil, err
 		}
 		if docs := r.Trees(); len(docs) > 0 {
-			out.AddYAML(each.file, "", docs...)
+			comment := ""
+			if each.parts == nil && slices.ContainsFunc(r.Objects, func(o *rendered.Object) bool { return r.CRDOf(o.ID().GroupKind) != nil }) {
+				comment = "Apply crds.yaml first: kubectl cannot create a resource in the same run as its CRD."
+			}
+			out.AddYAML(each.file, comment, docs...)
 		}
 	}
 	version := strings.TrimPrefix(cfg.Version, "v")
@@ -68,6 +74,15 @@ func Files(p *plan.Plan, folders map[string]format.Files) (format.Files, error) 
 	}
 	out.Add("images.txt", images(p), nil)
 	return out.Files, out.Err
+}
+
+// Names matches the files of any of a service's releases.
+func Names(cfg *config.Config) *regexp.Regexp {
+	pattern := `^(images\.txt|` + cfg.ChartName() + `(-crds)?-\d+\..*\.tgz|` + cfg.Name + `-(kustomize|olm|kyma)-\d+\..*\.tar\.gz` // both are DNS labels
+	for _, each := range installs {
+		pattern += "|" + regexp.QuoteMeta(each.file)
+	}
+	return regexp.MustCompile(pattern + ")$")
 }
 
 // images lists those of every install, with what RELATED_IMAGE_ variables name.

@@ -38,6 +38,7 @@ type Install struct {
 	Setting config.Watch
 	Twins   []twin.Pair
 
+	widest func() (*Install, error)
 	byID   map[object.ID]*Object
 	grants []Grant
 }
@@ -46,6 +47,9 @@ type Install struct {
 func FromPlan(p *plan.Plan, in install.Install, change func(*object.Node) *object.Node) (*Install, error) {
 	instances, err := p.Instances(in)
 	r := &Install{Install: in, Catalog: p.Catalog, Setting: p.Config.Watch, Twins: p.Twins}
+	if in.Widest = !in.Widest; in.Widest && p.HasSwitches() {
+		r.widest = func() (*Install, error) { return FromPlan(p, in, change) }
+	}
 	if in.CreateNamespace {
 		r.Objects = append(r.Objects, &Object{Object: &object.Object{Root: p.NamespaceTree(in), Pos: p.Namespace.Pos}, Source: p.Namespace})
 	}
@@ -53,6 +57,16 @@ func FromPlan(p *plan.Plan, in install.Install, change func(*object.Node) *objec
 		r.Objects = append(r.Objects, &Object{&object.Object{Root: change(instance.Tree), Pos: instance.Object.Pos}, instance.Object, instance.Variant.Part})
 	}
 	return r.index(), err
+}
+
+// AtWidest returns the install with all that the service's values can switch on.
+func (r *Install) AtWidest() *Install {
+	if r.widest != nil {
+		if wide, err := r.widest(); err == nil {
+			return wide
+		}
+	}
+	return r
 }
 
 // FromObjects takes objects over, and puts those without a namespace into the

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/crdify/pkg/runner"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
 )
@@ -32,7 +33,7 @@ var adviceFor = map[string]string{
 	"required":             "make it optional",
 }
 
-const usualAdvice = "stored resources may no longer be valid or mean the same; make this change in a new API version"
+const usualAdvice = "OLM refuses such an upgrade, and unless it only allows more, stored resources may no longer be valid or mean the same; make it in a new API version"
 
 func (r *Report) compareCRD(old, crd *rendered.Object) {
 	subject := old.ID().String()
@@ -49,7 +50,11 @@ func (r *Report) compareCRD(old, crd *rendered.Object) {
 	}
 	r.Changed = append(r.Changed, Change{Subject: subject})
 	if before, after := object.Text(old.Root, "spec", "scope"), object.Text(crd.Root, "spec", "scope"); before != after {
-		r.breaks(subject, "keep the scope, and add a namespaced twin under a new kind with `twins:`", "its scope cannot change, and goes from %s to %s", before, after)
+		advice := "keep the scope, and add a CRD of a new kind"
+		if after == string(kinds.Namespaced) {
+			advice = "keep the scope, and add a namespaced twin under a new kind with `twins:`"
+		}
+		r.breaks(subject, advice, "its scope cannot change, and goes from %s to %s", before, after)
 	}
 	for _, field := range immutableChanges(old.Root, crd.Root) {
 		r.breaks(subject, "keep it, and add a new CRD", "%s cannot change", field)
@@ -61,6 +66,11 @@ func (r *Report) compareCRD(old, crd *rendered.Object) {
 			r.breaks(subject, "keep it until every cluster has migrated its resources to another", "the stored version %s is dropped", name)
 		case object.As[bool](version, "served") && !object.As[bool](next, "served"):
 			r.breaks(subject, "mark it as deprecated, and go on serving it", "the version %s is no longer served", name)
+		}
+		for sub := range object.Fields(version, "subresources") {
+			if next := admit.Version(crd.Object, name); next != nil && object.Get(next, "subresources", sub) == nil {
+				r.breaks(subject, "keep it; its clients would get a 404", "%s loses the subresource %s", name, sub)
+			}
 		}
 	}
 	r.compareSchemas(subject, object.As[apiextensionsv1.CustomResourceDefinition](old.Root), object.As[apiextensionsv1.CustomResourceDefinition](crd.Root))

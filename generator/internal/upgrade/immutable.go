@@ -2,7 +2,10 @@ package upgrade
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -58,8 +61,16 @@ func immutableChanges(old, next *object.Node) []string {
 		}
 	case kind == kinds.Service && object.Text(next, "spec", "clusterIP") != "" && object.Text(old, "spec", "type") != "ExternalName":
 		check("spec.clusterIP", "") // an absent one keeps what the cluster has
-	case kind.Kind == "PersistentVolumeClaim" && object.Get(old, "spec", "storageClassName") != nil:
-		check("spec.storageClassName", "")
+	case kind.Kind == "PersistentVolumeClaim":
+		if object.Get(old, "spec", "storageClassName") != nil {
+			check("spec.storageClassName", "")
+		}
+		size := func(claim *object.Node) *resource.Quantity {
+			return new(object.As[resource.Quantity](claim, "spec", "resources", "requests", "storage"))
+		}
+		if size(next).Cmp(*size(old)) < 0 {
+			changed = append(changed, "spec.resources.requests.storage can only grow, and so")
+		}
 	}
 	return changed
 }
@@ -69,7 +80,11 @@ func meaning(n *object.Node, absent string) string {
 	var text strings.Builder
 	object.Walk(n, func(path object.Path, n *object.Node) bool {
 		if n.Value != "" && !object.IsNull(n) {
-			text.WriteString(path.Pointer() + "\x00" + n.Value + "\x00")
+			value := n.Value
+			if quantity, err := resource.ParseQuantity(value); err == nil && slices.Contains(path, "resources") {
+				value = strconv.FormatInt(quantity.MilliValue(), 10)
+			}
+			text.WriteString(path.Pointer() + "\x00" + value + "\x00")
 		}
 		return true
 	})

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
@@ -34,6 +36,11 @@ func holdingsOf(r *rendered.Install) holdings {
 			nested := []string{"ClusterRole/view", "ClusterRole/edit", "ClusterRole/admin"}
 			add(g.Holder.String(), g.Namespace(), rules.Rule{APIGroups: []string{roleGroup}, Resources: append(nested[:slices.Index(nested, g.RoleRef)+1], g.RoleRef), Verbs: []string{"all"}})
 		}
+		if g.Role != nil {
+			for _, selector := range object.As[[]metav1.LabelSelector](g.Role.Root, "aggregationRule", "clusterRoleSelectors") {
+				add(g.Holder.String(), g.Namespace(), rules.Rule{APIGroups: []string{roleGroup}, Resources: []string{"each ClusterRole with " + metav1.FormatLabelSelector(&selector)}, Verbs: []string{"all"}})
+			}
+		}
 	}
 	for _, role := range r.OfKind(kinds.ClusterRole) {
 		for label, value := range object.Fields(role.Root, "metadata", "labels") {
@@ -45,7 +52,7 @@ func holdingsOf(r *rendered.Install) holdings {
 	return h
 }
 
-func (r *Report) compareRights(before, after *rendered.Install) {
+func (r *Report) compareRights(before, after *rendered.Install, condition string) {
 	old, next := holdingsOf(before), holdingsOf(after)
 	// A workload that runs as another account is still the same holder.
 	for _, workload := range after.Workloads() {
@@ -58,12 +65,12 @@ func (r *Report) compareRights(before, after *rendered.Install) {
 			}
 		}
 	}
-	r.beyond(&r.Gained, next, old)
-	r.beyond(&r.Lost, old, next)
+	r.beyond(&r.Gained, next, old, condition)
+	r.beyond(&r.Lost, old, next, condition)
 }
 
 // beyond records what h allows and limit does not.
-func (r *Report) beyond(list *[]Change, h, limit holdings) {
+func (r *Report) beyond(list *[]Change, h, limit holdings, condition string) {
 	for _, holder := range slices.Sorted(maps.Keys(h)) {
 		for _, namespace := range slices.Sorted(maps.Keys(h[holder])) {
 			known, where := slices.Concat(limit[holder][""], limit[holder][namespace]), "cluster-wide"
@@ -75,7 +82,11 @@ func (r *Report) beyond(list *[]Change, h, limit holdings) {
 				if slices.Contains(rule.APIGroups, roleGroup) {
 					what = "the rules of " + strings.Join(rule.Resources, ", ")
 				}
-				r.record(list, Change{Subject: holder, Detail: what + " " + where})
+				change := Change{Subject: holder, Detail: what + " " + where}
+				if condition == "" || !slices.ContainsFunc(*list, func(c Change) bool { return c.Subject == holder && c.Detail == change.Detail }) {
+					change.Detail += condition
+					r.record(list, change)
+				}
 			}
 		}
 	}

@@ -68,6 +68,11 @@ func (r *Report) CompareModes(before, after install.Offer) {
 	}
 }
 
+// Moves reports a changed default namespace.
+func (r *Report) Moves(from, to string) {
+	r.breaks("the default namespace", "keep it, or tell users to delete what --removed prints", "it goes from %s to %s, so applying the YAML or the kustomization installs a second controller", from, to)
+}
+
 // Compare adds the differences between one install and its successor.
 func (r *Report) Compare(before, after *rendered.Install) {
 	r.modes = append(r.modes, after.Mode)
@@ -92,7 +97,8 @@ func (r *Report) Compare(before, after *rendered.Install) {
 			r.record(&r.Added, Change{Subject: id.String()})
 		}
 	}
-	r.compareRights(before, after)
+	r.compareRights(before, after, "")
+	r.compareRights(before.AtWidest(), after.AtWidest(), ", with values that are off by default")
 }
 
 // Finish puts the changes in order, once all installs are compared.

@@ -22,15 +22,13 @@ func (r *Report) CompareValues(before, after []byte) {
 func (r *Report) compareLevel(path object.Path, old, next *object.Node) {
 	for key, before := range object.Fields(old, "properties") {
 		subject, after := "chart value "+strings.Join(path.At(key), "."), object.Get(next, "properties", key)
-		lostTypes := slices.DeleteFunc(typesOf(before), func(t string) bool {
-			return slices.Contains(typesOf(after), t) || t == "integer" && slices.Contains(typesOf(after), "number")
-		})
+		from, to := strings.Join(typesOf(before), " or "), strings.Join(typesOf(after), " or ")
 		lostChoices := slices.DeleteFunc(object.Texts(before, "enum"), func(s string) bool { return slices.Contains(object.Texts(after, "enum"), s) })
 		switch {
 		case after == nil:
 			r.breaks(subject, "keep it; a value that only moved breaks values files too", "it is removed")
-		case len(lostTypes) > 0:
-			r.breaks(subject, "keep it, and give the new type a new path", "it took %s, and now takes %s", strings.Join(typesOf(before), " or "), strings.Join(typesOf(after), " or "))
+		case from != to && strings.Replace(from, "integer", "number", 1) != to:
+			r.breaks(subject, "keep it, and give the new type a new path", "it took %s, and now takes %s", from, to)
 		case object.Get(after, "enum") != nil && (len(lostChoices) > 0 || object.Get(before, "enum") == nil):
 			r.breaks(subject, "keep the choices that it had", "it now takes only %s", strings.Join(object.Texts(after, "enum"), ", "))
 		case object.Get(after, "properties") != nil:

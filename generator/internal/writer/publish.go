@@ -69,13 +69,14 @@ func isIgnored(file string, helmignore []byte) bool {
 
 // Publish writes a release and its checksums into a folder. It replaces an earlier
 // release there, and nothing else. It returns the files' names.
-func Publish(dir string, files format.Files) ([]string, error) {
+// ours tells the names that a release can have from those that a user added to its checksums.
+func Publish(dir string, files format.Files, ours func(name string) bool) ([]string, error) {
 	names := slices.Sorted(maps.Keys(files))
 	var sums []byte
 	for _, name := range names {
 		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(files[name]), name)
 	}
-	earlier := released(dir)
+	earlier := released(dir, ours)
 	files, names = maps.Clone(files), append(names, ChecksumsName)
 	files[ChecksumsName] = sums
 	var s stage
@@ -102,7 +103,7 @@ func Publish(dir string, files format.Files) ([]string, error) {
 }
 
 // released returns the files of an earlier release of ours that are still as it wrote them.
-func released(dir string) []string {
+func released(dir string, ours func(string) bool) []string {
 	sums, _ := os.ReadFile(filepath.Join(dir, ChecksumsName))
 	if !bytes.Contains(sums, []byte("  images.txt\n")) { // another tool's
 		return nil
@@ -110,7 +111,7 @@ func released(dir string) []string {
 	names := []string{ChecksumsName}
 	for line := range strings.Lines(string(sums)) {
 		sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
-		if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil && name == filepath.Base(name) && fmt.Sprintf("%x", sha256.Sum256(data)) == sum {
+		if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil && name == filepath.Base(name) && ours(name) && fmt.Sprintf("%x", sha256.Sum256(data)) == sum {
 			names = append(names, name)
 		}
 	}
