@@ -1,10 +1,10 @@
 EXAMPLE := examples/widget-controller
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)$(if $(KUBEBUILDER_ASSETS),:$(KUBEBUILDER_ASSETS))
 
-.PHONY: help build test golden e2e bench lint vet tools
+.PHONY: help build test golden e2e bench bench-growth lint vet tools
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / {printf "%-8s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[-a-z0-9]+:.*## / {printf "%-13s %s\n", $$1, $$2}' Makefile
 
 build: ## Build bin/bundle-gen
 	go build -o bin/bundle-gen ./cmd/bundle-gen
@@ -19,9 +19,11 @@ golden: ## Rewrite the golden files and the example's bundles; read the diff
 e2e: tools ## Test against real Helm, kustomize and a control plane on loopback
 	go test -tags e2e -count=1 -timeout 60m -v ./e2e $(ARGS)
 
-bench: ## Measure the time and memory of generate
-	go test ./cmd/bundle-gen -run '^$$' -bench Generate -benchtime 20x -v
-	go test ./cmd/bundle-gen -run '^$$' -bench Fleet -benchtime 3x
+bench: ## Measure generate beside the tools that it replaces; CONTROLLER=DIR takes a real one
+	BUNDLE_GEN_CONTROLLER="$(if $(CONTROLLER),$$(cd "$(CONTROLLER)" && pwd))" go test ./cmd/bundle-gen -run '^$$' -bench Pipeline -benchtime 10x
+
+bench-growth: ## Measure what larger input, a fleet and migrate cost
+	go test ./cmd/bundle-gen ./generator -p 1 -run '^$$' -bench 'Growth|Fleet|Migrate' -benchtime 3x
 
 lint: tools ## Run golangci-lint on all code
 	env golangci-lint run ./...

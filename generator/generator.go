@@ -8,6 +8,7 @@ package generator
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
@@ -35,9 +36,14 @@ func read(ctx context.Context, dir string, overrides config.Overrides, report *d
 	if report.Add(err); err != nil {
 		return nil
 	}
+	s := new(sources)
+	var ofGo diag.Report
+	var reading sync.WaitGroup
+	reading.Go(func() { s.marked = markers.Read(ctx, cfg, &ofGo) })
 	bundled, given := csv.Read(cfg, report)
-	s := &sources{objects: append(bundled, manifests.Read(cfg, report)...), marked: markers.Read(ctx, cfg, report)}
-	if report.Failed() {
+	s.objects = append(bundled, manifests.Read(cfg, report)...)
+	reading.Wait()
+	if report.Merge(&ofGo); report.Failed() {
 		return nil
 	}
 	known := slices.Clone(s.objects)
@@ -94,5 +100,12 @@ func loadBoth(ctx context.Context, dir string, overrides config.Overrides, repor
 		whole = s.plan(s.whole, report)
 		return whole, whole
 	}
-	return s.copy().plan(s.whole, report), s.plan(s.chart, report)
+	var ofChart diag.Report
+	var planning sync.WaitGroup
+	other := s.copy()
+	planning.Go(func() { chart = other.plan(s.chart, &ofChart) })
+	whole = s.plan(s.whole, report)
+	planning.Wait()
+	report.Merge(&ofChart)
+	return whole, chart
 }

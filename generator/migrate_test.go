@@ -171,3 +171,19 @@ func BenchmarkMigrate(b *testing.B) {
 		})
 	}
 }
+
+func TestMigrateHidesNoReferrer(t *testing.T) {
+	store, order, options := resource("Store", "name: s", ""), resource("Order", "name: x, namespace: own", "store: s"), generator.MigrateOptions{Namespace: "a"}
+	frozen := strings.Replace(orders, "spec: {type: object,", "spec: {type: object, x-kubernetes-validations: [{rule: self == oldSelf, message: frozen}],", 1)
+	_, err := migrate(t, service(t, shopTwin, shelves, frozen), options, store, order)
+	contains(t, fmt.Sprint(err), "frozen", "create it anew")
+
+	dir := service(t, shopTwin, shelves, strings.Replace(orders, "versions: [", "versions: [{name: v2, served: true, schema: {openAPIV3Schema: {type: object}}}, ", 1))
+	_, err = migrate(t, dir, generator.MigrateOptions{Report: true}, store, strings.Replace(order, "/v1", "/v2", 1))
+	contains(t, fmt.Sprint(err), "get them as orders.v1.example.com")
+	result, _ := migrate(t, dir, generator.MigrateOptions{Report: true}, store)
+	contains(t, fmt.Sprint(result.Notes), "the input has no Order")
+	options.NamespaceLabel = "taem"
+	result, _ = migrate(t, dir, options, store, order, resource("Shop", "name: s, namespace: own", "url: other"))
+	contains(t, fmt.Sprint(result.Notes), "finds Shop/s in own, and not the twin of Store/s in a", "has the label taem")
+}

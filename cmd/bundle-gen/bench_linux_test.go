@@ -1,80 +1,211 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
+
+	"sigs.k8s.io/yaml"
 
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
 
-func built(b *testing.B) string {
+func built(b *testing.B, module, pattern, name string) string {
 	b.Helper()
-	binary := filepath.Join(b.TempDir(), "bundle-gen")
-	fixture.Must(b, exec.Command("go", "build", "-o", binary, ".").Run())
+	binary := filepath.Join(b.TempDir(), name)
+	if out, err := exec.Command("go", "build", "-C", module, "-o", binary, pattern).CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
 	return binary
 }
 
-// BenchmarkFleet runs many copies of a preset's service in one call. It reports
-// the cores that were busy, go list's included, and the largest process's memory.
+// meter runs programs in a folder, and remembers the time that they were busy.
+type meter struct {
+	*testing.B
+	dir  string
+	busy time.Duration
+}
+
+func (m *meter) run(stdin []byte, args ...string) []byte {
+	m.Helper()
+	var stderr bytes.Buffer
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stderr = m.dir, bytes.NewReader(stdin), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		m.Fatalf("%s: %v: %s", args, err, &stderr)
+	}
+	m.busy += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return out
+}
+
+// measure times the job, and then takes the memory of its largest process from GNU
+// time. A child of this process would report this one's if that is higher.
+func measure(b *testing.B, dir string, prepare func(), job func(m *meter, prefix ...string)) time.Duration {
+	b.Helper()
+	m := &meter{B: b, dir: dir}
+	for b.Loop() {
+		b.StopTimer()
+		prepare()
+		b.StartTimer()
+		job(m)
+	}
+	b.ReportMetric(m.busy.Seconds()/b.Elapsed().Seconds(), "busy-cores")
+	if timer, err := exec.LookPath("time"); err == nil {
+		log, peak := filepath.Join(b.TempDir(), "memory"), 0
+		prepare()
+		job(m, timer, "-a", "-o", log, "-f", "%M")
+		for word := range strings.FieldsSeq(fixture.Read(b, log)) {
+			kib, _ := strconv.Atoi(word)
+			peak = max(peak, kib)
+		}
+		b.ReportMetric(float64(peak)/1024, "peak-MiB")
+	}
+	return b.Elapsed() / time.Duration(b.N)
+}
+
+// generating measures generate, with every one of its files to be written.
+func generating(b *testing.B, binary, dir string) time.Duration {
+	b.Helper()
+	return measure(b, dir, func() {
+		fixture.Must(b, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+			if filepath.Base(path) == ".bundle-gen-files" {
+				for file := range strings.Lines(fixture.Read(b, path)) {
+					_ = os.Truncate(filepath.Join(path, "..", strings.TrimSpace(file)), 0)
+				}
+			}
+			return err
+		}))
+	}, func(m *meter, prefix ...string) { m.run(nil, append(prefix, binary, "generate", "./...")...) })
+}
+
+// holding returns controller-gen's arguments for the patterns below which a file holds the text.
+func holding(b *testing.B, dir string, patterns []string, text string) (args []string) {
+	for _, pattern := range patterns {
+		for _, content := range fixture.Tree(b, filepath.Join(dir, strings.TrimSuffix(pattern, "..."))) {
+			if strings.Contains(content, text) {
+				args = append(args, "paths=./"+strings.TrimPrefix(pattern, "./"))
+				break
+			}
+		}
+	}
+	return args
+}
+
+// BenchmarkPipeline runs generate beside the tools that it replaces, on a copy of
+// BUNDLE_GEN_CONTROLLER or on a generated service.
+func BenchmarkPipeline(b *testing.B) {
+	binary, tools := built(b, ".", ".", "bundle-gen"), map[string]string{}
+	for _, name := range []string{"controller-gen", "kustomize", "helmify"} {
+		tools[name] = built(b, fixture.Root("hack", "bench", name), "tool", name)
+	}
+	setup := &meter{B: b, dir: b.TempDir()}
+	if source := os.Getenv("BUNDLE_GEN_CONTROLLER"); source != "" {
+		setup.run(nil, "cp", "-R", source+"/.", ".")
+	} else {
+		setup.dir = fixture.Large(b, fixture.LargeKinds)
+	}
+	if _, err := os.Stat(setup.dir + "/bundle-gen.yaml"); err != nil {
+		setup.run(nil, binary, "init")
+	}
+	setup.run(nil, "rm", "-rf", "helm/crds") // of a chart that is taken over
+	setup.run(nil, binary, "generate", "--force")
+	var config struct {
+		Sources struct{ Go []string }
+		Output  struct{ Kustomize string }
+	}
+	config.Output.Kustomize = "deploy/kustomize"
+	fixture.Must(b, yaml.Unmarshal(setup.run(nil, binary, "config"), &config))
+	apis, rules := holding(b, setup.dir, config.Sources.Go, "+groupName"), holding(b, setup.dir, config.Sources.Go, "+kubebuilder:rbac")
+	overlays := []string{config.Output.Kustomize + "/default", config.Output.Kustomize + "/overlays/namespaced"}
+	if _, err := os.Stat(filepath.Join(setup.dir, overlays[1])); err != nil {
+		overlays[1] = overlays[0]
+	}
+
+	var theirs time.Duration
+	b.Run("tools", func(b *testing.B) {
+		out := b.TempDir()
+		theirs = measure(b, setup.dir, func() { fixture.Must(b, os.RemoveAll(out)) }, func(m *meter, prefix ...string) {
+			m.run(nil, slices.Concat(prefix, []string{tools["controller-gen"], "crd:allowDangerousTypes=true", "output:dir=" + out}, apis)...)
+			m.run(nil, slices.Concat(prefix, []string{tools["controller-gen"], "rbac:roleName=r", "output:dir=" + out}, rules)...)
+			m.run(nil, append(prefix, tools["kustomize"], "build", overlays[1])...)
+			m.run(m.run(nil, append(prefix, tools["kustomize"], "build", overlays[0])...), append(prefix, tools["helmify"], out+"/chart")...)
+		})
+	})
+	b.Run("bundle-gen", func(b *testing.B) {
+		b.ReportMetric(theirs.Seconds()/generating(b, binary, setup.dir).Seconds(), "times-faster")
+	})
+	b.Run("version", func(b *testing.B) {
+		measure(b, setup.dir, func() {}, func(m *meter, prefix ...string) { m.run(nil, append(prefix, binary, "version")...) })
+	})
+}
+
+// BenchmarkFleet runs many copies of a large service in one call.
 func BenchmarkFleet(b *testing.B) {
-	binary, service := built(b), fixture.Tree(b, fixture.Service(b, "preset"))
-	for i := range 25 { // as many kinds as a large service has
-		service["apis/v1alpha1/types.go"] += fmt.Sprintf("\ntype Kind%d struct {\nmetav1.TypeMeta `json:\",inline\"`\nmetav1.ObjectMeta `json:\"metadata\"`\nSpec Wide `json:\"spec\"`\n}\n", i)
-	}
-	service["apis/v1alpha1/types.go"] += "\ntype Wide struct {\n"
-	for i := range 100 {
-		service["apis/v1alpha1/types.go"] += fmt.Sprintf("// %s\nF%d string `json:\"f%[2]d\"`\n", strings.Repeat("words ", 20), i)
-	}
-	service["apis/v1alpha1/types.go"] += "}\n"
+	binary, service := built(b, ".", ".", "bundle-gen"), fixture.Tree(b, fixture.Large(b, fixture.LargeKinds))
 	for _, size := range []int{7, 70} {
 		b.Run(strconv.Itoa(size), func(b *testing.B) {
-			var peak int64
-			var busy time.Duration
-			for b.Loop() {
-				b.StopTimer()
-				cmd := exec.Command(binary, "generate", "./...")
-				cmd.Dir = b.TempDir()
-				for i := range size {
-					for path, text := range service {
-						fixture.Write(b, filepath.Join(cmd.Dir, strconv.Itoa(i), path), text)
-					}
+			dir := b.TempDir()
+			for i := range size {
+				for path, text := range service {
+					fixture.Write(b, filepath.Join(dir, strconv.Itoa(i), path), text)
 				}
-				b.StartTimer()
-				fixture.Must(b, cmd.Run())
-				peak = max(peak, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
-				busy += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 			}
-			b.ReportMetric(float64(peak)/1024, "peak-MiB")
-			b.ReportMetric(busy.Seconds()/b.Elapsed().Seconds(), "busy-cores")
+			generating(b, binary, dir)
 		})
 	}
 }
 
-// BenchmarkGenerate runs the built binary into an empty folder, and reports the
-// highest resident memory of any run.
-func BenchmarkGenerate(b *testing.B) {
-	binary := built(b)
-	for _, operator := range []string{"ack-sagemaker", "cloudnative-pg"} {
-		b.Run(operator, func(b *testing.B) {
-			dir := fixture.Folder(b, map[string]string{"bundle-gen.yaml": "apiVersion: bundle-gen/v1\nname: operator\n" +
-				"watch: {env: WATCH_NAMESPACE}\nsources: {manifests: ['" + fixture.Corpus(b, operator) + "']}\n"})
-			var peak int64
-			for b.Loop() {
-				cmd := exec.Command(binary, "generate", dir)
-				fixture.Must(b, cmd.Run())
-				peak = max(peak, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
-				b.StopTimer()
-				fixture.Must(b, os.RemoveAll(filepath.Join(dir, "deploy")))
-				b.StartTimer()
-			}
-			b.ReportMetric(float64(peak)/1024, "peak-MiB")
+func repeated(n int, format, separator string) string {
+	texts := make([]string, n)
+	for i := range texts {
+		texts[i] = fmt.Sprintf(format, i)
+	}
+	return strings.Join(texts, separator)
+}
+
+// BenchmarkGrowth reports what ten times the input costs.
+func BenchmarkGrowth(b *testing.B) {
+	binary := built(b, ".", ".", "bundle-gen")
+	grown := func(b *testing.B, config, manifests string) string {
+		dir := fixture.Service(b, "minimal")
+		fixture.Write(b, dir+"/bundle-gen.yaml", fixture.Read(b, dir, "bundle-gen.yaml")+config)
+		fixture.Write(b, dir+"/install.yaml", fixture.Read(b, dir, "install.yaml")+manifests)
+		return dir
+	}
+	const rbac = "\n---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: "
+	for _, each := range []struct {
+		name    string
+		size    int
+		service func(b *testing.B, n int) string
+	}{
+		{"CRDs", fixture.LargeKinds, func(b *testing.B, n int) string { return fixture.Large(b, n) }},
+		{"rules", 500, func(b *testing.B, n int) string {
+			return grown(b, "", rbac+"ClusterRole, metadata: {name: many}, rules: ["+repeated(n, "{apiGroups: [g%[1]d.example.com, ''], resources: [r%[1]ds, nodes], verbs: [get, list, watch]}", ", ")+"]}"+
+				rbac+"ClusterRoleBinding, metadata: {name: many}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: many}, subjects: [{kind: ServiceAccount, name: kettle, namespace: default}]}")
+		}},
+		{"objects", 100, func(b *testing.B, n int) string {
+			return grown(b, "", repeated(n, "\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: o%[1]d}, data: {a: b}}\n---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: o%[1]d}}"+
+				"\n---\n{apiVersion: v1, kind: Service, metadata: {name: o%[1]d}, spec: {selector: {app: kettle}, ports: [{port: 80}]}}"+
+				rbac+"ClusterRole, metadata: {name: o%[1]d}, rules: [{apiGroups: [''], resources: [pods, nodes], verbs: [get]}]}"+
+				rbac+"ClusterRoleBinding, metadata: {name: o%[1]d}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: o%[1]d}, subjects: [{kind: ServiceAccount, name: o%[1]d, namespace: default}]}", ""))
+		}},
+		{"namespaces", 200, func(b *testing.B, n int) string {
+			return grown(b, "overlays: {many: {watchNamespace: ["+repeated(n, "n%d", ", ")+"]}}\n", "")
+		}},
+	} {
+		var small time.Duration
+		b.Run(each.name+"/1x", func(b *testing.B) { small = generating(b, binary, each.service(b, each.size)) })
+		b.Run(each.name+"/10x", func(b *testing.B) {
+			b.ReportMetric(generating(b, binary, each.service(b, 10*each.size)).Seconds()/small.Seconds(), "times-the-time")
 		})
 	}
 }

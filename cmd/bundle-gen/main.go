@@ -26,6 +26,7 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
 func main() {
+	deferCollection()
 	err := newRoot().ExecuteContext(context.Background())
 	code, reported := errors.AsType[exitCode](err)
 	if err != nil && !reported {

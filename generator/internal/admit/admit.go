@@ -133,7 +133,10 @@ func (j *Judge) compile(name string) (*version, error) {
 }
 
 // Check returns why `kubectl create` would refuse the resource.
-func (j *Judge) Check(resource *object.Node) []Problem {
+func (j *Judge) Check(resource *object.Node) []Problem { return j.CheckUpdate(nil, resource) }
+
+// CheckUpdate is Check with the rules that compare a resource with the stored one, if that is not nil.
+func (j *Judge) CheckUpdate(stored, resource *object.Node) []Problem {
 	_, name, _ := strings.Cut(object.Text(resource, "apiVersion"), "/")
 	v, err := j.compile(name)
 	var data map[string]any // the API server's validators take no typed value
@@ -161,7 +164,11 @@ func (j *Judge) Check(resource *object.Node) []Problem {
 	errs = append(errs, objectmeta.Validate(context.Background(), nil, data, v.structural, false)...)
 	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, v.structural, data)...)
 	if len(errs) == 0 && v.rules != nil { // rules would trip over a missing or mistyped field
-		errs, _ = v.rules.Validate(context.Background(), nil, v.structural, data, nil, celconfig.RuntimeCELCostBudget)
+		var old any
+		if stored != nil && json.Unmarshal(object.JSON(stored), &old) == nil {
+			defaulting.Default(old, v.structural)
+		}
+		errs, _ = v.rules.Validate(context.Background(), nil, v.structural, data, old, celconfig.RuntimeCELCostBudget)
 	}
 	for _, err := range errs {
 		problems = append(problems, Problem{pathOf(err.Field), strings.TrimPrefix(err.Error(), "<nil>: ")})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -25,6 +26,7 @@ func (b *builder) addTwins() {
 				b.report.Errorf(b.Config.Pos(config.Item(pair.Key+".references", j)), "twin of %s: %w", pair.Original.Kind, err)
 			}
 		}
+		b.checkMappings(pair)
 		pair.Deprecate(b.CRDOf(pair.Original.GroupKind()))
 		if b.marked != nil {
 			pair.NoteDeclarations(b.CRDOf(pair.Twin.GroupKind()), b.marked.APIs, b.report)
@@ -59,6 +61,18 @@ func (b *builder) addTwin(t config.Twin, key string) error {
 		b.report.Notef(crd.Pos, "%s has %s's conversion webhook, which must convert the twin too", pair.Twin.Kind, pair.Original.Kind)
 	}
 	return nil
+}
+
+// checkMappings only notes, since a schema may keep fields that it does not name.
+func (b *builder) checkMappings(pair *twin.Pair) {
+	versions := slices.Concat(object.Items(b.CRDOf(pair.Original.GroupKind()).Root, "spec", "versions"), object.Items(b.CRDOf(pair.Twin.GroupKind()).Root, "spec", "versions"))
+	for i, m := range pair.Fields {
+		for _, field := range []object.FieldPath{m.From, m.To, m.Drop} {
+			if field != "" && !slices.ContainsFunc(versions, func(v *object.Node) bool { return field.Schema(admit.Schema(v)) != nil }) {
+				b.report.Notef(b.Config.Pos(config.Item(pair.Key+".fields", i)), "neither %s nor %s has a field %s; check its spelling", pair.Original.Kind, pair.Twin.Kind, field)
+			}
+		}
+	}
 }
 
 // findOriginal is FindKind, where a twin may have the same kind in another group.

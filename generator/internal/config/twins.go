@@ -80,6 +80,8 @@ func (d *decoder) validatePolicies() {
 	for _, word := range slices.Sorted(maps.Keys(settings.Legacy)) {
 		if key := "managementPolicies.legacy." + word; settings.Legacy[word] == nil {
 			d.errorf(key, "%s needs its list, such as [Observe]", word)
+		} else if fixed, known := policy.Legacy[word]; known && !fixed.Equal(settings.Legacy[word]) {
+			d.errorf(key, "%s always means %s; remove it here", word, fixed)
 		} else {
 			d.check(key, settings.Legacy[word].CheckActions())
 		}
@@ -87,6 +89,7 @@ func (d *decoder) validatePolicies() {
 }
 
 func (d *decoder) validateTwins() {
+	named := map[string]object.FieldPath{}
 	for i, t := range d.config.Twins {
 		key := Item("twins", i)
 		switch {
@@ -108,6 +111,11 @@ func (d *decoder) validateTwins() {
 				r.FallbackNamespaces = t.FallbackNamespaces
 			}
 			d.validateReference(Item(key+".references", j), r)
+			if shared := r.Kind + " " + string(r.NamespaceField); named[shared] != "" && named[shared] != r.Field {
+				d.errorf(Item(key+".references", j), "%s holds the namespace of %s already; give each reference its own namespaceField", r.NamespaceField, named[shared])
+			} else {
+				named[shared] = r.Field
+			}
 		}
 		for j, m := range t.Fields {
 			d.validateMapping(Item(key+".fields", j), m)
@@ -125,6 +133,8 @@ func (d *decoder) validateReference(key string, r *Reference) {
 	switch {
 	case r.Kind == "" || !r.Field.Valid() || !r.NamespaceField.Valid() || strings.HasSuffix(string(r.Field+" "+r.NamespaceField), "]"):
 		d.errorf(key, "write a reference like {kind: App, field: spec.catalog, namespaceField: spec.catalogNamespace}; one in a list, like spec.sources[].name")
+	case slices.Contains([]string{"metadata", "status"}, r.NamespaceField.Steps()[0]):
+		d.errorf(key, "%s is no field that users write; put it into the spec", r.NamespaceField)
 	case items != namespaceItems || r.Field == r.NamespaceField:
 		d.errorf(key+".namespaceField", "%s must be another field than %s, in the same list item if it lies in one", r.NamespaceField, r.Field)
 	}

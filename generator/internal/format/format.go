@@ -3,10 +3,13 @@
 package format
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -49,6 +52,27 @@ func (o *Output) Add(path string, data []byte, err error) {
 func (o *Output) AddYAML(path, comment string, docs ...*object.Node) {
 	text, err := object.Stream(docs)
 	o.Add(path, append([]byte(Comment(strings.TrimSpace(Notice+"\n\n"+comment))), text...), err)
+}
+
+// AddCRDs records files of CRDs. Below the notice they have controller-gen's bytes,
+// so that switching over changes no line of them.
+func (o *Output) AddCRDs(files map[string][]*object.Node) {
+	paths := slices.Sorted(maps.Keys(files))
+	for i, text := range parallel.Map(paths, func(path string) []byte {
+		text := []byte(Comment(Notice))
+		for _, crd := range files[path] {
+			body, ok := object.SortedYAML(crd)
+			if !ok {
+				return nil
+			}
+			text = slices.Concat(text, []byte("---\n"), body)
+		}
+		return text
+	}) {
+		if o.Add(paths[i], text, nil); text == nil {
+			o.AddYAML(paths[i], "", files[paths[i]]...)
+		}
+	}
 }
 
 // AddDocument is AddYAML for readers that take a file's first document, which

@@ -67,7 +67,7 @@ func (m *Migration) twinOf(o *object.Object, pair *twin.Pair, namespace string, 
 	if before.applies && before.deletes() {
 		m.report.Notef(m.bundle.Config.Pos(pair.Key), "deleting a cluster-scoped %s can delete the external resource that its twin manages; take Delete from its policies first", pair.Original.Kind)
 	}
-	m.check(o, "correct the original, or map, default or drop the field under the twin's `fields`", tree)
+	m.check(o, "correct the original, or map, default or drop the field under the twin's `fields`", nil, tree)
 	return tree
 }
 

@@ -4,7 +4,6 @@
 package migrate
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -56,6 +55,7 @@ func New(b *bundle.Bundle, resources []*object.Object, report *diag.Report) *Mig
 			m.migrated[object.Text(o.Root, originKey...)] = o
 		}
 	}
+	m.checkVersions()
 	if names := strings.Join(slices.Sorted(maps.Keys(foreign)), ", "); len(m.resources) == 0 && names != "" {
 		report.Errorf(diag.Pos{}, "the input holds only %s, and none of the service's kinds; check the command that wrote it", names)
 	} else if names != "" {
@@ -86,6 +86,10 @@ func (m *Migration) Run(options Options) []*object.Node {
 	var twins, changed []*object.Node
 	made := map[object.ID]*object.Object{}
 	for _, o := range m.resources {
+		var stored *object.Node
+		if m.bundle.TwinOf(o.ID().GroupKind) == nil || m.refers(o) {
+			stored = forApply(o.Root, true)
+		}
 		pair, changes := m.bundle.TwinOf(o.ID().GroupKind), m.redirect(o, targets)
 		if isLeaving(o) {
 			if pair != nil || changes {
@@ -100,7 +104,7 @@ func (m *Migration) Run(options Options) []*object.Node {
 		}
 		if pair == nil && m.upgradePolicy(o) || changes {
 			tree := forApply(o.Root, true)
-			m.check(o, "", tree)
+			m.check(o, "correct the resource first; if the field is immutable, create it anew with the change", stored, tree)
 			changed = append(changed, tree)
 		}
 	}
@@ -122,14 +126,14 @@ func (m *Migration) isNew(original *object.Object, tree *object.Node, made map[o
 }
 
 // check judges a result of the resource o.
-func (m *Migration) check(o *object.Object, advice string, tree *object.Node) {
+func (m *Migration) check(o *object.Object, advice string, stored, tree *object.Node) {
 	id := object.IDOf(tree)
 	if m.judges[id.GroupKind] == nil {
 		m.judges[id.GroupKind] = admit.New(m.bundle.CRDOf(id.GroupKind))
 		m.judges[id.GroupKind].WithStatus = true
 	}
-	for _, problem := range m.judges[id.GroupKind].Check(tree) {
-		m.report.Errorf(o.PosOf(problem.Path...), "%s: the API server would refuse %s: %s; %s", o.ID(), id, problem.Text, cmp.Or(advice, "correct the resource first"))
+	for _, problem := range m.judges[id.GroupKind].CheckUpdate(stored, tree) {
+		m.report.Errorf(o.PosOf(problem.Path...), "%s: the API server would refuse %s: %s; %s", o.ID(), id, problem.Text, advice)
 	}
 }
 

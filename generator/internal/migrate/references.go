@@ -2,7 +2,10 @@ package migrate
 
 import (
 	"iter"
+	"slices"
+	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/twin"
 )
@@ -63,6 +66,9 @@ func (m *Migration) redirect(o *object.Object, targets map[*object.Object]string
 	for u := range m.uses(o) {
 		switch target := targets[u.original]; {
 		case u.twin != nil:
+			if u.wanted.Namespace == "" && target != "" && target != u.twin.Namespace() {
+				m.report.Notef(o.Pos, "%s: %s finds %s, and not the twin of %s in %s; set %s if it means that one", o.ID(), u.Field, u.twin.ID(), u.original.ID(), target, u.NamespaceField)
+			}
 		case u.wanted.Namespace == "" && target != "":
 			_, rest := u.NamespaceField.Items()
 			rest.Put(u.item, object.String(target))
@@ -72,4 +78,29 @@ func (m *Migration) redirect(o *object.Object, targets map[*object.Object]string
 		}
 	}
 	return changed
+}
+
+func (m *Migration) refers(o *object.Object) bool {
+	for range m.uses(o) {
+		return true
+	}
+	return false
+}
+
+// checkVersions refuses a referrer in a version that would hide its references.
+func (m *Migration) checkVersions() {
+	for _, pair := range m.bundle.Twins {
+		versions := map[object.GroupKind][]string{}
+		for _, r := range pair.References {
+			versions[r.From.GroupKind()] = append(versions[r.From.GroupKind()], r.Versions...)
+		}
+		for _, o := range m.resources {
+			kind := o.ID().GroupKind
+			_, version, _ := strings.Cut(object.Text(o.Root, "apiVersion"), "/")
+			if known := versions[kind]; known != nil && !slices.Contains(known, version) {
+				m.report.Errorf(diag.Pos{File: o.Pos.File}, "%s has none of the config's references to %s in %s; add that version's field to `references`, or get them as %s.%s.%s",
+					kind.Kind, pair.Original.Kind, version, m.bundle.Catalog.Resource(kind).Plural, known[0], kind.Group)
+			}
+		}
+	}
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/twin"
 )
@@ -39,6 +41,7 @@ func (m *Migration) Report() (text []byte, depends bool) {
 			unused = append(unused, o.ID().String())
 		}
 	}
+	m.noteAbsentKinds()
 	for _, section := range []struct {
 		title string
 		lines []string
@@ -58,4 +61,19 @@ func (m *Migration) Report() (text []byte, depends bool) {
 		return append(text, "Some referrers still depend on an original.\n"...), true
 	}
 	return append(text, "No referrer in the input depends on an original.\n"...), false
+}
+
+// noteAbsentKinds warns of a report that may be clean only because its input is not whole.
+func (m *Migration) noteAbsentKinds() {
+	for _, pair := range m.bundle.Twins {
+		wanted := []kinds.Custom{pair.Original}
+		for _, r := range pair.References {
+			wanted = append(wanted, r.From)
+		}
+		for _, kind := range wanted {
+			if !slices.ContainsFunc(m.resources, func(o *object.Object) bool { return o.Is(kind.GroupKind()) }) {
+				m.report.Notef(diag.Pos{}, "the input has no %s; if the cluster has some, add %s to kubectl get -A", kind.Kind, kind.Resource)
+			}
+		}
+	}
 }

@@ -64,6 +64,9 @@ func (m *Migration) targets(t Targets) map[*object.Object]string {
 			found[o] = namespace
 		}
 	}
+	if t.Label != "" && len(found) > 0 && !slices.ContainsFunc(m.resources, func(o *object.Object) bool { return object.Text(o.Root, "metadata", "labels", t.Label) != "" }) {
+		m.report.Notef(diag.Pos{}, "nothing in the input has the label %s; check its spelling", t.Label)
+	}
 	for _, name := range slices.Sorted(maps.Keys(unused)) {
 		m.report.Notef(unused[name].Pos, "the input has no original named %s", name)
 	}

@@ -185,14 +185,17 @@ func Delete(n *Node, path ...string) {
 }
 
 // Copy returns a deep copy.
-func Copy(n *Node) *Node {
-	if n == nil {
-		return nil
+func Copy(n *Node) *Node { return CopySharing(n, nil) }
+
+// CopySharing is Copy, but for one node below n, which both trees then hold.
+func CopySharing(n, shared *Node) *Node {
+	if n == nil || n == shared {
+		return n
 	}
 	c := *n
 	c.Content = slices.Clone(n.Content)
 	for i, child := range c.Content {
-		c.Content[i] = Copy(child)
+		c.Content[i] = CopySharing(child, shared)
 	}
 	return &c
 }

@@ -4,6 +4,7 @@ package rules
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -32,8 +33,44 @@ func New(group, resources, verbs string) Rule {
 
 // Missing returns what wanted allows and held does not, one right a rule.
 func Missing(held, wanted []Rule) []Rule {
-	_, missing := validation.Covers(held, wanted)
+	// Each right is held against the few rules that can give it, and not against all.
+	byResource := map[kinds.Resource][]Rule{}
+	var urls, missing []Rule
+	for _, rule := range held {
+		if len(rule.NonResourceURLs) > 0 {
+			urls = append(urls, rule)
+		}
+		for _, group := range rule.APIGroups {
+			for _, resource := range rule.Resources {
+				one, key := rule, resourceOf(group, resource)
+				one.APIGroups, one.Resources = []string{group}, []string{resource}
+				if known := byResource[key]; len(known) == 0 || !reflect.DeepEqual(known[len(known)-1], one) {
+					byResource[key] = append(known, one)
+				}
+			}
+		}
+	}
+	for _, rule := range wanted {
+		for _, right := range validation.BreakdownRule(rule) {
+			candidates := [][]Rule{urls}
+			if len(right.Resources) > 0 {
+				r := resourceOf(right.APIGroups[0], right.Resources[0])
+				candidates = [][]Rule{byResource[r], byResource[kinds.Resource{Group: all, Plural: r.Plural}], byResource[kinds.Resource{Group: r.Group, Plural: all}], byResource[kinds.Resource{Group: all, Plural: all}]}
+			}
+			if !slices.ContainsFunc(candidates, func(some []Rule) bool { return covers(some, right) }) {
+				missing = append(missing, right)
+			}
+		}
+	}
 	return missing
+}
+
+func covers(held []Rule, right Rule) bool {
+	if len(held) == 0 {
+		return false
+	}
+	covered, _ := validation.Covers(held, []Rule{right})
+	return covered
 }
 
 // Spells reports whether a rule names a single right in its own words, and not

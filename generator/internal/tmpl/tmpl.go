@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"text/template"
+	"unicode"
 
 	"github.com/Masterminds/sprig/v3"
 )
@@ -44,6 +46,18 @@ var functions = sync.OnceValue(func() template.FuncMap {
 	return funcs
 })
 
+// functionsIn leaves out those that the text cannot call, since registering all
+// takes longer than running a short template.
+func functionsIn(text string) template.FuncMap {
+	used := template.FuncMap{}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if f, known := functions()[word]; known {
+			used[word] = f
+		}
+	}
+	return used
+}
+
 // Render runs the template at the path. A missing key is an error.
 func Render(files fs.FS, path string, data any) ([]byte, error) {
 	text, err := fs.ReadFile(files, path)
@@ -55,7 +69,7 @@ func Render(files fs.FS, path string, data any) ([]byte, error) {
 
 // Run runs a template's text. The name is for messages.
 func Run(name, text string, data any) ([]byte, error) {
-	t, err := template.New(name).Delims("[[", "]]").Option("missingkey=error").Funcs(functions()).Parse(text)
+	t, err := template.New(name).Delims("[[", "]]").Option("missingkey=error").Funcs(functionsIn(text)).Parse(text)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 // is added, the sources give the same CRDs themselves.
 func (p Pair) NoteDeclarations(crd *object.Object, apis []markers.API, report *diag.Report) {
 	for _, api := range apis {
+		advised := map[string]bool{} // references may share a type
 		if original, found := api.Structs[p.Original.Kind]; found && p.Made && api.Group == p.Original.Group {
 			where := "to this package"
 			if p.Twin.Group != api.Group {
@@ -25,8 +26,9 @@ func (p Pair) NoteDeclarations(crd *object.Object, apis []markers.API, report *d
 				where, p.typeDeclarations(crd, original))
 		}
 		for _, r := range p.References {
-			parent, _ := r.NamespaceField.Split()
-			if holder, found := api.StructAt(r.From.Kind, parent.Steps()); found && api.Group == r.From.Group && slices.Contains(r.Added, api.Version) {
+			parent, key := r.NamespaceField.Split()
+			if holder, found := api.StructAt(r.From.Kind, parent.Steps()); found && api.Group == r.From.Group && slices.Contains(r.Added, api.Version) && !advised[holder.Name+"."+key] {
+				advised[holder.Name+"."+key] = true
 				report.Notef(holder.Pos, "the controller needs a Go field for %s; add this to %s:\n\n%s", r.NamespaceField, holder.Name, p.fieldDeclaration(r))
 			}
 		}

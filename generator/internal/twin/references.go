@@ -17,8 +17,8 @@ import (
 type Reference struct {
 	config.Reference
 	From kinds.Custom
-	// Added lists the versions whose sources lack the namespace field.
-	Added []string
+	// Versions have the field. Added are those whose sources lack the namespace field.
+	Versions, Added []string
 }
 
 // A namespace's name, or nothing.
@@ -40,7 +40,7 @@ func (p Pair) whenEmpty(r Reference) string {
 	case len(r.FallbackNamespaces) > 0:
 		return fmt.Sprintf("If empty, the %s is looked for in %s.", p.Twin.Kind, strings.Join(r.FallbackNamespaces, ", then "))
 	case r.From.Scope == kinds.Cluster:
-		return fmt.Sprintf("If empty, the cluster-scoped %s is meant.", p.Original.Kind)
+		return fmt.Sprintf("If empty, a cluster-scoped referrer means the %s, and a namespaced one looks in its own namespace.", p.Original.Kind)
 	}
 	return fmt.Sprintf("If empty, the %s is looked for in this %s's own namespace.", p.Twin.Kind, r.From.Kind)
 }
@@ -53,7 +53,7 @@ func (p Pair) description(r Reference) string {
 // Refer adds the namespace field to each version of a CRD that has the reference.
 // A field that is there keeps its validation, since tightening it breaks upgrades.
 func (p *Pair) Refer(written config.Reference, crd *object.Object) error {
-	r, found := Reference{Reference: written, From: kinds.CustomOf(crd)}, false
+	r := Reference{Reference: written, From: kinds.CustomOf(crd)}
 	var choices []string
 	for _, version := range object.Items(crd.Root, "spec", "versions") {
 		schema := admit.Schema(version)
@@ -63,8 +63,10 @@ func (p *Pair) Refer(written config.Reference, crd *object.Object) error {
 		for name := range object.Fields(above.Schema(schema), "properties") {
 			choices = append(choices, strings.TrimPrefix(string(above)+"."+name, "."))
 		}
-		switch found = found || field != nil; {
-		case field == nil:
+		if field == nil {
+			continue
+		}
+		switch r.Versions = append(r.Versions, object.Text(version, "name")); {
 		case object.Text(field, "type") != "string":
 			return fmt.Errorf("%s of %s is no string; name the field that holds the %s's name", r.Field, r.From.Kind, p.Original.Kind)
 		case object.Get(parent.Schema(schema), "properties") == nil || parent == "":
@@ -80,7 +82,7 @@ func (p *Pair) Refer(written config.Reference, crd *object.Object) error {
 			object.Set(namespace, object.String(strings.TrimSpace(object.Text(namespace, "description")+" "+p.whenEmpty(r))), "description")
 		}
 	}
-	if !found {
+	if len(r.Versions) == 0 {
 		return fmt.Errorf("%s has no field %s%s", r.From.Kind, r.Field, diag.Suggest(string(r.Field), slices.Compact(slices.Sorted(slices.Values(choices)))))
 	}
 	p.References = append(p.References, r)

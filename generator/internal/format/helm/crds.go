@@ -106,8 +106,15 @@ func ReleaseSize(files format.Files) int {
 	if files.Size() < ReleaseLimit/4 { // not even text that does not compress gets near
 		return 0
 	}
+	if compressedSize(files, gzip.BestSpeed) < ReleaseLimit*8/10 { // quick, and too high
+		return 0
+	}
+	return compressedSize(files, gzip.DefaultCompression)
+}
+
+func compressedSize(files format.Files, level int) int {
 	var compressed bytes.Buffer
-	stream := gzip.NewWriter(&compressed)
+	stream, _ := gzip.NewWriterLevel(&compressed, level) // the level is one of its own
 	names := slices.Sorted(maps.Keys(files))
 	for _, name := range names {
 		_, _ = stream.Write(base64.StdEncoding.AppendEncode(nil, files[name]))

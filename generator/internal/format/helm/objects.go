@@ -1,14 +1,17 @@
 package helm
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -22,23 +25,27 @@ var partSwitches = map[install.Part]string{
 const templateNotice = "{{- /* " + format.Notice + " */}}"
 
 func (c *chart) writeObjects() {
-	files := map[string]*emitter{}
+	files := map[string][]func(*emitter){}
 	for _, e := range c.entries {
 		path := "templates/" + e.File + ".yaml"
 		if e.Object.Is(kinds.CRD) {
 			path = "templates/crds/" + e.File + ".yaml"
 		}
-		if files[path] == nil {
-			files[path] = new(emitter)
-		}
-		c.emitEntry(files[path], e)
+		files[path] = append(files[path], c.prepareEntry(e))
 	}
-	for path, body := range files {
+	paths := slices.Sorted(maps.Keys(files))
+	for i, body := range parallel.Map(paths, func(path string) *emitter {
+		out := new(emitter)
+		for _, emit := range files[path] {
+			emit(out)
+		}
+		return out
+	}) {
 		text := templateNotice + "\n" + c.text(body)
 		for _, d := range body.defined {
 			text += "\n{{- define " + d.name + " }}\n" + c.text(d.body) + "{{- end }}\n"
 		}
-		c.Add(path, []byte(text), body.err)
+		c.Add(paths[i], []byte(text), body.err)
 	}
 }
 
@@ -57,7 +64,8 @@ func (c *chart) text(body *emitter) string {
 	return head + text
 }
 
-func (c *chart) emitEntry(out *emitter, e *plan.Entry) {
+// prepareEntry returns what writes the entry, which no longer touches the chart.
+func (c *chart) prepareEntry(e *plan.Entry) func(*emitter) {
 	var versions []version
 	var offered cases
 	var parts []string
@@ -81,23 +89,33 @@ func (c *chart) emitEntry(out *emitter, e *plan.Entry) {
 	if c.forCRDs {
 		guards = nil
 	}
-	out.action(0, "if "+allOf(append(guards, c.guards[e]...)...))
+	openings := []string{"if " + allOf(append(guards, c.guards[e]...)...)}
 	if perNamespace {
 		// In cluster scope the list is one empty string, which gives one copy.
-		out.action(0, "range $namespace := "+c.include("watched")+` | splitList ","`)
+		openings = append(openings, "range $namespace := "+c.include("watched")+` | splitList ","`)
 	}
-	out.line(0, "---")
-	out.members(membersOf(merge(versions)), 0)
-	if perNamespace {
-		out.action(0, "end")
+	return func(out *emitter) {
+		for _, opening := range openings {
+			out.action(0, opening)
+		}
+		out.line(0, "---")
+		out.members(membersOf(merge(versions)), 0)
+		for range openings {
+			out.action(0, "end")
+		}
 	}
-	out.action(0, "end")
 }
 
 // treeOf returns a variant with placeholders for its links and for the values.
 func (c *chart) treeOf(e *plan.Entry, in plan.Case) *object.Node {
 	v := e.Variants[in]
-	tree := object.Copy(v.Tree)
+	var tree *object.Node
+	if isCRD(e) && !slices.ContainsFunc(c.plan.Config.Chart.Patches, func(p config.ChartPatch) bool { return object.Get(p.Patch, "spec", "versions") != nil }) &&
+		!slices.ContainsFunc(c.plan.Config.Values, func(v config.Value) bool { return v.Field != nil && strings.HasPrefix(v.Field.Path, "/spec/versions") }) {
+		tree = object.CopySharing(v.Tree, object.Get(v.Tree, "spec", "versions")) // no edit reaches the schemas
+	} else {
+		tree = object.Copy(v.Tree)
+	}
 	c.editing = in
 	for _, link := range v.Links {
 		n := c.fill(link.Text)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -83,8 +84,12 @@ func (w *writer) writeBase() {
 		files[file] = append(files[file], w.plan.BaseTree(e))
 	}
 	for file, trees := range files {
-		w.AddYAML(file, "", trees...)
+		if !strings.HasPrefix(file, "crd/") {
+			w.AddYAML(file, "", trees...)
+			delete(files, file)
+		}
 	}
+	w.AddCRDs(files)
 	for _, folder := range baseFolders {
 		w.writeKustomization(folder, "", types.Kustomization{Resources: resources[folder]})
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/gopackages"
 )
 
 // reading is one pass over a service's packages.
@@ -39,7 +40,7 @@ type reading struct {
 	origins map[string][]object.Origin
 }
 
-func load(ctx context.Context, cfg *config.Config, report *diag.Report) *reading {
+func load(ctx context.Context, cfg *config.Config, quick bool, report *diag.Report) *reading {
 	s := &reading{cfg: cfg, report: report, pos: cfg.Pos("sources.go"), files: token.NewFileSet(), origins: map[string][]object.Origin{}}
 	if _, err := exec.LookPath("go"); err != nil {
 		report.Errorf(s.pos, "sources.go needs the go command, which is not on the PATH; install Go, or use sources.manifests alone")
@@ -57,7 +58,13 @@ func load(ctx context.Context, cfg *config.Config, report *diag.Report) *reading
 	if errs != nil {
 		return nil
 	}
-	roots, err := loader.LoadRootsWithConfig(&packages.Config{Context: ctx, Dir: cfg.Abs("."), Fset: s.files}, patterns...)
+	var roots []*loader.Package
+	var err error
+	if quick {
+		roots, err = gopackages.Load(ctx, s.files, patterns)
+	} else {
+		roots, err = loader.LoadRootsWithConfig(&packages.Config{Context: ctx, Dir: cfg.Abs("."), Fset: s.files}, patterns...)
+	}
 	if err != nil {
 		report.Errorf(s.pos, "cannot load the Go packages: %s; check that `go list` works on them", strings.TrimSpace(err.Error()))
 		return nil

@@ -37,10 +37,21 @@ func Read(ctx context.Context, cfg *config.Config, report *diag.Report) *Result 
 	if len(cfg.Sources.Go) == 0 {
 		return nil
 	}
-	s := load(ctx, cfg, report)
+	// Whatever the quick way cannot load, or finds wrong, is left to controller-tools' own.
+	var quick diag.Report
+	if result := load(ctx, cfg, true, &quick).read(); result != nil && !quick.Failed() || ctx.Err() != nil {
+		report.Merge(&quick)
+		report.Add(ctx.Err())
+		return result
+	}
+	return load(ctx, cfg, false, report).read()
+}
+
+func (s *reading) read() *Result {
 	if s == nil {
 		return nil
 	}
+	report := s.report
 	defer func() {
 		if cause := recover(); cause != nil && !s.reportErrors() { // controller-tools panics on some types
 			report.Errorf(s.pos, "controller-tools cannot handle these packages: %v; check that they build with `go build`", cause)
@@ -57,16 +68,7 @@ func Read(ctx context.Context, cfg *config.Config, report *diag.Report) *Result 
 }
 
 func (s *reading) generate() *Result {
-	on := true
-	crds := crd.Generator{
-		// Whoever has floats in an API decided that long before bundling it.
-		AllowDangerousTypes:        &on,
-		OmitToolVersion:            &on,
-		GenerateEmbeddedObjectMeta: &s.cfg.Markers.GenerateEmbeddedObjectMeta,
-		IgnoreUnexportedFields:     &s.cfg.Markers.IgnoreUnexportedFields,
-		MaxDescLen:                 s.cfg.Markers.MaxDescLen,
-	}
-	roles, webhooks := rbac.Generator{RoleName: UnnamedRole}, webhook.Generator{}
+	crds, roles, webhooks := crd.Generator{}, rbac.Generator{RoleName: UnnamedRole}, webhook.Generator{}
 	s.collector = &markers.Collector{Registry: &markers.Registry{}}
 	for _, g := range []genall.Generator{crds, roles, webhooks} {
 		s.report.Add(g.RegisterMarkers(s.collector.Registry))
@@ -76,12 +78,13 @@ func (s *reading) generate() *Result {
 		return nil
 	}
 	s.checker = &loader.TypeChecker{NodeFilters: []loader.NodeFilter{crds.CheckFilter()}}
-	return &Result{CRDs: s.run(crds, s.apis), Roles: s.run(roles, s.roots), Webhooks: s.run(webhooks, s.roots), Hubs: s.hubs, APIs: s.declared}
+	s.prepare()
+	return &Result{CRDs: s.crds(), Roles: s.run(roles), Webhooks: s.run(webhooks), Hubs: s.hubs, APIs: s.declared}
 }
 
-func (s *reading) run(g genall.Generator, roots []*loader.Package) []*object.Object {
+func (s *reading) run(g genall.Generator) []*object.Object {
 	var out inMemory
-	err := g.Generate(&genall.GenerationContext{Collector: s.collector, Roots: roots, Checker: s.checker, OutputRule: &out})
+	err := g.Generate(&genall.GenerationContext{Collector: s.collector, Roots: s.roots, Checker: s.checker, OutputRule: &out})
 	if err != nil {
 		s.report.Errorf(s.pos, "bad marker: %w", err)
 		return nil

@@ -1,0 +1,116 @@
+package gopackages
+
+import (
+	"errors"
+	"go/ast"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/controller-tools/pkg/crd"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
+)
+
+type typeName struct {
+	in   *pkg
+	name string
+}
+
+// reach reads the packages of all types that the APIs' types are made of, a
+// generation of imports at a time.
+func (l *loading) reach(apis []*pkg) error {
+	if err := errors.Join(parallel.Map(apis, l.readTypes)...); err != nil {
+		return err
+	}
+	var pending []typeName
+	for _, api := range apis {
+		for name := range api.declared {
+			pending = append(pending, typeName{api, name})
+		}
+	}
+	seen := map[typeName]bool{}
+	for len(pending) > 0 {
+		var later []typeName
+		var unread []*pkg
+		for i := 0; i < len(pending); i++ {
+			switch t := pending[i]; {
+			case t.in.declared == nil:
+				if later = append(later, t); !slices.Contains(unread, t.in) {
+					unread = append(unread, t.in)
+				}
+			case !seen[t]:
+				parts, err := l.partsOf(t)
+				if err != nil {
+					return err
+				}
+				seen[t], pending = true, append(pending, parts...)
+			}
+		}
+		if err := errors.Join(parallel.Map(unread, l.readTypes)...); err != nil {
+			return err
+		}
+		pending = later
+	}
+	return nil
+}
+
+// partsOf returns the names in a type's declaration, as far as a CRD follows them.
+func (l *loading) partsOf(t typeName) (parts []typeName, err error) {
+	d, declared := t.in.declared[t.name]
+	if !declared {
+		return nil, nil
+	}
+	followed := crd.Generator{}.CheckFilter()
+	ast.Inspect(d.spec.Type, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Ident:
+			parts = append(parts, typeName{t.in, n.Name})
+			for _, from := range importsNamed(d.file, ".") {
+				parts = append(parts, typeName{l.named(from), n.Name})
+			}
+		case *ast.SelectorExpr:
+			qualifier, _ := n.X.(*ast.Ident)
+			from := importsNamed(d.file, qualifier.String())
+			if len(from) == 0 {
+				err = errUnusual
+			}
+			for _, candidate := range from {
+				parts = append(parts, typeName{l.named(candidate), n.Sel.Name})
+			}
+			return false
+		}
+		return n != nil && followed(n)
+	})
+	return parts, err
+}
+
+// importsNamed returns the imports that a name may stand for. Only a package
+// knows its name, so one that no path suggests may be any of those without an alias.
+func importsNamed(file *ast.File, name string) []string {
+	var likely, others []string
+	for _, spec := range file.Imports {
+		switch path := importPath(spec); {
+		case spec.Name != nil && spec.Name.Name == name:
+			if likely = append(likely, path); name != "." {
+				return []string{path}
+			}
+		case spec.Name != nil || name == ".":
+		case likelyName(path) == name:
+			likely = append(likely, path)
+		case strings.Contains(path, "."):
+			others = append(others, path)
+		}
+	}
+	if len(likely) == 0 {
+		return others
+	}
+	return likely
+}
+
+var gopkgVersion = regexp.MustCompile(`\.v\d+$`)
+
+func likelyName(importPath string) string {
+	return gopkgVersion.ReplaceAllString(path.Base(importPath), "")
+}

@@ -1,0 +1,70 @@
+package markers
+
+import (
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-tools/pkg/crd"
+	"sigs.k8s.io/controller-tools/pkg/loader"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
+)
+
+// crds takes the steps of crd.Generator, whose detour through YAML costs as much as the rest.
+func (s *reading) crds() []*object.Object {
+	parser := &crd.Parser{
+		Collector: s.collector, Checker: s.checker,
+		AllowDangerousTypes:        true, // whoever has floats in an API decided that long before bundling it
+		GenerateEmbeddedObjectMeta: s.cfg.Markers.GenerateEmbeddedObjectMeta,
+		IgnoreUnexportedFields:     s.cfg.Markers.IgnoreUnexportedFields,
+	}
+	crd.AddKnownTypes(parser)
+	for _, api := range s.apis {
+		parser.NeedPackage(api)
+	}
+	metav1 := crd.FindMetav1(s.apis)
+	if metav1 == nil {
+		return nil
+	}
+	kinds := crd.FindKubeKinds(parser, metav1)
+	for _, kind := range kinds {
+		parser.NeedCRDFor(kind, s.cfg.Markers.MaxDescLen)
+	}
+	return parallel.Map(kinds, func(kind schema.GroupKind) *object.Object {
+		definition := parser.CustomResourceDefinitions[kind]
+		crd.FixTopLevelMetadata(definition)
+		converted, err := crd.AsVersion(definition, apiextensionsv1.SchemeGroupVersion)
+		if err != nil {
+			panic(err) // as controller-tools does on a type that it cannot handle
+		}
+		root := object.From(converted)
+		object.Delete(root, "status")
+		object.Delete(root, "metadata", "creationTimestamp")
+		return &object.Object{Root: root, Pos: diag.Pos{File: s.pos.File}}
+	})
+}
+
+// prepare does on all cores what the parser would do on one: checking the APIs'
+// types, and collecting the markers of the packages that they use.
+func (s *reading) prepare() {
+	steps := []func(){func() {
+		for _, api := range s.apis {
+			s.checker.Check(api)
+		}
+	}}
+	seen := map[*loader.Package]bool{}
+	var visit func(*loader.Package)
+	visit = func(p *loader.Package) {
+		if !seen[p] && len(p.Syntax) > 0 {
+			seen[p], steps = true, append(steps, func() { _, _ = s.collector.MarkersInPackage(p) }) // an error comes up again where it matters
+			for _, imported := range p.Imports() {
+				visit(imported)
+			}
+		}
+	}
+	for _, api := range s.apis {
+		visit(api)
+	}
+	parallel.Map(steps, func(step func()) bool { step(); return true })
+}
