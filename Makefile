@@ -1,7 +1,10 @@
 EXAMPLE := examples/widget-controller
+DIST ?= dist
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)$(if $(KUBEBUILDER_ASSETS),:$(KUBEBUILDER_ASSETS))
 
-.PHONY: help build test golden e2e bench bench-growth lint vet tools
+.PHONY: help build dist test race fuzz golden e2e bench bench-growth lint vet tools
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[-a-z0-9]+:.*## / {printf "%-13s %s\n", $$1, $$2}' Makefile
@@ -9,8 +12,19 @@ help: ## List the targets
 build: ## Build bin/bundle-gen
 	go build -o bin/bundle-gen ./cmd/bundle-gen
 
+dist: ## Build the release archives into dist; VERSION and PLATFORMS choose which
+	go run ./hack/dist "$(DIST)" "$(VERSION)" $(PLATFORMS)
+
 test: ## Run the tests that need only Go
 	go test ./...
+
+race: ## Run those tests with the race detector, which needs a C compiler
+	go test -race -timeout 30m ./...
+
+fuzz: ## Fuzz each parser for FUZZTIME; commit what it finds
+	grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z]*' generator | while IFS=': ' read -r file _ name; do \
+	  go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(or $(FUZZTIME),30s) || exit; \
+	done
 
 golden: ## Rewrite the golden files and the example's bundles; read the diff
 	go test ./generator -run TestGolden -update

@@ -21,7 +21,7 @@ type Outcome struct {
 // folder with /... after it stands for every service in and below it. It calls
 // each with the outcomes, in order, and goes on past a service that fails.
 //
-// An error means that nothing was written: a pattern matched no service, or two
+// An error other than ctx's means that nothing was written: a pattern matched no service, or two
 // services share an output folder.
 func GenerateAll(ctx context.Context, dirs []string, options GenerateOptions, each func(Outcome)) error {
 	dirs, err := fleet.Find(dirs, config.Overrides{Version: options.Version, Image: options.Image})
@@ -35,6 +35,9 @@ func GenerateAll(ctx context.Context, dirs []string, options GenerateOptions, ea
 	go func() {
 		defer close(pending)
 		for i, dir := range dirs {
+			if ctx.Err() != nil {
+				return
+			}
 			done := make(chan Outcome, 1)
 			pending <- done
 			working <- struct{}{}
@@ -48,5 +51,5 @@ func GenerateAll(ctx context.Context, dirs []string, options GenerateOptions, ea
 	for done := range pending {
 		each(<-done)
 	}
-	return nil
+	return ctx.Err()
 }

@@ -56,7 +56,7 @@ func TestBadManifests(t *testing.T) {
 		"a: 1\n  b: 2\n":                    "more.yaml:2: broken YAML",
 		"replicas: 1\n":                     "more.yaml:1: not a Kubernetes object",
 		"# nothing\n":                       "bundle-gen.yaml:3: source more.yaml holds no Kubernetes object",
-		"a: &a [*a]\n":                      "aliases refer to themselves",
+		"a: &a [*a]\n":                      "an alias refers to itself",
 		configMap("metadata: {}"):           "more.yaml:1: this ConfigMap has no metadata.name",
 		configMap("metadata: {name: ../x}"): `more.yaml:3: invalid name "../x"`,
 		configMap("metadata: {name: x}\ndata:\n  port: 80"):                                        "more.yaml:5: ConfigMap/x: data holds a value of the wrong type (number); quote it",

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -71,7 +70,7 @@ func (o RenderOptions) inMode(offer install.Offer, mode install.Mode) RenderOpti
 // replayable returns options whose Config can be read more than once.
 func (o RenderOptions) replayable() RenderOptions {
 	if o.Config == "-" && o.Stdin != nil {
-		data, _ := io.ReadAll(o.Stdin)
+		data, _ := io.ReadAll(io.LimitReader(o.Stdin, object.MaxSize+1)) // its readers refuse that much
 		o.Stdin = bytes.NewReader(data)
 	}
 	return o
@@ -124,10 +123,10 @@ func (o RenderOptions) extension(p *plan.Plan) (*extension.Extension, error) {
 // readInput reads a file, or standard input for "-", and names it for messages.
 func readInput(path string, stdin io.Reader) (name string, data []byte, err error) {
 	if path == "-" && stdin != nil {
-		data, err = io.ReadAll(stdin)
+		data, err = object.ReadAll("standard input", stdin)
 		return "standard input", data, err
 	}
-	data, err = os.ReadFile(path)
+	data, err = object.ReadFile(path)
 	return path, data, err
 }
 

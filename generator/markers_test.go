@@ -97,12 +97,12 @@ func TestAPIInAModuleOfItsOwn(t *testing.T) {
 	}
 }
 
-func TestOnlyAPIPackagesNeedTheirImports(t *testing.T) {
+func TestOnlyWhatAnAPIsTypesUseMustBeThere(t *testing.T) {
 	t.Setenv("GOFLAGS", "-mod=readonly")
 	const missing = "import _ \"example.com/service/missing\"\n\n"
 	dir := goService(t, missing+podMarker)
 	fixture.Equal(t, "rules", rulesOf(t, render(t, dir, clusterWide), "ClusterRole/app"), list("/pods:get,list"))
-	fixture.Write(t, dir+"/api/v1/more.go", "package v1\n\n"+missing)
+	fixture.Write(t, dir+"/api/v1/more.go", "package v1\n\nimport \"example.com/service/missing\"\n\ntype More missing.Type\n")
 	failsCleanly(t, dir, "example.com/service/missing")
 }
 

@@ -1,8 +1,9 @@
 package generator_test
 
 import (
-	"flag"
+	"cmp"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -45,11 +46,7 @@ func randomRBAC(t *rapid.T) []string {
 }
 
 func TestRandomRBAC(outer *testing.T) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		fixture.Must(outer, flag.Set("rapid.seed", "1"))
-	}
-	fixture.Must(outer, flag.Set("rapid.nofailfile", "true"))
-	rapid.Check(outer, func(t *rapid.T) {
+	fixture.Check(outer, func(t *rapid.T) {
 		docs := randomRBAC(t)
 		dir := service(outer, watchEnv+"installModes: [AllNamespaces, OwnNamespace, MultiNamespace]\noverlays: {o: {namespace: home, watchNamespace: [a, far]}}\n", docs...)
 		source, wide := fixture.Parse(t, []byte(stream(docs...))), render(outer, dir, generator.RenderOptions{})
@@ -94,5 +91,20 @@ func TestRandomRBAC(outer *testing.T) {
 
 		fixture.Write(outer, dir+"/install.yaml", stream(rapid.Permutation(append(docs, account)).Draw(t, "order")...))
 		fixture.Equal(t, "files that the order of the input changes", generate(outer, dir).Written, []string(nil))
+	})
+}
+
+func TestRandomRBACHasParityInHelm(outer *testing.T) {
+	if _, err := exec.LookPath("helm"); err != nil {
+		outer.Skip("no helm on the PATH; `make tools` installs it")
+	}
+	fixture.Check(outer, func(t *rapid.T) {
+		dir := service(outer, watchEnv, randomRBAC(t)...)
+		generate(outer, dir)
+		options := rapid.SampledFrom([]generator.RenderOptions{clusterWide, inOps(), inOps("far"), inOps("ops", "a", "far")}).Draw(t, "install")
+		out, err := exec.Command("helm", "template", "it", dir+"/deploy/helm", "-n", "ops", "--set", "installScope="+cmp.Or(options.InstallScope, "cluster"),
+			"--set", "watchNamespace="+strings.Join(options.WatchNamespaces, `\,`)).Output()
+		fixture.Must(t, err)
+		fixture.Parity(t, "the chart", fixture.Parse(t, out), render(outer, dir, options))
 	})
 }

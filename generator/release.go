@@ -53,6 +53,7 @@ func Release(ctx context.Context, dir string, options ReleaseOptions) (Result, e
 	files, err := release.Files(b.whole, changes.Folders(generated, &report))
 	var result Result
 	if report.Add(err); !report.Failed() {
+		defer writer.Lock(ctx, dir)()
 		names, err := writer.Publish(options.Out, files, release.Names(cfg).MatchString)
 		report.Add(err)
 		for _, name := range names {

@@ -36,3 +36,18 @@ func addOutputFlag(cmd *cobra.Command, output *string, formats ...string) {
 	cmd.Flags().StringVarP(output, "output", "o", formats[0], "the `format`: "+strings.Join(formats, ", "))
 	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // it exists
 }
+
+// addCompletions tells a shell the choices of a command's flags, and where a folder goes.
+func addCompletions(cmd *cobra.Command) {
+	for flag, choices := range map[string]string{
+		"install-scope": "cluster namespace", "old-install-scope": "cluster namespace", "parts": "crds cluster controller",
+		"tool": "kubectl helm helm-wait olm", "fail-on": "widening",
+	} {
+		if cmd.Flags().Lookup(flag) != nil {
+			_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(strings.Fields(choices), cobra.ShellCompDirectiveNoFileComp)) // it exists
+		}
+	}
+	if strings.Contains(cmd.Use, "[DIR") {
+		cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+	}
+}

@@ -6,28 +6,34 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"strings"
+	"os/signal"
+	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
-
-	"github.com/bundle-gen/bundle-gen/generator"
 )
 
 // exitCode ends a command that has already said why.
 type exitCode int
 
 const (
-	exitFinding  exitCode = 1
-	exitBadInput exitCode = 2
+	exitFinding     exitCode = 1
+	exitBadInput    exitCode = 2
+	exitInterrupted exitCode = 130
 )
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
 func main() {
 	deferCollection()
-	err := newRoot().ExecuteContext(context.Background())
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A command has a moment to remove its temporary files. Being cut off harms nothing.
+	context.AfterFunc(ctx, func() { time.Sleep(300 * time.Millisecond); os.Exit(int(exitInterrupted)) })
+	err := newRoot().ExecuteContext(ctx)
+	if ctx.Err() != nil {
+		err = exitInterrupted
+	}
 	code, reported := errors.AsType[exitCode](err)
 	if err != nil && !reported {
 		printError(os.Stderr, err)
@@ -52,7 +58,10 @@ Exit codes: 0 fine; 1 a finding, such as drift under --check; 2 bad input or usa
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newInit(), newGenerate(), newRender(), newConfig(), newLint(), newExplain(), newDiff(), newInstallerRBAC(), newRelease(), newMigrate(), newVersion())
+	root.AddCommand(newInit(), newGenerate(), newRender(), newConfig(), newLint(), newExplain(), newDiff(), newInstallerRBAC(), newRelease(), newMigrate(), newSchema(), newVersion())
+	for _, cmd := range root.Commands() {
+		addCompletions(cmd)
+	}
 	return root
 }
 
@@ -62,32 +71,4 @@ func dirOf(args []string) string {
 		return "."
 	}
 	return args[0]
-}
-
-// printResult ends a command whose result is one text.
-func printResult(cmd *cobra.Command, result generator.Result, err error) error {
-	if printNotes(cmd.ErrOrStderr(), result.Notes); err == nil {
-		_, err = cmd.OutOrStdout().Write(result.Output)
-	}
-	if err == nil && result.Failed {
-		return exitFinding
-	}
-	return err
-}
-
-func printNotes(w io.Writer, notes []string) {
-	for _, note := range notes {
-		fmt.Fprintln(w, "note:", note)
-	}
-}
-
-// printError prints joined errors one a line.
-func printError(w io.Writer, err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, each := range joined.Unwrap() {
-			printError(w, each)
-		}
-		return
-	}
-	fmt.Fprintln(w, "error:", strings.TrimSpace(err.Error()))
 }

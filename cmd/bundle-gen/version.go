@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -15,11 +16,25 @@ func newVersion() *cobra.Command {
 		Example: "  bundle-gen version",
 		Args:    cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
-			version := "(unknown)"
-			if info, ok := debug.ReadBuildInfo(); ok {
-				version = info.Main.Version
-			}
-			fmt.Fprintf(cmd.OutOrStdout(), "bundle-gen %s %s %s/%s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			fmt.Fprintf(cmd.OutOrStdout(), "bundle-gen %s %s %s/%s\n", build(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 		},
 	}
+}
+
+// release is set by `make dist`.
+var release string
+
+// build returns the module's version, and the commit where Go recorded one.
+func build() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		info = new(debug.BuildInfo)
+	}
+	version := cmp.Or(release, info.Main.Version, "(unknown)")
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			version += fmt.Sprintf(" (commit %.12s)", setting.Value)
+		}
+	}
+	return version
 }

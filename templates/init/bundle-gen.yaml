@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=.bundle-gen.schema.json
 apiVersion: bundle-gen/v1
 name: [[ .Name ]]
 [[- with .Preset ]]

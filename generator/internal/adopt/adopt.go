@@ -3,6 +3,7 @@
 package adopt
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -121,6 +122,11 @@ func (a *adoption) write() {
 	if err := writer.Create(a.cfg.Pos("").File, text); err != nil {
 		a.report.Add(err)
 		_ = os.Remove(saved)
+		return
+	}
+	schema, err := config.Schema()
+	if err = cmp.Or(err, writer.Create(a.cfg.Path(config.SchemaFile), schema)); err != nil && !errors.Is(err, fs.ErrExist) {
+		a.notef("editors get no schema: %v", err)
 	}
 }
 

@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -64,7 +63,7 @@ func (a *adoption) findController() {
 func (a *adoption) findName() {
 	var fromProject, fromWorkload string
 	if a.repo != "" {
-		fromProject = object.Text(firstDocument(os.ReadFile(filepath.Join(a.repo, "PROJECT"))), "projectName")
+		fromProject = object.Text(firstDocument(object.ReadFile(filepath.Join(a.repo, "PROJECT"))), "projectName")
 	}
 	if a.main != nil {
 		fromWorkload = strings.TrimSuffix(strings.TrimSuffix("-"+a.main.Workload.Name(), "-controller-manager"), "-manager")

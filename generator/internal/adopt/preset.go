@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -55,7 +54,7 @@ func (a *adoption) findPreset() bool {
 }
 
 func (a *adoption) findChartVersion(chart string) {
-	version := object.Text(firstDocument(os.ReadFile(a.cfg.Path(chart))), "version")
+	version := object.Text(firstDocument(object.ReadFile(a.cfg.Path(chart))), "version")
 	if _, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v")); err == nil {
 		a.cfg.Version = version
 		a.notef("took the version %s from %s; a pipeline can pass --version instead", version, chart)

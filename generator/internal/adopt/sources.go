@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
@@ -51,7 +51,7 @@ func (a *adoption) read(path string, report *diag.Report) {
 func (a *adoption) readStdin() {
 	var err error
 	if a.piped = []byte{}; a.Stdin != nil {
-		a.piped, err = io.ReadAll(a.Stdin)
+		a.piped, err = object.ReadAll("standard input", a.Stdin)
 		a.report.Add(err)
 	}
 	a.objects = manifests.Parse("standard input", a.piped, a.report)

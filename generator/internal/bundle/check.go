@@ -17,11 +17,16 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
 // checkObjects refuses what the API server would, as far as the later stages
 // rely on it.
 func (b *builder) checkObjects() {
+	if len(b.Objects) > manifests.MaxObjects {
+		b.report.Errorf(b.Objects[manifests.MaxObjects].Pos, "with this, the sources are %w of %d objects; name fewer", object.ErrLimit, manifests.MaxObjects)
+		return
+	}
 	for _, o := range b.Objects {
 		kind := o.ID().GroupKind
 		if !b.checkShape(o, object.Path{"metadata"}, new(metav1.ObjectMeta)) || !b.checkName(o) {

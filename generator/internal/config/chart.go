@@ -83,9 +83,13 @@ const (
 	InOwnChart  Placement = "chart"
 )
 
+var (
+	placements = []Placement{InTemplates, InFolder, InOwnChart}
+	namings    = []Naming{FixedNames, ReleaseNames}
+)
+
 func (d *decoder) validateChart() {
 	c := d.config
-	placements := []Placement{InTemplates, InFolder, InOwnChart}
 	if p := c.CRDs.Placement; !slices.Contains(placements, p) {
 		d.errorf("crds.placement", "unknown placement %q%s", p, diag.Suggest(string(p), placements))
 	}
@@ -108,7 +112,7 @@ func (d *decoder) validateChart() {
 }
 
 func (d *decoder) validateConventions() {
-	chart, namings := d.config.Chart, []Naming{FixedNames, ReleaseNames}
+	chart := d.config.Chart
 	if chart.Name != "" && !install.IsLabel(chart.Name) {
 		d.errorf("chart.name", "invalid chart name %q: %s", chart.Name, install.LabelRule)
 	}

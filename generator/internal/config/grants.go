@@ -45,8 +45,9 @@ func (r Rule) Plain() rules.Rule {
 	return rules.Rule{APIGroups: r.APIGroups, Resources: r.Resources, ResourceNames: r.ResourceNames, NonResourceURLs: r.NonResourceURLs, Verbs: r.Verbs}
 }
 
+var reaches = []Reach{InWatched, InInstall, InCluster}
+
 func (d *decoder) validateGrants() {
-	reaches := []Reach{InWatched, InInstall, InCluster}
 	for i, g := range d.config.Grants {
 		key := Item("grants", i)
 		switch {

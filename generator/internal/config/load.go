@@ -19,7 +19,7 @@ func Load(dir string, overrides Overrides) (*Config, error) {
 		return nil, diag.Errorf(diag.Pos{File: dir}, "not a folder; name the folder that holds %s", FileName)
 	}
 	pos := diag.Pos{File: filepath.Join(dir, FileName)}
-	data, err := os.ReadFile(pos.File)
+	data, err := object.ReadFile(pos.File)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, diag.Errorf(pos, "no such file; name the folder that holds it, or write one with `bundle-gen init` (generate also takes DIR/..., for every service below DIR)")
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+
 	"github.com/bundle-gen/bundle-gen/templates"
 )
 
@@ -32,7 +34,7 @@ func readFile(file string) ([]byte, error) {
 	if name, ok := embedded(file); ok {
 		return fs.ReadFile(templates.Files, name)
 	}
-	return os.ReadFile(file)
+	return object.ReadFile(file)
 }
 
 // ReadFile reads a file that the config names, on disk or in a preset.

@@ -24,6 +24,11 @@ var (
 	objectPattern = regexp.MustCompile(`^[*A-Za-z0-9]+/[^/]+$`)
 )
 
+var (
+	tiers              = []Tier{SplitTiers, ClusterTier, NamespacedTier, NoTier}
+	certificateChoices = []Certificates{AutoCertificates, CertManager, NoCertificates}
+)
+
 func (d *decoder) validate() {
 	d.validateIdentity()
 	d.validateWatch()
@@ -44,9 +49,8 @@ func (d *decoder) validate() {
 	d.validateFiles()
 	d.validateFileNames()
 	d.validateTemplates()
-	choices := []Certificates{AutoCertificates, CertManager, NoCertificates}
-	if c := d.config.Certificates; !slices.Contains(choices, c) {
-		d.errorf("certificates", "unknown certificates %q%s", c, diag.Suggest(string(c), choices))
+	if c := d.config.Certificates; !slices.Contains(certificateChoices, c) {
+		d.errorf("certificates", "unknown certificates %q%s", c, diag.Suggest(string(c), certificateChoices))
 	}
 }
 
@@ -160,7 +164,6 @@ func (d *decoder) validateScopeKeys() {
 			d.errorf(key, "invalid scope %q for %s%s", scope, resource, diag.Suggest(string(scope), scopes))
 		}
 	}
-	tiers := []Tier{SplitTiers, ClusterTier, NamespacedTier, NoTier}
 	for _, role := range slices.Sorted(maps.Keys(c.Tiers)) {
 		if tier := c.Tiers[role]; !slices.Contains(tiers, tier) {
 			d.errorf("tiers."+role, "unknown tier %q for %s%s", tier, role, diag.Suggest(string(tier), tiers))

@@ -12,6 +12,8 @@ import (
 
 var valuePath = regexp.MustCompile(`^[\w-]+(\.[\w-]+)*$`)
 
+var valueTypes = []ValueType{StringType, IntegerType, NumberType, BooleanType, ListType, MapType}
+
 func (d *decoder) validateValues() {
 	c := d.config
 	for i := range c.Values {
@@ -79,15 +81,14 @@ func (c *Config) reads(path string) bool {
 }
 
 func (d *decoder) validateType(v *Value, key string) {
-	types := []ValueType{StringType, IntegerType, NumberType, BooleanType, ListType, MapType}
 	actual := typeOf(v.Default)
 	if v.Type == "" {
 		v.Type = actual
 	}
 	nested := func(n *object.Node) bool { return object.IsMap(n) || object.IsList(n) || object.IsNull(n) }
 	switch {
-	case !slices.Contains(types, v.Type):
-		d.errorf(key+".type", "unknown type %q%s", v.Type, diag.Suggest(string(v.Type), types))
+	case !slices.Contains(valueTypes, v.Type):
+		d.errorf(key+".type", "unknown type %q%s", v.Type, diag.Suggest(string(v.Type), valueTypes))
 	case v.Type != actual && (v.Type != NumberType || actual != IntegerType):
 		d.errorf(key+".default", "value %s has the type %s, but its default is of the type %s; change one of them, and quote text", v.Path, v.Type, actual)
 	case v.Enum != nil && (v.Type != StringType || !slices.Contains(v.Enum, v.Default.Value)):

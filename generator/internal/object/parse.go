@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,9 +15,6 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 )
-
-// maxAliasNodes bounds what aliases may add to one file.
-const maxAliasNodes = 1_000_000
 
 // ErrTemplate marks YAML that holds template actions.
 var ErrTemplate = errors.New("this is a template, not YAML")
@@ -34,6 +32,9 @@ func parse(file string, data []byte, verbatim bool) ([]*Node, error) {
 	if err != nil {
 		return nil, diag.Errorf(diag.Pos{File: file}, "cannot read the text: %v; save it as UTF-8", err)
 	}
+	if err := checkDensity(file, data); err != nil {
+		return nil, err
+	}
 	c := canonicaliser{file: file, verbatim: verbatim}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var docs []*Node
@@ -46,6 +47,9 @@ func parse(file string, data []byte, verbatim bool) ([]*Node, error) {
 		if err != nil {
 			if json.Valid(data) { // JSON has escapes that YAML lacks
 				n, err := FromJSON(data)
+				if err == nil {
+					n, err = c.node(n, 0)
+				}
 				return []*Node{n}, err
 			}
 			return nil, syntaxError(file, data, err)
@@ -69,6 +73,9 @@ var (
 )
 
 func syntaxError(file string, data []byte, err error) error {
+	if strings.Contains(err.Error(), "exceeded max depth") {
+		return diag.Errorf(diag.Pos{File: file}, "its nesting is %w of %d levels; flatten it", ErrLimit, maxDepth)
+	}
 	if at := templateAction.FindIndex(data); at != nil {
 		return diag.Errorf(diag.Pos{File: file, Line: 1 + bytes.Count(data[:at[0]], []byte("\n"))}, "%w (%v)", ErrTemplate, err)
 	}
@@ -90,9 +97,9 @@ func syntaxError(file string, data []byte, err error) error {
 }
 
 type canonicaliser struct {
-	file     string
-	verbatim bool
-	aliased  int
+	file                        string
+	verbatim                    bool
+	depth, aliased, aliasedSize int
 }
 
 func (c *canonicaliser) errorf(n *Node, format string, args ...any) error {
@@ -101,10 +108,9 @@ func (c *canonicaliser) errorf(n *Node, format string, args ...any) error {
 
 // node returns the canonical form of n, which lies below `aliases` aliases.
 func (c *canonicaliser) node(n *Node, aliases int) (out *Node, err error) {
-	if aliases > 0 {
-		if c.aliased++; c.aliased > maxAliasNodes || aliases > 100 {
-			return nil, c.errorf(n, "aliases refer to themselves or expand to more than %d values; write the values out", maxAliasNodes)
-		}
+	defer func() { c.depth-- }()
+	if err := c.enter(n, aliases > 0); err != nil {
+		return nil, err
 	}
 	switch n.Kind {
 	case yaml.AliasNode:

@@ -75,7 +75,14 @@ func (p *planner) keepLeaderElection() {
 	leases := func(granted []rules.Rule, verbs string) []rules.Rule {
 		return rules.Within(granted, rules.New("coordination.k8s.io", "leases", verbs))
 	}
+	leasing := slices.DeleteFunc(p.OfKind(kinds.ClusterRoleBinding, kinds.RoleBinding), func(binding *object.Object) bool {
+		granted, _ := p.Grants(binding)
+		return len(leases(granted, "patch update")) == 0
+	})
 	for _, account := range p.OfKind(kinds.ServiceAccount) {
+		if !slices.ContainsFunc(leasing, func(binding *object.Object) bool { return p.Binds(binding, account) }) {
+			continue
+		}
 		var home, wide, elsewhere []rules.Rule
 		var origins []object.Origin
 		for _, binding := range p.BindingsOf(account) {

@@ -34,7 +34,7 @@ func (p *planner) narrow(tier []*Entry, granted []rules.Rule) {
 	granted = rules.Drop(granted, settings.Drop, p.Catalog, p.dropped)
 	if settings.LimitClusterWrites {
 		var narrowed []string
-		if granted, narrowed = rules.LimitWrites(granted, p.guardedNames()); len(narrowed) > 0 {
+		if granted, narrowed = rules.LimitWrites(granted, p.guarded); len(narrowed) > 0 {
 			p.scope.Notef(role.Object.Pos, "%s: namespace scope limits update and patch on %s to this bundle's own; `namespaceScope: {limitClusterWrites: false}` lifts that",
 				role.Object.ID(), strings.Join(slices.Compact(slices.Sorted(slices.Values(narrowed))), ", "))
 		}

@@ -59,7 +59,7 @@ func (p *planner) addExtras() {
 }
 
 func (p *planner) servesController(service *object.Object) bool {
-	return slices.Contains(p.SelectedBy(service), p.Controller.Workload)
+	return bundle.Selects(service, object.Path{"spec", "selector"}, p.Controller.Workload.Namespace(), bundle.PodLabels(p.Controller.Workload))
 }
 
 func (p *planner) selecting(kind object.GroupKind, set labels.Set, path ...string) *Entry {

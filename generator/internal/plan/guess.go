@@ -15,7 +15,7 @@ func (l *linker) guess() {
 	if !l.Config.References.Guess {
 		return
 	}
-	if l.id.GroupKind == kinds.ConfigMap && l.feedsEnv() {
+	if l.id.GroupKind == kinds.ConfigMap && l.feedEnv[l.id.Name] {
 		for key, value := range object.Fields(l.tree, "data") {
 			l.guessValue(object.Path{"data", key}, key, "", value.Value)
 		}
@@ -45,18 +45,17 @@ func (l *linker) guess() {
 	}
 }
 
-// feedsEnv reports whether a container takes the ConfigMap's keys as variables.
-func (l *linker) feedsEnv() bool {
-	for _, workload := range bundle.Workloads(l.Objects) {
+// envSources returns the names of the ConfigMaps that give a container its variables.
+func (p *planner) envSources() map[string]bool {
+	names := map[string]bool{}
+	for _, workload := range bundle.Workloads(p.Objects) {
 		for _, c := range bundle.Containers(workload) {
-			if slices.ContainsFunc(object.Items(c.Node(), "envFrom"), func(from *object.Node) bool {
-				return object.Text(from, "configMapRef", "name") == l.id.Name
-			}) {
-				return true
+			for _, from := range object.Items(c.Node(), "envFrom") {
+				names[object.Text(from, "configMapRef", "name")] = true
 			}
 		}
 	}
-	return false
+	return names
 }
 
 // guessValue links one value. setting is the variable or flag that it is given to.

@@ -20,6 +20,7 @@ type named struct {
 // link finds the fields of every variant that depend on the install.
 func (p *planner) link() {
 	selectors := p.chooseSelectorLabels()
+	p.feedEnv = p.envSources()
 	for c := range caseCount {
 		names := p.index(c)
 		for _, e := range p.Entries {

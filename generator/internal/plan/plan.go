@@ -51,6 +51,8 @@ type Plan struct {
 	Extras Extras
 	// ScopeNotes are the notes that only concern namespace scope.
 	ScopeNotes []string
+
+	entries map[*object.Object]*Entry
 }
 
 // Entry is one object through all cases.
@@ -93,14 +95,16 @@ type planner struct {
 	report *diag.Report
 	// scope gathers the notes that only concern namespace scope.
 	scope   diag.Report
-	entries map[*object.Object]*Entry
 	taken   map[object.ID]bool
 	dropped map[string]bool
+	// feedEnv and guarded are envSources and guardedNames, which hold for every entry.
+	feedEnv map[string]bool
+	guarded map[kinds.Resource][]string
 }
 
 // New makes the plan. It returns nil if it reported an error.
 func New(b *bundle.Bundle, report *diag.Report) *Plan {
-	p := planner{Plan: &Plan{Bundle: b}, report: report, entries: map[*object.Object]*Entry{}, taken: map[object.ID]bool{}, dropped: map[string]bool{}}
+	p := planner{Plan: &Plan{Bundle: b, entries: map[*object.Object]*Entry{}}, report: report, taken: map[object.ID]bool{}, dropped: map[string]bool{}}
 	for _, mode := range b.Offer.Modes {
 		p.Cases = append(p.Cases, CaseOf(mode))
 	}
@@ -139,6 +143,9 @@ func New(b *bundle.Bundle, report *diag.Report) *Plan {
 	}
 	return p.Plan
 }
+
+// EntryOf returns the entry of one of the Bundle's objects, or nil.
+func (p *Plan) EntryOf(o *object.Object) *Entry { return p.entries[o] }
 
 // OffersNamespaceScope reports whether the service has a mode in namespace scope.
 func (p *Plan) OffersNamespaceScope() bool { return p.Cases[len(p.Cases)-1] != ClusterWide }

@@ -44,6 +44,7 @@ type use struct {
 
 func (p *planner) scopeClusterRoles() {
 	uses := map[*object.Object]use{}
+	p.guarded = p.guardedNames()
 	for _, binding := range p.OfKind(kinds.ClusterRoleBinding, kinds.RoleBinding) {
 		role := p.RoleOf(binding)
 		u := uses[role]

@@ -14,8 +14,8 @@ import (
 // Field is where a resource has its set.
 const Field object.FieldPath = "spec.managementPolicies"
 
-// actions are all that there are, in the order in which people list them.
-var actions = Set{Observe, Create, Update, Delete, LateInitialize, All}
+// Actions are all that there are, in the order in which people list them.
+var Actions = Set{Observe, Create, Update, Delete, LateInitialize, All}
 
 // ForResources are the sets that crossplane-runtime supports by default:
 // https://github.com/crossplane/crossplane-runtime/blob/4e7ed235/pkg/reconciler/managed/policies.go
@@ -36,8 +36,8 @@ var Legacy = map[string]Set{"FullControl": {All}, "ObserveOnly": {Observe}, "Orp
 // CheckActions returns an error if the set holds a word that is no action.
 func (s Set) CheckActions() error {
 	for _, action := range s {
-		if !slices.Contains(actions, action) {
-			return fmt.Errorf("unknown management policy %q%s", action, diag.Suggest(string(action), actions))
+		if !slices.Contains(Actions, action) {
+			return fmt.Errorf("unknown management policy %q%s", action, diag.Suggest(string(action), Actions))
 		}
 	}
 	return nil
@@ -45,7 +45,7 @@ func (s Set) CheckActions() error {
 
 // WithoutDelete returns the set that allows all that s does, but for Delete.
 func (s Set) WithoutDelete() Set {
-	return slices.DeleteFunc(slices.Clone(actions), func(a Action) bool { return a == All || a == Delete || !s.Allows(a) })
+	return slices.DeleteFunc(slices.Clone(Actions), func(a Action) bool { return a == All || a == Delete || !s.Allows(a) })
 }
 
 // Rules are Check in CEL, for a list's schema. A list that does not change passes,
@@ -55,12 +55,12 @@ func Rules(supported []Set, enum []string) []apiextensionsv1.ValidationRule {
 	var lists []string
 	for _, set := range supported {
 		if len(set) > 0 {
-			lists = append(lists, slices.DeleteFunc(slices.Clone(actions), func(a Action) bool { return !slices.Contains(set, a) }).cel())
+			lists = append(lists, slices.DeleteFunc(slices.Clone(Actions), func(a Action) bool { return !slices.Contains(set, a) }).cel())
 		}
 	}
-	tests := []string{fmt.Sprintf("size(self) == 0 || %s.filter(p, p in self) in [%s]", actions.cel(), strings.Join(lists, ", "))}
-	if len(enum) == 0 || slices.ContainsFunc(enum, func(word string) bool { return !slices.Contains(actions, Action(word)) }) {
-		tests = append(tests, fmt.Sprintf("sets.contains(%s, self)", actions.cel()))
+	tests := []string{fmt.Sprintf("size(self) == 0 || %s.filter(p, p in self) in [%s]", Actions.cel(), strings.Join(lists, ", "))}
+	if len(enum) == 0 || slices.ContainsFunc(enum, func(word string) bool { return !slices.Contains(Actions, Action(word)) }) {
+		tests = append(tests, fmt.Sprintf("sets.contains(%s, self)", Actions.cel()))
 	}
 	var rules []apiextensionsv1.ValidationRule
 	for _, test := range tests {

@@ -110,6 +110,7 @@ func Compact(rights []Rule) []Rule {
 		verbs[t] = append(verbs[t], r.Verbs...)
 	}
 	var rules []Rule
+	first := map[string]int{} // of each group's rules
 	for _, t := range slices.SortedFunc(maps.Keys(verbs), func(a, b target) int {
 		return slices.Compare([]string{a.url, a.group, a.resource, a.name}, []string{b.url, b.group, b.resource, b.name})
 	}) {
@@ -123,18 +124,22 @@ func Compact(rights []Rule) []Rule {
 		if t.name != "" {
 			rule.ResourceNames = []string{t.name}
 		}
-		other := slices.IndexFunc(rules, func(r Rule) bool {
+		if _, begun := first[t.group]; !begun {
+			first[t.group] = len(rules)
+		}
+		alike := rules[first[t.group]:]
+		other := slices.IndexFunc(alike, func(r Rule) bool {
 			sameNames := slices.Equal(r.ResourceNames, rule.ResourceNames)
 			sameResource := t.name != "" && len(r.ResourceNames) > 0 && slices.Equal(r.Resources, rule.Resources)
-			return slices.Equal(r.APIGroups, rule.APIGroups) && slices.Equal(r.Verbs, rule.Verbs) && (sameNames || sameResource)
+			return slices.Equal(r.Verbs, rule.Verbs) && (sameNames || sameResource)
 		})
 		switch {
 		case other < 0:
 			rules = append(rules, rule)
-		case slices.Equal(rules[other].ResourceNames, rule.ResourceNames):
-			rules[other].Resources = append(rules[other].Resources, t.resource)
+		case slices.Equal(alike[other].ResourceNames, rule.ResourceNames):
+			alike[other].Resources = append(alike[other].Resources, t.resource)
 		default:
-			rules[other].ResourceNames = append(rules[other].ResourceNames, t.name)
+			alike[other].ResourceNames = append(alike[other].ResourceNames, t.name)
 		}
 	}
 	return rules

@@ -26,7 +26,7 @@ func Split(rules []Rule, catalog *kinds.Catalog) Tiers {
 			return t.scopeOf(rule, resourceOf(group, resource), catalog) == kinds.Cluster
 		})
 		t.Namespaced = append(t.Namespaced, namespaced...)
-		t.Cluster = slices.Concat(t.Cluster, cluster, namedOut(rule, catalog))
+		t.Cluster = append(append(t.Cluster, cluster...), namedOut(rule, catalog)...)
 	}
 	t.Unknown = slices.Compact(slices.Sorted(slices.Values(t.Unknown)))
 	t.Wildcards = slices.Compact(slices.Sorted(slices.Values(t.Wildcards)))
@@ -102,7 +102,7 @@ func Live(rules []Rule, catalog *kinds.Catalog) (live []Rule, whole bool) {
 		// So does binding a ClusterRole there.
 		own = append(own, Within(dead, New(kinds.RBACGroup, "clusterroles", "bind"))...)
 		whole = whole && len(Missing(own, dead)) == 0
-		live = slices.Concat(live, rest, own)
+		live = append(append(live, rest...), own...)
 	}
 	return live, whole
 }

@@ -3,7 +3,6 @@
 package tmpl
 
 import (
-	"bytes"
 	"io/fs"
 	"maps"
 	"slices"
@@ -43,6 +42,7 @@ var functions = sync.OnceValue(func() template.FuncMap {
 		}
 		return values
 	}
+	bound(funcs)
 	return funcs
 })
 
@@ -60,6 +60,9 @@ func functionsIn(text string) template.FuncMap {
 
 // Render runs the template at the path. A missing key is an error.
 func Render(files fs.FS, path string, data any) ([]byte, error) {
+	if info, err := fs.Stat(files, path); err == nil && info.Size() > maxSize {
+		return nil, plain(path, errLarge)
+	}
 	text, err := fs.ReadFile(files, path)
 	if err != nil {
 		return nil, err
@@ -73,7 +76,8 @@ func Run(name, text string, data any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
+	var out budget
+	out.watch(t)
 	err = t.Execute(&out, data)
-	return out.Bytes(), err
+	return out.Bytes(), plain(name, err)
 }

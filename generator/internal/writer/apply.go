@@ -2,11 +2,13 @@ package writer
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +25,9 @@ const tempPrefix = ".bundle-gen-tmp-"
 // be locked it does not wait; each file is still replaced in one step.
 func Lock(ctx context.Context, dir string) (unlock func()) {
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	if runtime.GOOS == "windows" { // it locks only files
+		lock = flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("bundle-gen-%x.lock", sha256.Sum256([]byte(strings.ToLower(config.RealPath(dir)))))))
+	}
 	_, _ = lock.TryLockContext(ctx, 20*time.Millisecond)
 	return func() { _ = lock.Unlock() }
 }
@@ -91,15 +96,19 @@ func (c *Changes) removeStale() error {
 // removeLeftovers removes the temporary files of a run that was killed.
 func (c *Changes) removeLeftovers() {
 	dirs := map[string]bool{c.cfg.Path("."): true}
-	for _, path := range c.owned {
+	for _, path := range c.wanted {
 		dirs[filepath.Dir(c.cfg.Path(path))] = true
 	}
 	for dir := range dirs {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), tempPrefix) {
-				_ = os.Remove(filepath.Join(dir, entry.Name()))
-			}
+		removeTemps(dir)
+	}
+}
+
+func removeTemps(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), tempPrefix) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 }

@@ -79,6 +79,7 @@ func Publish(dir string, files format.Files, ours func(name string) bool) ([]str
 	earlier := released(dir, ours)
 	files, names = maps.Clone(files), append(names, ChecksumsName)
 	files[ChecksumsName] = sums
+	removeTemps(dir)
 	var s stage
 	defer s.discard()
 	for _, name := range names {

@@ -74,7 +74,7 @@ func (c *chart) addCustomResources() {
 
 // addDefaultConfig gives the default configuration's hook its values.
 func (c *chart) addDefaultConfig() {
-	if e := c.entryOf(c.plan.DefaultConfig); e != nil {
+	if e := c.plan.EntryOf(c.plan.DefaultConfig); e != nil {
 		c.guard(e, c.declare("defaultConfig.enabled", boolean, true, "Create "+e.Object.ID().String()+", which configures the controller, where it is absent. Helm never changes or deletes it."))
 		c.tie(object.Path{"defaultConfig", "spec"}, place{entry: e}, object.Path{"spec"}, mapShape, "Its spec, when it is created. Later, edit the resource itself.")
 	}

@@ -162,14 +162,6 @@ func (c *chart) edit(e *plan.Entry, change func(tree *object.Node)) {
 
 func (c *chart) guard(e *plan.Entry, condition string) { c.guards[e] = append(c.guards[e], condition) }
 
-// entryOf returns the entry of one of the Bundle's objects, or nil.
-func (c *chart) entryOf(o *object.Object) *plan.Entry {
-	if i := slices.IndexFunc(c.plan.Entries, func(e *plan.Entry) bool { return o != nil && e.Source == o }); i >= 0 {
-		return c.plan.Entries[i]
-	}
-	return nil
-}
-
 // helper returns a helper's quoted name. Such names are global across subcharts,
 // so ours start with the chart's.
 func (c *chart) helper(name string) string { return strconv.Quote(c.name + "." + name) }

@@ -37,7 +37,7 @@ func (c *chart) addOwnValues() {
 			c.tieOwnField(t, v, joined)
 		}
 		for _, o := range t.Switched {
-			c.guard(c.entryOf(o), read)
+			c.guard(c.plan.EntryOf(o), read)
 		}
 	}
 }
@@ -72,7 +72,7 @@ func schemaOf(t bundle.Tie) schema {
 }
 
 func (c *chart) tieOwnField(t bundle.Tie, v value, joined string) {
-	p, read := place{entry: c.entryOf(t.Object)}, reader(v.path)
+	p, read := place{entry: c.plan.EntryOf(t.Object)}, reader(v.path)
 	written := inline(call("toJson", read))
 	switch {
 	case t.AsText || t.Type == config.StringType:

@@ -12,7 +12,7 @@ import (
 
 // addAccount declares a workload's ServiceAccount, unless an earlier one shares it.
 func (c *chart) addAccount(prefix object.Path, workload *object.Object) {
-	e := c.entryOf(c.plan.AccountOf(workload))
+	e := c.plan.EntryOf(c.plan.AccountOf(workload))
 	if e == nil || c.accounts[e] != "" {
 		return
 	}

@@ -23,7 +23,7 @@ func (c *chart) addWebhooks() {
 		"timeoutSeconds": c.declare("webhooks.timeoutSeconds", seconds, nil, "How long the API server waits for a webhook. null keeps each webhook's own."),
 	}
 	for _, o := range configurations {
-		c.edit(c.entryOf(o), func(tree *object.Node) {
+		c.edit(c.plan.EntryOf(o), func(tree *object.Node) {
 			for _, hook := range object.Items(tree, "webhooks") {
 				for field, value := range values {
 					written := when(value, inline(call("toJson", value)))
@@ -53,10 +53,10 @@ func (c *chart) addCertificate() {
 	ca := c.declare("webhooks.caBundle", str, "", "The PEM text of the CA that signed the serving certificate, if cert-manager did not issue it.")
 	issued := call("not", c.include("ownCertificate"))
 	for _, o := range []*object.Object{serving.Issuer, serving.Certificate} {
-		c.guard(c.entryOf(o), issued)
+		c.guard(c.plan.EntryOf(o), issued)
 	}
 	for _, o := range serving.Callers {
-		c.edit(c.entryOf(o), func(tree *object.Node) {
+		c.edit(c.plan.EntryOf(o), func(tree *object.Node) {
 			inject := annotationsPath.At(bundle.InjectCA)
 			if from := object.Get(tree, inject...); from != nil {
 				object.Set(tree, when(issued, from), inject...)
@@ -76,7 +76,7 @@ func (c *chart) addCertificate() {
 			if !c.plan.Kept[object.ID{GroupKind: kinds.Secret, Name: serving.Secret}] {
 				name = c.pipeline(plan.Piece{Kind: plan.ObjectName, Value: serving.Secret})
 			}
-			c.edit(c.entryOf(workload), func(tree *object.Node) {
+			c.edit(c.plan.EntryOf(workload), func(tree *object.Node) {
 				object.Set(tree, quoted(c.asText(secret)+" | "+call("default", name)), volumes.Index(i).At("secret", "secretName")...)
 			})
 		}

@@ -63,7 +63,7 @@ func (c *chart) addWorkloads() {
 }
 
 func (c *chart) placeOf(container bundle.Container) place {
-	return place{c.entryOf(container.Workload), container.Path[:len(container.Path)-1], container.Name()}
+	return place{c.plan.EntryOf(container.Workload), container.Path[:len(container.Path)-1], container.Name()}
 }
 
 func (c *chart) tieAll(prefix object.Path, p place, values ...fieldValue) {
@@ -180,8 +180,8 @@ func (c *chart) configMapsOf(e *plan.Entry) []*plan.Entry {
 	var used []*plan.Entry
 	object.Walk(object.Get(e.Object.Root, kinds.PodSpec(e.Object.ID().GroupKind)...), func(path object.Path, n *object.Node) bool {
 		if len(path) > 0 && strings.HasPrefix(path[len(path)-1], "configMap") {
-			if o := c.plan.Find(kinds.ConfigMap, e.Object.Namespace(), object.Text(n, "name")); o != nil && slices.Contains(c.entries, c.entryOf(o)) && !slices.Contains(used, c.entryOf(o)) {
-				used = append(used, c.entryOf(o))
+			if o := c.plan.Find(kinds.ConfigMap, e.Object.Namespace(), object.Text(n, "name")); o != nil && slices.Contains(c.entries, c.plan.EntryOf(o)) && !slices.Contains(used, c.plan.EntryOf(o)) {
+				used = append(used, c.plan.EntryOf(o))
 			}
 		}
 		return true

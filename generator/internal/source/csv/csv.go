@@ -50,7 +50,7 @@ type reader struct {
 
 // IsBundle reports whether a folder looks like a bundle.
 func IsBundle(dir string) bool {
-	text, _ := os.ReadFile(filepath.Join(dir, "metadata", "annotations.yaml"))
+	text, _ := object.ReadFile(filepath.Join(dir, "metadata", "annotations.yaml"))
 	entries, _ := os.ReadDir(filepath.Join(dir, "manifests"))
 	return strings.Contains(string(text), olm.BundlePrefix) ||
 		slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.Contains(e.Name(), ".clusterserviceversion.") })
@@ -122,7 +122,7 @@ func (r *reader) readManifests() {
 // metadata returns a file of metadata/, or nil if the bundle lacks it.
 func (r *reader) metadata(name string) *object.Object {
 	file := filepath.Join(r.dir, "metadata", name)
-	text, _ := os.ReadFile(file)
+	text, _ := object.ReadFile(file)
 	docs, err := object.Parse(file, text)
 	r.report.Add(err)
 	return &object.Object{Root: append(docs, nil)[0], Pos: diag.Pos{File: file, Line: 1}}

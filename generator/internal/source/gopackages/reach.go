@@ -62,14 +62,14 @@ func (l *loading) partsOf(t typeName) (parts []typeName, err error) {
 	if !declared {
 		return nil, nil
 	}
+	if slices.ContainsFunc(d.file.Imports, func(i *ast.ImportSpec) bool { return i.Name.String() == "." }) {
+		return nil, errUnusual
+	}
 	followed := crd.Generator{}.CheckFilter()
 	ast.Inspect(d.spec.Type, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Ident:
 			parts = append(parts, typeName{t.in, n.Name})
-			for _, from := range importsNamed(d.file, ".") {
-				parts = append(parts, typeName{l.named(from), n.Name})
-			}
 		case *ast.SelectorExpr:
 			qualifier, _ := n.X.(*ast.Ident)
 			from := importsNamed(d.file, qualifier.String())
@@ -93,10 +93,8 @@ func importsNamed(file *ast.File, name string) []string {
 	for _, spec := range file.Imports {
 		switch path := importPath(spec); {
 		case spec.Name != nil && spec.Name.Name == name:
-			if likely = append(likely, path); name != "." {
-				return []string{path}
-			}
-		case spec.Name != nil || name == ".":
+			return []string{path}
+		case spec.Name != nil:
 		case likelyName(path) == name:
 			likely = append(likely, path)
 		case strings.Contains(path, "."):

@@ -1,6 +1,9 @@
 package manifests
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -63,9 +66,10 @@ func build(dir string) (docs []*object.Node, err error) {
 	if err != nil {
 		return nil, err
 	}
-	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), dir)
+	disk := &limitedDisk{FileSystem: filesys.MakeFsOnDisk()}
+	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(disk, dir)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(disk.refusal, err)
 	}
 	for _, resource := range built.Resources() {
 		data, err := resource.MarshalJSON()
@@ -80,3 +84,25 @@ func build(dir string) (docs []*object.Node, err error) {
 	}
 	return docs, nil
 }
+
+// limitedDisk holds the files that kustomize reads to our limits, since it has none.
+type limitedDisk struct {
+	filesys.FileSystem
+	refusal error
+}
+
+func (d *limitedDisk) ReadFile(path string) ([]byte, error) {
+	data, err := object.ReadFile(path)
+	// Only an anchor, deep nesting or many values make a file cost much more than its size.
+	if err == nil && (len(data) > 4<<20 || anchor.Match(data) || bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > 5000) {
+		if _, cause := object.Parse(path, data); errors.Is(cause, object.ErrLimit) {
+			err = cause
+		}
+	}
+	if errors.Is(err, object.ErrLimit) {
+		d.refusal = err
+	}
+	return data, err
+}
+
+var anchor = regexp.MustCompile(`&[\w-]+\s`)

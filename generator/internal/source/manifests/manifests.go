@@ -73,7 +73,9 @@ func expand(cfg *config.Config, entry string) ([]string, error) {
 		base, pattern = "/", pattern[1:]
 	}
 	paths, err := fs.Glob(os.DirFS(base), pattern)
-	paths = slices.DeleteFunc(paths, func(p string) bool { return filepath.Base(p) == config.FileName })
+	paths = slices.DeleteFunc(paths, func(p string) bool {
+		return filepath.Base(p) == config.FileName || filepath.Base(p) == config.SchemaFile
+	})
 	if err == nil && len(paths) == 0 {
 		err = errors.New("the pattern matches nothing; paths are relative to " + config.FileName)
 	}
@@ -83,17 +85,24 @@ func expand(cfg *config.Config, entry string) ([]string, error) {
 	return paths, err
 }
 
+// MaxObjects is the limit on one install.
+const MaxObjects = 10_000
+
 type reader struct {
 	report *diag.Report
 	// skipped are the folders that hold no manifests: the output and the templates.
 	skipped []string
 	visited []string
 	objects []*object.Object
+	size    int
+	// full is set once the limits are passed.
+	full bool
 }
 
 func (r *reader) read(path string) {
 	info, err := os.Stat(path)
 	switch {
+	case r.full:
 	case err != nil:
 		r.report.Add(err)
 	case info.IsDir():
@@ -101,9 +110,13 @@ func (r *reader) read(path string) {
 	case isKustomizationFile(path):
 		r.readKustomization(path)
 	default:
-		data, err := os.ReadFile(path)
+		data, err := object.ReadFile(path)
 		r.report.Add(err)
-		r.objects = append(r.objects, Parse(path, data, r.report)...)
+		r.objects, r.size = append(r.objects, Parse(path, data, r.report)...), r.size+len(data)
+	}
+	if !r.full && (len(r.objects) > MaxObjects || r.size > object.MaxSize) {
+		r.full = true
+		r.report.Errorf(diag.Pos{File: path}, "with this, the manifests are %w of %d objects or %d MiB; name fewer", object.ErrLimit, MaxObjects, object.MaxSize>>20)
 	}
 }
 

@@ -13,11 +13,11 @@ spec:
     singular: widget
   scope: Namespaced
   versions:
-  - name: v1alpha1
-    additionalPrinterColumns:
-    - name: Message
-      jsonPath: .status.message
+  - additionalPrinterColumns:
+    - jsonPath: .status.message
+      name: Message
       type: string
+    name: v1alpha1
     schema:
       openAPIV3Schema:
         description: Widget publishes a greeting in a ConfigMap of the same name.
@@ -43,7 +43,8 @@ spec:
             description: WidgetSpec is what a Widget should say.
             properties:
               greeting:
-                description: Greeting is the text to publish. {{ .Name }} stands for the Widget's name.
+                description: Greeting is the text to publish. {{ .Name }} stands for
+                  the Widget's name.
                 maxLength: 200
                 type: string
             required:
@@ -56,7 +57,8 @@ spec:
                 description: Message is the greeting, filled in.
                 type: string
               nodes:
-                description: Nodes is the size of the cluster. It is absent without cluster features.
+                description: Nodes is the size of the cluster. It is absent without
+                  cluster features.
                 format: int32
                 type: integer
             type: object

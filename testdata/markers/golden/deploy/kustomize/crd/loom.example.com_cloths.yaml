@@ -3,9 +3,9 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
-  name: cloths.loom.example.com
   annotations:
     cert-manager.io/inject-ca-from: loom-system/loom-webhook
+  name: cloths.loom.example.com
 spec:
   conversion:
     strategy: Webhook
@@ -37,6 +37,12 @@ spec:
               may reject unrecognized values.
               More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
             type: string
+          dye:
+            enum:
+            - "on"
+            - "off"
+            - "1.10"
+            type: string
           kind:
             description: |-
               Kind is a string value representing the REST resource this object represents.
@@ -47,12 +53,6 @@ spec:
             type: string
           metadata:
             type: object
-          dye:
-            enum:
-            - "on"
-            - "off"
-            - "1.10"
-            type: string
           threads:
             default: 2
             format: int32

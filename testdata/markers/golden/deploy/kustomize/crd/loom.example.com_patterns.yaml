@@ -25,6 +25,8 @@ spec:
               may reject unrecognized values.
               More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
             type: string
+          density:
+            type: number
           kind:
             description: |-
               Kind is a string value representing the REST resource this object represents.
@@ -35,8 +37,6 @@ spec:
             type: string
           metadata:
             type: object
-          density:
-            type: number
         required:
         - density
         type: object

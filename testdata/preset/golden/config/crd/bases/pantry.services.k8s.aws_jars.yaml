@@ -33,10 +33,10 @@ spec:
               In CamelCase.
               More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
             type: string
-          metadata:
-            type: object
           litres:
             type: number
+          metadata:
+            type: object
         type: object
     served: true
     storage: true

@@ -3,9 +3,9 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
-  name: stones.mill.example.com
   annotations:
     cert-manager.io/inject-ca-from: mill/serving
+  name: stones.mill.example.com
 spec:
   conversion:
     strategy: Webhook

@@ -8,6 +8,25 @@ import (
 	"golang.org/x/term"
 )
 
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// ANSI colours.
+const (
+	red    = 31
+	yellow = 33
+)
+
+// coloured leaves the text plain, but on a terminal that is known to take colours.
+func coloured(w io.Writer, colour int, text string) string {
+	if !isTerminal(w) || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "" {
+		return text
+	}
+	return fmt.Sprintf("\x1b[%dm%s\x1b[0m", colour, text)
+}
+
 // progress is a line at the bottom of a terminal. Elsewhere it prints nothing.
 type progress struct {
 	terminal io.Writer
@@ -15,7 +34,7 @@ type progress struct {
 }
 
 func newProgress(w io.Writer) *progress {
-	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+	if isTerminal(w) {
 		return &progress{terminal: w}
 	}
 	return &progress{terminal: io.Discard}

@@ -1,0 +1,105 @@
+package config
+
+import (
+	"reflect"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/condition"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/policy"
+)
+
+// SchemaFile is the copy of the schema that `init` writes beside the config.
+const SchemaFile = ".bundle-gen.schema.json"
+
+// schema is as much of JSON Schema as the config needs.
+type schema struct {
+	Version              string             `json:"$schema,omitempty"`
+	Title                string             `json:"title,omitempty"`
+	Type                 []string           `json:"type,omitempty"`
+	Enum                 []*string          `json:"enum,omitempty"`
+	Items                *schema            `json:"items,omitempty"`
+	Properties           map[string]*schema `json:"properties,omitempty"`
+	AdditionalProperties any                `json:"additionalProperties,omitempty"` // a schema, or false
+	Required             []string           `json:"required,omitempty"`
+	AnyOf                []*schema          `json:"anyOf,omitempty"`
+}
+
+func enum[Word ~string](words ...Word) *schema {
+	s := &schema{}
+	for _, word := range words {
+		s.Enum = append(s.Enum, new(string(word)))
+	}
+	s.Enum = append(s.Enum, nil)
+	return s
+}
+
+// Schema returns the JSON Schema of bundle-gen.yaml. It takes the forms that the
+// decoder does; what one key means for another is left to the config's checks.
+func Schema() ([]byte, error) {
+	root := schemaOf(reflect.TypeFor[Config]())
+	chartOnly := &schema{Type: root.Type, Properties: map[string]*schema{}, AdditionalProperties: false}
+	for _, key := range chartKeys {
+		chartOnly.Properties[key] = root.Properties[key]
+	}
+	root.Properties["chartOnly"], root.Properties["apiVersion"], root.Properties["preset"] = chartOnly, enum(APIVersion), enum(Presets()...)
+	root.Version, root.Title, root.Type = "http://json-schema.org/draft-07/schema#", FileName, []string{"object"}
+	root.AnyOf = []*schema{
+		{Required: []string{"apiVersion", "name", "sources"}}, {Required: []string{"extends"}}, {Required: []string{"preset", "name"}},
+		{Required: []string{"apiVersion", "sources"}, Properties: map[string]*schema{"sources": {Required: []string{"olm"}}}},
+	}
+	return object.IndentedJSON(object.From(root))
+}
+
+func schemaOf(t reflect.Type) *schema {
+	switch reflect.Zero(t).Interface().(type) {
+	case *object.Node:
+		return &schema{}
+	case *condition.Condition, Folder:
+		return &schema{Type: []string{"string", "boolean", "null"}}
+	case install.Mode:
+		return enum(install.Modes...)
+	case install.Scope:
+		return enum(install.ClusterScope, install.NamespaceScope)
+	case kinds.Scope:
+		return enum(kinds.Cluster, kinds.Namespaced)
+	case policy.Action:
+		return enum(policy.Actions...)
+	case Certificates:
+		return enum(certificateChoices...)
+	case Naming:
+		return enum(namings...)
+	case Placement:
+		return enum(placements...)
+	case Reach:
+		return enum(reaches...)
+	case Tier:
+		return enum(tiers...)
+	case ValueType:
+		return enum(valueTypes...)
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		return schemaOf(t.Elem())
+	case reflect.Struct:
+		s := &schema{Type: []string{"object", "null"}, Properties: map[string]*schema{}, AdditionalProperties: false}
+		for i, key := range keysOf(t) {
+			s.Properties[key] = schemaOf(t.Field(i).Type)
+		}
+		return s
+	case reflect.Map:
+		return &schema{Type: []string{"object", "null"}, AdditionalProperties: schemaOf(t.Elem())}
+	case reflect.Slice:
+		item := schemaOf(t.Elem())
+		if item.Properties != nil {
+			return &schema{Type: []string{"array", "null"}, Items: item}
+		}
+		return &schema{AnyOf: []*schema{{Type: []string{"array"}, Items: item}, item}} // one item needs no brackets
+	case reflect.Bool:
+		return &schema{Type: []string{"boolean", "null"}}
+	case reflect.Int:
+		return &schema{Type: []string{"integer", "null"}}
+	}
+	return &schema{Type: []string{"string", "number", "boolean", "null"}} // a scalar keeps its text
+}

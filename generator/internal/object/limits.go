@@ -1,0 +1,68 @@
+package object
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+)
+
+// The limits on one file. docs/limits.md repeats them.
+const (
+	MaxSize = 64 << 20
+	// maxValues bounds lines and commas, since a value takes far more memory than text.
+	maxValues     = 3_000_000
+	maxDepth      = 200
+	maxAliasNodes = 100_000
+)
+
+// ErrLimit marks input that is past a limit.
+var ErrLimit = errors.New("past the limit")
+
+// ReadFile is os.ReadFile for input, which may be no larger than MaxSize.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err == nil && info.Size() > MaxSize {
+		return nil, tooLarge(path)
+	}
+	return ReadAll(path, file)
+}
+
+// ReadAll is ReadFile for a stream. The name is for messages.
+func ReadAll(name string, r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if len(data) > MaxSize {
+		return nil, tooLarge(name)
+	}
+	return data, err
+}
+
+func tooLarge(name string) error {
+	return diag.Errorf(diag.Pos{File: name}, "its size is %w of %d MiB; split it", ErrLimit, MaxSize>>20)
+}
+
+func checkDensity(file string, data []byte) error {
+	if bytes.Count(data, []byte("\n"))+bytes.Count(data, []byte(",")) > maxValues {
+		return diag.Errorf(diag.Pos{File: file}, "its lines and commas are %w of %d; split it", ErrLimit, maxValues)
+	}
+	return nil
+}
+
+// enter counts a node against the limits, before it is copied.
+func (c *canonicaliser) enter(n *Node, aliased bool) error {
+	if c.depth++; c.depth > maxDepth {
+		return c.errorf(n, "its nesting is %w of %d levels, or an alias refers to itself; flatten it", ErrLimit, maxDepth)
+	}
+	if aliased {
+		if c.aliased, c.aliasedSize = c.aliased+1, c.aliasedSize+len(n.Value); c.aliased > maxAliasNodes || c.aliasedSize > MaxSize {
+			return c.errorf(n, "its aliases expand %w of %d values or %d MiB; write the values out", ErrLimit, maxAliasNodes, MaxSize>>20)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,48 @@
+package object
+
+import (
+	"bytes"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+)
+
+// FuzzParse holds that what we write reads back as the same data, here and in kubectl.
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"a: &x {b: [1, 1.50, yes, '0o7', ~]}\nc: {<<: *x}", `{"a": "\ud83d\ude00\n", "b": 1e3}`, "\ufeffa: |+\n  b\n\n---\n- !!binary YQ=="} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		docs, _ := Parse("fuzz", data)
+		for _, doc := range docs {
+			if !IsMap(doc) {
+				continue
+			}
+			text, err := YAML(doc)
+			if err != nil {
+				continue
+			}
+			again, err := Parse("again", text)
+			if err != nil || !bytes.Equal(JSON(again[0]), JSON(doc)) {
+				t.Fatalf("%s reads back otherwise from %q: %v", JSON(doc), text, err)
+			}
+			asJSON, err := yaml.YAMLToJSON(text)
+			if theirs, _ := FromJSON(asJSON); err != nil || !bytes.Equal(JSON(theirs), JSON(doc)) {
+				t.Fatalf("kubectl reads %q as %s, and not as %s: %v", text, asJSON, JSON(doc), err)
+			}
+		}
+	})
+}
+
+func FuzzFieldPath(f *testing.F) {
+	f.Add("spec.refs[0].name")
+	f.Fuzz(func(t *testing.T, text string) {
+		path, root := FieldPath(text), Map()
+		if items, _ := path.Items(); path.Valid() && items == "" {
+			path.Put(root, String("x"))
+			if !bytes.Contains(JSON(root), []byte(`"x"`)) {
+				t.Errorf("%s gives %s", text, JSON(root))
+			}
+		}
+	})
+}

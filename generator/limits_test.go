@@ -1,0 +1,81 @@
+package generator_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/bundle-gen/bundle-gen/generator"
+	"github.com/bundle-gen/bundle-gen/internal/fixture"
+)
+
+func TestInputPastALimitIsRefused(t *testing.T) {
+	laughs := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	for i := 1; i < 12; i++ {
+		laughs += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
+	}
+	for text, message := range map[string]string{
+		laughs: "its aliases expand past the limit",
+		"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 100) + "]": "its aliases expand past the limit",
+		"a: &a [*a]": "an alias refers to itself",
+		"a: " + strings.Repeat("[", 6000) + strings.Repeat("]", 6000): "its nesting is past the limit of 200",
+		"a: " + strings.Repeat("[", 100_000):                          "its nesting is past the limit of 200",
+		"a: [" + strings.Repeat("1,", 3_000_001) + "]":                "its lines and commas are past the limit",
+		"": "its size is past the limit of 64 MiB",
+	} {
+		for _, file := range []string{"bundle-gen.yaml", "install.yaml", "base/objects.yaml"} {
+			dir := fixture.Folder(t, map[string]string{
+				"bundle-gen.yaml": strings.Replace(baseConfig, "install.yaml", "install.yaml, base", 1), "install.yaml": account,
+				"base/kustomization.yaml": "resources: [objects.yaml]", "base/objects.yaml": account,
+			})
+			if fixture.Write(t, dir+"/"+file, text); text == "" {
+				fixture.Must(t, os.Truncate(dir+"/"+file, 1<<40))
+			}
+			_, err := generator.Generate(t.Context(), dir, generator.GenerateOptions{})
+			contains(t, fmt.Sprint(err), file, message)
+		}
+	}
+	failsCleanly(t, service(t, "", strings.Repeat(account+"\n---\n", 10_000)), "past the limit of 10000 objects")
+}
+
+func TestTemplatesAreBoundedAndSealed(t *testing.T) {
+	const endless, large = "loops or recurses past the limit", "makes a value past the limit"
+	for text, message := range map[string]string{
+		`[[ define "a" ]][[ template "a" ]][[ end ]][[ template "a" ]]`:                 "template",
+		`[[ range 1000000000000 ]][[ end ]]`:                                            endless,
+		`[[ range 1000 ]][[ range 1000 ]][[ if false ]][[ end ]][[ end ]][[ end ]]`:     endless,
+		`[[ define "a" ]][[ template "a" (print . .) ]][[ end ]][[ template "a" "x" ]]`: large,
+		`[[ $s := "x" ]][[ range 99 ]][[ $s = print $s $s ]][[ end ]]`:                  large,
+		`[[ $l := list ]][[ range 99 ]][[ $l = list $l $l ]][[ end ]][[ toJson $l ]]`:   large,
+		`[[ $d := dict ]][[ set $d "a" $d | print ]]`:                                   large,
+		`[[ range 999 ]][[ repeat 1000000 "x" ]][[ end ]]`:                              large,
+		`[[ repeat 99999999999 "x" ]]`:                                                  large,
+		`[[ until 99999999999 ]]`:                                                       large,
+		`[[ seq 1 99999999999 ]]`:                                                       large,
+		`[[ indent 99999999999 "x" ]]`:                                                  large,
+		`[[ $s := repeat 999999 "x" ]][[ replace "x" $s $s ]]`:                          large,
+		`[[ env "HOME" ]]`: `"env" not defined`, `[[ expandenv "$HOME" ]]`: `"expandenv" not defined`, `[[ getHostByName "localhost" ]]`: `"getHostByName" not defined`,
+	} {
+		dir := service(t, "templates: own\n")
+		fixture.Write(t, dir+"/own/objects/o.yaml", text)
+		failsCleanly(t, dir, "objects/o.yaml", message)
+	}
+}
+
+func TestKustomizePluginsStayOff(t *testing.T) {
+	failsCleanly(t, fixture.Folder(t, map[string]string{
+		"bundle-gen.yaml":         strings.Replace(baseConfig, "install.yaml", "base", 1),
+		"base/kustomization.yaml": "generators: [plugin.yaml]",
+		"base/plugin.yaml":        `{apiVersion: example.com/v1, kind: Plugin, metadata: {name: p, annotations: {config.kubernetes.io/function: "exec: {path: ./absent}"}}}`,
+	}), "external plugins disabled")
+}
+
+func TestAnObjectsNameCannotLeadOutOfTheOutput(t *testing.T) {
+	dir := service(t, "", controller, `{apiVersion: example.com/v1, kind: ../../../Up, metadata: {name: '..\..\..\up:*?'}}`, role("'..up'", rule("", "pods", "get")))
+	for _, path := range generate(t, dir).Written {
+		if path != ".bundle-gen-files" && !strings.HasPrefix(path, "deploy/helm/") && !strings.HasPrefix(path, "deploy/kustomize/") || strings.ContainsAny(path, `\:*?`) {
+			t.Errorf("wrote %s", path)
+		}
+	}
+}
