@@ -51,7 +51,7 @@ func documented(t *testing.T, script string) shell {
 			for to in config/default config/overlays/release; do mkdir $to; bundle-gen render >$to/all.yaml; echo 'resources: [all.yaml]' >$to/kustomization.yaml; done`)
 	}
 	for path, text := range map[string]string{
-		"my-values.yaml": "", "ca.crt": "-", "kinds.yaml": documentedKinds, "cluster.yaml": "{apiVersion: example.com/v1, kind: AppCatalog, metadata: {name: a}}",
+		"my-values.yaml": "", "ca.crt": "-----BEGIN CERTIFICATE-----\n-----END CERTIFICATE-----\n", "kinds.yaml": documentedKinds, "cluster.yaml": "{apiVersion: example.com/v1, kind: AppCatalog, metadata: {name: a}}",
 		"extension.yaml": "{apiVersion: olm.operatorframework.io/v1, kind: ClusterExtension, spec: {namespace: ops}}",
 	} {
 		fixture.Write(t, filepath.Join(sh.dir, path), text)

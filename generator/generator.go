@@ -41,7 +41,7 @@ func read(ctx context.Context, dir string, overrides config.Overrides, report *d
 	var reading sync.WaitGroup
 	reading.Go(func() { s.marked = markers.Read(ctx, cfg, &ofGo) })
 	bundled, given := csv.Read(cfg, report)
-	s.objects = append(bundled, manifests.Read(cfg, report)...)
+	s.objects = slices.Concat(bundled, manifests.Read(cfg, report))
 	reading.Wait()
 	if report.Merge(&ofGo); report.Failed() {
 		return nil
@@ -70,7 +70,7 @@ func (s *sources) copy() *sources {
 
 // plan uses the sources up. It returns nil if it reported an error.
 func (s *sources) plan(cfg *config.Config, report *diag.Report) *plan.Plan {
-	objects := append(s.objects, custom.Read(cfg, report)...)
+	objects := slices.Concat(s.objects, custom.Read(cfg, report))
 	if report.Failed() {
 		return nil
 	}

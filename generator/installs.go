@@ -89,6 +89,9 @@ func (o RenderOptions) render(p *plan.Plan, report *diag.Report) *rendered.Insta
 	if o.Config != "" {
 		e.Into(&request)
 	}
+	if e.Empty {
+		report.Notef(diag.Pos{}, "the file of --config is empty, which OLM takes for no config; check the command that wrote it")
+	}
 	in, err := p.Offer.Resolve(request)
 	if err == nil && o.AggregatedRoles && !p.Offers(install.AggregatedRoles) {
 		err = errors.New("--aggregated-roles gives access to the service's CRDs, and it has none; leave the flag out")

@@ -67,7 +67,7 @@ func TestPresetTakesARepositoryOver(t *testing.T) {
 	}
 	_, err := generator.Init(t.Context(), dir, generator.InitOptions{})
 	fixture.Must(t, err)
-	fixture.Equal(t, "the config", fixture.Read(t, dir, "bundle-gen.yaml"), "apiVersion: bundle-gen/v1\nname: pantry\npreset: ack\nversion: \"4.5.6\"\n")
+	fixture.Equal(t, "the config", fixture.Read(t, dir, "bundle-gen.yaml"), "# yaml-language-server: $schema=.bundle-gen.schema.json\napiVersion: bundle-gen/v1\nname: pantry\npreset: ack\nversion: \"4.5.6\"\n")
 	failsCleanly(t, dir, "Chart.yaml: bundle-gen did not write this file")
 
 	result, err := generator.Generate(t.Context(), dir, generator.GenerateOptions{Force: true})

@@ -99,12 +99,14 @@ func TestRandomRBACHasParityInHelm(outer *testing.T) {
 		outer.Skip("no helm on the PATH; `make tools` installs it")
 	}
 	fixture.Check(outer, func(t *rapid.T) {
-		dir := service(outer, watchEnv, randomRBAC(t)...)
+		dir := service(outer, watchEnv+"installModes: [AllNamespaces, OwnNamespace, SingleNamespace, MultiNamespace]", randomRBAC(t)...)
 		generate(outer, dir)
 		options := rapid.SampledFrom([]generator.RenderOptions{clusterWide, inOps(), inOps("far"), inOps("ops", "a", "far")}).Draw(t, "install")
 		out, err := exec.Command("helm", "template", "it", dir+"/deploy/helm", "-n", "ops", "--set", "installScope="+cmp.Or(options.InstallScope, "cluster"),
-			"--set", "watchNamespace="+strings.Join(options.WatchNamespaces, `\,`)).Output()
-		fixture.Must(t, err)
+			"--set", "watchNamespace="+strings.Join(options.WatchNamespaces, `\,`)).CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
 		fixture.Parity(t, "the chart", fixture.Parse(t, out), render(outer, dir, options))
 	})
 }

@@ -76,11 +76,12 @@ func TestAFullDiskOrAReadOnlyFolderChangesNothing(t *testing.T) {
 	before, after := changing(t)
 	// A limit on a file's size fails a write halfway, as a full disk does.
 	scripts := []string{"ulimit -f 16; exec bundle-gen generate"}
-	if os.Getuid() != 0 {
+	switch {
+	case os.Getuid() != 0:
 		scripts = append(scripts, "chmod a-w deploy/kustomize/controller; bundle-gen generate")
-	} else if exec.Command("setpriv", "--bounding-set=-dac_override", "true").Run() == nil {
+	case exec.Command("setpriv", "--bounding-set=-dac_override", "true").Run() == nil:
 		scripts = append(scripts, "chmod a-w deploy/kustomize/controller; setpriv --bounding-set=-dac_override bundle-gen generate")
-	} else {
+	default:
 		t.Run("read-only", func(t *testing.T) { t.Skip("root may write anywhere") })
 	}
 	for _, script := range scripts {

@@ -61,7 +61,7 @@ func asText(e *Explanation) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func asMarkdown(e *Explanation) ([]byte, error) {
+func asMarkdown(e *Explanation) ([]byte, error) { //nolint:unparam // it is one of Formats
 	out := fmt.Appendf(nil, "## %s\n", e.title())
 	e.tables(func(subject string, rows [][]string) {
 		out = fmt.Appendf(out, "\n### %s\n\n%s", format.Markdown(subject), format.Table([]string{"Resource", "Verbs", "Namespaces", "From"}, rows))
@@ -77,7 +77,7 @@ func asMarkdown(e *Explanation) ([]byte, error) {
 }
 
 // asMermaid draws subjects, bindings and roles, each in a box for its namespace.
-func asMermaid(e *Explanation) ([]byte, error) {
+func asMermaid(e *Explanation) ([]byte, error) { //nolint:unparam // it is one of Formats
 	type node struct{ namespace, label, shape string }
 	var nodes []node
 	id := func(n node) string {

@@ -22,6 +22,8 @@ const watchKey = "watchNamespace"
 
 // Extension is a checked ClusterExtension.
 type Extension struct {
+	// Empty is set for a file with nothing in it.
+	Empty bool
 	// Name is empty for an inline config alone.
 	Name, Namespace string
 	// Watch is empty for all namespaces.
@@ -51,7 +53,7 @@ func Read(file string, data []byte, offer install.Offer, namespace string) (*Ext
 		return nil, diag.Errorf(diag.Pos{File: file, Line: docs[1].Line}, "a second configuration; --config takes one ClusterExtension, or its inline config")
 	}
 	r := reading{doc: &object.Object{Root: append(docs, nil)[0], Pos: diag.Pos{File: file, Line: 1}}, offer: offer}
-	r.Namespace = cmp.Or(namespace, offer.Namespace)
+	r.Namespace, r.Empty = cmp.Or(namespace, offer.Namespace), len(docs) == 0
 	var inline object.Path
 	if isExtension(r.doc.Root) {
 		inline = r.readExtension(namespace)

@@ -23,7 +23,7 @@ func (f Finding) Text() string {
 	return text
 }
 
-func asText(findings []Finding) ([]byte, error) {
+func asText(findings []Finding) ([]byte, error) { //nolint:unparam // it is one of Formats
 	var out []byte
 	for _, f := range findings {
 		out = fmt.Appendf(out, "%s: %s [%s] %s\n    remedy: %s\n", f.Pos, f.Severity, f.Rule, f.Text(), f.Remedy)
@@ -50,7 +50,7 @@ func asJSON(findings []Finding) ([]byte, error) {
 }
 
 // asAnnotations writes GitHub's workflow commands, which have escapes of their own.
-func asAnnotations(findings []Finding) ([]byte, error) {
+func asAnnotations(findings []Finding) ([]byte, error) { //nolint:unparam // it is one of Formats
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer(":", "%3A", ",", "%2C")
 	var out []byte

@@ -74,6 +74,11 @@ func scan(file string, use func(text []byte) error) error {
 	return errors.Join(err, f.Close())
 }
 
+// smallFile is the size below which a file costs nothing to parse, so that a slip in it is reported.
+const smallFile = 1 << 10
+
+var everyFile = []string{""}
+
 // readRoot parses the files with markers, unless the package is an API's, which
 // reach reads whole.
 func (l *loading) readRoot(p *pkg) error {
@@ -81,7 +86,7 @@ func (l *loading) readRoot(p *pkg) error {
 	var marked []string
 	for _, file := range p.GoFiles {
 		if err := scan(file, func(text []byte) error {
-			if p.isAPI = p.isAPI || holds(text, "+groupName"); holds(text, markerSigns[0]) {
+			if p.isAPI = p.isAPI || holds(text, "+groupName"); holds(text, markerSigns[0]) || len(text) < smallFile {
 				marked = append(marked, file)
 			}
 			return l.ctx.Err()
@@ -92,7 +97,7 @@ func (l *loading) readRoot(p *pkg) error {
 	if p.isAPI {
 		return nil
 	}
-	return l.parse(p, marked, markerSigns)
+	return l.parse(p, marked, everyFile)
 }
 
 // readTypes parses all that a package's types can depend on.
@@ -107,7 +112,11 @@ func (l *loading) readTypes(p *pkg) error {
 			p.err = errUnusual
 			return
 		}
-		p.err = l.parse(p, p.GoFiles, slices.Concat(markerSigns, typeSigns, []string{"\nconst "}))
+		signs := slices.Concat(markerSigns, typeSigns, []string{"\nconst "})
+		if p.isAPI {
+			signs = everyFile
+		}
+		p.err = l.parse(p, p.GoFiles, signs)
 		p.declared = map[string]declaration{}
 		for _, file := range p.Syntax {
 			for _, decl := range file.Decls {
