@@ -145,32 +145,40 @@ func TestBadGo(t *testing.T) {
 	}
 }
 
-// TestSameAsControllerGen compares with controller-gen itself, on the example and
+// TestSameAsControllerGen compares with controller-gen itself, on our own services and
 // on the checkouts that BUNDLE_GEN_CHECKOUTS lists.
 func TestSameAsControllerGen(t *testing.T) {
-	if _, err := exec.LookPath("controller-gen"); err != nil {
-		t.Skip("no controller-gen v0.23 on the PATH")
-	}
+	controllerGen, err := exec.Command("go", "tool", "-C", fixture.Root("hack", "bench", "controller-gen"), "-n", "controller-gen").Output()
+	fixture.Must(t, err)
 	checkouts := filepath.SplitList(os.Getenv("BUNDLE_GEN_CHECKOUTS"))
 	if len(checkouts) == 0 {
-		t.Log("only the example; BUNDLE_GEN_CHECKOUTS can list controllers' checkouts")
+		t.Log("only our own services; BUNDLE_GEN_CHECKOUTS can list controllers' checkouts")
 	}
-	for _, checkout := range append(checkouts, fixture.Root("examples", "widget-controller")) {
+	for _, checkout := range append(checkouts, fixture.Root("examples", "widget-controller"), fixture.Large(t, 2)) {
 		t.Run(filepath.Base(checkout), func(t *testing.T) {
 			out := t.TempDir()
-			cmd := exec.Command("controller-gen", "crd:allowDangerousTypes=true", "rbac:roleName=r", "paths=./...", "output:dir="+out)
+			cmd := exec.Command(strings.TrimSpace(string(controllerGen)), "crd:allowDangerousTypes=true", "rbac:roleName=r", "paths=./...", "output:dir="+out)
 			cmd.Dir = checkout
 			if text, err := cmd.CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, text)
 			}
 			theirs := fixture.Parse(t, []byte(strings.Join(slices.Collect(maps.Values(fixture.Tree(t, out))), "")))
-			ours := render(t, fixture.Folder(t, map[string]string{"bundle-gen.yaml": goConfig + "sources: {go: ['" + checkout + "/...']}\n"}), clusterWide)
+			dir := fixture.Folder(t, map[string]string{"bundle-gen.yaml": goConfig + "sources: {go: ['" + checkout + "/...']}\n"})
+			ours := render(t, dir, clusterWide)
+			generate(t, dir)
 
 			fixture.Equal(t, "CRDs", ours.OfKind("CustomResourceDefinition").Keys(), theirs.OfKind("CustomResourceDefinition").Keys())
-			for _, o := range theirs.OfKind("CustomResourceDefinition") {
-				for _, key := range []string{"versions", "names", "scope"} {
-					fixture.Equal(t, fixture.Key(o), fixture.At(ours.Get(t, fixture.Key(o)), "spec", key), fixture.At(o, "spec", key))
+			for name, text := range fixture.Tree(t, out) {
+				if name == "role.yaml" {
+					continue
 				}
+				_, got, _ := strings.Cut(fixture.Read(t, dir, "deploy/kustomize/crd", name), "\n")
+				if strings.Contains(got, "\n  conversion:") { // controller-gen leaves that to a patch
+					_, got, _ = strings.Cut(got, "\n  group:")
+					_, text, _ = strings.Cut(text, "\n  group:")
+				}
+				text = strings.Replace(text, "    controller-gen.kubebuilder.io/version: v0.23.0\n", "", 1)
+				fixture.Equal(t, "the bytes of "+name, got, strings.Replace(text, "  annotations:\n  name:", "  name:", 1))
 			}
 			want := append(theirs, fixture.Parse(t, []byte(stream(binding("b", "ClusterRole/r", ourSubject))))...).Rules(t, "app", "")
 			if got := ours.Rules(t, "app", ""); len(want) == 0 || len(fixture.Beyond(got, want))+len(fixture.Beyond(want, got)) > 0 {

@@ -26,7 +26,7 @@ const (
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
 func main() {
-	deferCollection()
+	paceCollector()
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A command has a moment to remove its temporary files. Being cut off harms nothing.
 	context.AfterFunc(ctx, func() { time.Sleep(300 * time.Millisecond); os.Exit(int(exitInterrupted)) })

@@ -5,21 +5,28 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// firstCollection is the memory below which collecting garbage only costs time.
-const firstCollection = 72 << 20
+// smallMemory is the size below which collecting garbage only costs time.
+const smallMemory = 76 << 20
 
-// deferCollection holds the collector back until the first collection is due, and
-// then lets it work as usual, unless the user has set its pace.
-func deferCollection() {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
+// paceCollector collects only at smallMemory, until the live heap takes half of
+// that. It leaves a pace that the user has set alone.
+func paceCollector() {
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(smallMemory)
+		watchHeap(debug.SetGCPercent(-1))
+	}
+}
+
+// watchHeap runs again after each collection, until it restores the usual pace.
+func watchHeap(usual int) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	if metrics.Read(live); live[0].Value.Uint64() < smallMemory/2 {
+		runtime.AddCleanup(new([32]byte), watchHeap, usual)
 		return
 	}
-	usual := debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(firstCollection)
-	runtime.AddCleanup(new([32]byte), func(percent int) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}, usual)
+	debug.SetGCPercent(usual)
+	debug.SetMemoryLimit(math.MaxInt64)
 }

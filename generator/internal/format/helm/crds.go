@@ -106,23 +106,31 @@ func ReleaseSize(files format.Files) int {
 	if files.Size() < ReleaseLimit/4 { // not even text that does not compress gets near
 		return 0
 	}
-	if compressedSize(files, gzip.BestSpeed) < ReleaseLimit*8/10 { // quick, and too high
+	var plain, stored [][]byte
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		plain = append(plain, files[name])
+	}
+	// A release holds the text once, and once in base64, which compresses up to four times worse.
+	if 5*compressedSize(plain, gzip.BestSpeed) < ReleaseLimit*8/10 {
 		return 0
 	}
-	return compressedSize(files, gzip.DefaultCompression)
+	for _, text := range plain {
+		stored = append(stored, base64.StdEncoding.AppendEncode(nil, text))
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if strings.HasPrefix(name, "templates/") {
+			stored = append(stored, files[name])
+		}
+	}
+	return compressedSize(stored, gzip.DefaultCompression)
 }
 
-func compressedSize(files format.Files, level int) int {
+// compressedSize is that of the texts in gzip, in base64.
+func compressedSize(texts [][]byte, level int) int {
 	var compressed bytes.Buffer
 	stream, _ := gzip.NewWriterLevel(&compressed, level) // the level is one of its own
-	names := slices.Sorted(maps.Keys(files))
-	for _, name := range names {
-		_, _ = stream.Write(base64.StdEncoding.AppendEncode(nil, files[name]))
-	}
-	for _, name := range names {
-		if strings.HasPrefix(name, "templates/") {
-			_, _ = stream.Write(files[name])
-		}
+	for _, text := range texts {
+		_, _ = stream.Write(text)
 	}
 	_ = stream.Close() // writing to memory cannot fail
 	return base64.StdEncoding.EncodedLen(compressed.Len())

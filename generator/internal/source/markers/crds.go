@@ -46,11 +46,14 @@ func (s *reading) crds() []*object.Object {
 }
 
 // prepare does on all cores what the parser would do on one: checking the APIs'
-// types, and collecting the markers of the packages that they use.
+// types, and collecting the markers of the packages. It does so for those that
+// the quick loader has parsed.
 func (s *reading) prepare() {
 	steps := []func(){func() {
-		for _, api := range s.apis {
-			s.checker.Check(api)
+		for _, root := range s.roots {
+			if len(root.Syntax) > 0 && root.TypesInfo == nil {
+				s.checker.Check(root)
+			}
 		}
 	}}
 	seen := map[*loader.Package]bool{}
@@ -63,8 +66,8 @@ func (s *reading) prepare() {
 			}
 		}
 	}
-	for _, api := range s.apis {
-		visit(api)
+	for _, root := range s.roots {
+		visit(root)
 	}
 	parallel.Map(steps, func(step func()) bool { step(); return true })
 }

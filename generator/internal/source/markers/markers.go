@@ -73,12 +73,12 @@ func (s *reading) generate() *Result {
 	for _, g := range []genall.Generator{crds, roles, webhooks} {
 		s.report.Add(g.RegisterMarkers(s.collector.Registry))
 	}
+	s.checker = &loader.TypeChecker{NodeFilters: []loader.NodeFilter{crds.CheckFilter()}}
+	s.prepare()
 	s.inspect()
 	if s.reportErrors() || s.report.Failed() {
 		return nil
 	}
-	s.checker = &loader.TypeChecker{NodeFilters: []loader.NodeFilter{crds.CheckFilter()}}
-	s.prepare()
 	return &Result{CRDs: s.crds(), Roles: s.run(roles), Webhooks: s.run(webhooks), Hubs: s.hubs, APIs: s.declared}
 }
 
