@@ -120,7 +120,7 @@ func TestKymaModulesInstall(t *testing.T) {
 	for name, module := range modules {
 		t.Run(name, func(t *testing.T) {
 			c, dir := c.in(t), module(t)
-			c.run("bundle-gen", "generate", dir, "--version", "1.0.0-rc1", "--image", "example.com/operator")
+			c.run("bundle-gen", "generate", dir, "--version", "9.0.0-rc1", "--image", "example.com/operator")
 			file := func(name string) string { return filepath.Join(dir, "deploy", "kyma", name) }
 			_, _, _ = c.try("kubectl", "apply", "--server-side", "-f", file("manifest.yaml")) // a custom resource needs a second pass
 			c.awaitCRDs()

@@ -109,3 +109,11 @@ func TestWhatKymaWouldRefuse(t *testing.T) {
 		failsCleanly(t, service(t, strings.Replace(lines, "%s", kymaListing, 1)+"\n", controller), message)
 	}
 }
+
+func TestLargeCRDsNeedAWaitForTheDefaultConfig(t *testing.T) {
+	large := strings.Replace(pots, "size: {", "size: {description: "+strings.Repeat("a", 300<<10)+", ", 1)
+	for placement, warned := range map[string]bool{"templates": true, "folder": false} {
+		notes := generate(t, service(t, "defaultConfig: {kind: Pot, spec: {size: 1}}\ncrds: {placement: "+placement+"}", controller, large)).Notes
+		fixture.Equal(t, placement, strings.Contains(strings.Join(notes, ""), "needs --wait"), warned)
+	}
+}

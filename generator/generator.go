@@ -41,7 +41,8 @@ func read(ctx context.Context, dir string, overrides config.Overrides, report *d
 	var reading sync.WaitGroup
 	reading.Go(func() { s.marked = markers.Read(ctx, cfg, &ofGo) })
 	bundled, given := csv.Read(cfg, report)
-	s.objects = slices.Concat(bundled, manifests.Read(cfg, report))
+	plain, files := manifests.Read(cfg, report)
+	s.objects = slices.Concat(bundled, plain)
 	reading.Wait()
 	if report.Merge(&ofGo); report.Failed() {
 		return nil
@@ -55,6 +56,7 @@ func read(ctx context.Context, dir string, overrides config.Overrides, report *d
 	if report.Add(err); err != nil {
 		return nil
 	}
+	s.whole.Inputs = files
 	return s
 }
 

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/bundle-gen/bundle-gen/generator"
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
@@ -138,4 +140,30 @@ func TestImageAndVersion(t *testing.T) {
 		fixture.Equal(t, c.config, fixture.Strings(got, "spec template spec containers image"), list(c.want, "proxy:2"))
 		fixture.Equal(t, c.config, fixture.Strings(got, "spec template spec containers env value"), list(c.want))
 	}
+}
+
+func TestKustomizationsAndTemplatesInUTF16(t *testing.T) {
+	files := map[string]string{"bundle-gen.yaml": strings.Replace(baseConfig, "install.yaml", "base", 1) + "templates: own"}
+	for path, text := range map[string]string{
+		"base/kustomization.yaml": "resources: [all.yaml]", "base/all.yaml": stream(controller, account, pots),
+		"own/objects/a.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: '[[ .Name ]]'}}\n", "own/objects/a.yaml~": "broken",
+	} {
+		var err error
+		files[path], err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+		fixture.Must(t, err)
+	}
+	fixture.Equal(t, "the objects", render(t, fixture.Folder(t, files), clusterWide).Keys(),
+		list("ConfigMap/ops/app", "CustomResourceDefinition/pots.example.com", "Deployment/ops/app", "ServiceAccount/ops/app"))
+}
+
+func TestADumpLosesWhatItsClusterAssigned(t *testing.T) {
+	const dumped = ", uid: u, finalizers: [f], ownerReferences: [{name: o}], annotations: {meta.helm.sh/release-name: old}"
+	docs := func(metadata, service, claim string) []string {
+		return list(controller, "{apiVersion: v1, kind: Service, metadata: {name: a"+metadata+"}, spec: {ports: [{port: 1}]"+service+"}}",
+			"{apiVersion: v1, kind: Service, metadata: {name: headless"+metadata+"}, spec: {clusterIP: None}}",
+			"{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a"+metadata+"}, spec: {volumeMode: Block"+claim+"}}")
+	}
+	const address = ", clusterIP: 10.0.0.1, clusterIPs: [10.0.0.1]"
+	fixture.Equal(t, "a dump", render(t, service(t, "", docs(dumped, address, ", volumeName: v")...), clusterWide), render(t, service(t, "", docs("", "", "")...), clusterWide))
+	fixture.Equal(t, "an address that is meant", fixture.Strings(render(t, service(t, "", docs("", address, "")...), clusterWide).Get(t, "Service/ops/a"), "spec clusterIP"), list("10.0.0.1"))
 }

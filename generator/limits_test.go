@@ -19,9 +19,9 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		laughs: "its aliases expand past the limit",
 		"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 100) + "]": "its aliases expand past the limit",
 		"a: &a [*a]": "an alias refers to itself",
-		"a: " + strings.Repeat("[", 6000) + strings.Repeat("]", 6000): "its nesting is past the limit of 200",
-		"a: " + strings.Repeat("[", 100_000):                          "its nesting is past the limit of 200",
-		"a: [" + strings.Repeat("1,", 3_000_001) + "]":                "its lines and commas are past the limit",
+		"a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300): "its nesting is past the limit of 200",
+		"a: " + strings.Repeat("[", 100_000):                        "its nesting is past the limit of 200",
+		"a: [" + strings.Repeat("1,", 3_000_001) + "]":              "its lines and commas are past the limit",
 		"": "its size is past the limit of 64 MiB",
 	} {
 		for _, file := range []string{"bundle-gen.yaml", "install.yaml", "base/objects.yaml"} {
@@ -36,6 +36,9 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 			contains(t, fmt.Sprint(err), file, message)
 		}
 	}
+	failsCleanly(t, fixture.Folder(t, map[string]string{
+		"bundle-gen.yaml": strings.Replace(baseConfig, "install.yaml", "base", 1), "base/kustomization.yaml": fmt.Sprintf("patches: [{patch: %q}]", laughs),
+	}), "its aliases expand past the limit")
 	failsCleanly(t, service(t, "", strings.Repeat(account+"\n---\n", 10_000)), "past the limit of 10000 objects")
 }
 
@@ -51,6 +54,10 @@ func TestTemplatesAreBoundedAndSealed(t *testing.T) {
 		`[[ $d := dict ]][[ set $d "a" $d | print ]]`:                                   large,
 		`[[ range 999 ]][[ repeat 1000000 "x" ]][[ end ]]`:                              large,
 		`[[ repeat 99999999999 "x" ]]`:                                                  large,
+		`[[ join (repeat 1000000 "a") (until 900000) ]]`:                                large,
+		`[[ $s := repeat 99999 "a" ]][[ regexReplaceAll "a" $s $s ]]`:                   large,
+		`[[ $s := repeat 999999 "a" ]][[ wrapWith 1 $s $s ]]`:                           large,
+		`[[ printf (repeat 10000 "%1000000[1]d") 1 ]]`:                                  large,
 		`[[ until 99999999999 ]]`:                                                       large,
 		`[[ seq 1 99999999999 ]]`:                                                       large,
 		`[[ indent 99999999999 "x" ]]`:                                                  large,

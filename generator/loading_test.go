@@ -37,6 +37,8 @@ type Thing struct {
 	"go-parts/sizes.go":          "package parts\n\nconst Small Size = \"small\"",
 	"go-parts/sizes_plan9.go":    "package parts\n\nconst Never Size = \"never\"",
 	"go-parts/rights.go":         "package parts\n\n// +kubebuilder:rbac:groups=a,resources=parts,verbs=get\n",
+	"c/vendor/a.go":              "package vendor\n\n// +kubebuilder:rbac:groups=a,resources=vendors,verbs=get\n",
+	"c/vendor/b/b.go":            "package b\n\n// +kubebuilder:rbac:groups=a,resources=never,verbs=get\n",
 	"dotted/dot.go":              "package dotted\n\ntype Dot = int32",
 	"dotted/testdata/ignored.go": "package x\n\n// +kubebuilder:rbac:groups=a,resources=never,verbs=get\n",
 	"bundle-gen.yaml":            "apiVersion: bundle-gen/v1\nname: app\nimage: a\nsources: {go: [./...]}",

@@ -107,3 +107,17 @@ func TestRunsAtOnce(t *testing.T) {
 	runs.Wait()
 	fixture.Equal(t, "the diff", check(t, dir), "")
 }
+
+func TestAFormerOutputThatIsNowASourceStays(t *testing.T) {
+	for _, source := range []string{"deploy/kustomize/default", "mine"} {
+		dir := service(t, "", controller)
+		generate(t, dir)
+		fixture.Write(t, dir+"/mine/kustomization.yaml", "resources: [../deploy/kustomize/default]")
+		config, kept := strings.Replace(baseConfig, "install.yaml", source, 1), fixture.Tree(t, dir+"/deploy/kustomize")
+		fixture.Write(t, dir+"/bundle-gen.yaml", config)
+		failsCleanly(t, dir, "output.holds")
+		fixture.Write(t, dir+"/bundle-gen.yaml", config+"output: {kustomize: false}")
+		generate(t, dir)
+		fixture.Equal(t, source, fixture.Tree(t, dir+"/deploy/kustomize"), kept)
+	}
+}

@@ -62,6 +62,8 @@ type Config struct {
 	// Dir is the folder that holds the file, as the user named it.
 	Dir     string
 	Service Service
+	// Inputs are the real paths of the manifests that were read.
+	Inputs []string
 
 	layers    []layer
 	overrides Overrides

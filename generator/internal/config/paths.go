@@ -42,29 +42,40 @@ func (c *Config) Holds(path string) bool {
 	return slices.ContainsFunc(c.Output.Holds, func(held string) bool { return Within(c.Abs(held), c.Abs(path)) })
 }
 
-func (d *decoder) validatePaths() {
-	c := d.config
-	if len(c.Sources.Go)+len(c.Sources.Manifests)+len(c.Sources.OLM) == 0 && !d.broken["sources.go"] && !d.broken["sources.manifests"] {
-		d.errorf("sources", "no source; add `sources: {go: [./...]}` or `sources: {manifests: [PATH]}`")
-	}
-	var sources []string
-	for key, paths := range map[string][]string{"sources.go": c.Sources.Go, "sources.manifests": c.Sources.Manifests} {
-		for i, path := range paths {
-			if path == "" {
-				d.errorf(Item(key, i), "%s has an empty path; remove it", key)
-				continue
-			}
-			sources = append(sources, path)
-		}
-	}
-	sources = slices.Concat(sources, c.Templates, slices.Collect(maps.Values(c.Data)), []string{c.Sources.OLM})
+// sourcePaths returns the files and folders that the config reads.
+func (c *Config) sourcePaths() []string {
+	sources := slices.Concat(c.Sources.Go, c.Sources.Manifests, c.Templates, slices.Collect(maps.Values(c.Data)), []string{c.Sources.OLM})
 	if c.OLM != nil {
 		sources = append(append(sources, c.OLM.Base, c.OLM.Icon), c.OLM.Samples...)
 	}
 	if c.DefaultConfig != nil {
 		sources = append(sources, c.DefaultConfig.File)
 	}
-	sources = slices.DeleteFunc(sources, func(path string) bool { return path == "" || c.Holds(path) })
+	for _, patch := range c.Patches {
+		sources = append(sources, patch.Path)
+	}
+	return slices.DeleteFunc(sources, func(path string) bool { return path == "" })
+}
+
+// ReadsFrom reports whether a source lies in the folder, which is a real path.
+func (c *Config) ReadsFrom(folder string) bool {
+	return slices.ContainsFunc(c.sourcePaths(), func(path string) bool { return Within(folder, c.Abs(path)) }) ||
+		slices.ContainsFunc(c.Inputs, func(path string) bool { return Within(folder, path) })
+}
+
+func (d *decoder) validatePaths() {
+	c := d.config
+	if len(c.Sources.Go)+len(c.Sources.Manifests)+len(c.Sources.OLM) == 0 && !d.broken["sources.go"] && !d.broken["sources.manifests"] {
+		d.errorf("sources", "no source; add `sources: {go: [./...]}` or `sources: {manifests: [PATH]}`")
+	}
+	for key, paths := range map[string][]string{"sources.go": c.Sources.Go, "sources.manifests": c.Sources.Manifests} {
+		for i, path := range paths {
+			if path == "" {
+				d.errorf(Item(key, i), "%s has an empty path; remove it", key)
+			}
+		}
+	}
+	sources := slices.DeleteFunc(c.sourcePaths(), c.Holds)
 	slices.Sort(sources)
 	var earlier []string
 	for _, out := range c.outputs() {

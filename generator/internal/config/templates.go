@@ -46,7 +46,7 @@ func (d *decoder) listTemplates() {
 	c.templates = map[string]int{}
 	for i, folder := range c.Templates {
 		err := fs.WalkDir(c.folder(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			if err == nil && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !strings.HasSuffix(name, "~") {
 				c.templates[name] = i
 			}
 			return err

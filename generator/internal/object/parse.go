@@ -27,10 +27,19 @@ func Parse(file string, data []byte) ([]*Node, error) { return parse(file, data,
 // user wrote (1.10 stays 1.10), and maps keep their order.
 func ParseVerbatim(file string, data []byte) ([]*Node, error) { return parse(file, data, true) }
 
-func parse(file string, data []byte, verbatim bool) ([]*Node, error) {
+// UTF8 decodes a text by its byte-order mark, and drops the marks of files that were joined.
+func UTF8(file string, data []byte) ([]byte, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, diag.Errorf(diag.Pos{File: file}, "cannot read the text: %v; save it as UTF-8", err)
+	}
+	return bytes.ReplaceAll(data, []byte("\n\ufeff"), []byte("\n")), nil
+}
+
+func parse(file string, data []byte, verbatim bool) ([]*Node, error) {
+	data, err := UTF8(file, data)
+	if err != nil {
+		return nil, err
 	}
 	if err := checkDensity(file, data); err != nil {
 		return nil, err

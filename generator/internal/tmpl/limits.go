@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 	"text/template"
@@ -74,8 +75,21 @@ func fits(value any, depth int, size *int) bool {
 	return ok && *size <= maxSize
 }
 
+// execute runs a template within the limits. One slow function cannot be stopped,
+// so after maxTime it is left to end at its next step.
+func execute(t *template.Template, data any) (string, error) {
+	b, done := &budget{deadline: time.Now().Add(maxTime)}, make(chan error, 1)
+	b.watch(t)
+	go func() { done <- t.Execute(b, data) }()
+	select {
+	case err := <-done:
+		return b.String(), err
+	case <-time.After(maxTime):
+		return "", errEndless
+	}
+}
+
 func (b *budget) watch(t *template.Template) {
-	b.deadline = time.Now().Add(maxTime)
 	t.Funcs(template.FuncMap{"step_": b.step, "kept_": kept})
 	for _, each := range t.Templates() {
 		if each.Tree != nil {
@@ -123,6 +137,8 @@ func instrument(list *parse.ListNode, repeats bool) {
 	}
 }
 
+var wide = regexp.MustCompile(`\d{4}|\*`)
+
 // bound makes the functions whose result can be far larger than their arguments
 // refuse before they start. A template reports a function's panic as its error.
 func bound(funcs template.FuncMap) {
@@ -135,7 +151,30 @@ func bound(funcs template.FuncMap) {
 		return size
 	}
 	indented := func(a []reflect.Value) float64 { return number(a[0]) * float64(1+strings.Count(a[1].String(), "\n")) }
+	replaced := func(a []reflect.Value) float64 { // every match may give the replacement, and a copy for each $
+		pattern, err := regexp.Compile(a[0].String())
+		if err != nil {
+			return 0
+		}
+		return float64(len(pattern.FindAllStringIndex(a[1].String(), maxItems)))*length(a[2]) + float64(strings.Count(a[2].String(), "$"))*length(a[1])
+	}
+	funcs["printf"] = fmt.Sprintf
 	for name, size := range map[string]func(args []reflect.Value) float64{
+		"regexReplaceAll": replaced, "regexReplaceAllLiteral": replaced, "mustRegexReplaceAll": replaced, "mustRegexReplaceAllLiteral": replaced,
+		"wrapWith": func(a []reflect.Value) float64 { return length(a[1]) * length(a[2]) / max(number(a[0]), 1) },
+		"join": func(a []reflect.Value) float64 {
+			if list := a[1].Elem(); list.Kind() == reflect.Slice {
+				return length(a[0]) * length(list)
+			}
+			return 0
+		},
+		"printf": func(a []reflect.Value) float64 {
+			each := len(fmt.Sprint(a[1].Interface()))
+			if wide.MatchString(a[0].String()) {
+				each += 1_000_000 // fmt's own limit on a width
+			}
+			return float64(strings.Count(a[0].String(), "%")) * float64(each)
+		},
 		"repeat": func(a []reflect.Value) float64 { return number(a[0]) * length(a[1]) },
 		"indent": indented, "nindent": indented,
 		"replace": func(a []reflect.Value) float64 {

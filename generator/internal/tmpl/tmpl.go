@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	"github.com/Masterminds/sprig/v3"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
 // unrepeatable are the functions in sprig's hermetic set whose result still
@@ -64,10 +66,13 @@ func Render(files fs.FS, path string, data any) ([]byte, error) {
 		return nil, plain(path, errLarge)
 	}
 	text, err := fs.ReadFile(files, path)
+	if err == nil {
+		text, err = object.UTF8(path, text)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return Run(path, string(text), data)
+	return Run(path, strings.ReplaceAll(string(text), "\r\n", "\n"), data) // whatever git checked out
 }
 
 // Run runs a template's text. The name is for messages.
@@ -76,8 +81,6 @@ func Run(name, text string, data any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var out budget
-	out.watch(t)
-	err = t.Execute(&out, data)
-	return out.Bytes(), plain(name, err)
+	text, err = execute(t, data)
+	return []byte(text), plain(name, err)
 }

@@ -38,13 +38,13 @@ var signposts = []string{"/Chart.yaml", "/follow/kustomization.yaml", "/bundle.D
 
 // formerFolders finds the output folders of an earlier config, after a format was
 // moved or turned off. Anyone can edit the inventory, so a folder counts only if
-// it lies below the config and its signpost still carries our notice.
+// it lies below the config, holds no source, and its signpost still carries our notice.
 func (c *Changes) formerFolders() []string {
 	var folders []string
 	for _, listed := range c.listed {
 		for _, signpost := range signposts {
 			folder, ok := strings.CutSuffix(listed, signpost)
-			if !ok || !filepath.IsLocal(folder) || !config.Within(c.cfg.Abs("."), c.cfg.Abs(folder)) {
+			if !ok || !filepath.IsLocal(folder) || !config.Within(c.cfg.Abs("."), c.cfg.Abs(folder)) || c.cfg.ReadsFrom(c.cfg.Abs(folder)) {
 				continue
 			}
 			if text, _ := c.read(listed); bytes.Contains(text, []byte(format.Notice)) {

@@ -56,6 +56,11 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 	for _, folder := range cfg.OutputFolders() {
 		folders = append(folders, cfg.Abs(folder))
 	}
+	for _, input := range cfg.Inputs {
+		if i := slices.IndexFunc(folders, func(folder string) bool { return config.Within(folder, input) }); i >= 0 && !cfg.Holds(input) {
+			report.Errorf(cfg.Pos("sources.manifests"), "a source reads files in the output folder %s; move one of them, or list those files under output.holds", cfg.OutputFolders()[i])
+		}
+	}
 	wanted := slices.Sorted(maps.Keys(files))
 	c.wanted = wanted
 	for _, path := range wanted {

@@ -75,7 +75,7 @@ func (l *loading) findRoots(patterns []string) ([]*pkg, error) {
 			switch name := filepath.Base(file); {
 			case err != nil:
 				return err
-			case entry.IsDir() && file != folder && (!recursive || isHidden(name) || name == "testdata" || name == "vendor"):
+			case entry.IsDir() && file != folder && (!recursive || isHidden(name) || name == "testdata" || filepath.Base(filepath.Dir(file)) == "vendor" && filepath.Dir(file) != folder):
 				return fs.SkipDir
 			case entry.IsDir() || !isSource(name):
 				return nil

@@ -1,9 +1,7 @@
 package manifests
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -36,7 +34,9 @@ func Kustomization(dir string) string {
 var remoteFailure = regexp.MustCompile(`git fetch|no 'git' program|Get "https?://|HTTP Error|hit \S+ timeout`)
 
 func (r *reader) readKustomization(file string) {
-	docs, err := build(filepath.Dir(file))
+	disk := &limitedDisk{FileSystem: filesys.MakeFsOnDisk()}
+	docs, err := build(disk, filepath.Dir(file))
+	r.files = append(r.files, disk.read...)
 	pos := diag.Pos{File: file}
 	switch {
 	case err == nil:
@@ -54,7 +54,7 @@ func (r *reader) readKustomization(file string) {
 var building sync.Mutex
 
 // build runs kustomize with its defaults, which keep plugins off.
-func build(dir string) (docs []*object.Node, err error) {
+func build(disk *limitedDisk, dir string) (docs []*object.Node, err error) {
 	building.Lock()
 	defer building.Unlock()
 	defer func() {
@@ -66,7 +66,6 @@ func build(dir string) (docs []*object.Node, err error) {
 	if err != nil {
 		return nil, err
 	}
-	disk := &limitedDisk{FileSystem: filesys.MakeFsOnDisk()}
 	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(disk, dir)
 	if err != nil {
 		return nil, cmp.Or(disk.refusal, err)
@@ -84,25 +83,3 @@ func build(dir string) (docs []*object.Node, err error) {
 	}
 	return docs, nil
 }
-
-// limitedDisk holds the files that kustomize reads to our limits, since it has none.
-type limitedDisk struct {
-	filesys.FileSystem
-	refusal error
-}
-
-func (d *limitedDisk) ReadFile(path string) ([]byte, error) {
-	data, err := object.ReadFile(path)
-	// Only an anchor, deep nesting or many values make a file cost much more than its size.
-	if err == nil && (len(data) > 4<<20 || anchor.Match(data) || bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > 5000) {
-		if _, cause := object.Parse(path, data); errors.Is(cause, object.ErrLimit) {
-			err = cause
-		}
-	}
-	if errors.Is(err, object.ErrLimit) {
-		d.refusal = err
-	}
-	return data, err
-}
-
-var anchor = regexp.MustCompile(`&[\w-]+\s`)

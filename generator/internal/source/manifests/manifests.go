@@ -17,14 +17,20 @@ import (
 
 const helmAdvice = "render the chart first (helm template NAME CHART --include-crds > install.yaml) and list that file instead"
 
-// Read reads every entry of sources.manifests.
-func Read(cfg *config.Config, report *diag.Report) []*object.Object {
-	return ReadEntries(cfg, "sources.manifests", cfg.Sources.Manifests, report)
+// Read reads every entry of sources.manifests. It also returns the real paths of
+// the files that it read, a kustomization's included.
+func Read(cfg *config.Config, report *diag.Report) (objects []*object.Object, files []string) {
+	r := readEntries(cfg, "sources.manifests", cfg.Sources.Manifests, report)
+	return r.objects, r.files
 }
 
 // ReadEntries reads the paths and patterns that the config lists under a key.
 func ReadEntries(cfg *config.Config, key string, entries []string, report *diag.Report) []*object.Object {
-	r := reader{report: report}
+	return readEntries(cfg, key, entries, report).objects
+}
+
+func readEntries(cfg *config.Config, key string, entries []string, report *diag.Report) *reader {
+	r := &reader{report: report}
 	for _, folder := range slices.Concat(cfg.OutputFolders(), cfg.Templates) {
 		r.skipped = append(r.skipped, cfg.Abs(folder))
 	}
@@ -43,7 +49,7 @@ func ReadEntries(cfg *config.Config, key string, entries []string, report *diag.
 			report.Errorf(pos, "source %s holds no Kubernetes object; name a .yaml, .yml or .json file, a folder of them, or a kustomization", entry)
 		}
 	}
-	return r.objects
+	return r
 }
 
 // ReadPath reads one file, folder or kustomization.
@@ -94,6 +100,7 @@ type reader struct {
 	skipped []string
 	visited []string
 	objects []*object.Object
+	files   []string
 	size    int
 	// full is set once the limits are passed.
 	full bool
@@ -112,6 +119,7 @@ func (r *reader) read(path string) {
 	default:
 		data, err := object.ReadFile(path)
 		r.report.Add(err)
+		r.files = append(r.files, config.RealPath(path))
 		r.objects, r.size = append(r.objects, Parse(path, data, r.report)...), r.size+len(data)
 	}
 	if !r.full && (len(r.objects) > MaxObjects || r.size > object.MaxSize) {
@@ -143,7 +151,7 @@ func (r *reader) readFolder(dir string) {
 		if strings.HasPrefix(entry.Name(), ".") || entry.Name() == config.FileName {
 			continue
 		}
-		if info, err := os.Stat(path); IsManifestFile(path) || err == nil && info.IsDir() {
+		if info, err := os.Stat(path); IsManifestFile(path) && (err != nil || info.Mode().IsRegular()) || err == nil && info.IsDir() {
 			r.read(path)
 		}
 	}

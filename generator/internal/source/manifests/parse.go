@@ -94,24 +94,3 @@ func templated(doc *object.Node) object.Path {
 	}
 	return nil
 }
-
-// removeServerFields removes what the API server sets, and the empty metadata
-// that some tools drop and others keep.
-func removeServerFields(doc *object.Node) {
-	object.Delete(doc, "status")
-	for _, key := range []string{"creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"} {
-		object.Delete(doc, "metadata", key)
-	}
-	for _, key := range []string{"kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision"} {
-		object.Delete(doc, "metadata", "annotations", key)
-	}
-	for _, key := range []string{"labels", "annotations", "namespace"} {
-		n := object.Get(doc, "metadata", key)
-		if object.IsNull(n) || n.Value == "" && len(n.Content) == 0 {
-			object.Delete(doc, "metadata", key)
-		}
-	}
-	if path := (object.Path{"spec", "template", "metadata", "creationTimestamp"}); object.IsNull(object.Get(doc, path...)) {
-		object.Delete(doc, path...)
-	}
-}

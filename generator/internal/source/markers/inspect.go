@@ -49,6 +49,9 @@ func (s *reading) inspect() {
 
 func (s *reading) inspectComment(comment *ast.Comment, collected markers.MarkerValues, isAPI bool) {
 	text := strings.TrimSpace(strings.TrimPrefix(comment.Text, "//"))
+	if block, ok := strings.CutPrefix(text, "/*"); ok && strings.HasPrefix(strings.TrimSpace(block), "+kubebuilder:") {
+		s.report.Notef(s.placeOf(comment.Pos()), "a marker in a /* */ comment has no effect; write it after //")
+	}
 	if !strings.HasPrefix(text, "+kubebuilder:") {
 		return
 	}

@@ -54,7 +54,7 @@ func (s *reading) read() *Result {
 	report := s.report
 	defer func() {
 		if cause := recover(); cause != nil && !s.reportErrors() { // controller-tools panics on some types
-			report.Errorf(s.pos, "controller-tools cannot handle these packages: %v; check that they build with `go build`", cause)
+			report.Errorf(s.pos, "controller-tools cannot handle these packages: %v; check that they build with `go build`, and that no field's type is an alias of another package's", cause)
 		}
 	}()
 	result := s.generate()
