@@ -3,52 +3,18 @@ package generator
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
-	"slices"
-	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/extension"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/registry"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
-
-// Result is what a command prints.
-type Result struct {
-	Output []byte
-	// Failed is set if the command has a finding, and would exit with 1.
-	Failed bool
-	Notes  []string
-}
-
-// finish ends a command. Its output counts only if there is no error.
-func finish(result Result, report *diag.Report) (Result, error) {
-	if report.Failed() {
-		result = Result{}
-	}
-	result.Notes = report.Notes()
-	return result, report.Err()
-}
-
-// formatNamed returns the way of printing that -o asks for, which defaults to text.
-func formatNamed[Print any](formats map[string]Print, name string, report *diag.Report) Print {
-	chosen, known := formats[cmp.Or(name, "text")]
-	if !known {
-		report.Errorf(diag.Pos{}, "unknown output format %q%s", name, diag.Suggest(name, slices.Sorted(maps.Keys(formats))))
-	}
-	return chosen
-}
 
 func (o RenderOptions) overrides() config.Overrides {
 	return config.Overrides{Version: o.Version, Image: o.Image}
@@ -121,80 +87,4 @@ func (o RenderOptions) extension(p *plan.Plan) (*extension.Extension, error) {
 		return nil, err
 	}
 	return extension.Read(name, data, registry.Offer(p), o.Namespace)
-}
-
-// readInput reads a file, or standard input for "-", and names it for messages.
-func readInput(path string, stdin io.Reader) (name string, data []byte, err error) {
-	if path == "-" && stdin != nil {
-		data, err = object.ReadAll("standard input", stdin)
-		return "standard input", data, err
-	}
-	data, err = object.ReadFile(path)
-	return path, data, err
-}
-
-// readObjects reads files, folders and kustomizations, none of which may be empty.
-func readObjects(paths []string, stdin io.Reader, report *diag.Report) []*object.Object {
-	var all []*object.Object
-	for _, path := range paths {
-		var objects []*object.Object
-		if path == "-" {
-			name, data, err := readInput(path, stdin)
-			report.Add(err)
-			objects = manifests.Parse(name, data, report)
-		} else {
-			objects = manifests.ReadPath(path, report)
-		}
-		if all = append(all, objects...); len(objects) == 0 && !report.Failed() {
-			report.Errorf(diag.Pos{File: path}, "it holds no Kubernetes object; check the command that wrote it")
-		}
-	}
-	return all
-}
-
-// renderFiles returns the install that files hold, or nil if it reported an error.
-// dir may be empty; a service there tells the scopes of its resources.
-func (o RenderOptions) renderFiles(ctx context.Context, dir string, files []string, report *diag.Report) (*rendered.Install, *config.Config) {
-	cfg, scopes := new(config.Config), map[string]kinds.Scope{}
-	if dir != "" {
-		if p := load(ctx, dir, o.overrides(), report); p != nil {
-			cfg = p.Config
-			for _, custom := range p.Catalog.Customs {
-				scopes[custom.Resource.String()] = custom.Scope
-			}
-			maps.Copy(scopes, cfg.ResourceScopes)
-		}
-	}
-	mode, known := map[string]install.Mode{"": "", "cluster": install.AllNamespaces, "namespace": install.OwnNamespace}[o.InstallScope]
-	if !known {
-		report.Add(fmt.Errorf(install.BadScope, o.InstallScope))
-	}
-	if o.Config != "" || len(o.WatchNamespaces)+len(o.Parts) > 0 || o.AggregatedRoles || o.InstallerRole {
-		report.Errorf(diag.Pos{}, "a file is one install already; of the flags that choose one, only --namespace and --install-scope go with it")
-	}
-	if o.Namespace != "" && !install.IsLabel(o.Namespace) {
-		report.Add(fmt.Errorf(install.BadNamespace, o.Namespace))
-	}
-	objects := readObjects(files, o.Stdin, report)
-	if report.Failed() {
-		return nil, nil
-	}
-	r := rendered.FromObjects(objects, o.Namespace, scopes)
-	r.Mode, r.Setting = mode, cfg.Watch
-	if unknown := r.UnknownScopes(); len(unknown) > 0 {
-		report.Notef(diag.Pos{}, "the scope of %s is unknown, and counts as namespaced; add the CRDs with another -f", strings.Join(unknown, ", "))
-	}
-	return r, cfg
-}
-
-// readable returns the install in the files, unless the form of an RBAC object
-// would hide the rights that it grants.
-func (o RenderOptions) readable(ctx context.Context, dir string, files []string, report *diag.Report) *rendered.Install {
-	r, _ := o.renderFiles(ctx, dir, files, report)
-	if r != nil {
-		for _, each := range r.OfKind(kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding) {
-			report.Add(errors.Join(bundle.Problems(each.Object)...))
-		}
-	}
-	return r
 }
