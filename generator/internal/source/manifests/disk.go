@@ -55,5 +55,5 @@ func checkLimits(path string, data []byte) error {
 	if errors.Is(err, object.ErrLimit) {
 		return err
 	}
-	return nil //nolint:nilerr // kustomize words the others
+	return nil // kustomize words the others
 }
