@@ -62,6 +62,7 @@ Exit codes: 0 fine; 1 a finding, such as drift under --check; 2 bad input or usa
 	for _, cmd := range root.Commands() {
 		addCompletions(cmd)
 	}
+	addBuiltins(root)
 	return root
 }
 
