@@ -75,6 +75,12 @@ func Version(crd *object.Object, name string) *object.Node {
 	return nil
 }
 
+// VersionOf returns the name of the version that a custom resource is written in.
+func VersionOf(resource *object.Node) string {
+	_, name, _ := strings.Cut(object.Text(resource, "apiVersion"), "/")
+	return name
+}
+
 // Schema returns the schema of one of a CRD's versions, or nil.
 func Schema(version *object.Node) *object.Node {
 	return object.Get(version, "schema", "openAPIV3Schema")
@@ -137,8 +143,7 @@ func (j *Judge) Check(resource *object.Node) []Problem { return j.CheckUpdate(ni
 
 // CheckUpdate is Check with the rules that compare a resource with the stored one, if that is not nil.
 func (j *Judge) CheckUpdate(stored, resource *object.Node) []Problem {
-	_, name, _ := strings.Cut(object.Text(resource, "apiVersion"), "/")
-	v, err := j.compile(name)
+	v, err := j.compile(VersionOf(resource))
 	var data map[string]any // the API server's validators take no typed value
 	var meta metav1.ObjectMeta
 	if err == nil {

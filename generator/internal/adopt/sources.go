@@ -11,6 +11,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
@@ -55,10 +56,7 @@ func (a *adoption) readStdin() {
 		a.report.Add(err)
 	}
 	a.objects = manifests.Parse("standard input", a.piped, a.report)
-	name := "install.yaml"
-	for n := 2; exists(a.Dir, name); n++ {
-		name = "install-" + strconv.Itoa(n) + ".yaml"
-	}
+	name := kinds.Free("install", func(stem string) bool { return exists(a.Dir, stem+".yaml") }) + ".yaml"
 	a.cfg.Sources.Manifests = []string{name}
 }
 

@@ -3,6 +3,7 @@ package bundle
 import (
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
@@ -29,7 +30,7 @@ func (b *builder) stripDescriptions() {
 	}
 	for _, crd := range b.OfKind(kinds.CRD) {
 		for _, version := range object.Items(crd.Root, "spec", "versions") {
-			stripSchema(object.Get(version, "schema", "openAPIV3Schema"))
+			stripSchema(admit.Schema(version))
 		}
 	}
 }

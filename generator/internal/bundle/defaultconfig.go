@@ -34,7 +34,7 @@ func (b *Bundle) FindKind(name string) (*object.Object, error) {
 	var names []string
 	for _, c := range b.Catalog.Customs {
 		if names = append(names, c.Kind); name == c.Kind || name == c.Kind+"."+c.Group {
-			found = append(found, b.CRDOf(object.GroupKind{Group: c.Group, Kind: c.Kind}))
+			found = append(found, b.CRDOf(c.GroupKind()))
 		}
 	}
 	switch len(found) {
@@ -43,7 +43,7 @@ func (b *Bundle) FindKind(name string) (*object.Object, error) {
 	case 1:
 		return found[0], nil
 	}
-	return nil, fmt.Errorf("several CRDs have the kind %s; write it with its group, such as %s.%s", name, name, object.Text(found[0].Root, "spec", "group"))
+	return nil, fmt.Errorf("several CRDs have the kind %s; write it with its group, such as %s.%s", name, name, kinds.CustomOf(found[0]).Group)
 }
 
 // addDefaultConfig adds the resource, in place of a manifest of the same one.
@@ -97,11 +97,11 @@ func (b *builder) readDefaultConfig() *object.Object {
 		b.report.Errorf(b.Config.Pos("defaultConfig.kind"), "defaultConfig: %w", err)
 		return nil
 	}
-	root := object.Map()
+	root, custom := object.Map(), kinds.CustomOf(crd)
 	version := cmp.Or(append([]string{settings.APIVersion[strings.LastIndex(settings.APIVersion, "/")+1:]}, admit.Served(crd)...)...)
-	object.Set(root, object.String(object.Text(crd.Root, "spec", "group")+"/"+version), "apiVersion")
-	object.Set(root, object.String(object.Text(crd.Root, "spec", "names", "kind")), "kind")
-	if settings.Spec != nil || object.Get(admit.Version(crd, version), "schema", "openAPIV3Schema", "properties", "spec") != nil {
+	object.Set(root, object.String(custom.Group+"/"+version), "apiVersion")
+	object.Set(root, object.String(custom.Kind), "kind")
+	if settings.Spec != nil || object.Get(admit.Schema(admit.Version(crd, version)), "properties", "spec") != nil {
 		object.Set(root, cmp.Or(object.Copy(settings.Spec), object.Map()), "spec")
 	}
 	return &object.Object{Root: root, Pos: pos}
@@ -114,7 +114,7 @@ func allowOnly(crd *object.Object, name string) {
 		object.Append(version, object.Path{"schema", "openAPIV3Schema", "x-kubernetes-validations"}, object.From(apiextensionsv1.ValidationRule{
 			Rule:            "oldSelf.hasValue() || self.metadata.name == " + strconv.Quote(name),
 			OptionalOldSelf: new(true),
-			Message:         "a " + object.Text(crd.Root, "spec", "names", "kind") + " must be named " + name,
+			Message:         "a " + kinds.CustomOf(crd).Kind + " must be named " + name,
 		}))
 	}
 }

@@ -37,7 +37,7 @@ func (b *builder) mergeWebhooks() {
 	}
 	for _, crd := range b.OfKind(kinds.CRD) {
 		spec := object.Get(crd.Root, "spec")
-		kind := object.GroupKind{Group: object.Text(spec, "group"), Kind: object.Text(spec, "names", "kind")}
+		kind := kinds.CustomOf(crd).GroupKind()
 		if !slices.Contains(b.marked.Hubs, kind) || len(object.Items(spec, "versions")) < 2 || object.Get(spec, "conversion") != nil {
 			continue
 		}

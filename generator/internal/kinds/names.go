@@ -3,6 +3,7 @@ package kinds
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"strconv"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -33,4 +34,13 @@ func NameFor(k object.GroupKind, name string) string {
 		name = "svc-" + name // a Service's name starts with a letter
 	}
 	return Fit(name, NameLimit)
+}
+
+// Free returns the first of stem, stem-2, stem-3 and so on that is not taken.
+func Free(stem string, taken func(name string) bool) string {
+	name := stem
+	for n := 2; taken(name); n++ {
+		name = stem + "-" + strconv.Itoa(n)
+	}
+	return name
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -56,7 +57,7 @@ func inlinedSecret(p *pass) {
 	for _, o := range p.newCRDs() {
 		var fields []string
 		for _, version := range object.Items(o.Root, "spec", "versions") {
-			fields = append(fields, secretFields("spec", object.Get(version, "schema", "openAPIV3Schema", "properties", "spec"))...)
+			fields = append(fields, secretFields("spec", object.Get(admit.Schema(version), "properties", "spec"))...)
 		}
 		if fields = slices.Compact(slices.Sorted(slices.Values(fields))); len(fields) > 0 {
 			p.everywhere(Finding{Severity: Warning, Pos: o.Pos, Object: o.Label(),

@@ -3,7 +3,6 @@ package migrate
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -41,7 +40,7 @@ func (m *Migration) twinOf(o *object.Object, pair *twin.Pair, namespace string, 
 	if status := object.Get(o.Root, "status"); withStatus && !object.IsNull(status) {
 		object.Set(tree, object.Copy(status), "status")
 	}
-	_, version, _ := strings.Cut(object.Text(tree, "apiVersion"), "/")
+	version := admit.VersionOf(tree)
 	if m.schemaOf(tree) == nil {
 		m.report.Errorf(o.PosOf("apiVersion"), "%s: %s has no schema for the version %q; get the resource from the cluster again", o.ID(), pair.Original.Resource, version)
 	}

@@ -139,8 +139,7 @@ func (m *Migration) check(o *object.Object, advice string, stored, tree *object.
 
 // schemaOf returns the schema of a resource's version, or nil.
 func (m *Migration) schemaOf(tree *object.Node) *object.Node {
-	_, version, _ := strings.Cut(object.Text(tree, "apiVersion"), "/")
-	return admit.Schema(admit.Version(m.bundle.CRDOf(object.IDOf(tree).GroupKind), version))
+	return admit.Schema(admit.Version(m.bundle.CRDOf(object.IDOf(tree).GroupKind), admit.VersionOf(tree)))
 }
 
 // withDefaults returns a copy of a resource as the API server would store it.

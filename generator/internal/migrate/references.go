@@ -3,8 +3,8 @@ package migrate
 import (
 	"iter"
 	"slices"
-	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/twin"
@@ -95,8 +95,7 @@ func (m *Migration) checkVersions() {
 			versions[r.From.GroupKind()] = append(versions[r.From.GroupKind()], r.Versions...)
 		}
 		for _, o := range m.resources {
-			kind := o.ID().GroupKind
-			_, version, _ := strings.Cut(object.Text(o.Root, "apiVersion"), "/")
+			kind, version := o.ID().GroupKind, admit.VersionOf(o.Root)
 			if known := versions[kind]; known != nil && !slices.Contains(known, version) {
 				m.report.Errorf(diag.Pos{File: o.Pos.File}, "%s has none of the config's references to %s in %s; add that version's field to `references`, or get them as %s.%s.%s",
 					kind.Kind, pair.Original.Kind, version, m.bundle.Catalog.Resource(kind).Plural, known[0], kind.Group)

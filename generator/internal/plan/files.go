@@ -5,7 +5,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
@@ -25,11 +24,7 @@ func (p *planner) nameFiles() {
 		if e.File != "" {
 			continue
 		}
-		stem := p.fileStem(e.Object)
-		e.File = stem
-		for n := 2; used[e.File]; n++ {
-			e.File = stem + "-" + strconv.Itoa(n)
-		}
+		e.File = kinds.Free(p.fileStem(e.Object), func(file string) bool { return used[file] })
 		used[e.File] = true
 	}
 }

@@ -6,7 +6,6 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -171,11 +170,7 @@ func (p *planner) add(o *object.Object, cases ...Case) *Entry {
 // freeName returns the name, with a number after it if an object of any of the
 // kinds has it. Namespaces do not count: any of them may be a watched one.
 func (p *planner) freeName(name string, of ...object.GroupKind) string {
-	free := name
-	for n := 2; p.isTaken(free, of...); n++ {
-		free = name + "-" + strconv.Itoa(n)
-	}
-	return free
+	return kinds.Free(name, func(free string) bool { return p.isTaken(free, of...) })
 }
 
 func (p *planner) isTaken(name string, of ...object.GroupKind) bool {

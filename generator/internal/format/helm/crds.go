@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"bytes"
 	"compress/gzip"
 	"encoding/base64"
 	"maps"
@@ -111,7 +110,7 @@ func ReleaseSize(files format.Files) int {
 		plain = append(plain, files[name])
 	}
 	// A release holds the text once, and once in base64, which compresses up to four times worse.
-	if 5*compressedSize(plain, gzip.BestSpeed) < ReleaseLimit*8/10 {
+	if 5*format.CompressedSize(gzip.BestSpeed, plain...) < ReleaseLimit*8/10 {
 		return 0
 	}
 	for _, text := range plain {
@@ -122,18 +121,7 @@ func ReleaseSize(files format.Files) int {
 			stored = append(stored, files[name])
 		}
 	}
-	return compressedSize(stored, gzip.DefaultCompression)
-}
-
-// compressedSize is that of the texts in gzip, in base64.
-func compressedSize(texts [][]byte, level int) int {
-	var compressed bytes.Buffer
-	stream, _ := gzip.NewWriterLevel(&compressed, level) // the level is one of its own
-	for _, text := range texts {
-		_, _ = stream.Write(text)
-	}
-	_ = stream.Close() // writing to memory cannot fail
-	return base64.StdEncoding.EncodedLen(compressed.Len())
+	return format.CompressedSize(gzip.DefaultCompression, stored...)
 }
 
 func (c *chart) warnOfSize(report *diag.Report) {

@@ -154,11 +154,7 @@ func (c *chart) stems() map[string]string {
 		}) {
 			continue
 		}
-		stem := name
-		for n := 2; has(stem) || prefixed(stem); n++ {
-			stem = name + "-" + strconv.Itoa(n)
-		}
-		stems[name] = stem
+		stems[name] = kinds.Free(name, func(stem string) bool { return has(stem) || prefixed(stem) })
 	}
 	return stems
 }

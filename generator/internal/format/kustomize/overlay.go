@@ -5,7 +5,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
@@ -71,11 +70,7 @@ func (o *overlay) addResource(stem string, tree *object.Node) {
 }
 
 func (o *overlay) freeFile(stem, extension string) string {
-	file := stem + extension
-	for n := 2; o.Files[path.Join(o.folder, file)] != nil; n++ {
-		file = stem + "-" + strconv.Itoa(n) + extension
-	}
-	return file
+	return kinds.Free(stem, func(name string) bool { return o.Files[path.Join(o.folder, name+extension)] != nil }) + extension
 }
 
 // writePart writes an overlay that holds one part of overlays/namespaced.

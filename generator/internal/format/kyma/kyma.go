@@ -58,8 +58,8 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 	m.writeManifest()
 	if m.AssociatedResources == nil {
 		for _, crd := range p.OfKind(kinds.CRD) {
-			if served := admit.Served(crd); len(served) > 0 {
-				m.AssociatedResources = append(m.AssociatedResources, config.Type{Group: object.Text(crd.Root, "spec", "group"), Version: served[0], Kind: object.Text(crd.Root, "spec", "names", "kind")})
+			if custom, served := kinds.CustomOf(crd), admit.Served(crd); len(served) > 0 {
+				m.AssociatedResources = append(m.AssociatedResources, config.Type{Group: custom.Group, Version: served[0], Kind: custom.Kind})
 			}
 		}
 	}

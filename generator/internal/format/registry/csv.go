@@ -169,9 +169,9 @@ func (w *writer) ownCRDs() {
 	described := object.Items(w.csv, ownedPath...)
 	object.Delete(w.csv, ownedPath...)
 	for _, crd := range w.crds() {
-		kind := object.Text(crd.Root, "spec", "names", "kind")
+		kind := kinds.CustomOf(crd).Kind
 		for _, version := range admit.Served(crd) {
-			summary, _, _ := strings.Cut(object.Text(admit.Version(crd, version), "schema", "openAPIV3Schema", "description"), "\n\n")
+			summary, _, _ := strings.Cut(object.Text(admit.Schema(admit.Version(crd, version)), "description"), "\n\n")
 			owned := object.From(map[string]string{"name": crd.Name(), "kind": kind, "version": version, "displayName": kind, "description": cmp.Or(strings.Join(strings.Fields(summary), " "), kind)})
 			for _, base := range described {
 				for key, value := range object.Fields(base) {

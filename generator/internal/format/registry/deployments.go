@@ -2,7 +2,6 @@ package registry
 
 import (
 	"slices"
-	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -94,10 +93,7 @@ func (w *writer) installDeployments() {
 		if slices.ContainsFunc(images, func(n *object.Node) bool { return object.Text(n, "image") == ref }) {
 			return
 		}
-		name := stem
-		for n := 2; object.Named(images, name) >= 0; n++ {
-			name = stem + "-" + strconv.Itoa(n)
-		}
+		name := kinds.Free(stem, func(name string) bool { return object.Named(images, name) >= 0 })
 		object.Append(w.csv, related, object.From(map[string]string{"name": name, "image": ref}))
 	}
 	for _, it := range w.deployments {

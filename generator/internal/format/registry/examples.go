@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
@@ -63,14 +64,14 @@ func (w *writer) addSample(sample *object.Object) {
 func (w *writer) addSkeletons() {
 	var lacking []string
 	for _, crd := range w.crds() {
-		kind := object.GroupKind{Group: object.Text(crd.Root, "spec", "group"), Kind: object.Text(crd.Root, "spec", "names", "kind")}
+		kind := kinds.CustomOf(crd).GroupKind()
 		served := admit.Served(crd)
 		if w.hasExample(kind) || len(served) == 0 {
 			continue
 		}
 		tree := object.New(kind, "example")
 		object.Set(tree, object.String(kind.Group+"/"+served[0]), "apiVersion")
-		if spec := object.Get(admit.Version(crd, served[0]), "schema", "openAPIV3Schema", "properties", "spec"); spec != nil {
+		if spec := object.Get(admit.Schema(admit.Version(crd, served[0])), "properties", "spec"); spec != nil {
 			object.Set(tree, skeleton(spec), "spec")
 		}
 		if len(admit.New(crd).Check(tree)) > 0 {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
@@ -152,12 +151,8 @@ func (w *writer) writeManifests() {
 			w.report.Notef(it.Pos, "the OLM bundle leaves out %s, since OLM allows no such kind; an install lacks it until its user applies it. Listing it under olm.omit confirms that", it.ID())
 		default:
 			w.warnOfNamespace(it)
-			stem := strings.ReplaceAll(it.entry.File, "/", "-")
-			file := "manifests/" + stem + ".yaml"
-			for n := 2; w.Files[file] != nil; n++ {
-				file = "manifests/" + stem + "-" + strconv.Itoa(n) + ".yaml"
-			}
-			w.AddDocument(file, "", it.Root)
+			stem := kinds.Free("manifests/"+strings.ReplaceAll(it.entry.File, "/", "-"), func(stem string) bool { return w.Files[stem+".yaml"] != nil })
+			w.AddDocument(stem+".yaml", "", it.Root)
 		}
 	}
 }

@@ -1,9 +1,7 @@
 package registry
 
 import (
-	"bytes"
 	"compress/gzip"
-	"encoding/base64"
 	"regexp"
 	"slices"
 	"strings"
@@ -64,11 +62,7 @@ func Size(files format.Files) int {
 		return 0
 	}
 	for _, data := range files {
-		var compressed bytes.Buffer
-		stream := gzip.NewWriter(&compressed)
-		_, _ = stream.Write(data) // writing to memory cannot fail
-		_ = stream.Close()
-		size += base64.StdEncoding.EncodedLen(compressed.Len())
+		size += format.CompressedSize(gzip.DefaultCompression, data)
 	}
 	return size
 }

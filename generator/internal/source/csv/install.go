@@ -3,7 +3,6 @@ package csv
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -86,10 +85,9 @@ func (r *reader) grant(account, suffix string, granted []rules.Rule, tier config
 	if len(granted) == 0 {
 		return
 	}
-	name := stem
-	for n := 2; slices.ContainsFunc(r.objects, func(o *object.Object) bool { return o.ID().Group == kinds.RBACGroup && o.Name() == name }); n++ {
-		name = stem + "-" + strconv.Itoa(n)
-	}
+	name := kinds.Free(stem, func(name string) bool {
+		return slices.ContainsFunc(r.objects, func(o *object.Object) bool { return o.ID().Group == kinds.RBACGroup && o.Name() == name })
+	})
 	written := rules.Node(granted)
 	for i, rule := range written.Content {
 		if tier != config.NoTier { // that rule is OLM's, not the CSV's
