@@ -10,6 +10,7 @@ install() {
     echo "$1 is missing; install it, or install micromamba so that this script can" >&2
     exit 1
   fi
+  rm -rf ".tools/$2" # it may hold only the links below, and micromamba refuses a folder that it did not make
   micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$PWD/.tools/$2" "${@:3}"
 }
 
