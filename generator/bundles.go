@@ -22,16 +22,10 @@ type bundles struct {
 	folders      map[config.Folder]format.Files
 }
 
-// build runs the stages up to the formats. Errors go to report, and notes to
-// notes. It returns nil if it reported an error.
-func build(ctx context.Context, dir string, overrides config.Overrides, report, notes *diag.Report) *bundles {
-	defer func() {
-		if notes != report {
-			report.Add(notes.Err())
-		}
-	}()
+// build runs the stages up to the formats. It returns nil if report has an error.
+func build(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) *bundles {
 	b := &bundles{folders: map[config.Folder]format.Files{}}
-	if b.whole, b.chart = loadBoth(ctx, dir, overrides, notes); notes.Failed() {
+	if b.whole, b.chart = loadBoth(ctx, dir, overrides, report); report.Failed() {
 		return nil
 	}
 	cfg := b.whole.Config
@@ -56,10 +50,10 @@ func build(ctx context.Context, dir string, overrides config.Overrides, report, 
 	}
 	running.Wait()
 	for _, f := range formats {
-		notes.Merge(&f.report)
+		report.Merge(&f.report)
 		b.folders[f.folder] = f.files
 	}
-	if notes.Failed() {
+	if report.Failed() {
 		return nil
 	}
 	return b

@@ -32,7 +32,7 @@ type GenerateResult struct {
 // every format succeeded.
 func Generate(ctx context.Context, dir string, options GenerateOptions) (GenerateResult, error) {
 	var report diag.Report
-	b := build(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, &report, &report)
+	b := build(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, &report)
 	if b == nil {
 		return GenerateResult{Notes: report.Notes()}, report.Err()
 	}

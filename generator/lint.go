@@ -40,8 +40,12 @@ func Lint(ctx context.Context, dir string, options LintOptions) (Result, error) 
 		if r, cfg := options.renderFiles(ctx, dir, options.Files, &report); r != nil {
 			findings = lint.Run(lint.Input{Installs: []*rendered.Install{r}}, options.silenced(cfg), &report)
 		}
-	} else if b := build(ctx, cmp.Or(dir, "."), options.overrides(), &report, new(diag.Report)); b != nil {
-		findings = options.lint(b, &report)
+	} else {
+		var building diag.Report // its notes are generate's
+		b := build(ctx, cmp.Or(dir, "."), options.overrides(), &building)
+		if report.Add(building.Err()); b != nil {
+			findings = options.lint(b, &report)
+		}
 	}
 	if report.Failed() {
 		return finish(Result{}, &report)

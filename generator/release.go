@@ -29,7 +29,7 @@ func Release(ctx context.Context, dir string, options ReleaseOptions) (Result, e
 		return Result{}, errors.New("a release needs --version and --out")
 	}
 	var report diag.Report
-	b := build(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, &report, &report)
+	b := build(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, &report)
 	if b == nil {
 		return finish(Result{}, &report)
 	}

@@ -32,16 +32,20 @@ func invalidCRD(p *pass) {
 
 func invalidSample(p *pass) {
 	const remedy = "correct the resource, or its CRD"
+	judges := map[*rendered.Object]*admit.Judge{} // compiling a CRD costs more than judging a resource
+	for _, crd := range p.OfKind(kinds.CRD) {
+		judges[crd] = admit.New(crd.Object)
+	}
 	for _, o := range p.Objects {
 		if crd := p.CRDOf(o.ID().GroupKind); crd != nil {
-			for _, problem := range admit.New(crd.Object).Check(o.Root) {
+			for _, problem := range judges[crd].Check(o.Root) {
 				p.report(Error, o, o.Source.PosOf(problem.Path...), remedy, "the API server would refuse it: %s", problem.Text)
 			}
 		}
 	}
 	for _, sample := range p.Samples {
 		if crd := p.CRDOf(sample.ID().GroupKind); crd != nil && p.first {
-			for _, problem := range admit.New(crd.Object).Check(sample.Root) {
+			for _, problem := range judges[crd].Check(sample.Root) {
 				p.everywhere(Finding{Severity: Warning, Pos: sample.PosOf(problem.Path...), Object: sample.ID().Kind + "/" + sample.Name(), Message: "the API server would refuse this sample: " + problem.Text, Remedy: remedy})
 			}
 		}

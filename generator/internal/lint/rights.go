@@ -97,10 +97,14 @@ func noLeaseRights(p *pass) {
 	for _, o := range p.Workloads() {
 		for _, c := range bundle.Containers(o.Object) {
 			on, namespace := p.election(c)
+			if !on || strings.Contains(namespace, rendered.Unknown) {
+				continue
+			}
+			held := p.Rights(rendered.AccountOf(o), namespace)
 			lacking := slices.DeleteFunc([]string{"get", "create", "update"}, func(verb string) bool {
-				return len(rules.Within(p.Rights(rendered.AccountOf(o), namespace), rules.New("coordination.k8s.io", "leases", verb))) > 0
+				return len(rules.Within(held, rules.New("coordination.k8s.io", "leases", verb))) > 0
 			})
-			if on && len(lacking) > 0 && !strings.Contains(namespace, rendered.Unknown) {
+			if len(lacking) > 0 {
 				p.report(Error, o, o.Source.PosOf(c.Path...), "grant get, create and update on leases.coordination.k8s.io there, by a Role",
 					"it elects a leader, and cannot %s leases in %s", strings.Join(lacking, " or "), namespace)
 			}

@@ -13,6 +13,13 @@ import (
 // CSV is the kind that describes a bundle's install.
 var CSV = object.GroupKind{Group: "operators.coreos.com", Kind: "ClusterServiceVersion"}
 
+// Where a CSV has its install, its webhooks and its own CRDs.
+var (
+	Strategy    = object.Path{"spec", "install", "spec"}
+	Definitions = object.Path{"spec", "webhookdefinitions"}
+	OwnedCRDs   = object.Path{"spec", "customresourcedefinitions", "owned"}
+)
+
 // Annotations of a bundle, of its CSV, and those that OLM puts on its pods.
 const (
 	BundlePrefix       = "operators.operatorframework.io.bundle."

@@ -61,14 +61,15 @@ func (r *Report) compareCRD(old, crd *rendered.Object) {
 	}
 	for _, version := range object.Items(old.Root, "spec", "versions") {
 		name := object.Text(version, "name")
-		switch next := admit.Version(crd.Object, name); {
+		next := admit.Version(crd.Object, name)
+		switch {
 		case next == nil && object.As[bool](version, "storage"):
 			r.breaks(subject, "keep it until every cluster has migrated its resources to another", "the stored version %s is dropped", name)
 		case object.As[bool](version, "served") && !object.As[bool](next, "served"):
 			r.breaks(subject, "mark it as deprecated, and go on serving it", "the version %s is no longer served", name)
 		}
 		for sub := range object.Fields(version, "subresources") {
-			if next := admit.Version(crd.Object, name); next != nil && object.Get(next, "subresources", sub) == nil {
+			if next != nil && object.Get(next, "subresources", sub) == nil {
 				r.breaks(subject, "keep it; its clients would get a 404", "%s loses the subresource %s", name, sub)
 			}
 		}
@@ -77,9 +78,11 @@ func (r *Report) compareCRD(old, crd *rendered.Object) {
 }
 
 func (r *Report) compareSchemas(subject string, before, after apiextensionsv1.CustomResourceDefinition) {
-	for _, version := range slices.Concat(pointers(before.Spec.Versions), pointers(after.Spec.Versions)) {
-		if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil { // crdify expects one
-			version.Schema = &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: new(apiextensionsv1.JSONSchemaProps)}
+	for _, versions := range [][]apiextensionsv1.CustomResourceDefinitionVersion{before.Spec.Versions, after.Spec.Versions} {
+		for i, version := range versions {
+			if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil { // crdify expects one
+				versions[i].Schema = &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: new(apiextensionsv1.JSONSchemaProps)}
+			}
 		}
 	}
 	run, _ := runner.New(&checks, runner.DefaultRegistry()) // the settings are fixed
@@ -111,12 +114,4 @@ func (r *Report) compareSchemas(subject string, before, after apiextensionsv1.Cu
 		}
 	}
 	slices.SortFunc(r.Breaking[first:], func(a, b Change) int { return cmp.Compare(a.Detail, b.Detail) })
-}
-
-func pointers[T any](items []T) []*T {
-	all := make([]*T, len(items))
-	for i := range items {
-		all[i] = &items[i]
-	}
-	return all
 }

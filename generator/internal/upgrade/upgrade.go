@@ -98,7 +98,9 @@ func (r *Report) Compare(before, after *rendered.Install) {
 		}
 	}
 	r.compareRights(before, after, "")
-	r.compareRights(before.AtWidest(), after.AtWidest(), ", with values that are off by default")
+	if old, next := before.AtWidest(), after.AtWidest(); old != before || next != after {
+		r.compareRights(old, next, ", with values that are off by default")
+	}
 }
 
 // Finish puts the changes in order, once all installs are compared.

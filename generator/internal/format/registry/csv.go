@@ -19,10 +19,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
-var (
-	annotationsPath = object.Path{"metadata", "annotations"}
-	ownedPath       = object.Path{"spec", "customresourcedefinitions", "owned"}
-)
+var annotationsPath = object.Path{"metadata", "annotations"}
 
 // csvName names the CSV of a version. Anything else is a CSV's name already.
 func (w *writer) csvName(version string) string {
@@ -47,7 +44,7 @@ func (w *writer) startCSV() {
 			w.csv = objects[0].Root
 		}
 	}
-	for _, stale := range []object.Path{{"metadata", "namespace"}, annotationsPath.At("createdAt"), {"spec", "install"}, definitions} {
+	for _, stale := range []object.Path{{"metadata", "namespace"}, annotationsPath.At("createdAt"), {"spec", "install"}, olm.Definitions} {
 		object.Delete(w.csv, stale...)
 	}
 	if object.Text(w.csv, "spec", "icon", "0", "base64data") == "" { // operator-sdk's scaffold has an empty one
@@ -166,8 +163,8 @@ func (w *writer) icon() []icon {
 
 // ownCRDs lists each served version, and keeps what the base says of it.
 func (w *writer) ownCRDs() {
-	described := object.Items(w.csv, ownedPath...)
-	object.Delete(w.csv, ownedPath...)
+	described := object.Items(w.csv, olm.OwnedCRDs...)
+	object.Delete(w.csv, olm.OwnedCRDs...)
 	for _, crd := range w.crds() {
 		kind := kinds.CustomOf(crd).Kind
 		for _, version := range admit.Served(crd) {
@@ -180,7 +177,7 @@ func (w *writer) ownCRDs() {
 					}
 				}
 			}
-			object.Append(w.csv, ownedPath, owned)
+			object.Append(w.csv, olm.OwnedCRDs, owned)
 		}
 	}
 }

@@ -11,8 +11,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
 )
 
-var strategy = object.Path{"spec", "install", "spec"}
-
 func (w *writer) takeDeployments() {
 	w.deployments = w.take(func(it *item) bool { return it.Is(kinds.Deployment) && it.Namespace() == "" })
 	// The controller comes first, where a reader of the bundle looks for it.
@@ -104,7 +102,7 @@ func (w *writer) installDeployments() {
 		if labels := object.Get(it.Root, "metadata", "labels"); labels != nil {
 			object.Set(entry, labels, "label")
 		}
-		object.Append(w.csv, strategy.At("deployments"), entry)
+		object.Append(w.csv, olm.Strategy.At("deployments"), entry)
 		for _, related := range bundle.Images(it.Object) {
 			relate(related.Name, related.Image)
 		}

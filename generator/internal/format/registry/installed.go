@@ -36,7 +36,7 @@ func Installed(p *plan.Plan, in install.Install, report *diag.Report) ([]*object
 		}
 	}
 	for _, list := range []string{"permissions", "clusterPermissions"} {
-		for _, permission := range object.Items(w.csv, strategy.At(list)...) {
+		for _, permission := range object.Items(w.csv, olm.Strategy.At(list)...) {
 			role, binding, namespace, granted := kinds.ClusterRole, kinds.ClusterRoleBinding, "", object.As[[]rules.Rule](permission, "rules")
 			if list == "permissions" && in.Mode == install.AllNamespaces {
 				granted = append(granted, rules.New("", "namespaces", rules.Read))
@@ -48,7 +48,7 @@ func Installed(p *plan.Plan, in install.Install, report *diag.Report) ([]*object
 			object.Set(add(binding, namespace, ""), object.String(role.Kind), "roleRef", "kind")
 		}
 	}
-	for _, definition := range object.Items(w.csv, definitions...) {
+	for _, definition := range object.Items(w.csv, olm.Definitions...) {
 		service := olm.ServiceName(object.Text(definition, "deploymentName"))
 		add(kinds.Service, "", service)
 		add(kinds.Certificate, "", service[:min(len(service), 58)]+"-cert")

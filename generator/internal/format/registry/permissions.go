@@ -12,6 +12,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
 )
@@ -182,7 +183,7 @@ func (w *writer) listAccounts(watched, wide rights) {
 			w.warnOfNamespace(entry)
 			permission := object.From(map[string]string{"serviceAccountName": account})
 			object.Set(permission, object.Get(entry.Root, "rules"), "rules")
-			object.Append(w.csv, strategy.At(list), permission)
+			object.Append(w.csv, olm.Strategy.At(list), permission)
 		}
 	}
 	for _, it := range w.take(func(it *item) bool {

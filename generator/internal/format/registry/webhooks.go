@@ -16,8 +16,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-var definitions = object.Path{"spec", "webhookdefinitions"}
-
 // takeWebhooks turns webhooks into definitions, from which OLM makes their
 // configurations, their Service and their certificate.
 func (w *writer) takeWebhooks() {
@@ -43,7 +41,7 @@ func (w *writer) takeWebhooks() {
 		onlyWebhooks := !slices.ContainsFunc(ports, func(p corev1.ServicePort) bool { return !slices.Contains(called[it], p.Port) })
 		return onlyWebhooks && !it.entry.Fixed
 	})
-	for _, definition := range object.Items(w.csv, definitions...) {
+	for _, definition := range object.Items(w.csv, olm.Definitions...) {
 		if clash := w.find(kinds.Service, olm.ServiceName(object.Text(definition, "deploymentName"))); clash != nil {
 			w.cannot(clash, "OLM gives the webhooks a Service of that name")
 		}
@@ -70,12 +68,12 @@ func (w *writer) define(it *item, reference *object.Node, kind, name string, cal
 		Target     intstr.IntOrString `json:"targetPort"`
 		Path       string             `json:"webhookPath,omitempty"`
 	}{kind, name, w.deployments[server].Name(), number, targetOf(service, number), object.Text(reference, "path")})
-	if slices.ContainsFunc(object.Items(w.csv, definitions...), func(n *object.Node) bool {
+	if slices.ContainsFunc(object.Items(w.csv, olm.Definitions...), func(n *object.Node) bool {
 		return object.Text(n, "type") == kind && object.Text(n, "generateName") == name
 	}) {
 		w.cannot(it, "OLM needs each webhook's name once, and %s is there twice", name)
 	}
-	object.Append(w.csv, definitions, definition)
+	object.Append(w.csv, olm.Definitions, definition)
 	return definition
 }
 
@@ -159,7 +157,7 @@ func (w *writer) takeCertificates() {
 // unmount reports whether the Deployment had the Secret.
 func (w *writer) unmount(d, certificate *item, secret string) (had bool) {
 	pod := object.Get(d.Root, kinds.PodSpec(kinds.Deployment)...)
-	served := slices.ContainsFunc(object.Items(w.csv, definitions...), func(n *object.Node) bool { return object.Text(n, "deploymentName") == d.Name() })
+	served := slices.ContainsFunc(object.Items(w.csv, olm.Definitions...), func(n *object.Node) bool { return object.Text(n, "deploymentName") == d.Name() })
 	for _, volume := range slices.Clone(object.Items(pod, "volumes")) {
 		if object.Text(volume, "secret", "secretName") != secret || secret == "" {
 			continue

@@ -8,14 +8,14 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
 )
 
 // check refuses a bundle that is incomplete, or that needs what only OLM provides.
 func (r *reader) check(ignoreDependencies bool) {
-	owned := object.Path{"spec", "customresourcedefinitions", "owned"}
 	for i, crd := range r.spec.CustomResourceDefinitions.Owned {
 		if r.find(kinds.CRD, crd.Name) == nil {
-			r.report.Errorf(r.csv.PosOf(owned.Index(i)...), "the bundle owns the CRD %s, which its manifests/ lacks; add it", crd.Name)
+			r.report.Errorf(r.csv.PosOf(olm.OwnedCRDs.Index(i)...), "the bundle owns the CRD %s, which its manifests/ lacks; add it", crd.Name)
 		}
 	}
 	if len(r.spec.APIServiceDefinitions.Owned) > 0 {

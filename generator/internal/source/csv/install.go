@@ -15,14 +15,11 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
 )
 
-var (
-	strategy = object.Path{"spec", "install", "spec"}
-	podSpec  = kinds.PodSpec(kinds.Deployment)
-)
+var podSpec = kinds.PodSpec(kinds.Deployment)
 
 func (r *reader) addDeployments() {
-	for i, entry := range object.Items(r.csv.Root, strategy.At("deployments")...) {
-		name, at := object.Text(entry, "name"), strategy.At("deployments").Index(i)
+	for i, entry := range object.Items(r.csv.Root, olm.Strategy.At("deployments")...) {
+		name, at := object.Text(entry, "name"), olm.Strategy.At("deployments").Index(i)
 		if r.find(kinds.Deployment, name) != nil || !object.IsMap(object.Get(entry, podSpec...)) {
 			r.report.Errorf(r.csv.PosOf(at...), "the Deployment %q needs a name of its own, and a pod template", name)
 			continue
@@ -63,15 +60,15 @@ func (r *reader) addPermissions() {
 	var promoted []string
 	for i, p := range spec.Permissions {
 		account := cmp.Or(p.ServiceAccountName, "default")
-		r.grant(account, "", p.Rules, config.NamespacedTier, strategy.At("permissions").Index(i))
+		r.grant(account, "", p.Rules, config.NamespacedTier, olm.Strategy.At("permissions").Index(i))
 		if slices.Contains(r.settings.InstallModes, install.AllNamespaces) && !slices.Contains(promoted, account) {
 			// OLM adds this when it grants the permissions everywhere.
-			r.grant(account, "-namespaces", []rules.Rule{rules.New("", "namespaces", rules.Read)}, config.NoTier, strategy.At("permissions").Index(i))
+			r.grant(account, "-namespaces", []rules.Rule{rules.New("", "namespaces", rules.Read)}, config.NoTier, olm.Strategy.At("permissions").Index(i))
 			promoted = append(promoted, account)
 		}
 	}
 	for i, p := range spec.ClusterPermissions {
-		r.grant(cmp.Or(p.ServiceAccountName, "default"), "-cluster", p.Rules, config.ClusterTier, strategy.At("clusterPermissions").Index(i))
+		r.grant(cmp.Or(p.ServiceAccountName, "default"), "-cluster", p.Rules, config.ClusterTier, olm.Strategy.At("clusterPermissions").Index(i))
 	}
 }
 

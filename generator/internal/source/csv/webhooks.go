@@ -19,7 +19,7 @@ import (
 
 func (r *reader) addWebhooks() {
 	for i, w := range r.spec.WebhookDefinitions {
-		at := object.Path{"spec", "webhookdefinitions"}.Index(i)
+		at := olm.Definitions.Index(i)
 		deployment, name := r.find(kinds.Deployment, w.DeploymentName), strings.TrimSuffix(w.GenerateName, "-")
 		kind, admits := olm.Configurations[string(w.Type)]
 		switch {
