@@ -4,8 +4,10 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,9 +119,9 @@ func TestKymaModulesInstall(t *testing.T) {
 			}
 		}
 	}
-	for name, module := range modules {
+	for _, name := range slices.Sorted(maps.Keys(modules)) {
 		t.Run(name, func(t *testing.T) {
-			c, dir := c.in(t), module(t)
+			c, dir := c.in(t), modules[name](t)
 			c.run("bundle-gen", "generate", dir, "--version", "9.0.0-rc1", "--image", "example.com/operator")
 			file := func(name string) string { return filepath.Join(dir, "deploy", "kyma", name) }
 			_, _, _ = c.try("kubectl", "apply", "--server-side", "-f", file("manifest.yaml")) // a custom resource needs a second pass

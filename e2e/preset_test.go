@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -177,15 +178,16 @@ func TestPresetChartGrantsWhatTheRuntimeNeeds(t *testing.T) {
 	c := startCluster(t)
 	c.run("bundle-gen", "generate", dir)
 	const gate = "enableCARM=false,featureGates.IAMRoleSelector=true"
-	for values, want := range map[string][]bool{
+	rights := map[string][]bool{
 		`enableCARM=true`: {false, false}, `watchNamespace=a`: {false, false}, `watchNamespace=a\,b,enableCARM=false`: {false, false},
 		`watchNamespace=a\,b`: {true, false}, gate: {true, true}, `watchNamespace=a\,b,` + gate: {true, true},
-	} {
+	}
+	for _, values := range slices.Sorted(maps.Keys(rights)) {
 		c.run("helm", "upgrade", "--install", "it", dir+"/helm", "-n", "ops", "--set", "installScope=namespace,"+values)
 		eventually(t, values, func() error {
 			wide := c.rules("ops", "ack-pantry-controller", "elsewhere")
 			got := []bool{fixture.Can(wide, "watch", "", "namespaces"), fixture.Can(wide, "watch", "services.k8s.aws", "iamroleselectors")}
-			return wantEqual(got, want)
+			return wantEqual(got, rights[values])
 		})
 	}
 	notes := c.run(words("helm upgrade it -n ops", []string{dir + "/helm"}, "--set watchNamespace=a,featureGates.IAMRoleSelector=true,leaderElection.enabled=true,leaderElection.namespace=b")...)

@@ -157,7 +157,9 @@ func TestAReleaseInstalls(t *testing.T) {
 		c.run(words(helm, "uninstall widget -n ops")...)
 	}
 	c.run("tar", "-C", out, "-xzf", out+"/widget-controller-kustomize-1.2.3.tar.gz")
-	for file, overlay := range map[string]string{"cluster": "default", "namespaced": "overlays/namespaced", "tenant": "overlays/tenant", "admin": "overlays/admin", "crds": "crd"} {
+	// The whole installs come first: they bring the Namespace, which the parts leave out.
+	for _, pair := range [][2]string{{"cluster", "default"}, {"namespaced", "overlays/namespaced"}, {"crds", "crd"}, {"admin", "overlays/admin"}, {"tenant", "overlays/tenant"}} {
+		file, overlay := pair[0], pair[1]
 		released := fixture.Read(t, out, file+".yaml")
 		fixture.Parity(t, file, fixture.Parse(t, []byte(released)), c.objects("kustomize", "build", out+"/widget-controller-kustomize/"+overlay))
 		c.with(released).run(words("kubectl apply -f -")...)
