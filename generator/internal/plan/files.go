@@ -63,8 +63,11 @@ var (
 
 func (p *planner) fileStem(o *object.Object) string {
 	id := o.ID()
-	stem := object.Text(o.Root, "spec", "group") + "_" + object.Text(o.Root, "spec", "names", "plural")
-	if id.GroupKind != kinds.CRD {
+	var stem string
+	if id.GroupKind == kinds.CRD {
+		custom := kinds.CustomOf(o)
+		stem = custom.Group + "_" + custom.Plural
+	} else {
 		stem = wordStart.ReplaceAllString(id.Kind, "$1$3-$2$4")
 		if id.Name != p.Config.Name || id.GroupKind == kinds.Role || id.GroupKind == kinds.RoleBinding {
 			stem += "-" + strings.TrimPrefix(id.Name, p.Config.Name+"-")

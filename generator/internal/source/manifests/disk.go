@@ -37,10 +37,15 @@ func (d *limitedDisk) ReadFile(path string) ([]byte, error) {
 
 var anchor = regexp.MustCompile(`&[\w-]+(\s|\\)`)
 
+// mayPassALimit reports whether the text is large, has an anchor, or can be deeply nested.
+func mayPassALimit(data []byte) bool {
+	count := func(text string) int { return bytes.Count(data, []byte(text)) }
+	return len(data) >= 2<<20 || anchor.Match(data) || count("[")+count("{")+count("- - ") >= 100 || count("\n"+strings.Repeat(" ", 100)) > 0
+}
+
 // checkLimits parses only text that can be past one, and the patches inside it.
 func checkLimits(path string, data []byte) error {
-	count := func(text string) int { return bytes.Count(data, []byte(text)) }
-	if len(data) < 2<<20 && !anchor.Match(data) && count("[")+count("{")+count("- - ")+count("\n"+strings.Repeat(" ", 100))*100 < 100 {
+	if !mayPassALimit(data) {
 		return nil
 	}
 	docs, err := object.Parse(path, data)
