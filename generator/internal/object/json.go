@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
+	"strconv"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -82,12 +82,20 @@ func fromValue(value any) *Node {
 	case bool:
 		return Bool(v)
 	case json.Number:
-		if strings.ContainsAny(string(v), ".eE") || len(v) > 20 {
-			return scalar(yaml.NodeTagFloat, string(v))
-		}
-		return scalar(yaml.NodeTagInt, string(v))
+		return fromNumber(string(v))
 	}
 	return scalar(yaml.NodeTagNull, "null")
+}
+
+// fromNumber reads a number as YAML does: an integer fits 64 bits, and -0 is 0.
+func fromNumber(text string) *Node {
+	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return scalar(yaml.NodeTagInt, strconv.FormatInt(whole, 10))
+	}
+	if _, err := strconv.ParseUint(text, 10, 64); err == nil {
+		return scalar(yaml.NodeTagInt, text)
+	}
+	return scalar(yaml.NodeTagFloat, text)
 }
 
 // From turns a typed value into a tree. It panics on a type that has no JSON
