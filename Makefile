@@ -23,7 +23,7 @@ race: ## Run those tests with the race detector, which needs a C compiler
 
 fuzz: ## Fuzz each parser for FUZZTIME; commit what it finds
 	grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z]*' generator | while IFS=': ' read -r file _ name; do \
-	  go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(or $(FUZZTIME),30s) || exit; \
+	  go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(or $(FUZZTIME),30s) -fuzzminimizetime 100x || exit; \
 	done
 
 golden: ## Rewrite the golden files and the example's bundles; read the diff
