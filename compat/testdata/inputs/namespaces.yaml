@@ -1,0 +1,1 @@
+Store/main: team

@@ -1,0 +1,1 @@
+service: {full_name: Example Pantry Service, short_name: Pantry}

@@ -1,0 +1,8 @@
+# [[ .Notice ]]
+FROM scratch
+[[ range $key, $value := .Labels ]]
+LABEL [[ $key ]]=[[ $value ]]
+[[- end ]]
+
+COPY manifests /manifests/
+COPY metadata /metadata/
