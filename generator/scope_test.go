@@ -65,6 +65,16 @@ func TestTiers(t *testing.T) {
 			rules:      list(pods, rule("rbac.authorization.k8s.io", "clusterroles", "bind")),
 			namespaced: list("/pods:get"), cluster: list("rbac.authorization.k8s.io/clusterroles:bind"), note: "can reach the whole cluster through clusterroles",
 		},
+		"the use of constraints": {
+			rules:      list(rule("security.openshift.io", "securitycontextconstraints", "get use")),
+			namespaced: list("security.openshift.io/securitycontextconstraints:use"),
+			cluster:    list("security.openshift.io/securitycontextconstraints:get"),
+		},
+		"dropped constraints": {
+			config:     "namespaceScope: {drop: [securitycontextconstraints]}\n",
+			rules:      list(rule("", "pods nodes", "get"), rule("security.openshift.io", "securitycontextconstraints", "use")),
+			namespaced: list("/pods:get"), cluster: list("/nodes:get"),
+		},
 		"writes not limited": {
 			config:     "namespaceScope: {limitClusterWrites: false}\n",
 			rules:      list(pods, rule("apiregistration.k8s.io", "apiservices", "patch")),
@@ -173,6 +183,39 @@ func TestTheInstallNamespaceGivesLeasesOnly(t *testing.T) {
 func TestNoRoleHoldsADeadRule(t *testing.T) {
 	dir := service(t, watchEnv, controller, role("home/own", rule("", "pods nodes namespaces", "get list")))
 	fixture.Equal(t, "rules", rulesOf(t, render(t, dir, inOps()), "Role/ops/own"), list("/pods:get,list", "/namespaces:get"))
+}
+
+func TestARoleKeepsWhatHoldsThere(t *testing.T) {
+	dir := service(t, watchEnv, controller, binding("home/own", "Role/own", ourSubject), role("home/own",
+		rule("security.openshift.io", "securitycontextconstraints", "use"),
+		rule("", "namespaces/status", "get update"),
+		rule("", "namespaces/finalize", "*")))
+	install, notes := renderWithNotes(t, dir, inOps())
+	fixture.Equal(t, "rules", rulesOf(t, install, "Role/ops/own"),
+		list("security.openshift.io/securitycontextconstraints:use", "/namespaces/status:get,update", "/namespaces/finalize:update"))
+	fixture.Equal(t, "notes", notes, "")
+	found, _ := findings(t, dir, generator.LintOptions{Ignore: list("pod-security", "floating-image", "wildcard")})
+	fixture.Equal(t, "findings", found, []finding{})
+	contains(t, explain(t, dir, inOps(), "text"), "securitycontextconstraints.security.openshift.io use ops", "namespaces/status get, update ops")
+}
+
+func TestPodsKeepTheirConstraintsWhereverTheyRun(t *testing.T) {
+	const group, resource = "security.openshift.io", "securitycontextconstraints"
+	dir := service(t, watchEnv+"olm: {}\n", controller, pots, granted(pods, rule(group, resource, "use")))
+	install := render(t, dir, inOps("a"))
+	for namespace, want := range map[string]bool{"ops": true, "a": true, "elsewhere": false} {
+		fixture.Equal(t, "use in "+namespace, fixture.Can(install.Rules(t, "app", namespace), "use", group, resource), want)
+	}
+
+	generate(t, dir)
+	var bundle fixture.Install
+	for _, text := range fixture.Tree(t, dir+"/deploy/olm/manifests") {
+		bundle = append(bundle, fixture.Parse(t, []byte(text))...)
+	}
+	csv := bundle.OfKind("ClusterServiceVersion")[0]
+	fixture.Equal(t, "permissions", fixture.Strings(csv, "spec install spec permissions rules verbs"), list("get", "use"))
+	fixture.Equal(t, "clusterPermissions", len(fixture.At(csv, "spec", "install", "spec", "clusterPermissions")), 0)
+	fixture.Equal(t, "the bundle's Role", fixture.Strings(bundle.OfKind("Role")[0], "rules verbs"), list("use"))
 }
 
 func TestWatchSetting(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 type groupTable struct{ group, namespaced, cluster string }
 
 // kubernetes lists what Kubernetes serves, and the resources that exist only in
-// RBAC rules (users, signers). The end-to-end tests hold it against discovery.
+// RBAC rules (users, signers). Tests hold it against k8s.io/api and discovery.
 var kubernetes = []groupTable{
 	{"", "bindings configmaps endpoints events limitranges persistentvolumeclaims pods podtemplates replicationcontrollers resourcequotas secrets serviceaccounts services",
 		"componentstatuses groups namespaces nodes persistentvolumes users"},
@@ -28,23 +28,36 @@ var kubernetes = []groupTable{
 	{"extensions", "daemonsets deployments ingresses networkpolicies podsecuritypolicies replicasets", ""},
 	{"flowcontrol.apiserver.k8s.io", "", "flowschemas prioritylevelconfigurations"},
 	{"internal.apiserver.k8s.io", "", "storageversions"},
+	{"lifecycle.k8s.io", "evictionrequests evictions", ""},
 	{"metrics.k8s.io", "pods", "nodes"},
 	{"networking.k8s.io", "ingresses networkpolicies", "ingressclasses ipaddresses servicecidrs"},
 	{"node.k8s.io", "", "runtimeclasses"},
 	// A Role could grant `use` of a pod security policy, so it counts as namespaced.
 	{"policy", "poddisruptionbudgets podsecuritypolicies", ""},
 	{RBACGroup, "rolebindings roles", "clusterrolebindings clusterroles"},
-	{"resource.k8s.io", "resourceclaims resourceclaimtemplates", "deviceclasses devicetaintrules resourceslices"},
-	{"scheduling.k8s.io", "", "priorityclasses"},
+	{"resource.k8s.io", "resourceclaims resourceclaimtemplates",
+		"deviceclasses devicetaintrules resourcepoolstatusrequests resourceslices"},
+	{"scheduling.k8s.io", "compositepodgroups podgroups workloads", "priorityclasses"},
 	{"storage.k8s.io", "csistoragecapacities", "csidrivers csinodes storageclasses volumeattachments volumeattributesclasses"},
 	{"storagemigration.k8s.io", "", "storageversionmigrations"},
 }
 
-// addOns are the kinds beyond Kubernetes that we write or follow references in.
+// addOns are the kinds beyond Kubernetes that we write, follow references in,
+// or give rights of their own.
 var addOns = []groupTable{
 	{CertManagerGroup, "certificates issuers", ""},
 	{"monitoring.coreos.com", "podmonitors prometheusrules servicemonitors", ""},
+	{SecurityConstraints.Group, "", SecurityConstraints.Plural},
 }
+
+// The kinds of a validating admission policy.
+var (
+	ValidatingPolicy        = kind(AdmissionGroup, "ValidatingAdmissionPolicy")
+	ValidatingPolicyBinding = kind(AdmissionGroup, "ValidatingAdmissionPolicyBinding")
+)
+
+// SecurityConstraints are OpenShift's. It admits a pod whose account may `use` one.
+var SecurityConstraints = Resource{"security.openshift.io", "securitycontextconstraints"}
 
 var builtin = scopesOf(kubernetes, addOns)
 
@@ -71,4 +84,24 @@ func IsBuiltin(k object.GroupKind) bool {
 		}
 	}
 	return false
+}
+
+// BuiltinGroups lists the API groups of Kubernetes itself.
+func BuiltinGroups() []string {
+	var groups []string
+	for _, row := range kubernetes {
+		groups = append(groups, row.group)
+	}
+	return groups
+}
+
+// BuiltinResources lists the resources of Kubernetes itself, in a fixed order.
+func BuiltinResources() []Resource {
+	var resources []Resource
+	for _, row := range kubernetes {
+		for plural := range strings.FieldsSeq(row.namespaced + " " + row.cluster) {
+			resources = append(resources, Resource{row.group, plural})
+		}
+	}
+	return resources
 }

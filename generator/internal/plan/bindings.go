@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -112,6 +113,33 @@ func (p *planner) keepLeaderElection() {
 		role.Origins = origins
 		events := rules.Within(wide, rules.New("", "events", "create patch"))
 		object.Set(role.Root, rules.Node(slices.Concat(leases(source, "create get patch update"), events)), "rules")
+		p.add(role, namespaceCases...)
+		p.add(p.NewBinding(name, role, account), namespaceCases...)
+	}
+}
+
+// keepConstraintUse lets the install's own pods go on using the security context
+// constraints of a namespaced tier. OpenShift asks in the pod's namespace, which
+// need not be a watched one.
+func (p *planner) keepConstraintUse(source *object.Object, tier []rules.Rule, bindings []*object.Object) {
+	uses := rules.ConstraintUse(tier)
+	if len(uses) == 0 {
+		return
+	}
+	var done []*object.Object
+	for _, workload := range bundle.Workloads(p.Objects) {
+		account := p.AccountOf(workload)
+		if account == nil || slices.Contains(done, account) {
+			continue
+		}
+		done = append(done, account)
+		if !slices.ContainsFunc(bindings, func(binding *object.Object) bool { return p.Binds(binding, account) }) {
+			continue
+		}
+		name := p.freeName(account.Name()+"-scc", kinds.Role, kinds.RoleBinding)
+		role := p.NewObject(kinds.Role, account.Namespace(), name)
+		role.Origins = source.Origins
+		object.Set(role.Root, rules.Node(uses), "rules")
 		p.add(role, namespaceCases...)
 		p.add(p.NewBinding(name, role, account), namespaceCases...)
 	}

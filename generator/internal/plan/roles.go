@@ -25,9 +25,9 @@ func (p *planner) pruneRoles() {
 
 func (p *planner) live(role *object.Object, granted []rules.Rule) ([]rules.Rule, bool) {
 	live, whole := rules.Live(granted, p.Catalog)
-	if !whole {
+	if dead := rules.Dead(granted, p.Catalog); len(dead) > 0 {
 		p.scope.Notef(role.Pos, "%s is granted inside a namespace, where its rules for %s do nothing; namespace scope leaves them out",
-			role.ID(), strings.Join(rules.Names(rules.Missing(live, granted)), ", "))
+			role.ID(), strings.Join(rules.Names(dead), ", "))
 	}
 	return live, whole
 }
@@ -106,11 +106,14 @@ func (p *planner) scopeClusterRole(role *object.Object, granted []rules.Rule, u 
 	}
 	p.placeBeside(role, granted, u.local)
 	shared := u.outside || len(u.local) > 0 || bundle.Aggregates(role)
-	switch {
-	case len(u.own) > 0 && !shared:
-		p.split(role, p.tiers(role, granted), u.own)
-	case len(u.own) > 0:
-		p.derive(role, p.tiers(role, granted), u.own)
+	if len(u.own) > 0 {
+		tiers := p.tiers(role, granted)
+		p.keepConstraintUse(role, tiers.Namespaced, u.own)
+		if shared {
+			p.derive(role, tiers, u.own)
+		} else {
+			p.split(role, tiers, u.own)
+		}
 	}
 	if shared && !u.outside {
 		p.entries[role].leaveOut()
@@ -142,7 +145,7 @@ func (p *planner) tiers(role *object.Object, granted []rules.Rule) rules.Tiers {
 		p.scope.Notef(role.Pos, "%s: the wildcard %s stays in the namespaced tier; in namespace scope it reaches no cluster-scoped resource but this bundle's own, so name any other that the controller needs",
 			role.ID(), strings.Join(t.Wildcards, ", "))
 	}
-	return t
+	return t.Droppable(p.Config.NamespaceScope.Drop, p.Catalog)
 }
 
 // split divides a role that only the bundle's accounts hold, in both scopes.

@@ -86,7 +86,7 @@ func (r *Install) findGrants() {
 			}
 		}
 		if g.Namespace() != "" {
-			g.Rules, _ = rules.Live(g.Rules, r.Catalog)
+			g.Rules = rules.LiveIn(g.Namespace(), g.Rules, r.Catalog)
 		}
 		for _, subject := range object.Items(binding.Root, "subjects") {
 			g.Holder = HolderOf(binding, subject)

@@ -41,12 +41,14 @@ type Install struct {
 	widest func() (*Install, error)
 	byID   map[object.ID]*Object
 	grants []Grant
+	// home is the sources' Namespace for the install, even where the install does not create it.
+	home *object.Object
 }
 
 // FromPlan renders one of a service's installs. change has the last say on each tree.
 func FromPlan(p *plan.Plan, in install.Install, change func(*object.Node) *object.Node) (*Install, error) {
 	instances, err := p.Instances(in)
-	r := &Install{Install: in, Catalog: p.Catalog, Setting: p.Config.Watch, Twins: p.Twins}
+	r := &Install{Install: in, Catalog: p.Catalog, Setting: p.Config.Watch, Twins: p.Twins, home: p.Namespace}
 	if in.Widest = !in.Widest; in.Widest && p.HasSwitches() {
 		r.widest = func() (*Install, error) { return FromPlan(p, in, change) }
 	}
@@ -121,6 +123,17 @@ func (r *Install) index() *Install {
 // Find returns the first object of an identity, or nil.
 func (r *Install) Find(kind object.GroupKind, namespace, name string) *Object {
 	return r.byID[object.ID{GroupKind: kind, Namespace: namespace, Name: name}]
+}
+
+// NamespaceLabels returns the labels that the install or its sources give a namespace.
+func (r *Install) NamespaceLabels(name string) map[string]string {
+	var namespace *object.Node
+	if o := r.Find(kinds.Namespace, "", name); o != nil {
+		namespace = o.Root
+	} else if r.home != nil && name == r.Namespace {
+		namespace = r.home.Root
+	}
+	return object.As[map[string]string](namespace, "metadata", "labels")
 }
 
 // Asked reports whether the object is in one of the parts that were asked for.

@@ -25,7 +25,8 @@ func Split(rules []Rule, catalog *kinds.Catalog) Tiers {
 		cluster, namespaced := partition(rule, func(group, resource string) bool {
 			return t.scopeOf(rule, resourceOf(group, resource), catalog) == kinds.Cluster
 		})
-		t.Namespaced = append(t.Namespaced, namespaced...)
+		uses, cluster := takeConstraintUse(cluster)
+		t.Namespaced = append(append(t.Namespaced, namespaced...), uses...)
 		t.Cluster = append(append(t.Cluster, cluster...), namedOut(rule, catalog)...)
 	}
 	t.Unknown = slices.Compact(slices.Sorted(slices.Values(t.Unknown)))
@@ -83,26 +84,4 @@ func namedOut(rule Rule, catalog *kinds.Catalog) []Rule {
 		}
 	}
 	return named
-}
-
-// Live returns the rules that have an effect when a RoleBinding grants them,
-// and whether that is all of them.
-func Live(rules []Rule, catalog *kinds.Catalog) (live []Rule, whole bool) {
-	whole = true
-	for _, rule := range rules {
-		if len(rule.NonResourceURLs) > 0 {
-			whole = false
-			continue
-		}
-		dead, rest := partition(rule, func(group, resource string) bool {
-			return new(Tiers).scopeOf(rule, resourceOf(group, resource), catalog) == kinds.Cluster
-		})
-		// A request for one Namespace counts as a request inside it.
-		own := Within(dead, New("", "namespaces", "get update patch delete"))
-		// So does binding a ClusterRole there.
-		own = append(own, Within(dead, New(kinds.RBACGroup, "clusterroles", "bind"))...)
-		whole = whole && len(Missing(own, dead)) == 0
-		live = append(append(live, rest...), own...)
-	}
-	return live, whole
 }
