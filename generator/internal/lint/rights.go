@@ -14,21 +14,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
 )
 
-func deadRule(p *pass) {
-	for _, o := range p.OfKind(kinds.Role) {
-		for _, rule := range rules.Of(o.Object) {
-			live, _ := rules.Live([]rules.Rule{rule}, p.Catalog)
-			dead := rules.Missing(live, []rules.Rule{rule})
-			switch {
-			case len(rule.NonResourceURLs) > 0 && len(dead) > 0:
-				p.report(Error, o, o.OriginOf(dead[0]), "move the rule to a ClusterRole", "the API server refuses a Role with the URL %s", rule.NonResourceURLs[0])
-			case len(dead) > 0:
-				p.report(Warning, o, o.OriginOf(dead[0]), "remove that, or move it to a ClusterRole if the controller needs it", "its rule for %s does nothing, since no namespace holds that", strings.Join(rules.Names(dead), ", "))
-			}
-		}
-	}
-}
-
 // cached returns the custom resources that rules let a controller's cache hold.
 func (p *pass) cached(granted []rules.Rule) []rules.Rule {
 	return slices.DeleteFunc(rules.Missing(nil, granted), func(r rules.Rule) bool {
