@@ -57,9 +57,28 @@ func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (R
 	for _, tool := range options.Tools {
 		options.addTool(needs, tool, p, chart, r, &report)
 	}
-	output, err := object.Stream(needs.Objects(p.Config.Name+"-installer."+r.Namespace+"."+account.Name, account))
+	if lifted := needs.Lift(r); len(lifted) > 0 {
+		report.Notef(diag.Pos{}, "the install creates the namespace %s, so what it needs there is granted cluster-wide; "+
+			"to avoid that, take the Namespace out of the sources and create it first", strings.Join(lifted, ", "))
+	}
+	output, err := object.Stream(needs.Objects(installerName(p, r, account), account))
 	report.Add(err)
 	return finish(Result{Output: output}, &report)
+}
+
+// installerName names the roles. A change of scope takes the rights of both
+// installs, so those of one must not overwrite those of the other.
+func installerName(p *plan.Plan, r *rendered.Install, account rendered.Holder) string {
+	name := p.Config.Name + "-installer." + r.Namespace + "." + account.Name
+	switch {
+	case r.Mode == install.AllNamespaces:
+		return name
+	case !slices.Contains(r.Watched, r.Namespace):
+		return name + ".other-namespaces"
+	case p.Offer.Has(install.AllNamespaces):
+		return name + ".own-namespace"
+	}
+	return name
 }
 
 func (o InstallerOptions) addTool(needs installer.Needs, tool string, p, chart *plan.Plan, r *rendered.Install, report *diag.Report) {
@@ -73,7 +92,7 @@ func (o InstallerOptions) addTool(needs installer.Needs, tool string, p, chart *
 			KeepsCRDs: cfg.CRDs.Keep || cfg.CRDs.Placement == config.InFolder, HasCRDFolder: cfg.CRDs.Placement == config.InFolder, Waits: tool == "helm-wait",
 		}
 		if r := o.render(chart, report); r != nil {
-			needs.Helm(r, settings)
+			needs.Helm(r.AtWidest(), settings)
 		}
 	case "olm":
 		var writing diag.Report // its notes are generate's

@@ -26,30 +26,15 @@ func (n Needs) add(namespace string, resource kinds.Resource, name, verbs string
 	n[namespace] = append(n[namespace], rule)
 }
 
-// each allows what every tool needs, and calls more for each object.
-func (n Needs) each(r *rendered.Install, more func(o *rendered.Object, resource kinds.Resource)) {
+// each allows what every tool needs, and calls more for each object. anyName is
+// set if the objects are installed under other names than they have here.
+func (n Needs) each(r *rendered.Install, anyName bool, more func(o *rendered.Object, resource kinds.Resource)) {
 	for _, o := range r.Objects {
 		if r.Asked(o) {
 			resource := r.Catalog.Resource(o.ID().GroupKind)
 			n.add(o.Namespace(), resource, "", "create") // a request to create has no name yet
-			n.escalation(r, o)
+			checks{n, r, anyName}.allow(o)
 			more(o, resource)
-		}
-	}
-}
-
-// escalation allows for the rule that nobody grants what they do not hold.
-func (n Needs) escalation(r *rendered.Install, o *rendered.Object) {
-	switch kind := o.ID().GroupKind; {
-	case kinds.IsRole(kind) && bundle.Aggregates(o.Object):
-		n.add("", r.Catalog.Resource(kind), "", "escalate")
-	case kinds.IsRole(kind):
-		n[o.Namespace()] = append(n[o.Namespace()], rules.Of(o.Object)...)
-	case kinds.IsBinding(kind):
-		// An upgrade may bind a role that is not there yet, or that another part holds.
-		if role := r.RoleOf(o); role == nil || bundle.Aggregates(role.Object) || !r.Asked(role) {
-			plural := strings.ToLower(object.Text(o.Root, "roleRef", "kind")) + "s"
-			n.add(o.Namespace(), kinds.Resource{Group: kinds.RBACGroup, Plural: plural}, object.Text(o.Root, "roleRef", "name"), "bind")
 		}
 	}
 }
@@ -57,47 +42,38 @@ func (n Needs) escalation(r *rendered.Install, o *rendered.Object) {
 // Kubectl adds what `kubectl apply` and `kubectl delete` need. The latter watches
 // each object until it is gone.
 func (n Needs) Kubectl(r *rendered.Install) {
-	n.each(r, func(o *rendered.Object, resource kinds.Resource) {
+	n.each(r, false, func(o *rendered.Object, resource kinds.Resource) {
 		n.add(o.Namespace(), resource, o.Name(), "delete get list patch watch")
+		n.validation(r, o)
 	})
 }
 
-// Chart is what sets one chart's needs apart from another's.
-type Chart struct {
-	// AnyName is set if the chart's names are not the plan's.
-	AnyName, KeepsCRDs, HasCRDFolder bool
-	// Waits is set for `helm --wait`.
-	Waits bool
+// validation allows for a resource whose CRD is too new for the API server's
+// OpenAPI documents. kubectl and Helm then look for its kind among all CRDs.
+func (n Needs) validation(r *rendered.Install, o *rendered.Object) {
+	if crd := r.CRDOf(o.ID().GroupKind); crd != nil && r.Asked(crd) {
+		n.add("", r.Catalog.Resource(kinds.CRD), "", "list")
+	}
 }
 
-// Helm adds what `helm install`, `upgrade` and `uninstall` need.
-func (n Needs) Helm(r *rendered.Install, chart Chart) {
-	n.add(r.Namespace, kinds.Resource{Plural: "secrets"}, "", "create delete get list update") // the release's history
-	n.each(r, func(o *rendered.Object, resource kinds.Resource) {
-		name, verbs := o.Name(), "delete get patch"
-		if o.Is(kinds.CRD) && chart.KeepsCRDs || o.Is(kinds.Namespace) {
-			verbs = "get patch"
+// Lift makes the needs in the further namespaces that an install creates
+// cluster-wide, and returns those namespaces. No Role can be there before it does.
+func (n Needs) Lift(r *rendered.Install) (lifted []string) {
+	for _, o := range r.OfKind(kinds.Namespace) {
+		if name := o.Name(); r.Asked(o) && name != r.Namespace && !bundle.IsSystemNamespace(name) && len(n[name]) > 0 {
+			n[""] = append(n[""], n[name]...)
+			delete(n, name)
+			lifted = append(lifted, name)
 		}
-		if chart.AnyName && !o.Is(kinds.CRD) && !o.Is(kinds.Namespace) {
-			name = ""
-		}
-		n.add(o.Namespace(), resource, name, verbs)
-		// Helm 4 always waits for a hook, and for the CRDs of a crds/ folder.
-		if chart.Waits || o.Is(kinds.CRD) && chart.HasCRDFolder || r.Catalog.Defines(o.ID().GroupKind) {
-			n.add(o.Namespace(), resource, "", "list watch")
-		}
-		if chart.Waits && kinds.PodSpec(o.ID().GroupKind) != nil {
-			n.add(o.Namespace(), kinds.Resource{Plural: "pods"}, "", "list watch")
-			n.add(o.Namespace(), kinds.Resource{Group: "apps", Plural: "replicasets"}, "", "list watch")
-		}
-	})
+	}
+	return lifted
 }
 
 // OLM adds what a ClusterExtension's account needs before OLM v1.11. In the
 // install, an object whose name OLM makes from a hash has none.
 func (n Needs) OLM(r *rendered.Install, extension string) {
 	n.add("", kinds.Resource{Group: "olm.operatorframework.io", Plural: "clusterextensions/finalizers"}, extension, "update")
-	n.each(r, func(o *rendered.Object, resource kinds.Resource) {
+	n.each(r, false, func(o *rendered.Object, resource kinds.Resource) {
 		n.add("", resource, "", "list watch")
 		n.add(o.Namespace(), resource, o.Name(), "delete get patch update")
 	})
