@@ -14,6 +14,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
+	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
 )
 
 // usualPlaces are where repositories keep their whole install, best first.
@@ -56,8 +57,11 @@ func (a *adoption) readStdin() {
 		a.report.Add(err)
 	}
 	a.objects = manifests.Parse("standard input", a.piped, a.report)
-	name := kinds.Free("install", func(stem string) bool { return exists(a.Dir, stem+".yaml") }) + ".yaml"
-	a.cfg.Sources.Manifests = []string{name}
+	taken := func(stem string) bool {
+		_, err := os.Lstat(filepath.Join(a.Dir, stem+".yaml")) // a link that leads nowhere is the user's too
+		return err == nil
+	}
+	a.cfg.Sources.Manifests = []string{kinds.Free("install", taken) + ".yaml"}
 }
 
 // readRepo takes the first usual place that holds a workload. Where kubebuilder's
@@ -107,7 +111,7 @@ func kustomizationsIn(dir string) []string {
 func (a *adoption) findOutput() {
 	inUse := func(folder string) bool {
 		entries, _ := os.ReadDir(a.cfg.Path(folder))
-		return len(entries) > 0
+		return len(entries) > 0 || writer.CheckFolder(a.cfg.Path(folder)) != nil
 	}
 	if exists(a.Dir, ".bundle-gen-files") {
 		return

@@ -38,7 +38,12 @@ func (c *Changes) Apply(ctx context.Context, force bool) error {
 	var refusals []error
 	for _, file := range c.files {
 		if file.foreign && !force {
-			refusals = append(refusals, diag.Errorf(c.pos(file.path), "bundle-gen did not write this file; move it away, or let --force overwrite it"))
+			refusal := "bundle-gen did not write this file"
+			if kind := standIn(c.cfg.Path(file.path)); kind != "" {
+				refusal += ", which is " + kind
+			}
+			err := diag.Errorf(c.pos(file.path), "%s; move it away, or let --force overwrite it", refusal)
+			refusals = append(refusals, err)
 		}
 	}
 	if len(refusals) > 0 {
@@ -130,6 +135,9 @@ func Create(path string, data []byte) error {
 type stage struct{ temps, dirs []string }
 
 func (s *stage) add(path string, data []byte) error {
+	if err := CheckFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
 	if err := s.mkdir(filepath.Dir(path)); err != nil {
 		return err
 	}
@@ -139,7 +147,7 @@ func (s *stage) add(path string, data []byte) error {
 	}
 	s.temps = append(s.temps, temp.Name())
 	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
+	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
 		mode = info.Mode().Perm()
 	}
 	_, err = temp.Write(data)
@@ -153,8 +161,11 @@ func (s *stage) mkdir(dir string) error {
 	if err := s.mkdir(filepath.Dir(dir)); err != nil {
 		return err
 	}
-	s.dirs = append(s.dirs, dir)
-	return os.Mkdir(dir, 0o755)
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return err
+	}
+	s.dirs = append(s.dirs, dir) // only now is it ours to discard
+	return nil
 }
 
 // discard removes what is still staged, and the new folders that stay empty.

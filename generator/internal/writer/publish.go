@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -76,6 +75,9 @@ func Publish(dir string, files format.Files, ours func(name string) bool) ([]str
 	for _, name := range names {
 		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(files[name]), name)
 	}
+	if err := CheckFolder(dir); err != nil {
+		return nil, err
+	}
 	earlier := released(dir, ours)
 	files, names = maps.Clone(files), append(names, ChecksumsName)
 	files[ChecksumsName] = sums
@@ -84,7 +86,9 @@ func Publish(dir string, files format.Files, ours func(name string) bool) ([]str
 	defer s.discard()
 	for _, name := range names {
 		file := filepath.Join(dir, name)
-		if old, err := os.ReadFile(file); !errors.Is(err, fs.ErrNotExist) && !slices.Contains(earlier, name) && !bytes.Equal(old, files[name]) {
+		old, err := readOutput(file)
+		replaceable := old == nil || slices.Contains(earlier, name) || bytes.Equal(old, files[name])
+		if err != nil || standIn(file) != "" || !replaceable {
 			return nil, diag.Errorf(diag.Pos{File: file}, "this is no file of an earlier release; move it away, or choose another --out")
 		}
 		if err := s.add(file, files[name]); err != nil {
@@ -105,14 +109,18 @@ func Publish(dir string, files format.Files, ours func(name string) bool) ([]str
 
 // released returns the files of an earlier release of ours that are still as it wrote them.
 func released(dir string, ours func(string) bool) []string {
-	sums, _ := os.ReadFile(filepath.Join(dir, ChecksumsName))
+	sums, _ := readOutput(filepath.Join(dir, ChecksumsName))
 	if !bytes.Contains(sums, []byte("  images.txt\n")) { // another tool's
 		return nil
 	}
 	names := []string{ChecksumsName}
 	for line := range strings.Lines(string(sums)) {
 		sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
-		if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil && name == filepath.Base(name) && ours(name) && fmt.Sprintf("%x", sha256.Sum256(data)) == sum {
+		file := filepath.Join(dir, name)
+		if name != filepath.Base(name) || !ours(name) || standIn(file) != "" {
+			continue
+		}
+		if data, _ := readOutput(file); data != nil && fmt.Sprintf("%x", sha256.Sum256(data)) == sum {
 			names = append(names, name)
 		}
 	}

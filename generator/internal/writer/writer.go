@@ -5,9 +5,7 @@ package writer
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -64,6 +62,10 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 	wanted := slices.Sorted(maps.Keys(files))
 	c.wanted = wanted
 	for _, path := range wanted {
+		if err := CheckFolder(filepath.Dir(cfg.Path(path))); err != nil && cfg.PolicyOf(path).Allows(policy.Observe) {
+			report.Add(err)
+			continue
+		}
 		if cfg.PolicyOf(path).Allows(policy.Create) && !c.inside(folders, path) {
 			report.Errorf(c.pos(filepath.Dir(path)), "a link leads this folder out of the output folder; replace it with a real folder")
 			continue
@@ -72,6 +74,9 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 			report.Errorf(c.pos(path), "this file would be generated into a source that output.holds lists; move the source, or the file with fileNames")
 		}
 		c.compare(path, files[path], report)
+	}
+	if kind := standIn(cfg.Path(InventoryName)); kind != "" && !sameText(c.inventory, inventoryText(c.owned)) {
+		report.Errorf(c.pos(InventoryName), "%s is in the place of the list of generated files; move it away", kind)
 	}
 	for i, entry := range cfg.Files {
 		if !slices.ContainsFunc(slices.Concat(wanted, c.listed), entry.Matches) {
@@ -87,7 +92,7 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 			continue
 		}
 		old, err := c.read(path)
-		if err != nil || !c.inside(folders, path) {
+		if err != nil || standIn(cfg.Path(path)) != "" || !c.inside(folders, path) {
 			report.Notef(c.pos(InventoryName), "%s is listed but is no file in an output folder, so it is left alone", path)
 			continue
 		}
@@ -111,7 +116,9 @@ func (c *Changes) compare(path string, data []byte, report *diag.Report) {
 	switch {
 	case old != nil && sameText(old, data):
 	case may(policy.Update), may(policy.Create) && old == nil:
-		c.files = append(c.files, change{path: path, old: old, data: data, foreign: old != nil && !sortedHas(c.listed, path)})
+		// We write only plain files, so anything else is the user's even at a path that is listed.
+		foreign := old != nil && !sortedHas(c.listed, path) || standIn(c.cfg.Path(path)) != ""
+		c.files = append(c.files, change{path: path, old: old, data: data, foreign: foreign})
 	case !may(policy.Create):
 		c.files = append(c.files, change{path: path, old: old, data: data, observed: true})
 		report.Notef(c.pos(path), "it differs from what bundle-gen would write, and is only observed; --check shows how")
@@ -126,17 +133,7 @@ func (c *Changes) inside(folders []string, path string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return config.Within(folder, parent) })
 }
 
-// read returns a file's content, or nil if there is no such file.
-func (c *Changes) read(path string) ([]byte, error) {
-	data, err := os.ReadFile(c.cfg.Path(path))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, diag.Errorf(c.pos(path), "cannot be read as a file (%w); move away what is in its place", pathErr.Err)
-	}
-	return append([]byte{}, data...), err
-}
+func (c *Changes) read(path string) ([]byte, error) { return readOutput(c.cfg.Path(path)) }
 
 // sameText allows for a checkout that git gave CRLF line ends.
 func sameText(onDisk, wanted []byte) bool {
