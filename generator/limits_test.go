@@ -42,6 +42,47 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	failsCleanly(t, service(t, "", strings.Repeat(account+"\n---\n", 10_000)), "past the limit of 10000 objects")
 }
 
+func TestAPatchThatGrowsWithoutBoundIsRefused(t *testing.T) {
+	const seed = "{op: add, path: /x, value: {a: b}}"
+	doubling := func(i int) string { return fmt.Sprintf("{op: copy, from: /x, path: /x/k%d}", i) }
+	operations := func(doublings int) []string {
+		all := list(seed)
+		for i := range doublings {
+			all = append(all, doubling(i))
+		}
+		return all
+	}
+	inOne := func(doublings int) string { return "patch: [" + strings.Join(operations(doublings), ", ") + "]" }
+	overMany := "patches:\n- {target: Pot/p0, patch: [" + seed + "]}\n"
+	for i := range 30 {
+		overMany += "- {target: Pot/p0, patch: [" + doubling(i) + "]}\n"
+	}
+	deepening := seed
+	for i := range 9 {
+		deepening += ", {op: copy, from: /x, path: /x" + strings.Repeat("/a", 1<<i) + "}"
+	}
+	docs := list(controller)
+	for i := range 100 {
+		docs = append(docs, fmt.Sprintf("{apiVersion: example.com/v1, kind: Pot, metadata: {name: p%d}}", i))
+	}
+	const copies, adds = "what it copies is past the limit", "what the patches add is past the limit"
+	for _, c := range []struct{ config, line, message string }{
+		{"patches: [{target: Pot/p0, " + inOne(30) + "}]", ":5:", copies},
+		{"patches: [{target: Pot/p0, scope: namespace, " + inOne(30) + "}]", ":5:", copies},
+		{"patches: [{target: Pot/*, " + inOne(14) + "}]", ":5:", adds},
+		{"patches: [{target: Pot/p0, patch: [" + deepening + "]}]", ":5:", "its nesting is past the limit"},
+		{overMany, ":23:", adds},
+	} {
+		failsCleanly(t, service(t, watchEnv+c.config, docs...), "bundle-gen.yaml"+c.line, c.message)
+	}
+	failsCleanly(t, fixture.Folder(t, map[string]string{
+		"bundle-gen.yaml":         strings.Replace(baseConfig, "install.yaml", "base", 1),
+		"base/all.yaml":           controller,
+		"base/kustomization.yaml": "{resources: [all.yaml], patches: [{target: {name: app}, path: grow.yaml}]}",
+		"base/grow.yaml":          "- " + strings.Join(operations(30), "\n- "),
+	}), "kustomization.yaml", "exceeding the limit")
+}
+
 func TestTemplatesAreBoundedAndSealed(t *testing.T) {
 	const endless, large = "loops or recurses past the limit", "makes a value past the limit"
 	for text, message := range map[string]string{

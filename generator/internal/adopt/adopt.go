@@ -49,6 +49,10 @@ type adoption struct {
 func Run(ctx context.Context, request Request, report *diag.Report) string {
 	a := adoption{Request: request, cfg: config.Defaults(request.Dir), report: report}
 	path := a.cfg.Pos("").File
+	if err := writer.CheckFolder(filepath.Dir(path)); err != nil {
+		report.Add(err)
+		return ""
+	}
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		report.Errorf(diag.Pos{File: path}, "it exists, and init never overwrites a config; edit it, or move it away first")
 		return ""
@@ -91,6 +95,9 @@ func (a *adoption) tryOut(ctx context.Context) {
 			a.report.Add(trial.Err())
 		}
 		return
+	}
+	if p.MarksNote != "" {
+		a.notef("%s", p.MarksNote)
 	}
 	a.findKeepNames(p)
 	a.findClusterNeeds(p)

@@ -45,6 +45,8 @@ type Bundle struct {
 	Ties []Tie
 	// ScopedPatches are the user's patches for one scope, which the plan applies.
 	ScopedPatches []patch.Patch
+	// MarksNote names the labels and annotations of an installer that were left out, if any.
+	MarksNote string
 
 	byID map[object.ID]*object.Object
 }
@@ -56,6 +58,12 @@ type builder struct {
 	report *diag.Report
 	// unserved are the objects to which markers added a webhook.
 	unserved []*object.Object
+	// marks are what an installer put on the sources' objects.
+	marks map[mark]bool
+	// applied are the patches for both scopes.
+	applied []patch.Patch
+	// rechecking is set where the config has made or changed the objects.
+	rechecking bool
 }
 
 // Build makes the Bundle. It takes the objects over, and returns nil if it
@@ -77,9 +85,13 @@ func Build(cfg *config.Config, objects []*object.Object, marked *markers.Result,
 		b.supplyCertificate,
 		b.setImage,
 		b.checkAllImages,
+		b.findInstallerMarks,
 		b.applyPatches,
+		b.dropInstallerMarks,
+		b.settleRepeats,
 		b.tidyWorkloads,
 		b.tieValues,
+		b.vetResult,
 		b.supplyAccounts, // a patch or a value may have named another
 		b.mirrorRights,
 		b.enforcePolicies,

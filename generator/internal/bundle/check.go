@@ -18,6 +18,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
+	"github.com/bundle-gen/bundle-gen/generator/internal/vet"
 )
 
 // checkObjects refuses what the API server would, as far as the later stages
@@ -29,12 +30,16 @@ func (b *builder) checkObjects() {
 	}
 	for _, o := range b.Objects {
 		kind := o.ID().GroupKind
+		if !b.checkFields(o) {
+			continue
+		}
 		if !b.checkShape(o, object.Path{"metadata"}, new(metav1.ObjectMeta)) || !b.checkName(o) {
 			continue
 		}
 		if shape, ok := kinds.Shapes[kind]; ok && !b.checkShape(o, nil, reflect.New(shape).Interface()) {
 			continue
 		}
+		vet.Report(o, vet.References(o.Root), b.report)
 		if hook := object.Text(o.Root, "metadata", "annotations", "helm.sh/hook"); hook != "" {
 			b.report.Notef(o.Pos, "%s is a Helm hook (%s): only the chart runs it as one, and a pre-install hook runs before its ServiceAccount exists; remove the annotation with `patches:`, or the object", o.ID(), hook)
 		}
@@ -52,6 +57,18 @@ func (b *builder) checkObjects() {
 			b.checkCRD(o)
 		}
 	}
+}
+
+func (b *builder) checkFields(o *object.Object) bool {
+	var problems []vet.Problem
+	for _, problem := range vet.Fields(o.Root) {
+		if problem.Unknown && b.rechecking {
+			b.report.Notef(o.Pos, "%s now has an %s", o.ID(), problem.Text)
+		} else {
+			problems = append(problems, problem)
+		}
+	}
+	return vet.Report(o, problems, b.report)
 }
 
 func (b *builder) checkShape(o *object.Object, path object.Path, into any) bool {
@@ -151,6 +168,7 @@ func Problems(o *object.Object) []error {
 	probe := *o
 	if (&builder{Bundle: &Bundle{Objects: []*object.Object{&probe}}, report: &report}).checkObjects(); !report.Failed() {
 		checkImages(o, &report)
+		vet.Report(o, vet.Repeats(o.Root), &report)
 	}
 	return report.Errors()
 }

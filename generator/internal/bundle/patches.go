@@ -8,6 +8,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
+	"github.com/bundle-gen/bundle-gen/generator/internal/vet"
 )
 
 // applyPatches applies the patches for both scopes, and keeps the others for the plan.
@@ -18,6 +19,7 @@ func (b *builder) applyPatches() {
 			b.ScopedPatches = append(b.ScopedPatches, p)
 			continue
 		}
+		b.applied = append(b.applied, p)
 		targets := slices.DeleteFunc(slices.Clone(b.Objects), func(o *object.Object) bool { return !p.Matches(o.ID()) })
 		if len(targets) == 0 {
 			p.Unmatched(b.IDs(), b.report)
@@ -49,12 +51,18 @@ func (b *builder) patch(o *object.Object, p patch.Patch) {
 
 // Patched returns the patched tree, and whether it is still a sound object.
 func Patched(tree *object.Node, p patch.Patch, report *diag.Report) (*object.Node, bool) {
-	tree, err := p.Apply(tree)
-	if report.Add(err); err != nil {
+	patched, err := p.Apply(tree)
+	if err != nil {
+		report.Add(err)
 		return nil, false
 	}
-	recheck(tree, p.Pos, report)
-	return tree, !report.Failed()
+	vet.SpellCoreGroup(patched)
+	// The sources' own repeats are not this patch's fault, and a later patch may remove them.
+	if len(vet.Repeats(tree)) == 0 {
+		vet.Report(&object.Object{Root: patched, Pos: p.Pos}, vet.Settle(patched), report)
+	}
+	recheck(patched, p.Pos, report)
+	return patched, !report.Failed()
 }
 
 // CheckDeletion returns an error if the patch may not delete the object.

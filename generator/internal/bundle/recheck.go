@@ -1,10 +1,7 @@
 package bundle
 
 import (
-	"reflect"
 	"strings"
-
-	strictjson "sigs.k8s.io/json"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
@@ -16,17 +13,12 @@ func recheck(tree *object.Node, pos diag.Pos, report *diag.Report) {
 	o := &object.Object{Root: object.Copy(tree), Pos: pos}
 	object.Delete(o.Root, "metadata", "namespace") // it may be a hole
 	object.Walk(o.Root, func(_ object.Path, n *object.Node) bool { n.Line = 0; return true })
-	if (&builder{Bundle: &Bundle{Objects: []*object.Object{o}}, report: report}).checkObjects(); report.Failed() {
+	b := builder{Bundle: &Bundle{Objects: []*object.Object{o}}, report: report, rechecking: true}
+	b.checkObjects()
+	if report.Failed() {
 		return
 	}
 	checkImages(o, report)
-	if shape, ok := kinds.Shapes[o.ID().GroupKind]; ok {
-		// Only a note: the field may be newer than our types.
-		unknown, _ := strictjson.UnmarshalStrict(object.JSON(o.Root), reflect.New(shape).Interface(), strictjson.DisallowUnknownFields)
-		for _, err := range unknown {
-			report.Notef(pos, "%s now has an %v; check its spelling", o.ID(), err)
-		}
-	}
 }
 
 func (b *builder) checkAllImages() {

@@ -140,6 +140,9 @@ func (d *decoder) decodeList(n *object.Node, into reflect.Value, key string) {
 		return
 	}
 	items := asItems(n)
+	if into.Type().Elem().Kind() == reflect.String && !slices.Contains(sequences, key) {
+		items = distinct(items)
+	}
 	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
 	for i, item := range items {
 		child := Item(key, i)
@@ -149,6 +152,23 @@ func (d *decoder) decodeList(n *object.Node, into reflect.Value, key string) {
 		}
 		d.decode(item, into.Index(i), child)
 	}
+}
+
+// sequences are the lists of texts in which a repeat means something, or is refused
+// with advice of its own. The others are sets.
+var sequences = []string{"namespaceScope.args", "templates", "olm.channels", "kyma.channels"}
+
+// distinct returns the items without the texts that an earlier item has.
+func distinct(items []*object.Node) []*object.Node {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(items), func(item *object.Node) bool {
+		if object.IsNull(item) || object.IsMap(item) || object.IsList(item) { // each gets its error
+			return false
+		}
+		repeated := seen[item.Value]
+		seen[item.Value] = true
+		return repeated
+	})
 }
 
 func (d *decoder) decodeScalar(n *object.Node, into reflect.Value, key string) {

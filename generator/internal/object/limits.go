@@ -3,6 +3,7 @@ package object
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -17,6 +18,10 @@ const (
 	maxDepth      = 200
 	maxAliasNodes = 100_000
 )
+
+// MaxCopied bounds what one JSON patch copies within an object, since each copy can double it.
+// No cluster stores a larger object.
+const MaxCopied = 2 << 20
 
 // ErrLimit marks input that is past a limit.
 var ErrLimit = errors.New("past the limit")
@@ -52,6 +57,18 @@ func checkDensity(file string, data []byte) error {
 		return diag.Errorf(diag.Pos{File: file}, "its lines and commas are %w of %d; split it", ErrLimit, maxValues)
 	}
 	return nil
+}
+
+// CheckDepth holds a tree that was not parsed from a file to the limit on nesting.
+func CheckDepth(root *Node) error {
+	var err error
+	Walk(root, func(path Path, _ *Node) bool {
+		if len(path) >= maxDepth {
+			err = fmt.Errorf("its nesting is %w of %d levels; flatten it", ErrLimit, maxDepth)
+		}
+		return err == nil
+	})
+	return err
 }
 
 // enter counts a node against the limits, before it is copied.

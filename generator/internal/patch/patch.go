@@ -5,11 +5,10 @@ package patch
 import (
 	"errors"
 	"fmt"
-	"reflect"
+	"slices"
 	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
-	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -27,17 +26,27 @@ type Patch struct {
 	Shared bool
 	target string
 	body   *object.Node
+	// added is shared by the patches of one list.
+	added *growth
 }
 
 // Read returns the patches that the config lists under a key.
 func Read(cfg *config.Config, key string, entries []config.Patch, report *diag.Report) []Patch {
 	var patches []Patch
+	added := new(growth)
+	seen := map[string]diag.Pos{}
 	for i, entry := range entries {
 		p := Patch{Pos: cfg.Pos(config.Item(key, i)), Scope: entry.Scope, Shared: entry.Shared, target: entry.Target}
+		p.added = added
 		if err := p.read(cfg, entry); err != nil {
 			report.Errorf(p.Pos, "%w", err)
 			continue
 		}
+		whole := fmt.Sprintf("%s %s %s", p.Scope, p.target, object.JSON(p.body))
+		if earlier, repeated := seen[whole]; repeated {
+			report.Notef(p.Pos, "the patch repeats the one at %s, so it is applied twice; remove one", earlier)
+		}
+		seen[whole] = p.Pos
 		patches = append(patches, p)
 	}
 	return patches
@@ -93,18 +102,35 @@ func (p Patch) Unmatched(objects []object.ID, report *diag.Report) {
 	}
 }
 
+// Body returns the operations, or the part of an object. It must not be changed.
+func (p Patch) Body() *object.Node { return p.body }
+
+// Sets reports whether the patch gives the field at a path a value.
+func (p Patch) Sets(path object.Path) bool {
+	for _, operation := range object.Items(p.body) {
+		at := object.ParsePointer(object.Text(operation, "path"))
+		below := len(at) <= len(path) && slices.Equal(at, path[:len(at)])
+		if below && object.Get(object.Get(operation, "value"), path[len(at):]...) != nil {
+			return true
+		}
+	}
+	return !object.IsNull(object.Get(p.body, path...))
+}
+
 // Deletes reports whether the patch removes its targets.
 func (p Patch) Deletes() bool { return object.Text(p.body, "$patch") == "delete" }
 
 // Apply returns the patched tree.
 func (p Patch) Apply(tree *object.Node) (*object.Node, error) {
-	id := object.IDOf(tree)
-	data, err := p.apply(id.GroupKind, object.JSON(tree), object.JSON(p.body))
-	var patched *object.Node
-	if err == nil {
-		patched, err = object.FromJSON(data)
+	if p.added.refusal != nil { // one message is enough, and no more work is done
+		return nil, p.added.refusal
 	}
+	id := object.IDOf(tree)
+	patched, err := p.patched(tree)
 	switch {
+	case errors.Is(err, object.ErrLimit):
+		p.added.refusal = diag.Errorf(p.Pos, "the patch makes %s/%s too large: %w", id.Kind, id.Name, err)
+		return nil, p.added.refusal
 	case err != nil:
 		return nil, diag.Errorf(p.Pos, "the patch fails on %s/%s: %w; `bundle-gen render` shows the object without it", id.Kind, id.Name, err)
 	case object.IDOf(patched) != id:
@@ -113,21 +139,44 @@ func (p Patch) Apply(tree *object.Node) (*object.Node, error) {
 	return patched, nil
 }
 
-func (p Patch) apply(kind object.GroupKind, original, body []byte) (patched []byte, err error) {
+func (p Patch) patched(tree *object.Node) (patched *object.Node, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // strategicpatch panics on some shapes
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
+	before := object.JSON(tree)
+	var after []byte
 	if object.IsList(p.body) {
-		operations, err := jsonpatch.DecodePatch(body)
-		if err != nil {
-			return nil, err
-		}
-		return operations.Apply(original)
+		after, err = applyOperations(before, p.body)
+	} else {
+		after, err = merge(tree, p.body)
 	}
-	if shape, ok := kinds.Shapes[kind]; ok {
-		return strategicpatch.StrategicMergePatch(original, body, reflect.New(shape).Interface())
+	if err != nil {
+		return nil, err
 	}
-	return jsonpatch.MergePatch(original, body)
+	// As a tree, the text takes many times its size, so it is measured first.
+	if err := p.added.count(before, after); err != nil {
+		return nil, err
+	}
+	patched, err = object.FromJSON(after)
+	if err != nil {
+		return nil, err
+	}
+	return patched, object.CheckDepth(patched)
+}
+
+func applyOperations(original []byte, body *object.Node) ([]byte, error) {
+	operations, err := jsonpatch.DecodePatch(object.JSON(body))
+	if err != nil {
+		return nil, err
+	}
+	options := jsonpatch.NewApplyOptions()
+	options.AccumulatedCopySizeLimit = object.MaxCopied
+	options.EscapeHTML = false // or text that the patch leaves alone would count as growth
+	patched, err := operations.ApplyWithOptions(original, options)
+	if _, tooMuch := errors.AsType[*jsonpatch.AccumulatedCopySizeError](err); tooMuch {
+		return nil, fmt.Errorf("what it copies is %w of %d MiB; copy less", object.ErrLimit, object.MaxCopied>>20)
+	}
+	return patched, err
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
@@ -50,13 +51,16 @@ func (r *reader) readKustomization(file string) {
 	}
 }
 
-// building guards kustomize's global OpenAPI schema.
+// building guards kustomize's global OpenAPI schema, and its limit on copies.
 var building sync.Mutex
 
 // build runs kustomize with its defaults, which keep plugins off.
 func build(disk *limitedDisk, dir string) (docs []*object.Node, err error) {
 	building.Lock()
 	defer building.Unlock()
+	formerLimit := jsonpatch.AccumulatedCopySizeLimit
+	jsonpatch.AccumulatedCopySizeLimit = object.MaxCopied
+	defer func() { jsonpatch.AccumulatedCopySizeLimit = formerLimit }()
 	defer func() {
 		if cause := recover(); cause != nil { // some patches make kustomize panic
 			err = fmt.Errorf("%v", cause)

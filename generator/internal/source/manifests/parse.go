@@ -5,8 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
+	"github.com/bundle-gen/bundle-gen/generator/internal/vet"
 )
 
 // Parse returns the objects in the text of a YAML or JSON file.
@@ -45,12 +49,17 @@ func unwrap(doc *object.Node, file string, withLines bool, report *diag.Report) 
 	}
 	items := object.Get(doc, "items")
 	if strings.HasSuffix(object.Text(doc, "kind"), "List") && items != nil && o.Name() == "" {
+		if object.IsNull(items) {
+			return nil
+		}
 		doc = items
 	}
 	if object.IsList(doc) {
 		var objects []*object.Object
 		for _, item := range doc.Content {
-			objects = append(objects, unwrap(item, file, withLines, report)...)
+			if !object.IsNull(item) { // like an empty document
+				objects = append(objects, unwrap(item, file, withLines, report)...)
+			}
 		}
 		return objects
 	}
@@ -76,8 +85,25 @@ func prepare(o *object.Object, report *diag.Report) bool {
 		report.Errorf(o.PosOf(path...), "%w; if it is a Helm template, %s", object.ErrTemplate, helmAdvice)
 		return false
 	}
+	if !vet.Report(o, vet.Kind(doc), report) {
+		return false
+	}
+	vet.SpellCoreGroup(doc)
 	removeServerFields(doc)
+	if o.Is(olm.CSV) {
+		return vet.Report(o, installProblems(doc), report)
+	}
 	return true
+}
+
+// installProblems vets the parts of a ClusterServiceVersion that become objects.
+// They are decoded on the way, so the objects would no longer show these mistakes.
+func installProblems(csv *object.Node) []vet.Problem {
+	return slices.Concat(
+		vet.FieldsOf[v1alpha1.NamedInstallStrategy](csv, "spec", "install"),
+		vet.FieldsOf[[]v1alpha1.InstallMode](csv, "spec", "installModes"),
+		vet.FieldsOf[[]v1alpha1.WebhookDescription](csv, olm.Definitions...),
+	)
 }
 
 // templated finds a quoted template action where text could never hold one.

@@ -1,0 +1,85 @@
+package bundle
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
+)
+
+// markUses are the marks that must stay, since something selects by them or reads them.
+type markUses struct{ onPods, anywhere map[mark]bool }
+
+func (b *builder) usedMarks() markUses {
+	used := markUses{onPods: map[mark]bool{}, anywhere: map[mark]bool{}}
+	for _, o := range b.Objects {
+		if o.Is(kinds.CRD) {
+			continue
+		}
+		where := used.anywhere
+		if selectsPods(o.ID().GroupKind) {
+			where = used.onPods
+		}
+		b.findUses(o.Root, where)
+	}
+	for _, p := range b.Config.Chart.Patches {
+		b.findUses(p.Patch, used.anywhere)
+	}
+	// These patches are still to come, and fail if what they replace or remove is gone.
+	later := slices.Clone(b.ScopedPatches)
+	if b.Config.OLM != nil {
+		later = append(later, patch.Read(b.Config, "olm.patches", b.Config.OLM.Patches, b.report)...)
+	}
+	for _, p := range later {
+		b.findUses(p.Body(), used.anywhere)
+	}
+	return used
+}
+
+func selectsPods(kind object.GroupKind) bool {
+	return kinds.PodSpec(kind) != nil || kind == kinds.Service || kind == kinds.Budget || kind == kinds.NetworkPolicy
+}
+
+// findUses records the marks that a tree has in a selector, or whose key it names in a text.
+func (b *builder) findUses(tree *object.Node, used map[mark]bool) {
+	object.Walk(tree, func(path object.Path, n *object.Node) bool {
+		if !object.IsString(n) || len(path) == 0 {
+			return true
+		}
+		selects := slices.ContainsFunc(path, func(step string) bool {
+			return strings.Contains(strings.ToLower(step), "selector") || step == "matchLabels"
+		})
+		if m := (mark{path[len(path)-1], n.Value}); selects && b.marks[m] {
+			used[m] = true
+		}
+		for m := range b.marks {
+			if namesKey(n.Value, m.key) {
+				used[m] = true
+			}
+		}
+		return true
+	})
+}
+
+// namesKey reports whether a text names a label: in a selector's expression or text,
+// in the downward API, or in a JSON pointer.
+func namesKey(text, key string) bool {
+	return text == key ||
+		strings.Contains(text, key+"=") ||
+		strings.Contains(text, "['"+key+"']") ||
+		strings.HasSuffix(text, object.Path{key}.Pointer()) && strings.Contains(text, "/metadata/")
+}
+
+// isPatchedIn reports whether a patch sets the mark in an object's metadata, so that it is meant there.
+func (b *builder) isPatchedIn(o *object.Object, metadata object.Path, m mark) bool {
+	for _, p := range b.applied {
+		for _, field := range []string{"labels", "annotations"} {
+			if p.Sets(metadata.At(field, m.key)) && p.Matches(o.ID()) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,110 @@
+package vet
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"strconv"
+	"strings"
+	"sync"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// place is a node, and what its object's Go type says of it.
+type place struct {
+	// path is only valid during a visit.
+	path object.Path
+	node *object.Node
+	// typ is nil where nothing is known of the node's form.
+	typ reflect.Type
+	// mergeKey is the field that identifies the items of a list, if there is one.
+	mergeKey string
+}
+
+var (
+	schemaType      = reflect.TypeFor[apiextensionsv1.JSONSchemaProps]()
+	unmarshalerType = reflect.TypeFor[json.Unmarshaler]()
+)
+
+// walk visits the maps and lists at and below a place, parents first. It leaves out
+// what a type holds as data of any form, such as a schema's default.
+func walk(at place, visit func(place)) {
+	if !object.IsMap(at.node) && !object.IsList(at.node) {
+		return
+	}
+	for at.typ != nil && at.typ.Kind() == reflect.Pointer {
+		at.typ = at.typ.Elem()
+	}
+	switch at.typ {
+	case nil:
+	case reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrArray](),
+		reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrBool]():
+		at.typ = schemaType
+	default:
+		if at.is(reflect.Struct) && structOf(at.typ).opaque {
+			return
+		}
+	}
+	visit(at)
+
+	var element reflect.Type
+	if at.is(reflect.Map) || at.is(reflect.Slice) {
+		element = at.typ.Elem()
+	}
+	for i, item := range object.Items(at.node) {
+		walk(place{path: append(at.path, strconv.Itoa(i)), node: item, typ: element}, visit)
+	}
+	for key, value := range object.Fields(at.node) {
+		child := place{path: append(at.path, key), node: value, typ: element}
+		if at.is(reflect.Struct) {
+			field := structOf(at.typ).fields[key]
+			child.typ, child.mergeKey = field.typ, field.mergeKey
+		}
+		walk(child, visit)
+	}
+}
+
+func (p place) is(kind reflect.Kind) bool { return p.typ != nil && p.typ.Kind() == kind }
+
+// key returns the last step of the path.
+func (p place) key() string {
+	if len(p.path) == 0 {
+		return ""
+	}
+	return p.path[len(p.path)-1]
+}
+
+// structForm is how a struct is written in JSON.
+type structForm struct {
+	fields map[string]fieldForm
+	// opaque is set for a type that reads its JSON itself.
+	opaque bool
+}
+
+type fieldForm struct {
+	typ      reflect.Type
+	mergeKey string
+}
+
+// structForms caches structOf, since a CRD's schema has one struct thousands of times.
+var structForms sync.Map
+
+func structOf(t reflect.Type) *structForm {
+	if cached, ok := structForms.Load(t); ok {
+		return cached.(*structForm)
+	}
+	form := &structForm{fields: map[string]fieldForm{}, opaque: reflect.PointerTo(t).Implements(unmarshalerType)}
+	for field := range t.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name != "" {
+			form.fields[name] = fieldForm{field.Type, field.Tag.Get("patchMergeKey")}
+		} else if field.Anonymous && field.Type.Kind() == reflect.Struct {
+			maps.Copy(form.fields, structOf(field.Type).fields)
+		}
+	}
+	structForms.Store(t, form)
+	return form
+}
