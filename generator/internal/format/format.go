@@ -99,7 +99,7 @@ func (o *Output) AddDocument(path, comment string, doc *object.Node) {
 // Comment turns text into YAML comment lines.
 func Comment(text string) string {
 	var b strings.Builder
-	for line := range strings.SplitSeq(text, "\n") {
+	for line := range strings.SplitSeq(Printable(text), "\n") {
 		b.WriteString(strings.TrimRight("# "+line, " ") + "\n")
 	}
 	return b.String()

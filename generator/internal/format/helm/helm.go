@@ -39,6 +39,7 @@ var features = []func(*chart){
 	(*chart).addExtensions,
 	(*chart).addNotes,
 	(*chart).addExtraObjects,
+	(*chart).checkTexts,
 }
 
 type chart struct {
@@ -63,6 +64,10 @@ type chart struct {
 	extensions map[*object.Node][]string
 	// patched has the patch behind each node that one changed.
 	patched map[*object.Node]diag.Pos
+	// removed has the items that chart.patches take out of lists, each with its conditions. "" is always.
+	removed map[*object.Node][]string
+	// created has the maps and lists that chart.patches add under a condition.
+	created map[*object.Node]bool
 	// guards are conditions on an entry, beyond its part and its cases.
 	guards map[*plan.Entry][]string
 	// more are the values with an entry's further labels and annotations.
@@ -84,6 +89,8 @@ func newChart(p *plan.Plan, report *diag.Report, name string, wanted func(*plan.
 	c := &chart{
 		plan: p, report: report, name: name, templates: []string{"templates/_helpers.tpl"},
 		edits: map[*plan.Entry][]func(*object.Node){}, guards: map[*plan.Entry][]string{}, more: map[*plan.Entry]moreMetadata{},
+		removed:  map[*object.Node][]string{},
+		created:  map[*object.Node]bool{},
 		accounts: map[*plan.Entry]string{}, bases: map[*plan.Entry]*object.Node{},
 		lastFlag: map[*object.Node]*object.Node{}, lastEnv: map[*object.Node]*object.Node{}, extensions: map[*object.Node][]string{}, patched: map[*object.Node]diag.Pos{},
 	}

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,7 +9,9 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/vet"
 )
 
 // extendKey adds a value's pairs to a map of strings.
@@ -35,6 +38,7 @@ func (c *chart) addPatches() {
 			if len(path) > 0 && strings.Contains(path[len(path)-1], "{{") {
 				c.report.Errorf(p.pos, "the key %s cannot hold an action; add such pairs with %s", path[len(path)-1], extendKey)
 			}
+			c.checkDirective(p, path, n)
 			if strings.Contains(object.Text(n), "{{") {
 				c.parseActions(p, n, path[len(path)-1] == extendKey)
 			} else if len(path) > 0 && path[len(path)-1] == extendKey {
@@ -55,68 +59,76 @@ func (c *chart) addPatches() {
 }
 
 func (c *chart) patch(e *plan.Entry, p *chartPatch) (matched bool) {
+	var offered, targeted cases
 	for _, in := range c.plan.Cases {
 		v := e.Variants[in]
+		if v != nil {
+			offered |= 1 << in
+		}
 		if v == nil || p.Scope != "" && (p.Scope == install.ClusterScope) != (in == plan.ClusterWide) || !object.IDOf(v.Tree).Matches(p.Target) {
 			continue
 		}
-		if matched = true; p.perNamespace && !v.PerNamespace {
+		targeted |= 1 << in
+		if p.perNamespace && !v.PerNamespace {
 			c.report.Errorf(p.pos, "$namespace is for objects that lie in each watched namespace, and %s does not; narrow the target, or add `scope: namespace`", object.IDOf(e.Object.Root))
 		}
+		if p.deletesTarget() {
+			continue
+		}
+		vet.Report(&object.Object{Root: v.Tree, Pos: p.place()}, vet.PatchFields(p.Patch, v.Tree), c.report)
 		c.edit(e, func(tree *object.Node) {
 			if c.editing == in {
-				c.mergeInto(tree, object.Copy(p.body), p)
+				patching{c, p, e}.mergeMap(nil, tree, object.Copy(p.body))
 			}
 		})
 	}
-	return matched
+	if targeted != 0 && p.deletesTarget() {
+		c.leaveOut(e, p, targeted, offered)
+	}
+	return targeted != 0
 }
 
-// mergeInto merges maps by key, and lists by their items' names.
-func (c *chart) mergeInto(into, from *object.Node, p *chartPatch) {
-	c.patched[into] = p.pos
-	for _, item := range object.Items(from) {
-		if i := object.Named(into.Content, object.Text(item, "name")); i >= 0 && object.Text(item, "name") != "" {
-			object.Delete(item, "name")
-			c.mergeInto(into.Content[i], item, p)
-		} else {
-			into.Content = append(into.Content, p.instead(item, nil))
-		}
-	}
-	for key, value := range object.Fields(from) {
-		old := object.Get(into, key)
-		if len(value.Content) > 0 && object.IsNull(old) {
-			old = &object.Node{Kind: value.Kind, Tag: value.Tag}
-			object.Set(into, old, key)
-		}
-		switch {
-		case key == extendKey && p.condition != "":
-			c.extensions[into] = append(c.extensions[into], call("and", p.condition, value.Value)+" | default dict")
-		case key == extendKey:
-			c.extensions[into] = append(c.extensions[into], value.Value)
-		case len(value.Content) > 0 && old.Kind == value.Kind:
-			c.checkContainers(key, old, value, p)
-			c.mergeInto(old, value, p)
-		case !object.IsNull(value):
-			if value.Tag == tagInline && old != nil && !isPlaceholder(old) && !object.IsString(old) {
-				c.report.Errorf(p.pos, "an action gives text, and %s is none; use a value with `field`", key)
-			}
-			object.Set(into, p.instead(value, old), key)
-			c.patched[object.Get(into, key)] = p.pos
-		case p.condition == "":
-			object.Delete(into, key)
-		case old != nil:
-			object.Set(into, when(call("not", p.condition), old), key)
-		}
-	}
+// place is the patch's position, in a form that does not give way to an object's lines.
+func (p *chartPatch) place() diag.Pos {
+	pos := p.pos
+	pos.Via = cmp.Or(pos.Via, "the patch")
+	return pos
 }
 
-// checkContainers catches a mistyped name, which would add a container.
-func (c *chart) checkContainers(key string, old, patched *object.Node, p *chartPatch) {
-	for _, item := range object.Items(patched) {
-		if name := object.Text(item, "name"); strings.HasSuffix(key, "ontainers") && object.Named(old.Content, name) < 0 && object.Get(item, "image") == nil {
-			c.report.Errorf(p.pos, "the patch adds the container %q without an image; give it one, or correct its name", name)
-		}
+func (p *chartPatch) deletesTarget() bool {
+	return object.Text(p.body, patch.Directive) == patch.Delete
+}
+
+// leaveOut has an object exist only where the patch that deletes it does not hold.
+func (c *chart) leaveOut(e *plan.Entry, p *chartPatch, targeted, offered cases) {
+	c.report.Add(c.plan.CheckDeletion(e.Source, patch.Patch{Pos: p.pos}))
+	var holds []string
+	if targeted != offered {
+		holds = append(holds, targeted.condition(offered))
+	}
+	if p.condition != "" {
+		holds = append(holds, p.condition)
+	}
+	if len(holds) == 0 {
+		c.guard(e, "false")
+		return
+	}
+	c.guard(e, call("not", allOf(holds...)))
+}
+
+// checkDirective refuses the directives that a chart's patch does not have, and those that are out of place.
+func (c *chart) checkDirective(p *chartPatch, path object.Path, n *object.Node) {
+	if len(path) == 0 || !vet.IsDirective(path[len(path)-1], n) {
+		return
+	}
+	switch key := path[len(path)-1]; {
+	case key == extendKey:
+	case key != patch.Directive:
+		c.report.Errorf(p.pos, "a chart's patch has no %s; use %s, or move the patch to chartOnly.patches", key, patch.Directive)
+	case !slices.Contains([]string{patch.Delete, patch.Replace, patch.Merge}, n.Value):
+		c.report.Errorf(p.pos, "%s: unknown directive %q; write delete or replace", vet.Dotted(path), n.Value)
+	case n.Value == patch.Replace && len(path) == 1:
+		c.report.Errorf(p.pos, "a patch cannot replace a whole object; replace its fields")
 	}
 }
 
@@ -131,7 +143,8 @@ func (p *chartPatch) instead(n, old *object.Node) *object.Node {
 	return either(when(p.condition, n), otherwise("", old))
 }
 
-// addExtensions extends the maps that no standard value has extended too.
+// addExtensions extends the maps that no standard value has extended too. As the last
+// to edit the objects, it also takes out the items that patches have removed.
 func (c *chart) addExtensions() {
 	for _, e := range c.entries {
 		c.edit(e, func(tree *object.Node) {
@@ -145,6 +158,13 @@ func (c *chart) addExtensions() {
 			for _, path := range paths {
 				c.extendMap(tree, path)
 			}
+			for unreached := range c.extensions {
+				const hidden = "%s cannot extend a map in a list's item that is conditional, or that a value sets"
+				c.report.Errorf(c.patched[unreached], hidden, extendKey)
+			}
+			clear(c.extensions)
+			c.removeItems(tree)
+			c.hoistCreated(tree)
 		})
 	}
 }

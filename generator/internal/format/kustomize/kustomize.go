@@ -54,6 +54,7 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 		w.writeOverlay(name, "named", w.remember(in))
 	}
 	w.writeFollow()
+	warnOfTexts(p, report)
 	report.Add(w.Err)
 	return w.Files
 }

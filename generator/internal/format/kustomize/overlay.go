@@ -54,7 +54,7 @@ func (w *writer) writeOverlay(name, header string, of written) {
 		}
 		if len(instance.Patch) > 0 {
 			file := o.freeFile(cmp.Or(instance.PatchFile, instance.File), ".json")
-			text, err := object.IndentedJSON(instance.Patch.Node())
+			text, err := object.IndentedJSON(o.sparingTexts(instance).Node())
 			w.Add(path.Join(o.folder, file), text, err)
 			o.k.Patches = append(o.k.Patches, types.Patch{Path: file, Target: target(object.IDOf(base))})
 		}

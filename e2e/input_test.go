@@ -1,0 +1,90 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/bundle-gen/bundle-gen/internal/fixture"
+)
+
+const patchedSources = `
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: app, namespace: ops, labels: {a: b, c: d}}
+spec:
+  selector: {matchLabels: {app: app}}
+  template:
+    metadata: {labels: {app: app}}
+    spec:
+      volumes: [{name: one, emptyDir: {}}, {name: two, emptyDir: {}}]
+      containers:
+      - {name: proxy, image: example.com/proxy:1}
+      - name: manager
+        image: example.com/app:1
+        args: [--old]
+        env: [{name: DEBUG, value: "1"}, {name: REGION, value: north}]
+        ports: [{containerPort: 80}, {containerPort: 81}]
+        lifecycle: {preStop: {sleep: {seconds: 1}}}
+        volumeMounts: [{name: one, mountPath: /one}, {name: two, mountPath: /two}]
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: app, namespace: ops}, data: {a: b, c: d}}
+`
+
+// TestDirectivesMeanTheSameInAChartsPatch holds each patch under chart.patches against
+// the same one under patches.
+func TestDirectivesMeanTheSameInAChartsPatch(t *testing.T) {
+	t.Parallel()
+	const config = `apiVersion: bundle-gen/v1
+name: app
+sources: {manifests: [app.yaml]}
+watch: {env: WATCH}
+values:
+- {path: lean, default: false, flag: --lean, when: values.level == "never"}
+- {path: level, default: info, flag: --level}
+`
+	with := func(more string) service {
+		return service{dir: fixture.Folder(t, map[string]string{"bundle-gen.yaml": config + more, "app.yaml": patchedSources})}
+	}
+	pod := func(spec string) string {
+		return "target: Deployment/app, patch: {spec: {template: {spec: {" + spec + "}}}}"
+	}
+	manager := func(fields string) string { return pod("containers: [{name: manager, " + fields + "}]") }
+	unpatched := on(t).objects(with("").render(ownNamespace.flags())...)
+	for _, entry := range []string{
+		manager("env: [{name: DEBUG, $patch: delete}], ports: [{containerPort: 80, $patch: delete}], lifecycle: {$patch: delete}"),
+		manager("env: [{$patch: replace}, {name: ZONE, value: a}], args: [{$patch: replace}, --new]"),
+		manager("env: [{name: DEBUG, $patch: replace, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]"),
+		manager("envFrom: [{$patch: replace}, {secretRef: {name: s, $patch: replace}}], volumeMounts: [{mountPath: /one, $patch: delete}]"),
+		pod("containers: [{name: proxy, $patch: delete}], volumes: [{$patch: replace}, {name: two, secret: {secretName: s}}]"),
+		"target: Deployment/app, patch: {metadata: {labels: {$patch: replace, c: e}}}",
+		"target: ConfigMap/app, patch: {data: {$patch: replace, e: f}}",
+		"target: ConfigMap/app, scope: namespace, patch: {$patch: delete}",
+	} {
+		want := on(t).objects(with("patches: [{" + entry + "}]").render(ownNamespace.flags())...)
+		template := func(s service, lean bool) fixture.Install {
+			return on(t).objects(words("helm template it --set", fmt.Sprint("lean=", lean), s.chart(), ownNamespace.values())...)
+		}
+		always, switched := with("chart: {patches: [{"+entry+"}]}"), with("chart: {patches: [{when: values.lean, "+entry+"}]}")
+		on(t).run("bundle-gen", "generate", always.dir, switched.dir)
+		fixture.Parity(t, entry, template(always, false), want)
+		fixture.Parity(t, "while it holds: "+entry, template(switched, true), want)
+		fixture.Parity(t, "while it does not: "+entry, template(switched, false), unpatched)
+	}
+}
+
+func TestControlCharactersInTheConfigsTexts(t *testing.T) {
+	t.Parallel()
+	const text = `"a\e[31m\0\t\r\N\L\P\x7f\x80\uFFFE: b"`
+	dir := fixture.Service(t, "minimal")
+	fixture.Write(t, dir+"/bundle-gen.yaml", fixture.Read(t, dir, "bundle-gen.yaml")+fmt.Sprintf(`
+values: [{path: color, default: "\e[31m", env: COLOR, description: %[1]s}]
+chart: {description: %[1]s, notes: [{text: %[1]s}], annotations: {a: %[1]s}}
+`, text))
+	s := generated(t, dir)
+	want := on(t).objects(s.render(ownNamespace.flags())...)
+	for _, helm := range helms {
+		fixture.Parity(t, helm, on(t).objects(words(helm, "template it", s.chart(), ownNamespace.values())...), want)
+	}
+}

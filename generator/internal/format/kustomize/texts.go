@@ -1,0 +1,67 @@
+package kustomize
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/vet"
+)
+
+// tabbedTexts returns the paths of the texts of several lines that start with a tab. Whenever
+// kustomize rebuilds such a text, it writes a block that its own parser refuses.
+func tabbedTexts(tree *object.Node) []object.Path {
+	var paths []object.Path
+	object.Walk(tree, func(path object.Path, n *object.Node) bool {
+		if text := object.Text(n); strings.HasPrefix(text, "\t") && strings.Contains(text, "\n") {
+			paths = append(paths, slices.Clone(path))
+		}
+		return true
+	})
+	return paths
+}
+
+// sparingTexts returns an instance's JSON patch, after which kustomize rebuilds the whole object.
+// The patch empties each tabbed text, and a replacement, which rebuilds nothing, puts it back.
+func (o *overlay) sparingTexts(instance plan.Instance) object.Patch {
+	patch := slices.Clone(instance.Patch)
+	for _, path := range tabbedTexts(instance.Tree) {
+		patch = append(patch, object.Put(instance.Tree, path, object.String("")))
+		field := &types.TargetSelector{
+			Select:     &types.Selector{ResId: resID(object.IDOf(instance.Tree))},
+			FieldPaths: []string{fieldPath(instance.Tree, path)},
+		}
+		o.k.Replacements = append(o.k.Replacements, types.ReplacementField{Replacement: types.Replacement{
+			SourceValue: new(object.Text(instance.Tree, path...)),
+			Targets:     []*types.TargetSelector{field},
+		}})
+	}
+	return patch
+}
+
+// warnOfTexts names the texts that kustomize cannot carry, however they are written.
+// They are no error, since the other formats can.
+func warnOfTexts(p *plan.Plan, report *diag.Report) {
+	const warning = "%s: %s %s, so kustomize fails on it or changes it; " +
+		"remove that, or set `output: {kustomize: false}`"
+	for _, e := range p.Entries {
+		for _, tree := range e.Trees() {
+			warn := func(path object.Path, cause string) {
+				report.Notef(e.Object.PosOf(path...), warning, e.Object.ID(), vet.Dotted(path), cause)
+			}
+			for _, found := range object.FindRunes(tree, object.BreaksInJSON) {
+				warn(found.Path, "holds the character "+strconv.QuoteRuneToASCII(found.Rune))
+			}
+			// Kustomize rebuilds the annotations of every object.
+			annotations := object.Path{"metadata", "annotations"}
+			for _, path := range tabbedTexts(object.Get(tree, annotations...)) {
+				warn(annotations.At(path...), "has several lines and starts with a tab")
+			}
+		}
+	}
+}
