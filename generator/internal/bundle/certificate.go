@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -94,18 +93,7 @@ func (b *builder) webhookCalls() (callers, services []*object.Object) {
 // handlesCertificates looks for any way in which the sources fill in caBundle.
 func (b *builder) handlesCertificates(callers []*object.Object) bool {
 	for _, o := range callers {
-		for key := range object.Fields(o.Root, "metadata", "annotations") {
-			if strings.Contains(key, "inject-ca") {
-				return true
-			}
-		}
-		for _, at := range ClientConfigs(o.Root) {
-			// Older kubebuilder projects have an encoded newline as a placeholder.
-			if ca := object.Text(o.Root, at.At("caBundle")...); ca != "" && ca != "Cg==" {
-				return true
-			}
-		}
-		if b.MayWrite(o.ID().GroupKind) {
+		if injection(o.Root) != "" || hasCA(o.Root) || b.configSetsCA(o) || b.MayWrite(o.ID().GroupKind) {
 			return true
 		}
 	}
@@ -117,7 +105,7 @@ func (b *builder) shareInjection(callers []*object.Object) {
 	for _, source := range callers {
 		for key, value := range object.Fields(source.Root, "metadata", "annotations") {
 			for _, o := range b.unserved {
-				if strings.Contains(key, "inject-ca") && object.Get(o.Root, "metadata", "annotations", key) == nil {
+				if isInjection(key, value) && object.Get(o.Root, "metadata", "annotations", key) == nil {
 					object.Set(o.Root, object.Copy(value), "metadata", "annotations", key)
 				}
 			}

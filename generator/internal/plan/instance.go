@@ -5,6 +5,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/stored"
 )
 
 // Instance is one object of one install.
@@ -98,7 +99,7 @@ func (v *Variant) apply(base *object.Node, in install.Install, this string) (obj
 
 // NamespaceTree returns the Namespace object of an install.
 func (p *Plan) NamespaceTree(in install.Install) *object.Node {
-	tree := p.Namespace.Renamed(in.Namespace).Root
+	tree := stored.Form(p.Namespace.Renamed(in.Namespace).Root)
 	if label := (object.Path{"metadata", "labels", namespaceLabel}); object.Get(tree, label...) != nil {
 		object.Set(tree, object.String(in.Namespace), label...)
 	}

@@ -67,6 +67,8 @@ type Entry struct {
 	Option install.Option
 	// Conditional is set for the role of a grant, and for its binding.
 	Conditional *Conditional
+	// Autoscalers are the entries that set this workload's replicas.
+	Autoscalers []*Entry
 	// Base is the unpatched object.
 	Base *Variant
 	// Variants has nil for a case without the object.
@@ -129,6 +131,7 @@ func New(b *bundle.Bundle, report *diag.Report) *Plan {
 		p.order,
 		p.settleNames,
 		p.nameFiles,
+		p.keepOwnFields,
 		p.link,
 		p.markCases,
 	} {

@@ -67,7 +67,6 @@ spec:
         - name: SECOND
           value: $(FIRST)
         - name: MOTTO
-          value: ""
         - name: LIMIT
           value: "20240101"
         - name: WATCH_NAMESPACE

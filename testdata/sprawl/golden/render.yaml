@@ -707,10 +707,7 @@ spec:
       - name: store
         image: example.com/store:3
         securityContext: {}
-        volumeMounts: []
-      hostNetwork: false
       serviceAccountName: mill-store
-      tolerations: []
 ---
 apiVersion: mill.example.com/v1
 kind: Stone
@@ -776,6 +773,7 @@ spec:
       resources:
       - stones
       - rivers
+      scope: '*'
   validations:
   - expression: object.metadata.name != 'refused'
 ---

@@ -79,17 +79,13 @@ func (c *chart) addExtraRules(name string, roleAndBinding []*plan.Entry, descrip
 // extendInstaller covers what values add to the controller part.
 func (c *chart) extendInstaller(e *plan.Entry) {
 	extra := c.read("rbac.extraRules")
-	conditions, more := []string{extra}, []*object.Node{when(extra, splice(call("toYaml", extra)))}
+	more := []*object.Node{when(extra, splice(call("toYaml", extra)))}
 	if monitor := c.plan.Extras.Monitor; monitor != nil && monitor.IsExtra() {
 		resource := c.plan.Catalog.Resource(kinds.ServiceMonitor)
-		conditions = append(conditions, c.read("metrics.serviceMonitor.enabled"))
-		more = append(more, when(conditions[1], object.From(rules.New(resource.Group, resource.Plural, "create delete get list patch update watch"))))
+		rule := rules.New(resource.Group, resource.Plural, "create delete get list patch update watch")
+		more = append(more, when(c.read("metrics.serviceMonitor.enabled"), object.From(rule)))
 	}
 	c.edit(e, func(tree *object.Node) {
-		if own := object.Get(tree, "rules"); len(own.Content) == 0 {
-			object.Set(tree, either(when(anyOf(conditions...), placeholder(tagHoisted, "", object.List(more...))), otherwise("", own)), "rules")
-		} else {
-			own.Content = append(own.Content, more...)
-		}
+		object.Append(tree, object.Path{"rules"}, more...)
 	})
 }

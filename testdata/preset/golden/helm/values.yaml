@@ -274,6 +274,7 @@ networkPolicy:
   ingress:
   - ports:
     - port: 8080
+      protocol: TCP
   # The traffic that may go out. If it is set, it must allow the API server.
   egress: []
 

@@ -28,4 +28,5 @@ webhooks:
     - UPDATE
     resources:
     - widgets
+    scope: '*'
   sideEffects: None

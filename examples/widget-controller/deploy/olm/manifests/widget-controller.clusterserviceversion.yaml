@@ -172,6 +172,7 @@ spec:
       - UPDATE
       resources:
       - widgets
+      scope: '*'
     sideEffects: None
     targetPort: 9443
     type: ValidatingAdmissionWebhook

@@ -171,9 +171,9 @@ spec:
       {{- if $.Values.deployment.dnsPolicy }}
       dnsPolicy: {{ include "pantry-chart.text" $.Values.deployment.dnsPolicy | quote }}
       {{- end }}
-      hostIPC: false
+      {{- if $.Values.deployment.hostNetwork }}
       hostNetwork: {{ toJson $.Values.deployment.hostNetwork }}
-      hostPID: false
+      {{- end }}
       {{- if $.Values.image.pullSecrets }}
       imagePullSecrets:
         {{- include "pantry-chart.named" $.Values.image.pullSecrets | nindent 8 }}
@@ -222,28 +222,50 @@ spec:
     fieldRef:
       fieldPath: metadata.namespace
 - name: AWS_REGION
-  value: {{ include "pantry-chart.text" $.Values.aws.region | quote }}
+  {{- with include "pantry-chart.text" $.Values.aws.region }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: AWS_ENDPOINT_URL
-  value: {{ include "pantry-chart.text" $.Values.aws.endpoint_url | quote }}
+  {{- with include "pantry-chart.text" $.Values.aws.endpoint_url }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: AWS_IDENTITY_ENDPOINT_URL
-  value: {{ include "pantry-chart.text" $.Values.aws.identity_endpoint_url | quote }}
+  {{- with include "pantry-chart.text" $.Values.aws.identity_endpoint_url }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: ACK_WATCH_NAMESPACE
-  value: {{ include "pantry-chart.watchList" $ | quote }}
+  {{- with include "pantry-chart.watchList" $ }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: ACK_WATCH_SELECTORS
-  value: {{ include "pantry-chart.text" $.Values.watchSelectors | quote }}
+  {{- with include "pantry-chart.text" $.Values.watchSelectors }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: RECONCILE_RESOURCES
-  value: {{ include "pantry-chart.items" $.Values.reconcile.resources | fromJsonArray | join "," | quote }}
+  {{- with include "pantry-chart.items" $.Values.reconcile.resources | fromJsonArray | join "," }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: DELETION_POLICY
-  value: {{ include "pantry-chart.text" $.Values.deletionPolicy | quote }}
+  {{- with include "pantry-chart.text" $.Values.deletionPolicy }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: LEADER_ELECTION_NAMESPACE
-  value: {{ include "pantry-chart.text" $.Values.leaderElection.namespace | quote }}
+  {{- with include "pantry-chart.text" $.Values.leaderElection.namespace }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: ACK_LOG_LEVEL
-  value: {{ include "pantry-chart.text" $.Values.log.level | quote }}
+  {{- with include "pantry-chart.text" $.Values.log.level }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: ACK_RESOURCE_TAGS
-  value: {{ include "pantry-chart.items" $.Values.resourceTags | fromJsonArray | join "," | quote }}
+  {{- with include "pantry-chart.items" $.Values.resourceTags | fromJsonArray | join "," }}
+  value: {{ . | quote }}
+  {{- end }}
 {{- if ge (float64 $.Values.reconcile.defaultResyncPeriod) 1.0 }}
 - name: RECONCILE_DEFAULT_RESYNC_SECONDS
-  value: {{ include "pantry-chart.text" $.Values.reconcile.defaultResyncPeriod | quote }}
+  {{- with include "pantry-chart.text" $.Values.reconcile.defaultResyncPeriod }}
+  value: {{ . | quote }}
+  {{- end }}
 {{- end }}
 {{- range include "pantry-chart.items" $.Values.reconcile.resourceResyncPeriods | fromJsonArray }}
 - name: {{ print "RECONCILE_RESOURCE_RESYNC_SECONDS_" (splitList "=" . | first | upper) | quote }}
@@ -251,7 +273,9 @@ spec:
 {{- end }}
 {{- if ge (float64 $.Values.reconcile.defaultMaxConcurrentSyncs) 1.0 }}
 - name: RECONCILE_DEFAULT_MAX_CONCURRENT_SYNCS
-  value: {{ include "pantry-chart.text" $.Values.reconcile.defaultMaxConcurrentSyncs | quote }}
+  {{- with include "pantry-chart.text" $.Values.reconcile.defaultMaxConcurrentSyncs }}
+  value: {{ . | quote }}
+  {{- end }}
 {{- end }}
 {{- range include "pantry-chart.items" $.Values.reconcile.resourceMaxConcurrentSyncs | fromJsonArray }}
 - name: {{ print "RECONCILE_RESOURCE_MAX_CONCURRENT_SYNCS_" (splitList "=" . | first | upper) | quote }}
@@ -259,12 +283,18 @@ spec:
 {{- end }}
 {{- if include "pantry-chart.isSet" $.Values.featureGates }}
 - name: FEATURE_GATES
-  value: {{ include "pantry-chart.items" $.Values.featureGates | fromJsonArray | join "," | quote }}
+  {{- with include "pantry-chart.items" $.Values.featureGates | fromJsonArray | join "," }}
+  value: {{ . | quote }}
+  {{- end }}
 {{- end }}
 {{- if include "pantry-chart.isSet" $.Values.aws.credentials.secretName }}
 - name: AWS_SHARED_CREDENTIALS_FILE
-  value: {{ print "/var/run/secrets/aws/" (include "pantry-chart.text" $.Values.aws.credentials.secretKey) | quote }}
+  {{- with print "/var/run/secrets/aws/" (include "pantry-chart.text" $.Values.aws.credentials.secretKey) }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: AWS_PROFILE
-  value: {{ include "pantry-chart.text" $.Values.aws.credentials.profile | quote }}
+  {{- with include "pantry-chart.text" $.Values.aws.credentials.profile }}
+  value: {{ . | quote }}
+  {{- end }}
 {{- end }}
 {{- end }}

@@ -370,6 +370,7 @@ networkPolicy:
   ingress:
   - ports:
     - port: 9443
+      protocol: TCP
   # The traffic that may go out. If it is set, it must allow the API server.
   egress: []
 

@@ -34,7 +34,5 @@ rules:
   - update
   - watch
 {{- end }}
-{{- else }}
-rules: []
 {{- end }}
 {{- end }}

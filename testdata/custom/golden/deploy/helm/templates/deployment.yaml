@@ -176,9 +176,13 @@ spec:
 - name: SECOND
   value: $(FIRST)
 - name: MOTTO
-  value: {{ include "oven.text" $.Values.motto | quote }}
+  {{- with include "oven.text" $.Values.motto }}
+  value: {{ . | quote }}
+  {{- end }}
 - name: LIMIT
-  value: {{ include "oven.text" $.Values.limit | quote }}
+  {{- with include "oven.text" $.Values.limit }}
+  value: {{ . | quote }}
+  {{- end }}
 {{- if $namespaced }}
 - name: WATCH_NAMESPACE
   {{- if not $watchesOwn }}

@@ -36,7 +36,6 @@ spec:
         - name: SECOND
           value: $(FIRST)
         - name: MOTTO
-          value: ""
         - name: LIMIT
           value: "20240101"
         envFrom:

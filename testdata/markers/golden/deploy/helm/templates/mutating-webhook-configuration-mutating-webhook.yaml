@@ -65,6 +65,8 @@ webhooks:
     - patterns
     {{- if $namespaced }}
     scope: Namespaced
+    {{- else }}
+    scope: '*'
     {{- end }}
   sideEffects: None
   {{- if $.Values.webhooks.timeoutSeconds }}

@@ -28,4 +28,5 @@ webhooks:
     resources:
     - cloths
     - patterns
+    scope: '*'
   sideEffects: None

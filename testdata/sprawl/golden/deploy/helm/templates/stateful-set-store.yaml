@@ -80,8 +80,6 @@ spec:
         {{- if (index $.Values "workloads" "mill-store" "extraVolumeMounts") }}
         volumeMounts:
           {{- toYaml (index $.Values "workloads" "mill-store" "extraVolumeMounts") | nindent 10 }}
-        {{- else }}
-        volumeMounts: []
         {{- end }}
       {{- if (index $.Values "workloads" "mill-store" "extraContainers") }}
       {{- toYaml (index $.Values "workloads" "mill-store" "extraContainers") | nindent 6 }}
@@ -93,7 +91,9 @@ spec:
       {{- if (index $.Values "workloads" "mill-store" "dnsPolicy") }}
       dnsPolicy: {{ include "mill.text" (index $.Values "workloads" "mill-store" "dnsPolicy") | quote }}
       {{- end }}
+      {{- if (index $.Values "workloads" "mill-store" "hostNetwork") }}
       hostNetwork: {{ toJson (index $.Values "workloads" "mill-store" "hostNetwork") }}
+      {{- end }}
       {{- if (index $.Values "workloads" "mill-store" "imagePullSecrets") }}
       imagePullSecrets:
         {{- include "mill.named" (index $.Values "workloads" "mill-store" "imagePullSecrets") | nindent 8 }}
@@ -114,8 +114,10 @@ spec:
         {{- toYaml (index $.Values "workloads" "mill-store" "podSecurityContext") | nindent 8 }}
       {{- end }}
       serviceAccountName: {{ include "mill.account.mill-store" $ | quote }}
+      {{- if (index $.Values "workloads" "mill-store" "tolerations") }}
       tolerations:
         {{- toYaml (index $.Values "workloads" "mill-store" "tolerations") | nindent 8 }}
+      {{- end }}
       {{- if (index $.Values "workloads" "mill-store" "topologySpreadConstraints") }}
       topologySpreadConstraints:
         {{- toYaml (index $.Values "workloads" "mill-store" "topologySpreadConstraints") | nindent 8 }}

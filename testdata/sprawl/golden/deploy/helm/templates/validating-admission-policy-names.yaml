@@ -25,6 +25,7 @@ spec:
       resources:
       - stones
       - rivers
+      scope: '*'
   validations:
   - expression: object.metadata.name != 'refused'
 {{- end }}

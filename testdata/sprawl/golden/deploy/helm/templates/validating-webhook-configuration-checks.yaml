@@ -48,6 +48,7 @@ webhooks:
     - CREATE
     resources:
     - rivers
+    scope: '*'
   sideEffects: None
   timeoutSeconds: {{ $.Values.webhooks.timeoutSeconds | default 1 | toJson }}
 {{- end }}
@@ -81,6 +82,8 @@ webhooks:
     - rivers
     {{- if $namespaced }}
     scope: Namespaced
+    {{- else }}
+    scope: '*'
     {{- end }}
   sideEffects: None
   timeoutSeconds: {{ $.Values.webhooks.timeoutSeconds | default 1 | toJson }}

@@ -25,5 +25,6 @@ webhooks:
     - CONNECT
     resources:
     - stones
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 1

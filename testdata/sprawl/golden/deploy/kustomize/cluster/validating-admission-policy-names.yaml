@@ -16,5 +16,6 @@ spec:
       resources:
       - stones
       - rivers
+      scope: '*'
   validations:
   - expression: object.metadata.name != 'refused'

@@ -25,6 +25,7 @@ webhooks:
     - CREATE
     resources:
     - rivers
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 1
 - name: stones.mill.example.com
@@ -50,5 +51,6 @@ webhooks:
     resources:
     - stones
     - rivers
+    scope: '*'
   sideEffects: None
   timeoutSeconds: 1

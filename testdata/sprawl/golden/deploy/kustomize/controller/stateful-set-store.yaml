@@ -19,7 +19,4 @@ spec:
       - name: store
         image: example.com/store:3
         securityContext: {}
-        volumeMounts: []
-      hostNetwork: false
       serviceAccountName: mill-store
-      tolerations: []

@@ -6,4 +6,3 @@ metadata:
   name: oven-installer.oven-system
   labels:
     app.kubernetes.io/name: oven
-rules: []
