@@ -62,7 +62,7 @@ func TestMarkersWinForWhatTheyDescribe(t *testing.T) {
 		strings.Replace(crd("things", "Thing", "Namespaced"), "metadata: {", "metadata: {labels: {kept: 'yes'}, ", 1),
 		role("x-manager-role", secrets), binding("x", "ClusterRole/x-manager-role", ourSubject), webService,
 		`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: checks}, webhooks: [{name: v.example.com,
-  objectSelector: {matchLabels: {kept: 'yes'}}, rules: [], clientConfig: {caBundle: eA==, service: {name: web, namespace: home, path: /old}}}]}`), clusterWide)
+  objectSelector: {matchLabels: {kept: 'yes'}}, rules: [], clientConfig: {caBundle: `+encodedCertificate(t)+`, service: {name: web, namespace: home, path: /old}}}]}`), clusterWide)
 	fixture.Equal(t, "objects", install.Keys(), list("ClusterRole/x-manager-role", "ClusterRoleBinding/x", "CustomResourceDefinition/things.example.com",
 		"Deployment/ops/app", "Service/ops/web", "ServiceAccount/ops/app", "ValidatingWebhookConfiguration/checks"))
 	fixture.Equal(t, "rules", rulesOf(t, install, "ClusterRole/x-manager-role"), list("/pods:get,list"))

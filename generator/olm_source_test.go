@@ -52,6 +52,7 @@ func asOLMHasIt(t *testing.T, o fixture.Object) map[string]any {
 			}
 		}
 	}
+	fixture.Install{o}.Respell(t)
 	return o.Object
 }
 

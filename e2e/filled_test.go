@@ -1,0 +1,88 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/bundle-gen/bundle-gen/internal/fixture"
+)
+
+// filledWith generates the service that has every kind of field that is not ours,
+// with more lines in its config and more manifests.
+func filledWith(t *testing.T, config, manifests string) service {
+	t.Helper()
+	files := fixture.Tree(t, "testdata/filled")
+	files["bundle-gen.yaml"] += config
+	files["install.yaml"] += manifests
+	return generated(t, fixture.Folder(t, files))
+}
+
+func TestLeftOutFieldsKeepParity(t *testing.T) { checkParity(t, filledWith(t, namedOverlays, "")) }
+
+func TestValuesSetLeftOutFields(t *testing.T) {
+	s := filledWith(t, `- {path: limit, default: 30, field: {object: Deployment/forge, path: /spec/minReadySeconds}}
+- {path: ca, default: Cg==, field: {object: APIService/v1.heat.forge.example.com, path: /spec/caBundle}}
+- {path: crt, default: "", field: {object: ConfigMap/forge-ca, path: /data/service-ca.crt}}
+chart:
+  patches:
+  - {target: Deployment/forge, patch: {spec: {template: {spec: {hostIPC: false, resourceClaims: [], hostname: h}}}}}
+`, "")
+	for _, test := range []struct{ values, kind, path, want string }{
+		{"", "Deployment", "spec replicas", "none"},
+		{"replicaCount=0", "Deployment", "spec replicas", "0"},
+		{"autoscaling=false", "Deployment", "spec replicas", "2"},
+		{"autoscaling=false,replicaCount=3", "Deployment", "spec replicas", "3"},
+		{"paused=true", "Deployment", "spec paused", "true"},
+		{"", "Deployment", "spec minReadySeconds", "30"},
+		{"limit=0", "Deployment", "spec minReadySeconds", "none"},
+		{"", "Deployment", "spec template spec hostname", `"h"`},
+		{"", "Deployment", "spec template spec hostIPC", "none"},
+		{"", "Deployment", "spec template spec resourceClaims", "none"},
+		{"pods=7", "ResourceQuota", "spec hard", `{"count/jobs.batch":7}`},
+		{"", "APIService", "spec caBundle", "none"},
+		{"ca=YQ==", "APIService", "spec caBundle", `"YQ=="`},
+		{"", "ConfigMap", "data", "none"},
+		{"crt=a", "ConfigMap", "data", `{"service-ca.crt":"a"}`},
+	} {
+		install := on(t).objects("helm", "template", "it", s.chart()[0], "--set", test.values)
+		fixture.Equal(t, fmt.Sprint(test), fieldOf(install.OfKind(test.kind)[0], test.path), test.want)
+	}
+	install := on(t).objects("helm", "template", "it", s.chart()[0], "--set", "motto=0")
+	values := fixture.Strings(install.OfKind("Deployment")[0], "spec template spec containers env value")
+	fixture.Equal(t, "the variables' values", values, []string{"0"})
+}
+
+// fieldOf returns a field as JSON, or "none" if the object lacks its key.
+func fieldOf(o fixture.Object, path string) string {
+	var value any = o.Object
+	for key := range strings.FieldsSeq(path) {
+		var found bool
+		if value, found = value.(map[string]any)[key]; !found {
+			return "none"
+		}
+	}
+	return asJSON(value)
+}
+
+const tlsPlaceholder = `---
+apiVersion: v1
+kind: Secret
+metadata: {name: forge-tls, namespace: forge-system}
+type: kubernetes.io/tls
+data: {tls.crt: "", tls.key: ""}
+`
+
+func TestHelmKeepsAFilledTLSSecret(t *testing.T) {
+	s, c := filledWith(t, "", tlsPlaceholder), startCluster(t)
+	secret := func() fixture.Object { return c.objects(words("kubectl get secret forge-tls -n ops -o json")...)[0] }
+	for _, helm := range helms {
+		c.run(words(helm, "install it -n ops", s.chart(), "--set crds.enabled=false")...)
+		c.setAsInjector(secret(), map[string]any{"/data/tls.crt": "YQ==", "/data/tls.key": "Yg=="})
+		c.run(words(helm, "upgrade it -n ops", s.chart(), "--set crds.enabled=false")...)
+		fixture.Equal(t, helm, fieldOf(secret(), "data"), `{"tls.crt":"YQ==","tls.key":"Yg=="}`)
+		c.run(helm, "uninstall", "it", "-n", "ops")
+	}
+}
