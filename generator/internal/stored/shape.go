@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -50,8 +51,9 @@ func shapeOfField(field reflect.StructField, options []string) shape {
 		// Storage loses an empty one whatever the tag says: `rules: []` comes back as null.
 		s.omitsEmpty = true
 	case reflect.Struct:
-		// An empty struct comes back as it went in, but a port of 0 is replaced.
-		s.omitsEmpty = field.Type == reflect.TypeFor[intstr.IntOrString]()
+		// An empty struct comes back as it went in, and some are required. But a port
+		// of 0 is replaced, and empty metadata is all that a null timestamp leaves.
+		s.omitsEmpty = s.of == reflect.TypeFor[intstr.IntOrString]() || s.of == reflect.TypeFor[metav1.ObjectMeta]()
 	default:
 		s.omitsEmpty = slices.Contains(options, "omitempty")
 	}

@@ -51,12 +51,12 @@ func TestForm(t *testing.T) {
 			service, "spec: {clusterIP: '', ports: [{port: 1, nodePort: 0, targetPort: 0}]}", "spec: {ports: [{port: 1}]}",
 		},
 		"a list without omitempty": {
-			"apiVersion: rbac.authorization.k8s.io/v1, kind: Role", "metadata: {}, rules: []", "metadata: {}",
+			"apiVersion: rbac.authorization.k8s.io/v1, kind: Role", "metadata: {name: a}, rules: []", "metadata: {name: a}",
 		},
 		"an object within another": {
 			"apiVersion: apps/v1, kind: StatefulSet",
 			"status: {replicas: 1}, spec: {volumeClaimTemplates: [{metadata: {uid: a}, status: {phase: Pending}}]}",
-			"spec: {volumeClaimTemplates: [{metadata: {}}]}",
+			"spec: {volumeClaimTemplates: [{}]}",
 		},
 		"subjects": {
 			binding, "subjects: [{kind: User}, {kind: ServiceAccount, apiGroup: ''}]",
@@ -82,7 +82,7 @@ func TestForm(t *testing.T) {
 			"spec: {insecureSkipTLSVerify: false, versionPriority: 1}", "spec: {versionPriority: 1}",
 		},
 		"a custom resource": {custom, "spec: {tolerations: [], hostPID: false, a: null}", ""},
-		"its metadata":      {custom, "metadata: {finalizers: [], creationTimestamp: null}", "metadata: {}"},
+		"its metadata":      {custom, "metadata: {name: a, finalizers: [], creationTimestamp: null}", "metadata: {name: a}"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := parse(t, test.kind, test.fields)
