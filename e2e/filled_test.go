@@ -79,9 +79,9 @@ func TestHelmKeepsAFilledTLSSecret(t *testing.T) {
 	s, c := filledWith(t, "", tlsPlaceholder), startCluster(t)
 	secret := func() fixture.Object { return c.objects(words("kubectl get secret forge-tls -n ops -o json")...)[0] }
 	for _, helm := range helms {
-		c.run(words(helm, "install it -n ops", s.chart(), "--set crds.enabled=false")...)
+		c.run(words(helm, "install it -n ops", s.chart(), "--set crds.enabled=false,rbac.create=false")...)
 		c.setAsInjector(secret(), map[string]any{"/data/tls.crt": "YQ==", "/data/tls.key": "Yg=="})
-		c.run(words(helm, "upgrade it -n ops", s.chart(), "--set crds.enabled=false")...)
+		c.run(words(helm, "upgrade it -n ops", s.chart(), "--set crds.enabled=false,rbac.create=false")...)
 		fixture.Equal(t, helm, fieldOf(secret(), "data"), `{"tls.crt":"YQ==","tls.key":"Yg=="}`)
 		c.run(helm, "uninstall", "it", "-n", "ops")
 	}
