@@ -1,10 +1,12 @@
 package generator
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +16,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
 	"github.com/bundle-gen/bundle-gen/generator/internal/upgrade"
@@ -39,6 +42,7 @@ type DiffOptions struct {
 type side struct {
 	whole, chart *plan.Plan
 	file         *rendered.Install
+	origin       upgrade.Origin
 	// values is the schema of its chart, or nil.
 	values []byte
 }
@@ -67,6 +71,9 @@ func Diff(ctx context.Context, old, next string, options DiffOptions) (Result, e
 		printer = (*upgrade.Report).LeftBehind
 		for _, change := range changes.Breaking {
 			report.Notef(diag.Pos{}, "this breaks the upgrade: %s", change)
+		}
+		for _, change := range changes.Spared() {
+			report.Notef(diag.Pos{}, "the new install lacks this too, and it is not listed: %s", change)
 		}
 	}
 	var err error
@@ -124,13 +131,40 @@ func readSide(ctx context.Context, arg, other string, options RenderOptions, rep
 
 func readPath(ctx context.Context, path string, options RenderOptions, report *diag.Report) side {
 	if !isService(path) {
-		return side{file: RenderOptions{InstallScope: options.InstallScope, Namespace: options.Namespace, Stdin: options.Stdin}.readable(ctx, "", []string{path}, report)}
+		return readFiles(ctx, path, options, report)
 	}
 	var s side
 	if s.whole, s.chart = loadBoth(ctx, path, options.overrides(), report); !report.Failed() && s.whole.Config.Output.Helm != "" {
 		s.values = helm.Format(s.chart, report)["values.schema.json"]
 	}
 	return s
+}
+
+func readFiles(ctx context.Context, path string, options RenderOptions, report *diag.Report) side {
+	options = RenderOptions{InstallScope: options.InstallScope, Namespace: options.Namespace, Stdin: options.Stdin}
+	// The text is read a second time for its comments, which a pipe does not allow.
+	if info, err := os.Stat(path); err == nil && info.Mode()&os.ModeNamedPipe != 0 {
+		text, err := object.ReadFile(path)
+		report.Add(err)
+		path, options.Stdin = "-", bytes.NewReader(text)
+	}
+	var piped bytes.Buffer
+	if options.Stdin != nil {
+		options.Stdin = io.TeeReader(options.Stdin, &piped)
+	}
+	file := options.readable(ctx, "", []string{path}, report)
+	if file == nil {
+		return side{}
+	}
+
+	origin := upgrade.OriginOf(file, func(name string) []byte {
+		if path == "-" {
+			return piped.Bytes()
+		}
+		text, _ := object.ReadFile(name) // what kustomize built has no file, and no comments
+		return text
+	})
+	return side{file: file, origin: origin}
 }
 
 func (s side) namespace() string {
@@ -160,8 +194,13 @@ func (o DiffOptions) compare(before, after side, report *diag.Report) *upgrade.R
 		if b == nil {
 			b = next.render(to, report)
 		}
-		if !report.Failed() {
-			changes.Compare(a, b)
+		if report.Failed() {
+			return
+		}
+		changes.Compare(a, b)
+		// With --removed kubectl does the deleting, and is given nothing that holds data.
+		if !o.Removed && from == before.whole && to == after.whole {
+			compareData(changes, sideInstall{before, a}, sideInstall{after, b}, report)
 		}
 	}
 	if services && !o.Removed && !old.choosesMode() && !next.choosesMode() {
@@ -175,6 +214,9 @@ func (o DiffOptions) compare(before, after side, report *diag.Report) *upgrade.R
 	}
 	if changes.Compared() == 0 {
 		compare(old, next, before.whole, after.whole)
+	}
+	if services && !o.Removed && !old.choosesMode() && !next.choosesMode() && o.Namespace+o.OldNamespace == "" {
+		compareKustomizations(changes, before, after, report)
 	}
 	if services {
 		changes.CompareValues(before.values, after.values)

@@ -1,5 +1,6 @@
 // Package upgrade is `diff`. It takes the installs of two releases, and gives what
-// breaks an upgrade, the rights gained and lost, and the objects left behind.
+// breaks an upgrade or loses users' data, the rights gained and lost, and the
+// objects left behind.
 package upgrade
 
 import (
@@ -24,8 +25,11 @@ type Report struct {
 
 	// leftBehind are the objects to delete, in an order that suits that.
 	leftBehind []*rendered.Object
-	modes      []install.Mode
-	crds       map[string]bool
+	// spared are the others that the new install lacks, each with the data that it holds.
+	spared []Change
+	modes  []install.Mode
+	crds   map[string]bool
+	harms  map[string]harm
 }
 
 // Change is one difference.
@@ -41,7 +45,10 @@ type Change struct {
 // New returns a report without differences.
 func New() *Report {
 	none := []Change{}
-	return &Report{Breaking: none, Gained: none, Lost: none, Added: none, Changed: none, Removed: none, crds: map[string]bool{}}
+	return &Report{
+		Breaking: none, Gained: none, Lost: none, Added: none, Changed: none, Removed: none,
+		crds: map[string]bool{}, harms: map[string]harm{},
+	}
 }
 
 func (r *Report) breaks(subject, advice, format string, args ...any) {
@@ -82,10 +89,9 @@ func (r *Report) Compare(before, after *rendered.Install) {
 		case !before.Asked(old):
 		case old.Is(kinds.CRD):
 			r.compareCRD(old, o)
-		case o == nil && !old.Is(kinds.Namespace):
-			r.record(&r.Removed, Change{Subject: id.String()})
-			r.leftBehind = append(r.leftBehind, old)
-		case o != nil && !object.Equal(old.Root, o.Root):
+		case o == nil:
+			r.remove(old, before.Catalog)
+		case !object.Equal(old.Root, o.Root):
 			r.record(&r.Changed, Change{Subject: id.String()})
 			for _, field := range immutableChanges(old.Root, o.Root) {
 				r.record(&r.Breaking, Change{Subject: id.String(), Detail: field + " cannot change", Advice: "keep it, or give the object a new name"})
@@ -103,8 +109,25 @@ func (r *Report) Compare(before, after *rendered.Install) {
 	}
 }
 
+// remove records an object that the new install lacks.
+func (r *Report) remove(old *rendered.Object, catalog *kinds.Catalog) {
+	subject := old.ID().String()
+	if !old.Is(kinds.Namespace) {
+		r.record(&r.Removed, Change{Subject: subject})
+	}
+	if contents := contentsOf(old.Object, catalog); contents != "" {
+		r.spared = append(r.spared, Change{Subject: subject, Detail: "deleting it deletes " + contents})
+	} else if !old.Is(kinds.Namespace) {
+		r.leftBehind = append(r.leftBehind, old)
+	}
+}
+
+// Spared returns the objects that LeftBehind leaves out, since they hold users' data.
+func (r *Report) Spared() []Change { return r.spared }
+
 // Finish puts the changes in order, once all installs are compared.
 func (r *Report) Finish() {
+	r.Removed = withoutBareRepeats(r.Removed)
 	modes := len(slices.Compact(slices.Sorted(slices.Values(r.modes))))
 	for _, s := range r.sections() {
 		for i := range s.changes {
