@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -45,12 +46,41 @@ func TestGoInstallAndGoTool(t *testing.T) {
 	sh.run("go", "install", module+"/cmd/bundle-gen@"+version)
 	generatesTheExample(t, sh, version, temp+"/bundle-gen")
 
-	sh.run(words("go mod init -modfile=tools.mod tools")...)
-	sh.run(words("go get -modfile=tools.mod -tool", module+"/cmd/bundle-gen@"+version)...)
-	generatesTheExample(t, sh, version, words("go tool -modfile=tools.mod bundle-gen")...)
-	for _, file := range []string{"go.mod", "go.sum"} {
-		fixture.Equal(t, "the controller's "+file, fixture.Read(t, sh.dir, file), fixture.Read(t, example, file))
+	goTool := pinningRecipe(t, "go tool -modfile")
+	anywhere := pinningRecipe(t, "GOWORK=off")
+	for _, test := range []struct {
+		name, setup string
+		recipe      []string
+	}{
+		{"a plain module", "", goTool},
+		{"vendor", "go mod vendor", anywhere},
+		{"a workspace", "go work init .", anywhere},
+		{"a workspace with vendor", "go work init . && go work vendor", anywhere},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			sh := shell{t: t, env: sh.env, dir: fixture.Folder(t, fixture.Tree(t, example))}
+			last := len(test.recipe) - 1
+			sh.run("bash", "-ec", test.setup)
+			sh.run("bash", "-ec", strings.Join(test.recipe[:last], "\n"))
+			generatesTheExample(t, sh, version, words(strings.TrimSuffix(test.recipe[last], " generate"))...)
+			for _, file := range []string{"go.mod", "go.sum"} {
+				fixture.Equal(t, "the controller's "+file, fixture.Read(t, sh.dir, file), fixture.Read(t, example, file))
+			}
+		})
 	}
+}
+
+// pinningRecipe returns the lines of the block in docs/installing.md that holds the text.
+func pinningRecipe(t *testing.T, text string) []string {
+	t.Helper()
+	page := fixture.Read(t, fixture.Root("docs", "installing.md"))
+	for _, block := range regexp.MustCompile("(?s)```(?:ba)?sh\n(.*?)\n```").FindAllStringSubmatch(page, -1) {
+		if strings.Contains(block[1], text) {
+			return strings.Split(block[1], "\n")
+		}
+	}
+	t.Fatalf("docs/installing.md has no block with %q", text)
+	return nil
 }
 
 func TestTheArchiveRuns(t *testing.T) {
