@@ -57,6 +57,7 @@ values:
 		manager("env: [{$patch: replace}, {name: ZONE, value: a}], args: [{$patch: replace}, --new]"),
 		manager("env: [{name: DEBUG, $patch: replace, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]"),
 		manager("envFrom: [{$patch: replace}, {secretRef: {name: s, $patch: replace}}], volumeMounts: [{mountPath: /one, $patch: delete}]"),
+		manager("volumeMounts: [{$patch: replace}, {name: one, mountPath: /a}, {name: one, mountPath: /b}]"),
 		pod("containers: [{name: proxy, $patch: delete}], volumes: [{$patch: replace}, {name: two, secret: {secretName: s}}]"),
 		"target: Deployment/app, patch: {metadata: {labels: {$patch: replace, c: e}}}",
 		"target: ConfigMap/app, patch: {data: {$patch: replace, e: f}}",

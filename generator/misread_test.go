@@ -52,12 +52,13 @@ func TestAMistakeInAPatchIsRefusedAtItsLine(t *testing.T) {
 	}
 }
 
-func TestAChartsPatchCannotRemoveWhatOthersSet(t *testing.T) {
-	workload := deployment("app", "{name: manager, image: a, resources: {limits: {cpu: 1}}}")
+func TestAChartsPatchThatCannotWorkIsRefused(t *testing.T) {
+	workload := deployment("app", "{name: manager, image: a, resources: {limits: {cpu: 1}}, ports: [{containerPort: 1}]}")
 	for fields, message := range map[string]string{
 		"env: [{name: WATCH, $patch: delete}]": "what namespace scope sets",
 		"env: {$patch: delete}":                "what namespace scope sets",
 		"resources: {$patch: delete}":          "which the value resources sets",
+		"ports: [{containerPort: 1, name: a}]": "a second entry with the containerPort 1",
 		"env: [{$patch: delete}]":              "needs the name or the fields",
 		"$retainKeys: [name]":                  "a chart's patch has no $retainKeys",
 	} {
@@ -67,6 +68,8 @@ func TestAChartsPatchCannotRemoveWhatOthersSet(t *testing.T) {
 	}
 	config := "chart: {patches: [{target: Deployment/app, patch: {$patch: delete}}]}"
 	failsCleanly(t, service(t, config, workload), "which the install cannot do without")
+	config = "chart: {patches: [{target: '*Binding/app', patch: {subjects: [{kind: group, name: a}]}}]}"
+	failsCleanly(t, service(t, config, workload, granted(pods)), "bundle-gen.yaml:4", `did you mean "Group"?`)
 }
 
 func TestRepeatsAndNullsWithOneMeaningGiveTheCleanResult(t *testing.T) {

@@ -78,7 +78,7 @@ func (s *stack) addPreset(by layer) error {
 }
 
 func (s *stack) addExtended(by layer, n *object.Node) error {
-	if n.Value == "" {
+	if n.Value == "" || object.IsNull(n) {
 		return diag.Errorf(by.posOf(n), "extends takes the path of a config file, or a list of them")
 	}
 	file := beside(by.file, n.Value)

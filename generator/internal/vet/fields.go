@@ -35,6 +35,13 @@ func Fields(root *object.Node) []Problem {
 func PatchFields(patch, target *object.Node) []Problem {
 	c := fieldCheck{kind: object.IDOf(target).GroupKind, inPatch: true}
 	walk(top(patch, target), c.visit)
+	for i, subject := range object.Items(patch, "subjects") {
+		// An item that merges may leave its kind out, and an action may give it.
+		kind := object.Text(subject, "kind")
+		if kinds.IsBinding(c.kind) && kind != "" && !strings.Contains(kind, "{{") {
+			c.problems = append(c.problems, subjectProblems(object.Path{"subjects"}.Index(i), subject)...)
+		}
+	}
 	return c.problems
 }
 

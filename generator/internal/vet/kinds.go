@@ -16,6 +16,8 @@ var (
 	versionPath = object.Path{"apiVersion"}
 
 	knownGroups = slices.Sorted(maps.Keys(kinds.Spellings))
+	// settledGroups get no new kinds, so one that we do not know is a mistake.
+	settledGroups = []string{"", "apps", "batch", kinds.RBACGroup, kinds.CRD.Group}
 	// apiVersionForm is a version, after a group for all but the core kinds.
 	apiVersionForm = regexp.MustCompile(`^([a-z0-9][-a-z0-9.]*/[a-z][-a-z0-9]*|v[0-9][a-z0-9]*)$`)
 	// knownVersion is what a group in kinds.Spellings serves, served or may come to serve.
@@ -26,7 +28,7 @@ var (
 // Read as written, such an object would be passed on as some unknown kind.
 func Kind(root *object.Node) []Problem {
 	kind, apiVersion := object.IDOf(root).GroupKind, object.Text(root, "apiVersion")
-	siblings, knownGroup := kinds.Spellings[kind.Group]
+	siblings := kinds.Spellings[kind.Group]
 	wellFormed := apiVersionForm.MatchString(apiVersion)
 	if wellFormed && slices.Contains(siblings, kind.Kind) {
 		return nil
@@ -38,8 +40,12 @@ func Kind(root *object.Node) []Problem {
 		const form = "invalid apiVersion %q; write a group and a version in lower case, such as example.com/v1"
 		return []Problem{certain(versionPath, form, apiVersion)}
 	}
-	if meant := misspelt(kind.Kind, siblings); knownGroup && meant != "" {
+	if meant := misspelt(kind.Kind, siblings); meant != "" {
 		return []Problem{certain(kindPath, "%s has no kind %q; did you mean %q?", apiVersion, kind.Kind, meant)}
+	}
+	if slices.Contains(settledGroups, kind.Group) {
+		advice := diag.Suggest(kind.Kind, siblings)
+		return []Problem{certain(kindPath, "%s has no kind %q%s", apiVersion, kind.Kind, advice)}
 	}
 	return nil
 }
@@ -161,51 +167,4 @@ func (own Own) Kind(root *object.Node) []Problem {
 		return []Problem{doubtful(versionPath, noGroup, meant, kind.Group)}
 	}
 	return nil
-}
-
-// subjectGroups has the apiGroup of each kind of subject.
-var subjectGroups = map[string]string{"ServiceAccount": "", "User": kinds.RBACGroup, "Group": kinds.RBACGroup}
-
-// referringFields name a kind, in the kinds that we know.
-var referringFields = []object.Path{{"spec", "scaleTargetRef"}, {"spec", "issuerRef"}, {"spec", "paramKind"}}
-
-// References finds the misspelt kinds and groups by which an object refers to others.
-func References(root *object.Node) []Problem {
-	kind := object.IDOf(root).GroupKind
-	if kinds.IsBinding(kind) {
-		return bindingReferences(root)
-	}
-	if kinds.Spellings[kind.Group] == nil {
-		return nil
-	}
-	var problems []Problem
-	for _, field := range referringFields {
-		written := object.Text(root, field.At("kind")...)
-		if _, meant := homeOf(object.GroupKind{Kind: written}); meant != "" && meant != written {
-			const unknown = "unknown kind %q in %s; did you mean %q?"
-			problems = append(problems, certain(field.At("kind"), unknown, written, Dotted(field), meant))
-		}
-	}
-	return problems
-}
-
-func bindingReferences(root *object.Node) []Problem {
-	var problems []Problem
-	if group := object.Text(root, "roleRef", "apiGroup"); group != "" && group != kinds.RBACGroup {
-		at := object.Path{"roleRef", "apiGroup"}
-		problems = append(problems, certain(at, "the apiGroup of roleRef is %s, not %q", kinds.RBACGroup, group))
-	}
-	for i, subject := range object.Items(root, "subjects") {
-		at := object.Path{"subjects"}.Index(i)
-		kind, group := object.Text(subject, "kind"), object.Text(subject, "apiGroup")
-		switch right, known := subjectGroups[kind]; {
-		case !known:
-			advice := diag.Suggest(kind, slices.Sorted(maps.Keys(subjectGroups)))
-			problems = append(problems, certain(at.At("kind"), "unknown kind of subject %q%s", kind, advice))
-		case group != "" && group != right:
-			const wrong = "the apiGroup of a %s subject is %q, not %q"
-			problems = append(problems, certain(at.At("apiGroup"), wrong, kind, right, group))
-		}
-	}
-	return problems
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
@@ -24,7 +25,8 @@ var namedLists = []string{"ports", "versions", "volumeClaimTemplates"}
 // identities returns what an item of a list may share with no other.
 func identities(list place, item *object.Node) []string {
 	var ids []string
-	if key := object.Get(item, list.mergeKey); list.mergeKey != "" && !object.IsNull(key) {
+	key := object.Get(item, list.mergeKey)
+	if list.mergeKey != "" && !object.IsNull(key) && key.Kind == yaml.ScalarNode {
 		id := list.mergeKey + " " + string(object.JSON(key))
 		if second, ok := secondKeys[list.key()]; ok {
 			id += " and " + second.field + " " + cmp.Or(object.Text(item, second.field), second.standard)
@@ -35,7 +37,7 @@ func identities(list place, item *object.Node) []string {
 	if slices.Contains(namedLists, list.key()) && object.Text(name) != "" {
 		ids = append(ids, "name "+string(object.JSON(name)))
 	}
-	if list.key() == "finalizers" {
+	if list.key() == "finalizers" && object.IsString(item) {
 		ids = append(ids, "value "+string(object.JSON(item)))
 	}
 	return ids
@@ -79,6 +81,22 @@ func Repeats(root *object.Node) []Problem {
 		}
 	})
 	return problems
+}
+
+// Clash returns what an item would share with one of the others, in the list at a path
+// of an object, or "" if it may join them.
+func Clash(root *object.Node, path object.Path, others []*object.Node, item *object.Node) string {
+	list := top(root, root)
+	for _, step := range path {
+		list = list.child(step, nil)
+	}
+	list.node = object.List(append(slices.Clip(others), item)...)
+	for _, r := range repeatsIn(list) {
+		if r.later == len(others) {
+			return r.id
+		}
+	}
+	return ""
 }
 
 func sharedContainerNames(pod place) []Problem {

@@ -36,12 +36,13 @@ func doubtful(path object.Path, format string, args ...any) Problem {
 func Report(o *object.Object, problems []Problem, report *diag.Report) bool {
 	sound := true
 	for _, problem := range problems {
-		pos := o.PosOf(problem.Path...)
+		pos, id := o.PosOf(problem.Path...), o.ID()
+		id.Namespace = "" // in a plan, it may be a hole
 		if problem.Doubtful {
-			report.Notef(pos, "%s: %s", o.ID(), problem.Text)
+			report.Notef(pos, "%s: %s", id, problem.Text)
 			continue
 		}
-		report.Errorf(pos, "%s: %s", o.ID(), problem.Text)
+		report.Errorf(pos, "%s: %s", id, problem.Text)
 		sound = false
 	}
 	return sound

@@ -50,6 +50,7 @@ func TestKnownKinds(t *testing.T) {
 		"azmonitoring.coreos.com/v1 PodMonitor": "",
 		"apps/v1 deployment":                    `error: apps/v1 has no kind "deployment"; did you mean "Deployment"?`,
 		"apps/v1 Deploymnet":                    `error: apps/v1 has no kind "Deploymnet"; did you mean "Deployment"?`,
+		"apps/v1 Deploy":                        `error: apps/v1 has no kind "Deploy"`,
 		"v1 Secrets":                            `error: v1 has no kind "Secrets"; did you mean "Secret"?`,
 		"cert-manager.io/v1 issuer":             `error: cert-manager.io/v1 has no kind "issuer"`,
 		"v1 Deployment":                         `error: the apiVersion of Deployment is apps/v1, not "v1"`,
@@ -87,7 +88,7 @@ func TestOwnKinds(t *testing.T) {
 		"example.com/v1 widget": `error: the bundle's CRDs have no kind "widget"; did you mean "Widget"?`,
 		"example.com/v1 Widgte": `note: the bundle's CRDs have no kind "Widgte"`,
 		"exmaple.com/v1 Widget": "note: the bundle's CRD for this kind has the group example.com",
-		"v1 Widget":             "error: the bundle's CRD for this kind has the group example.com",
+		"policy/v1 Widget":      "error: the bundle's CRD for this kind has the group example.com",
 	} {
 		expect(t, input, own.Kind(typed(t, input, "")), want)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -24,10 +25,11 @@ type place struct {
 	mergeKey string
 }
 
-var (
-	schemaType      = reflect.TypeFor[apiextensionsv1.JSONSchemaProps]()
-	unmarshalerType = reflect.TypeFor[json.Unmarshaler]()
-)
+// schemaWrappers read their JSON themselves, and are schemas where that is a map.
+var schemaWrappers = []reflect.Type{
+	reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrArray](),
+	reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrBool](),
+}
 
 // walk visits the maps and lists at and below a place, parents first. It leaves out
 // what a type holds as data of any form, such as a schema's default.
@@ -35,36 +37,35 @@ func walk(at place, visit func(place)) {
 	if !object.IsMap(at.node) && !object.IsList(at.node) {
 		return
 	}
-	for at.typ != nil && at.typ.Kind() == reflect.Pointer {
-		at.typ = at.typ.Elem()
-	}
-	switch at.typ {
-	case nil:
-	case reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrArray](),
-		reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrBool]():
-		at.typ = schemaType
-	default:
-		if at.is(reflect.Struct) && structOf(at.typ).opaque {
-			return
-		}
+	if at.is(reflect.Struct) && structOf(at.typ).opaque {
+		return
 	}
 	visit(at)
-
-	var element reflect.Type
-	if at.is(reflect.Map) || at.is(reflect.Slice) {
-		element = at.typ.Elem()
-	}
 	for i, item := range object.Items(at.node) {
-		walk(place{path: append(at.path, strconv.Itoa(i)), node: item, typ: element}, visit)
+		walk(at.child(strconv.Itoa(i), item), visit)
 	}
 	for key, value := range object.Fields(at.node) {
-		child := place{path: append(at.path, key), node: value, typ: element}
-		if at.is(reflect.Struct) {
-			field := structOf(at.typ).fields[key]
-			child.typ, child.mergeKey = field.typ, field.mergeKey
-		}
-		walk(child, visit)
+		walk(at.child(key, value), visit)
 	}
+}
+
+// child returns the place of a field or an item.
+func (p place) child(step string, n *object.Node) place {
+	child := place{path: append(p.path, step), node: n}
+	switch {
+	case p.is(reflect.Map), p.is(reflect.Slice):
+		child.typ = p.typ.Elem()
+	case p.is(reflect.Struct):
+		field := structOf(p.typ).fields[step]
+		child.typ, child.mergeKey = field.typ, field.mergeKey
+	}
+	if child.is(reflect.Pointer) {
+		child.typ = child.typ.Elem()
+	}
+	if slices.Contains(schemaWrappers, child.typ) {
+		child.typ = reflect.TypeFor[apiextensionsv1.JSONSchemaProps]()
+	}
+	return child
 }
 
 func (p place) is(kind reflect.Kind) bool { return p.typ != nil && p.typ.Kind() == kind }
@@ -96,7 +97,8 @@ func structOf(t reflect.Type) *structForm {
 	if cached, ok := structForms.Load(t); ok {
 		return cached.(*structForm)
 	}
-	form := &structForm{fields: map[string]fieldForm{}, opaque: reflect.PointerTo(t).Implements(unmarshalerType)}
+	form := &structForm{fields: map[string]fieldForm{}}
+	form.opaque = reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]())
 	for field := range t.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name != "" {

@@ -118,15 +118,32 @@ func (p patching) mergeList(path object.Path, into, from *object.Node) {
 		p.replaceList(path, into, slices.DeleteFunc(from.Content, patch.ReplacesList))
 		return
 	}
+	had := len(into.Content)
 	for _, item := range from.Content {
-		if object.Text(item, patch.Directive) == patch.Delete {
+		switch i := p.namesake(into, item); {
+		case object.Text(item, patch.Directive) == patch.Delete:
 			p.deleteItem(path, into, item)
-		} else if i := p.namesake(into, item); i >= 0 {
-			p.mergeItem(path.Index(i), into.Content[i], item)
-		} else {
+		case i < 0, i >= had && p.clash(path, into, item) == "": // two mounts can have one name
 			p.addItem(path, into, item)
+		default:
+			p.mergeItem(path.Index(i), into.Content[i], item)
 		}
 	}
+}
+
+// clash returns the key that an item would share with one that the list has wherever the patch holds, or "".
+func (p patching) clash(path object.Path, list, item *object.Node) string {
+	var others []*object.Node
+	for _, old := range list.Content {
+		switch {
+		case len(p.chart.removed[old]) > 0:
+		case old.Tag == tagWhen && old.Value == "if "+p.condition:
+			others = append(others, old.Content[0])
+		default:
+			others = append(others, old)
+		}
+	}
+	return vet.Clash(p.entry.Variants[p.chart.editing].Tree, path, others, item)
 }
 
 // namesake returns the index of the list's item that has the name of the patch's, or -1.
@@ -150,6 +167,11 @@ func (p patching) addItem(path object.Path, list, item *object.Node) {
 	if strings.HasSuffix(path[len(path)-1], "ontainers") && object.Get(item, "image") == nil {
 		const noImage = "the patch adds the container %q without an image; give it one, or correct its name"
 		p.errorf(noImage, object.Text(item, "name"))
+	}
+	if key := p.clash(path, list, item); key != "" {
+		const twice = "the patch gives %s a second entry with the %s, and Kubernetes takes only one; " +
+			"give the item the first one's name, or remove that one with `$patch: delete`"
+		p.errorf(twice, vet.Dotted(path), key)
 	}
 	list.Content = append(list.Content, p.instead(p.added(path.Index(len(list.Content)), item), nil))
 }
@@ -186,7 +208,7 @@ func (p patching) replaceList(path object.Path, list *object.Node, items []*obje
 	}
 	rest := object.List(slices.Clone(list.Content[:end])...)
 	for _, item := range items {
-		if p.namesake(list, item) < 0 {
+		if i := p.namesake(list, item); i < 0 || staying[list.Content[i]] { // else a setting has its name
 			p.addItem(path, rest, item)
 		}
 	}
