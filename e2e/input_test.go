@@ -89,3 +89,48 @@ chart: {description: %[1]s, notes: [{text: %[1]s}], annotations: {a: %[1]s}}
 		fixture.Parity(t, helm, on(t).objects(words(helm, "template it", s.chart(), ownNamespace.values())...), want)
 	}
 }
+
+const handWrittenTemplate = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: app
+  namespace: {{ .Release.Namespace }}
+  labels: &labels
+    helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
+    app.kubernetes.io/managed-by: {{ .Release.Service }}
+    app.kubernetes.io/version: {{ .Chart.AppVersion }}
+    app.kubernetes.io/instance: {{ .Release.Name }}
+spec:
+  selector: {matchLabels: {app.kubernetes.io/instance: "{{ .Release.Name }}"}}
+  template:
+    metadata: {labels: *labels}
+    spec:
+      containers:
+      - name: manager
+        image: example.com/app:{{ .Chart.AppVersion }}
+        env: [{name: A, value: a}, {name: A, value: a}, {name: B, value: early}, {name: B, value: late}]
+`
+
+// The old chart repeats variables, which only Helm 3 installs.
+func TestAChartFromHelmTemplateUpgradesItsRelease(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t)
+	old := fixture.Folder(t, map[string]string{
+		"Chart.yaml":         "{apiVersion: v2, name: app, version: 0.9.0, appVersion: 0.9.0}",
+		"templates/app.yaml": handWrittenTemplate,
+	})
+	s := service{dir: t.TempDir()}
+	c.with(c.run("helm", "template", "app", old)).run("bundle-gen", "init", s.dir, "--from", "-")
+	c.run("bundle-gen", "generate", s.dir, "--version", "2.0.0")
+	for _, helm := range helms {
+		c.run(words("helm3 install app --create-namespace -n", helm, []string{old})...)
+		c.run(words(helm, "upgrade app -n", helm, s.chart())...)
+		c.run(words(helm, "upgrade app -n", helm, s.chart())...) // as the note on repeats says
+		live := c.objects(words("kubectl get deployment app -o yaml -n", helm)...)[0]
+		fixture.Equal(t, helm+": the version", live.GetLabels()["app.kubernetes.io/version"], "")
+		fixture.Equal(t, helm+": the pods' labels", fixture.At(live, "spec", "template", "metadata", "labels"),
+			[]any{map[string]any{"app.kubernetes.io/instance": "app"}})
+		fixture.Equal(t, helm+": the variables", fixture.Strings(live, "spec template spec containers env value"),
+			[]string{"a", "late"})
+	}
+}

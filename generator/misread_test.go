@@ -82,7 +82,7 @@ func TestRepeatsAndNullsWithOneMeaningGiveTheCleanResult(t *testing.T) {
 		granted("{apiGroups: [~], resources: [pods], verbs: [get]}"),
 		"{apiVersion: v1, kind: List, items: [null]}", "{apiVersion: v1, kind: List, items: null}")
 	generate(t, clean)
-	contains(t, strings.Join(generate(t, messy).Notes, "\n"), "install.yaml:3: Deployment/app", "sets B twice")
+	contains(t, strings.Join(generate(t, messy).Notes, "\n"), "install.yaml:3: Deployment/app", `two entries with the name "B"`)
 	fixture.Equal(t, "the bundles", fixture.Tree(t, messy+"/deploy"), fixture.Tree(t, clean+"/deploy"))
 }
 

@@ -45,13 +45,6 @@ func PatchFields(patch, target *object.Node) []Problem {
 	return c.problems
 }
 
-// FieldsOf is Fields for the part of an object at a path, which has the type T.
-func FieldsOf[T any](root *object.Node, path ...string) []Problem {
-	c := fieldCheck{kind: object.IDOf(root).GroupKind}
-	walk(place{path: slices.Clone(path), node: object.Get(root, path...), typ: reflect.TypeFor[T]()}, c.visit)
-	return c.problems
-}
-
 // top returns the place of a tree that has the type of the object `like`.
 func top(tree, like *object.Node) place {
 	typ := kinds.TypeOf(like)

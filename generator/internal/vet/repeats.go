@@ -112,48 +112,55 @@ func sharedContainerNames(pod place) []Problem {
 }
 
 // Settle removes the repeats whose meaning is plain: the copy of an item, and a variable
-// that a later one overrides. It returns notes on the latter, and the repeats that are left.
+// that a later one overrides. It returns notes on those, and the repeats that are left.
 func Settle(root *object.Node) []Problem {
+	// A client-side patch can remove an item only by its key, which takes both away.
+	const settled = "%s has two entries with the %s, so the bundles keep only the one that counts; " +
+		"upgrade an install that has both twice, since Helm and client-side apply at first remove both"
 	var notes []Problem
 	walk(top(root, root), func(at place) {
-		// Copies go first, so that no variable is dropped in favour of one.
-		dropRepeats(at, func(r repeat) int {
-			if object.Equal(at.node.Content[r.earlier], at.node.Content[r.later]) && !readsVariables(at, r.later) {
-				return r.later
-			}
-			return -1
-		})
-		if at.key() != "env" {
-			return
+		// Copies go first: the first of two equal variables stays, since others may read it.
+		for _, r := range slices.Concat(dropRepeats(at, theCopy), dropRepeats(at, theOverridden)) {
+			notes = append(notes, doubtful(at.path, settled, Dotted(at.path), r.id))
 		}
-		dropRepeats(at, func(r repeat) int {
-			name := object.Text(at.node.Content[r.later], "name")
-			readsIt := func(n *object.Node) bool { return strings.Contains(object.Text(n, "value"), "$("+name+")") }
-			if slices.ContainsFunc(at.node.Content[r.earlier+1:r.later+1], readsIt) {
-				return -1
-			}
-			const overridden = "%s sets %s twice, so only the later value is kept, as in a running pod; remove the other"
-			notes = append(notes, doubtful(at.path, overridden, Dotted(at.path), name))
-			return r.earlier
-		})
 	})
 	return append(notes, Repeats(root)...)
 }
 
-// readsVariables reports whether an item is a variable whose value depends on where it stands.
-func readsVariables(list place, i int) bool {
-	return strings.Contains(object.Text(list.node.Content[i], "value"), "$(")
+// theCopy returns the later item of a repeat if it says nothing new, else nil.
+func theCopy(list place, r repeat) *object.Node {
+	earlier, later := list.node.Content[r.earlier], list.node.Content[r.later]
+	dependsOnItsPlace := strings.Contains(object.Text(later, "value"), "$(")
+	if !object.Equal(earlier, later) || dependsOnItsPlace {
+		return nil
+	}
+	return later
 }
 
-// dropRepeats removes the item that choose picks of each repeat, or none for -1.
-func dropRepeats(list place, choose func(repeat) int) {
+// theOverridden returns the earlier variable of a repeat if nothing reads it, else nil.
+func theOverridden(list place, r repeat) *object.Node {
+	earlier := list.node.Content[r.earlier]
+	readsIt := func(variable *object.Node) bool {
+		return strings.Contains(object.Text(variable, "value"), "$("+object.Text(earlier, "name")+")")
+	}
+	if list.key() != "env" || slices.ContainsFunc(list.node.Content[r.earlier+1:r.later+1], readsIt) {
+		return nil
+	}
+	return earlier
+}
+
+// dropRepeats removes the item that choose picks of each repeat, and returns the repeats that this settles.
+func dropRepeats(list place, choose func(place, repeat) *object.Node) []repeat {
+	var settled []repeat
 	dropped := map[*object.Node]bool{}
 	for _, r := range repeatsIn(list) {
-		if i := choose(r); i >= 0 {
-			dropped[list.node.Content[i]] = true
+		if item := choose(list, r); item != nil {
+			dropped[item] = true
+			settled = append(settled, r)
 		}
 	}
-	if len(dropped) > 0 {
+	if len(settled) > 0 {
 		list.node.Content = slices.DeleteFunc(list.node.Content, func(item *object.Node) bool { return dropped[item] })
 	}
+	return settled
 }

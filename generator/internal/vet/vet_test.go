@@ -144,10 +144,10 @@ func TestRepeats(t *testing.T) {
 	const twice = "error: spec.containers[0]."
 	for _, c := range []struct{ kind, rest, settled, want string }{
 		{aPod, container("args: [-v, -v]"), "", ""},
-		{aPod, container("env: [{name: A}, {name: B}, {name: A}]"), container("env: [{name: A}, {name: B}]"), ""},
+		{aPod, container("env: [{name: A}, {name: B}, {name: A}]"), container("env: [{name: A}, {name: B}]"), "note:"},
 		{
 			aPod, container("env: [{name: A, value: a}, {name: A, value: b}, {name: A, value: a}]"),
-			container("env: [{name: A, value: a}]"), "note: spec.containers[0].env sets A twice",
+			container("env: [{name: A, value: a}]"), "note: spec.containers[0].env has two entries",
 		},
 		{aPod, container("env: [{name: A, value: a}, {name: A, value: '$(A):b'}]"), "", twice + "env has two entries"},
 		{aPod, container("ports: [{containerPort: 53}, {containerPort: 53, protocol: UDP}]"), "", ""},
@@ -155,10 +155,10 @@ func TestRepeats(t *testing.T) {
 		{aPod, container("ports: [{containerPort: 1, name: a}, {containerPort: 2, name: a}]"), "", twice + "ports has two"},
 		{aPod, container("volumeMounts: [{name: a, mountPath: /a}, {name: a, mountPath: /b}]"), "", ""},
 		{aPod, container("volumeMounts: [{name: a, mountPath: /a}, {name: b, mountPath: /a}]"), "", twice + "volumeMounts"},
-		{aPod, "spec: {imagePullSecrets: [{name: a}, {name: a}]}", "spec: {imagePullSecrets: [{name: a}]}", ""},
+		{aPod, "spec: {imagePullSecrets: [{name: a}, {name: a}]}", "spec: {imagePullSecrets: [{name: a}]}", "note:"},
 		{aPod, "spec: {volumes: [{name: a}, {name: a, emptyDir: {}}]}", "", "error: spec.volumes has two"},
 		{aPod, "spec: {containers: [{name: a}], initContainers: [{name: a}]}", "", "error: a container and an init"},
-		{aPot, "metadata: {finalizers: [a, a]}", "metadata: {finalizers: [a]}", ""},
+		{aPot, "metadata: {finalizers: [a, a]}", "metadata: {finalizers: [a]}", "note:"},
 		{aPot, "spec: {ports: [{name: a}, {name: a}]}", "", ""},
 		{aCRD, "spec: {versions: [{name: v1}, {name: v1, served: true}]}", "", "error: spec.versions has two"},
 		{
@@ -175,5 +175,16 @@ func TestRepeats(t *testing.T) {
 		if !object.Equal(root, want) {
 			t.Errorf("%s settles as %s", c.rest, object.JSON(root))
 		}
+	}
+}
+
+func TestCSV(t *testing.T) {
+	for spec, want := range map[string]string{
+		"displayname: a, installModes: [{type: OwnNamespace}]": "",
+		"installModes: [{type: ownNamespace}]":                 `note: unknown install mode "ownNamespace"`,
+		"install: {spec: {permissions: [{Rules: []}]}}":        `error: unknown field "spec.install.spec.permissions[0].Rules"`,
+		"webhookdefinitions: [null]":                           "error: spec.webhookdefinitions has an empty item",
+	} {
+		expect(t, spec, CSV(parse(t, "spec: {"+spec+"}")), want)
 	}
 }

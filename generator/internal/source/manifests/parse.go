@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/operator-framework/api/pkg/operators/v1alpha1"
-
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
@@ -91,19 +89,9 @@ func prepare(o *object.Object, report *diag.Report) bool {
 	vet.SpellCoreGroup(doc)
 	removeServerFields(doc)
 	if o.Is(olm.CSV) {
-		return vet.Report(o, installProblems(doc), report)
+		return vet.Report(o, vet.CSV(doc), report)
 	}
 	return true
-}
-
-// installProblems vets the parts of a ClusterServiceVersion that become objects.
-// They are decoded on the way, so the objects would no longer show these mistakes.
-func installProblems(csv *object.Node) []vet.Problem {
-	return slices.Concat(
-		vet.FieldsOf[v1alpha1.NamedInstallStrategy](csv, "spec", "install"),
-		vet.FieldsOf[[]v1alpha1.InstallMode](csv, "spec", "installModes"),
-		vet.FieldsOf[[]v1alpha1.WebhookDescription](csv, olm.Definitions...),
-	)
 }
 
 // templated finds a quoted template action where text could never hold one.
