@@ -3,15 +3,24 @@ package kyma
 import (
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
-var moduleVersion = regexp.MustCompile(`^\d+\.\d+\.\d+(-[a-zA-Z-][0-9a-zA-Z-]*)?$`)
+// modulectl's rules here mirror internal/common/validation, and contentprovider,
+// verifier and crdparser in internal/service, of kyma-project/modulectl at 902c4f8.
+
+var (
+	moduleVersion    = regexp.MustCompile(`^\d+\.\d+\.\d+(-[a-zA-Z-][0-9a-zA-Z-]*)?$`)
+	managerNamespace = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+)
 
 func (m *module) checkVersion() {
 	if !moduleVersion.MatchString(m.Version) || len(m.Version) > 32 {
@@ -19,36 +28,100 @@ func (m *module) checkVersion() {
 	}
 }
 
-func (m *module) setManager(o *object.Object) {
-	m.Manager = &manager{config.Type{Group: o.ID().Group, Version: "v1", Kind: o.ID().Kind}, o.Name(), o.Namespace()}
-	if slices.ContainsFunc(bundle.Containers(o), func(c bundle.Container) bool {
-		ref := image.Split(c.Image())
-		return ref.Tag == m.Version && ref.Digest == "" && slices.Contains(c.Path, "containers")
-	}) {
-		return
+// checkLinks refuses a repeated name, since modulectl reads the list as a map.
+func (m *module) checkLinks(key string, links []config.Resource) {
+	seen := map[string]bool{}
+	for i, link := range links {
+		if seen[link.Name] {
+			m.report.Errorf(m.plan.Config.Pos(config.Item(key, i)),
+				"Kyma refuses a second %q in %s; give each a name of its own", link.Name, key)
+		}
+		seen[link.Name] = true
 	}
-	advice := "set `version:`, and `image:` without a tag or a digest"
-	if image.Split(m.plan.Controller.Image()).Tag == "v"+m.Version {
-		advice = "drop the v from the version, or set `bareVersion: true`"
-	}
-	m.report.Errorf(m.plan.Config.Pos("image"), "Kyma needs the tag of the controller's image to be the module's version, %s, and the image is %s; %s", m.Version, m.plan.Controller.Image(), advice)
 }
 
-// checkImages looks at what modulectl takes for an image.
-func (m *module) checkImages(o *object.Object) {
-	floats := func(ref string) bool { return slices.Contains([]string{"latest", "main"}, image.Split(ref).Tag) }
-	for _, c := range bundle.Containers(o) {
-		if floats(c.Image()) || image.Split(c.Image()).Repository == c.Image() {
-			m.report.Errorf(o.Pos, "Kyma refuses the image %s of %s; give it a tag that does not move", c.Image(), o.ID())
+func (m *module) setManager(o *object.Object) {
+	m.Manager = &manager{config.Type{Group: o.ID().Group, Version: "v1", Kind: o.ID().Kind}, o.Name(), o.Namespace()}
+	if !managerNamespace.MatchString(o.Namespace()) {
+		m.report.Errorf(m.plan.Config.Pos("kyma.namespace"), "Kyma refuses the namespace %s of %s/%s, "+
+			"which has two hyphens in a row; choose another with kyma.namespace", o.Namespace(), o.ID().Kind, o.Name())
+	}
+	m.checkManagerImage(o)
+}
+
+// checkManagerImage looks for the module's version as modulectl does, which gives
+// up at the first container whose tag it cannot get.
+func (m *module) checkManagerImage(o *object.Object) {
+	containers := object.Items(o.Root, podSpec.At("containers")...)
+	imageOf := func(container *object.Node) image.Ref { return image.Split(object.Text(container, "image")) }
+	versioned := slices.IndexFunc(containers, func(c *object.Node) bool {
+		return imageOf(c).Tag == m.Version && imageOf(c).Digest == ""
+	})
+	if versioned < 0 {
+		advice := "set `version:`, and `image:` without a tag or a digest"
+		if image.Split(m.plan.Controller.Image()).Tag == "v"+m.Version {
+			advice = "drop the v from the version, or set `bareVersion: true`"
 		}
-		for _, env := range object.Items(c.Node(), "env") {
-			switch value, name := object.Text(env, "value"), object.Text(env, "name"); {
-			case !strings.ContainsAny(value, ":@") || strings.ContainsAny(value, " \t\r\n") || len(value) > 256:
-			case image.Check(value) != nil:
-				m.report.Notef(o.Pos, "modulectl takes %q in %s of %s for an image, and may fail on it; if it does, pass the value as an argument or from a ConfigMap", value, name, o.ID())
-			case floats(value):
-				m.report.Errorf(o.Pos, "Kyma refuses the image %s in %s of %s; give it a tag that does not move", value, name, o.ID())
-			}
+		m.report.Errorf(m.plan.Config.Pos("image"), "Kyma needs the tag of the controller's image to be the module's version, %s, and the image is %s; %s", m.Version, m.plan.Controller.Image(), advice)
+		return
+	}
+	// Containers start in their order, so it is not ours to change.
+	for _, c := range containers[:versioned+1] {
+		if reason := untaggable(imageOf(c)); reason != "" {
+			m.report.Errorf(o.Pos, "Kyma refuses %s: it stops looking for the module's version at the container %s, "+
+				"whose image %s %s; change the image, or list the controller's container first",
+				o.ID(), object.Text(c, "name"), imageOf(c), reason)
 		}
+	}
+}
+
+// checkScopeLookup refuses what breaks modulectl's search for the default CR's scope.
+// It reads that resource as if it were a CRD, and so each object up to its CRD.
+func (m *module) checkScopeLookup(defaultCR *object.Object, manifest []*object.Object) {
+	if defaultCR == nil {
+		return
+	}
+	read := []*object.Object{defaultCR}
+	for _, o := range manifest {
+		if o.Is(kinds.CRD) && kinds.CustomOf(o).GroupKind() == defaultCR.ID().GroupKind {
+			break
+		}
+		read = append(read, o)
+	}
+	for _, o := range read {
+		if path, form := unlikeCRD(o.Root); path != "" {
+			m.report.Errorf(o.Pos, "Kyma refuses %s: modulectl reads its %s as a CRD's, where that is %s; "+
+				"leave the field out, or give it a default in its schema", o.ID(), path, form)
+		}
+	}
+}
+
+// unlikeCRD returns a field that has another form than in a CRD, and that form.
+func unlikeCRD(root *object.Node) (path, form string) {
+	spec := object.Get(root, "spec")
+	noMap := func(n *object.Node) bool { return !object.IsNull(n) && !object.IsMap(n) }
+	noText := func(n *object.Node) bool { return object.IsMap(n) || object.IsList(n) }
+	switch {
+	case noMap(spec):
+		return "spec", "a map"
+	case noMap(object.Get(spec, "names")):
+		return "spec.names", "a map"
+	case noText(object.Get(spec, "names", "kind")):
+		return "spec.names.kind", "text"
+	case noText(object.Get(spec, "group")):
+		return "spec.group", "text"
+	case noText(object.Get(spec, "scope")):
+		return "spec.scope", "text"
+	}
+	return "", ""
+}
+
+// checkTemplate refuses a ModuleTemplate whose name, labels or annotations the API server would.
+func (m *module) checkTemplate(root *object.Node) {
+	meta := object.As[metav1.ObjectMeta](root, "metadata")
+	problems := apivalidation.ValidateObjectMeta(&meta, false, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+	for _, problem := range problems {
+		m.report.Errorf(m.plan.Config.Pos("kyma"), "the API server would refuse ModuleTemplate/%s: %w; "+
+			"correct the version, kyma.name or kyma.annotations", meta.Name, problem)
 	}
 }

@@ -52,7 +52,10 @@ type module struct {
 func Format(p *plan.Plan, report *diag.Report) format.Files {
 	cfg := p.Config
 	m := module{plan: p, report: report, moduleConfig: moduleConfig{Kyma: *cfg.Kyma, Version: strings.TrimPrefix(cfg.Version, "v"), Manifest: manifestFile}}
-	if m.checkVersion(); report.Failed() {
+	m.checkVersion()
+	m.checkLinks("kyma.icons", m.Icons)
+	m.checkLinks("kyma.resources", m.Resources)
+	if report.Failed() {
 		return nil
 	}
 	m.writeManifest()
@@ -89,20 +92,24 @@ func (m *module) writeManifest() {
 	if !bundle.IsSystemNamespace(in.Namespace) && in.Namespace != "kyma-system" {
 		docs = append(docs, p.NamespaceTree(in))
 	}
+	var defaultCR *object.Object
+	var held []*object.Object
 	for _, instance := range instances {
+		o := &object.Object{Root: instance.Tree, Pos: instance.Object.Pos}
 		if instance.Source != nil && instance.Source == p.DefaultConfig {
+			defaultCR = o
 			m.defaultCR, m.DefaultCR = instance.Tree, defaultCRFile
 			m.AddDocument(defaultCRFile, "", instance.Tree)
 			continue
 		}
-		docs = append(docs, instance.Tree)
-		if o := (&object.Object{Root: instance.Tree, Pos: instance.Object.Pos}); o.Is(kinds.Deployment) || o.Is(kinds.StatefulSet) {
-			m.checkImages(o)
-			if instance.Source == p.Controller.Workload {
-				m.setManager(o)
-			}
+		o = m.withImagesFit(o)
+		docs = append(docs, o.Root)
+		if (o.Is(kinds.Deployment) || o.Is(kinds.StatefulSet)) && instance.Source == p.Controller.Workload {
+			m.setManager(o)
 		}
+		held = append(held, o)
 	}
+	m.checkScopeLookup(defaultCR, held)
 	if m.Manager == nil {
 		m.report.Notef(p.Config.Pos("kyma"), "the Kyma module names no manager, which must be a Deployment or a StatefulSet, so Kyma cannot tell when it is ready")
 	}
@@ -148,6 +155,7 @@ func (m *module) writeTemplate() {
 	if m.defaultCR != nil {
 		object.Set(root, m.defaultCR, "spec", "data")
 	}
+	m.checkTemplate(root)
 	m.AddDocument("module-template.yaml", "", root)
 }
 

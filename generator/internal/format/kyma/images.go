@@ -1,0 +1,128 @@
+package kyma
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.podman.io/image/v5/docker/reference"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+)
+
+// The rules here mirror internal/service/image/image.go and contentprovider/manifest.go,
+// of kyma-project/modulectl at 902c4f8.
+
+var podSpec = kinds.PodSpec(kinds.Deployment)
+
+// withImagesFit goes through all that modulectl takes for an image in an object,
+// and returns the object as the module holds it.
+func (m *module) withImagesFit(o *object.Object) *object.Object {
+	// modulectl goes by the kind's name, whatever its group.
+	if kind := o.ID().Kind; kind != kinds.Deployment.Kind && kind != kinds.StatefulSet.Kind {
+		return o
+	}
+	o = &object.Object{Root: object.Copy(o.Root), Pos: o.Pos} // other formats share the plan's tree
+	pod := object.Get(o.Root, podSpec...)
+	for _, container := range slices.Concat(object.Items(pod, "containers"), object.Items(pod, "initContainers")) {
+		switch ref := object.Text(container, "image"); {
+		case floats(ref) || image.Split(ref).Repository == ref:
+			m.report.Errorf(o.Pos, "Kyma refuses the image %s of %s; give it a tag that does not move", ref, o.ID())
+		case looksLikeImage(ref) && !isImage(ref):
+			m.report.Errorf(o.Pos, "Kyma refuses the image %s of %s, which is no valid reference; "+
+				"check its name and its digest", ref, o.ID())
+		}
+		m.fitVariables(o, container)
+	}
+	return o
+}
+
+// separators are what makes modulectl take a variable's value for an image. Alone,
+// each is too short for one, so a variable can hold it for the kubelet to put back.
+var separators = []corev1.EnvVar{{Name: "BUNDLE_GEN_COLON", Value: ":"}, {Name: "BUNDLE_GEN_AT", Value: "@"}}
+
+// unspellable finds a separator that the kubelet would not put back: one after a $,
+// or inside $(...).
+var unspellable = regexp.MustCompile(`\$(\([^)]*)?[:@]`)
+
+// fitVariables checks the variables that hold an image, and rewrites those that
+// only look like one, such as a URL, since modulectl fails on them.
+func (m *module) fitVariables(o *object.Object, container *object.Node) {
+	for _, env := range slices.Clone(object.Items(container, "env")) {
+		name, value := object.Text(env, "name"), object.Text(env, "value")
+		switch {
+		case !looksLikeImage(value):
+		case isImage(value):
+			if floats(value) {
+				m.report.Errorf(o.Pos, "Kyma refuses the image %s in %s of %s; give it a tag that does not move",
+					value, name, o.ID())
+			}
+		case unspellable.MatchString(value):
+			m.report.Errorf(o.Pos, "Kyma refuses %q in %s of %s, which modulectl takes for a malformed image; "+
+				"pass the value as an argument or from a ConfigMap", value, name, o.ID())
+		default:
+			spelled := spellOut(container, value)
+			object.Set(env, object.String(spelled), "value")
+			m.report.Notef(o.Pos, "modulectl takes %q in %s of %s for an image, and would fail on it, so the Kyma "+
+				"module writes it as %q; the container sees the same value", value, name, o.ID(), spelled)
+		}
+	}
+}
+
+// spellOut returns the value with variables in place of its separators, and defines those.
+func spellOut(container *object.Node, value string) string {
+	for _, separator := range separators {
+		if !strings.Contains(value, separator.Value) {
+			continue
+		}
+		value = strings.ReplaceAll(value, separator.Value, "$("+separator.Name+")")
+		if object.Named(object.Items(container, "env"), separator.Name) < 0 {
+			object.Insert(container, object.Path{"env"}, 0, object.From(separator))
+		}
+	}
+	return value
+}
+
+// looksLikeImage reports whether modulectl tries to read the text as an image.
+func looksLikeImage(text string) bool {
+	return len(text) >= 3 && len(text) <= 256 && strings.ContainsAny(text, ":@") && !strings.ContainsAny(text, " \t\r\n")
+}
+
+// isImage reports whether the text is a valid reference with a tag or a digest.
+func isImage(text string) bool {
+	// modulectl's parser also takes an IPv6 address, or a word in upper case, as the registry.
+	if first, rest, found := strings.Cut(text, "/"); found && image.Check(text) == nil {
+		if strings.HasPrefix(first, "[") || first != strings.ToLower(first) {
+			text = "example.com/" + rest
+		}
+	}
+	ref, err := reference.ParseAnyReference(text)
+	named, isNamed := ref.(reference.Named)
+	return err == nil && isNamed && !reference.IsNameOnly(named)
+}
+
+// untaggable says why modulectl's check of the version cannot get an image's tag, or returns "".
+// It has a parser of its own, which knows a registry only by a dot or a colon.
+func untaggable(ref image.Ref) string {
+	path := ref.Repository
+	if first, rest, found := strings.Cut(path, "/"); found && strings.ContainsAny(first, ".:") {
+		path = rest
+	}
+	switch {
+	case ref.Digest != "":
+		return "has a digest"
+	case len(path) < 2:
+		return "has a name of one character"
+	case path != strings.ToLower(path):
+		return "has upper case in its name"
+	}
+	return ""
+}
+
+func floats(ref string) bool {
+	tag := strings.ToLower(image.Split(ref).Tag)
+	return tag == "latest" || tag == "main"
+}
