@@ -3,7 +3,6 @@
 package olm
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
@@ -13,11 +12,12 @@ import (
 // CSV is the kind that describes a bundle's install.
 var CSV = object.GroupKind{Group: "operators.coreos.com", Kind: "ClusterServiceVersion"}
 
-// Where a CSV has its install, its webhooks and its own CRDs.
+// Where a CSV has its install, its webhooks and its own APIs.
 var (
-	Strategy    = object.Path{"spec", "install", "spec"}
-	Definitions = object.Path{"spec", "webhookdefinitions"}
-	OwnedCRDs   = object.Path{"spec", "customresourcedefinitions", "owned"}
+	Strategy         = object.Path{"spec", "install", "spec"}
+	Definitions      = object.Path{"spec", "webhookdefinitions"}
+	OwnedCRDs        = object.Path{"spec", "customresourcedefinitions", "owned"}
+	OwnedAPIServices = object.Path{"spec", "apiservicedefinitions", "owned"}
 )
 
 // Annotations of a bundle, of its CSV, and those that OLM puts on its pods.
@@ -33,6 +33,15 @@ const (
 	WebhookCerts = "/tmp/k8s-webhook-server/serving-certs"
 	APICerts     = "/apiserver.local.config/certificates"
 )
+
+// The names of the volumes that OLM mounts there. They replace any of the same name.
+const (
+	WebhookVolume = "webhook-cert"
+	APIVolume     = "apiservice-cert"
+)
+
+// CertFlags are those that tell a controller where its serving certificate is.
+var CertFlags = []string{"--webhook-cert-path", "--webhook-cert-dir", "--cert-dir"}
 
 // The types of webhook definition.
 const (
@@ -50,24 +59,11 @@ var HookFields = []string{"admissionReviewVersions", "failurePolicy", "matchPoli
 // FieldPath is how the downward API names a pod's annotation.
 func FieldPath(annotation string) string { return "metadata.annotations['" + annotation + "']" }
 
-// ServiceName returns the name of the Service that OLM gives a Deployment's webhooks.
-func ServiceName(deployment string) string {
-	const suffix = "-service"
-	name := strings.ReplaceAll(deployment, ".", "-")
-	return name[:min(len(name), 63-len(suffix))] + suffix
-}
-
-var allowed = strings.Fields(`ClusterRole ClusterRoleBinding ConfigMap ConsoleCLIDownload ConsoleLink ConsoleQuickStart ConsoleYAMLSample
-	CustomResourceDefinition NetworkPolicy PodDisruptionBudget PodMonitor PriorityClass PrometheusRule Role RoleBinding Secret Service
-	ServiceAccount ServiceMonitor VerticalPodAutoscaler`)
-
-// Allows reports whether a bundle may hold a kind beside its CSV.
-func Allows(kind string) bool { return slices.Contains(allowed, kind) }
-
 // RefusedRule returns what OLM does not let a webhook's rule name, or "".
 func RefusedRule(rule *object.Node) string {
 	for _, group := range object.Texts(rule, "apiGroups") {
-		if group == "*" || group == "olm.operatorframework.io" {
+		// Each version of OLM guards its own group.
+		if group == "*" || group == CSV.Group || group == "olm.operatorframework.io" {
 			return "the API group " + group
 		}
 		for _, resource := range object.Texts(rule, "resources") {

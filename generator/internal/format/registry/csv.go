@@ -47,6 +47,8 @@ func (w *writer) startCSV() {
 	for _, stale := range []object.Path{{"metadata", "namespace"}, annotationsPath.At("createdAt"), {"spec", "install"}, olm.Definitions} {
 		object.Delete(w.csv, stale...)
 	}
+	// OLM takes a CSV with this label for another's copy, and installs nothing.
+	object.Delete(w.csv, "metadata", "labels", "olm.copiedFrom")
 	if object.Text(w.csv, "spec", "icon", "0", "base64data") == "" { // operator-sdk's scaffold has an empty one
 		object.Delete(w.csv, "spec", "icon")
 	}

@@ -16,6 +16,10 @@ func (w *writer) takeDeployments() {
 	// The controller comes first, where a reader of the bundle looks for it.
 	i := slices.IndexFunc(w.deployments, func(it *item) bool { return it.entry.Source == w.plan.Controller.Workload })
 	w.deployments = slices.Concat(w.deployments[i:i+1], w.deployments[:i], w.deployments[i+1:])
+}
+
+// tellDeployments has the pods learn from OLM where they run and what to watch.
+func (w *writer) tellDeployments() {
 	for _, it := range w.deployments {
 		for _, c := range bundle.Containers(it.Object) {
 			for _, watcher := range w.plan.Watchers {

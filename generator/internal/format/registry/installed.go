@@ -31,7 +31,7 @@ func Installed(p *plan.Plan, in install.Install, report *diag.Report) ([]*object
 		return objects[len(objects)-1].Root
 	}
 	for _, it := range slices.Concat(w.items, w.deployments) {
-		if olm.Allows(it.ID().Kind) || it.Is(kinds.Deployment) {
+		if olm.Installs(it.ID().GroupKind) || it.Is(kinds.Deployment) {
 			objects = append(objects, it.Object)
 		}
 	}

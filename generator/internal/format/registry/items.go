@@ -25,10 +25,11 @@ type item struct {
 // namespaceMark stands for the install namespace, which a bundle does not know.
 const namespaceMark = "\x00namespace\x00"
 
+// anyInstall fills in links. It has cluster scope's names, which have no suffix.
+var anyInstall = install.Install{Mode: install.AllNamespaces, Namespace: namespaceMark}
+
 // itemsOf returns the objects of a case, after olm.omit and olm.patches.
 func (w *writer) itemsOf(in plan.Case, report *diag.Report) []*item {
-	// Cluster scope's names have no suffix.
-	unknown := install.Install{Mode: install.AllNamespaces, Namespace: namespaceMark}
 	var items []*item
 	var ids []object.ID
 	for _, e := range w.plan.Entries {
@@ -39,7 +40,7 @@ func (w *writer) itemsOf(in plan.Case, report *diag.Report) []*item {
 		it := &item{&object.Object{Root: object.Copy(v.Tree), Pos: e.Object.Pos}, e, v.PerNamespace}
 		for _, link := range v.Links {
 			if !link.OnlyRenamed {
-				object.Set(it.Root, link.Text.Fill(unknown, namespaceMark), link.Path...)
+				object.Set(it.Root, link.Text.Fill(anyInstall, namespaceMark), link.Path...)
 			}
 		}
 		if it.Namespace() == namespaceMark {
@@ -58,7 +59,9 @@ func (w *writer) itemsOf(in plan.Case, report *diag.Report) []*item {
 			report.Notef(w.plan.Config.Pos(config.Item("olm.omit", i)), "olm.omit: there is no %s; check its spelling, or remove it", pattern)
 		}
 	}
-	return w.patched(items, ids, report)
+	items = w.patched(items, ids, report)
+	w.followRenames(items, in)
+	return items
 }
 
 // omits reports whether olm.omit names an item in any scope, or the role that it binds.

@@ -35,6 +35,10 @@ type writer struct {
 	// deployments are those that the CSV installs, and examples those of alm-examples.
 	deployments []*item
 	examples    []*object.Node
+	// routes lead from the Services that webhooks call to the Deployments that answer.
+	routes []route
+	// renamed has the names that Deployments take to suit OLM.
+	renamed map[*plan.Entry]string
 }
 
 // Format returns the files of the bundle.
@@ -57,7 +61,11 @@ func (w *writer) write() format.Files {
 		w.startCSV,
 		w.takeDeployments,
 		w.takeWebhooks,
+		w.fitServers,
+		w.pointConversions,
 		w.takeCertificates,
+		w.yieldToCertificates,
+		w.tellDeployments,
 		w.takePermissions,
 		w.ownCRDs,
 		w.addExamples,
@@ -147,8 +155,8 @@ func (w *writer) writeManifests() {
 			w.cannot(it, "OLM runs only Deployments")
 		case kind == kinds.APIService:
 			w.cannot(it, "OLM v1 refuses a bundle with an APIService")
-		case !olm.Allows(kind.Kind):
-			w.report.Notef(it.Pos, "the OLM bundle leaves out %s, since OLM allows no such kind; an install lacks it until its user applies it. Listing it under olm.omit confirms that", it.ID())
+		case !olm.Installs(kind):
+			w.report.Notef(it.Pos, "the OLM bundle leaves out %s, since OLM v0 installs no such kind; an install lacks it until its user applies it. Listing it under olm.omit confirms that", it.ID())
 		default:
 			w.warnOfNamespace(it)
 			stem := kinds.Free("manifests/"+strings.ReplaceAll(it.entry.File, "/", "-"), func(stem string) bool { return w.Files[stem+".yaml"] != nil })

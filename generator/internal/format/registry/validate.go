@@ -39,6 +39,8 @@ func (w *writer) validate() {
 	for _, problem := range problems(objects, validation.OperatorHubV2Validator, validation.StandardCapabilitiesValidator, validation.StandardCategoriesValidator, validation.ObjectValidator) {
 		w.report.Notef(pos, "OperatorHub would refuse the bundle: %s", strings.Replace(problem, "csv.Spec.Version must be set", "it has no version; set `version:`, or pass --version", 1))
 	}
+	w.checkMetadata(csv)
+	w.checkRequired(csv)
 	w.warnOfSize()
 }
 

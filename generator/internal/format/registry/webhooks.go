@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -16,13 +17,21 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
+// route is one webhook's way to its pods, in the service and in the CSV.
+type route struct {
+	// caller is the webhook's configuration, or the CRD that it converts.
+	caller, service, server *item
+	// port is that of the service's own Service.
+	port       int32
+	definition *object.Node
+}
+
 // takeWebhooks turns webhooks into definitions, from which OLM makes their
 // configurations, their Service and their certificate.
 func (w *writer) takeWebhooks() {
-	called := map[*item][]int32{}
 	for _, it := range w.take(func(it *item) bool { return kinds.IsWebhooks(it.ID().GroupKind) }) {
 		for _, hook := range object.Items(it.Root, "webhooks") {
-			w.defineAdmission(it, hook, called)
+			w.defineAdmission(it, hook)
 		}
 		if w.plan.MayWrite(it.ID().GroupKind) || it.entry.Fixed {
 			w.report.Notef(it.Pos, "the controller may manage %s and its certificate itself, but OLM replaces it, and mounts its own certificate at %s; unless olm.patches tells the binary so, its webhooks will fail", it.ID(), olm.WebhookCerts)
@@ -30,27 +39,47 @@ func (w *writer) takeWebhooks() {
 	}
 	for _, it := range w.items {
 		if plan.Converts(it.Object) {
-			w.defineConversion(it, called)
+			w.defineConversion(it)
 		}
 	}
-	w.take(func(it *item) bool {
-		ports := object.As[[]corev1.ServicePort](it.Root, "spec", "ports")
-		if called[it] == nil {
+	w.take(func(it *item) bool { return w.servesOnlyWebhooks(it) && !it.entry.Fixed })
+	w.nameWebhooks()
+}
+
+// servesOnlyWebhooks reports whether the item is a Service that OLM's stands in for.
+func (w *writer) servesOnlyWebhooks(it *item) bool {
+	var called []int32
+	for _, r := range w.routes {
+		if r.service == it {
+			called = append(called, r.port)
+		}
+	}
+	if len(called) == 0 {
+		return false
+	}
+	for _, port := range object.As[[]corev1.ServicePort](it.Root, "spec", "ports") {
+		if !slices.Contains(called, port.Port) {
 			return false
 		}
-		onlyWebhooks := !slices.ContainsFunc(ports, func(p corev1.ServicePort) bool { return !slices.Contains(called[it], p.Port) })
-		return onlyWebhooks && !it.entry.Fixed
-	})
-	for _, definition := range object.Items(w.csv, olm.Definitions...) {
-		if clash := w.find(kinds.Service, olm.ServiceName(object.Text(definition, "deploymentName"))); clash != nil {
-			w.cannot(clash, "OLM gives the webhooks a Service of that name")
-		}
+	}
+	return true
+}
+
+// nameWebhooks gives each definition a name that OLM takes. No note says so, since
+// only the API server's messages show it.
+func (w *writer) nameWebhooks() {
+	var names []string
+	for _, r := range w.routes {
+		names = append(names, object.Text(r.definition, "generateName"))
+	}
+	for i, name := range olm.WebhookNames(names) {
+		object.Set(w.routes[i].definition, object.String(name), "generateName")
 	}
 }
 
 // define starts the definition of a webhook that calls a Service. It returns nil
 // if it reported an error.
-func (w *writer) define(it *item, reference *object.Node, kind, name string, called map[*item][]int32) *object.Node {
+func (w *writer) define(it *item, reference *object.Node, kind, name string) *object.Node {
 	service, number := w.find(kinds.Service, object.Text(reference, "name")), cmp.Or(object.As[int32](reference, "port"), 443)
 	server := slices.IndexFunc(w.deployments, func(d *item) bool {
 		return service != nil && bundle.Selects(service.Object, object.Path{"spec", "selector"}, "", bundle.PodLabels(d.Object))
@@ -59,7 +88,6 @@ func (w *writer) define(it *item, reference *object.Node, kind, name string, cal
 		w.cannot(it, "OLM can call only the bundle's own Deployments, and none of them serves %s through a Service of the bundle", name)
 		return nil
 	}
-	called[service] = append(called[service], number)
 	definition := object.From(struct {
 		Type       string             `json:"type"`
 		Name       string             `json:"generateName"`
@@ -68,12 +96,8 @@ func (w *writer) define(it *item, reference *object.Node, kind, name string, cal
 		Target     intstr.IntOrString `json:"targetPort"`
 		Path       string             `json:"webhookPath,omitempty"`
 	}{kind, name, w.deployments[server].Name(), number, targetOf(service, number), object.Text(reference, "path")})
-	if slices.ContainsFunc(object.Items(w.csv, olm.Definitions...), func(n *object.Node) bool {
-		return object.Text(n, "type") == kind && object.Text(n, "generateName") == name
-	}) {
-		w.cannot(it, "OLM needs each webhook's name once, and %s is there twice", name)
-	}
 	object.Append(w.csv, olm.Definitions, definition)
+	w.routes = append(w.routes, route{it, service, w.deployments[server], number, definition})
 	return definition
 }
 
@@ -86,12 +110,12 @@ func targetOf(service *item, number int32) intstr.IntOrString {
 	return intstr.FromInt32(number)
 }
 
-func (w *writer) defineAdmission(it *item, hook *object.Node, called map[*item][]int32) {
+func (w *writer) defineAdmission(it *item, hook *object.Node) {
 	name, kind := object.Text(hook, "name"), olm.Validating
 	if it.Is(kinds.MutatingWebhooks) {
 		kind = olm.Mutating
 	}
-	definition := w.define(it, object.Get(hook, "clientConfig", "service"), kind, name, called)
+	definition := w.define(it, object.Get(hook, "clientConfig", "service"), kind, name)
 	if definition == nil {
 		return
 	}
@@ -120,21 +144,37 @@ func (w *writer) defineAdmission(it *item, hook *object.Node, called map[*item][
 	}
 }
 
-func (w *writer) defineConversion(crd *item, called map[*item][]int32) {
+func (w *writer) defineConversion(crd *item) {
 	webhook := object.Get(crd.Root, "spec", "conversion", "webhook")
 	reference := object.Get(webhook, "clientConfig", "service")
-	definition := w.define(crd, reference, olm.Conversion, "convert."+crd.Name(), called)
+	definition := w.define(crd, reference, olm.Conversion, "convert."+crd.Name())
 	if definition == nil {
 		return
 	}
 	object.Set(definition, object.From([]string{crd.Name()}), "conversionCRDs")
 	object.Set(definition, object.From(object.Texts(webhook, "conversionReviewVersions")), "admissionReviewVersions")
 	object.Set(definition, object.String("None"), "sideEffects")
-	// OLM replaces all of this, but the CRD must be valid before it does.
-	object.Set(reference, object.String(olm.ServiceName(object.Text(definition, "deploymentName"))), "name")
-	fillNamespace(reference, w.offer.Namespace)
-	object.Delete(webhook, "clientConfig", "caBundle")
-	deleteAnnotations(crd.Root, "inject-ca")
+	if len(admit.Served(crd.Object)) == 0 {
+		w.cannot(crd, "OLM converts only a CRD that the bundle owns, and this one serves no version")
+	}
+}
+
+// pointConversions aims each CRD at the Service that OLM makes. OLM replaces all of
+// this, but the CRD must be valid before it does.
+func (w *writer) pointConversions() {
+	for _, r := range w.routes {
+		if !r.caller.Is(kinds.CRD) {
+			continue
+		}
+		client := object.Get(r.caller.Root, "spec", "conversion", "webhook", "clientConfig")
+		object.Set(client, object.String(olm.ServiceName(r.server.Name())), "service", "name")
+		if port := object.As[int32](r.definition, "containerPort"); port != r.port {
+			object.Set(client, object.From(port), "service", "port")
+		}
+		fillNamespace(client, w.offer.Namespace)
+		object.Delete(client, "caBundle")
+		deleteAnnotations(r.caller.Root, "inject-ca")
+	}
 }
 
 // takeCertificates leaves cert-manager's objects out, and points those who
@@ -156,8 +196,8 @@ func (w *writer) takeCertificates() {
 
 // unmount reports whether the Deployment had the Secret.
 func (w *writer) unmount(d, certificate *item, secret string) (had bool) {
-	pod := object.Get(d.Root, kinds.PodSpec(kinds.Deployment)...)
-	served := slices.ContainsFunc(object.Items(w.csv, olm.Definitions...), func(n *object.Node) bool { return object.Text(n, "deploymentName") == d.Name() })
+	pod := podOf(d)
+	served := len(w.served(d)) > 0
 	for _, volume := range slices.Clone(object.Items(pod, "volumes")) {
 		if object.Text(volume, "secret", "secretName") != secret || secret == "" {
 			continue
@@ -167,7 +207,8 @@ func (w *writer) unmount(d, certificate *item, secret string) (had bool) {
 		for _, c := range bundle.Containers(d.Object) {
 			for _, mount := range removeNamed(c.Node(), "volumeMounts", object.Text(volume, "name")) {
 				switch folder := path.Clean(object.Text(mount, "mountPath")); {
-				case served && folder == olm.WebhookCerts, !served && w.plan.Serving != nil && certificate.entry.Source == w.plan.Serving.Certificate:
+				case served && (folder == olm.WebhookCerts || folder == olm.APICerts):
+				case !served && w.plan.Serving != nil && certificate.entry.Source == w.plan.Serving.Certificate:
 				case served && repoint(c.Node(), folder):
 					w.report.Notef(certificate.Pos, "under OLM, %s reads OLM's certificate in place of %s; it is valid for the Service %s only", d.ID(), certificate.ID(), olm.ServiceName(d.Name()))
 				default:

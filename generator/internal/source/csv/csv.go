@@ -45,7 +45,9 @@ type reader struct {
 	// namespace stands for the install namespace.
 	namespace string
 	objects   []*object.Object
-	settings  Settings
+	// servers are the Deployments that serve webhooks.
+	servers  []*object.Object
+	settings Settings
 }
 
 // IsBundle reports whether a folder looks like a bundle.
@@ -74,6 +76,7 @@ func Read(cfg *config.Config, report *diag.Report) ([]*object.Object, *Settings)
 		r.addDeployments,
 		r.addPermissions,
 		r.addWebhooks,
+		func() { r.mountCertificates(cfg) },
 	} {
 		if step(); r.report.Failed() {
 			return nil, nil

@@ -2,7 +2,6 @@ package csv
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,35 +67,13 @@ func (r *reader) serve(deployment *object.Object, w v1alpha1.WebhookDescription,
 	if service == nil {
 		service = r.add(kinds.Service, name, at...)
 		object.Set(service.Root, object.From(object.As[map[string]string](deployment.Root, "spec", "selector", "matchLabels")), "spec", "selector")
-		mountAPICerts(deployment, name+"-cert")
+	}
+	if !slices.Contains(r.servers, deployment) {
+		r.servers = append(r.servers, deployment)
 	}
 	port := corev1.ServicePort{Name: strconv.Itoa(int(number)), Port: number, TargetPort: *cmp.Or(w.TargetPort, new(intstr.FromInt32(number)))}
 	if !slices.ContainsFunc(object.As[[]corev1.ServicePort](service.Root, "spec", "ports"), func(p corev1.ServicePort) bool { return p.Port == number }) {
 		object.Append(service.Root, object.Path{"spec", "ports"}, object.From(port))
 	}
 	return object.From(admissionv1.ServiceReference{Namespace: r.namespace, Name: name, Path: w.WebhookPath, Port: &number})
-}
-
-// mountAPICerts mounts the certificate at OLM's second place too, for a container
-// that names it. The Bundle mounts the first, and issues whatever Secret is there.
-func mountAPICerts(deployment *object.Object, secret string) {
-	pod := object.Get(deployment.Root, podSpec...)
-	mount := func(container *object.Node, folder, name string, items ...corev1.KeyToPath) {
-		for _, existing := range object.Items(container, "volumeMounts") {
-			if path.Clean(object.Text(existing, "mountPath")) == folder {
-				name = object.Text(existing, "name")
-			}
-		}
-		if object.Named(object.Items(container, "volumeMounts"), name) < 0 {
-			object.Append(container, object.Path{"volumeMounts"}, object.From(corev1.VolumeMount{Name: name, MountPath: folder}))
-		}
-		object.Delete(pod, object.Path{"volumes"}.Index(object.Named(object.Items(pod, "volumes"), name))...)
-		object.Append(pod, object.Path{"volumes"}, object.From(corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret, Items: items}}}))
-	}
-	for _, container := range object.Items(pod, "containers") {
-		if strings.Contains(string(object.JSON(container)), olm.APICerts) {
-			mount(container, olm.WebhookCerts, "webhook-cert")
-			mount(container, olm.APICerts, "apiservice-cert", corev1.KeyToPath{Key: "tls.crt", Path: "apiserver.crt"}, corev1.KeyToPath{Key: "tls.key", Path: "apiserver.key"})
-		}
-	}
 }
