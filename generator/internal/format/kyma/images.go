@@ -91,6 +91,9 @@ func looksLikeImage(text string) bool {
 	return len(text) >= 3 && len(text) <= 256 && strings.ContainsAny(text, ":@") && !strings.ContainsAny(text, " \t\r\n")
 }
 
+// bareDigest is what modulectl reads as a digest without an image, and not as a name and a tag.
+var bareDigest = regexp.MustCompile(`^(sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128})$`)
+
 // isImage reports whether the text is a valid reference with a tag or a digest.
 func isImage(text string) bool {
 	// modulectl's parser also takes an IPv6 address, or a word in upper case, as the registry.
@@ -99,9 +102,8 @@ func isImage(text string) bool {
 			text = "example.com/" + rest
 		}
 	}
-	ref, err := reference.ParseAnyReference(text)
-	named, isNamed := ref.(reference.Named)
-	return err == nil && isNamed && !reference.IsNameOnly(named)
+	named, err := reference.ParseNormalizedNamed(text)
+	return err == nil && !reference.IsNameOnly(named) && !bareDigest.MatchString(text)
 }
 
 // untaggable says why modulectl's check of the version cannot get an image's tag, or returns "".
