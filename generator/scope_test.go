@@ -327,3 +327,20 @@ func TestOptionalRoles(t *testing.T) {
 	fixture.Parity(t, "the component in cluster scope", overlay(t, dir, "default", "components: [../deploy/kustomize/components/aggregated-roles]\n"),
 		render(t, dir, generator.RenderOptions{AggregatedRoles: true}))
 }
+
+func TestTheInstallerRoleCoversHooksAndSwitches(t *testing.T) {
+	const config = `values: [{path: more, default: false}]
+grants:
+- name: more
+  rules:
+  - {apiGroups: [example.com], resources: [things], verbs: [get]}
+  - {apiGroups: [example.com], resources: [things], verbs: [list], when: values.more}
+`
+	hook := strings.Replace(binding("home/early", "Role/late", ourSubject),
+		"name: early,", "name: early, annotations: {helm.sh/hook: pre-install},", 1)
+	options := inOps()
+	options.InstallerRole = true
+	install := render(t, service(t, watchEnv+config, controller, role("home/late", pods), hook), options)
+	fixture.Equal(t, "installer", rulesOf(t, install, "ClusterRole/app-installer.ops"),
+		list("example.com/things:get,list", "rbac.authorization.k8s.io/roles[late]:bind"))
+}

@@ -40,6 +40,10 @@ var subresources = map[string]string{
 	"proxy":               "nodes pods services",
 	"resize":              "pods",
 	"token":               "serviceaccounts",
+	// The approver of nodes' certificates asks for these, and OpenShift for the last.
+	"nodeclient":     "certificatesigningrequests.certificates.k8s.io",
+	"selfnodeclient": "certificatesigningrequests.certificates.k8s.io",
+	"restricted":     "endpoints endpointslices.discovery.k8s.io",
 	// The kubelet asks for these, for requests to its own port.
 	"checkpoint": "nodes",
 	"configz":    "nodes",

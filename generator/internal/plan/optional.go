@@ -44,15 +44,16 @@ func (p *planner) addInstallerRole() {
 	}
 	roles := map[string]bool{}
 	var part []*object.Node
+	var needed []rules.Rule
 	for _, e := range p.Entries {
 		if v := e.namespaced(); v != nil && v.Part == install.Controller {
 			part = append(part, v.Tree)
 			if id := idOf(v.Tree); id.GroupKind == kinds.Role {
-				roles[id.Name] = true
+				roles[id.Name] = !isHook(v.Tree)
+				needed = append(needed, e.switchable()...)
 			}
 		}
 	}
-	var needed []rules.Rule
 	for _, tree := range part {
 		kind := idOf(tree).GroupKind
 		resource := p.Catalog.Resource(kind)
@@ -64,7 +65,8 @@ func (p *planner) addInstallerRole() {
 			continue
 		}
 		roleKind, name := object.Text(tree, "roleRef", "kind"), object.Text(tree, "roleRef", "name")
-		held := roles[name]
+		// A hook may run before its role is made, or after that is deleted.
+		held := roles[name] && !isHook(tree)
 		if roleKind == kinds.ClusterRole.Kind {
 			held = slices.Contains([]string{"view", "edit", "admin"}, name)
 		}
@@ -75,6 +77,22 @@ func (p *planner) addInstallerRole() {
 		}
 	}
 	p.addOptionalRole(install.InstallerRole, "installer", rules.Missing(rules.Admin(), needed), namespaceCases...)
+}
+
+// switchable returns every rule that a role's conditions can give it.
+func (e *Entry) switchable() []rules.Rule {
+	if e.Conditional == nil {
+		return nil
+	}
+	var all []rules.Rule
+	for _, r := range e.Conditional.Rules {
+		all = append(all, r.Plain())
+	}
+	return all
+}
+
+func isHook(tree *object.Node) bool {
+	return object.Text(tree, "metadata", "annotations", "helm.sh/hook") != ""
 }
 
 func (p *planner) addOptionalRole(option install.Option, suffix string, rights []rules.Rule, cases ...Case) *Entry {

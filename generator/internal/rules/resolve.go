@@ -63,7 +63,7 @@ func (c *ruleCheck) resolve(group, resource string) (t target, problem string) {
 	return t, problem
 }
 
-// groupProblem tells a group that cannot exist, or that is a slip for one of Kubernetes'.
+// groupProblem tells a group that cannot exist, or that is a slip for a known one.
 func (c *ruleCheck) groupProblem(r kinds.Resource) string {
 	if r.Group == all || c.catalog.Complete(r.Group) || c.catalog.Scope(r) != kinds.Unknown {
 		return ""
@@ -78,11 +78,8 @@ func (c *ruleCheck) groupProblem(r kinds.Resource) string {
 	case strings.Contains(name, all):
 		return problem + " (only a whole * is a wildcard)"
 	}
-	for _, builtin := range kinds.BuiltinGroups() {
-		isShortened := strings.HasPrefix(builtin, name+".")
-		if builtin != "" && (isShortened || name == builtin+".k8s.io" || isSlip(name, builtin)) {
-			return problem + hint(builtin)
-		}
+	if meant := c.meantGroup(name, r.Plural); meant != "" {
+		return problem + hint(meant)
 	}
 	// A CRD's group has a dot.
 	isMisplaced := !strings.Contains(name, ".") && len(c.homesOf(r.Plural)) > 0
@@ -92,11 +89,34 @@ func (c *ruleCheck) groupProblem(r kinds.Resource) string {
 	return ""
 }
 
+// meantGroup returns the known group that a name is a slip for, or "". Real groups
+// can be as alike as autoscaling and autoscaling.k8s.io, so the resource must fit too.
+func (c *ruleCheck) meantGroup(name, plural string) string {
+	candidates := c.homesOf(plural)
+	if plural == all && !strings.Contains(name, ".") {
+		candidates = kinds.BuiltinGroups()
+	}
+	for _, group := range candidates {
+		isAlike := isSlip(name, group) || strings.HasPrefix(group, name+".")
+		if isBuiltinGroup(group) {
+			isAlike = isAlike || name == group+".k8s.io"
+		} else {
+			// The domain is left out or doubled. A role that has ours as well means someone else's here.
+			isAlike = isAlike || strings.HasSuffix(group, "."+name) || strings.HasPrefix(name, group+".")
+			isAlike = isAlike && !c.roleNames(group, plural)
+		}
+		if isAlike && group != "" {
+			return group
+		}
+	}
+	return ""
+}
+
 // retiredProblem lets a rule for old clusters pass, if the role has one for today's too.
 func (c *ruleCheck) retiredProblem(plural string) string {
 	homes := c.homesOf(plural)
 	for _, home := range homes {
-		if slices.ContainsFunc(c.role, func(rule Rule) bool { return namesResource(rule, home, plural) }) {
+		if c.roleNames(home, plural) {
 			return ""
 		}
 	}
@@ -106,9 +126,11 @@ func (c *ruleCheck) retiredProblem(plural string) string {
 	return fmt.Sprintf("Kubernetes does not serve the group %q for %s%s", retiredGroup, plural, homeHint(homes))
 }
 
-func namesResource(rule Rule, group, plural string) bool {
-	return has(rule.APIGroups, group) && slices.ContainsFunc(rule.Resources, func(resource string) bool {
-		return resource == all || resourceOf(group, resource).Plural == plural
+// roleNames reports whether any rule of the role is about the resource.
+func (c *ruleCheck) roleNames(group, plural string) bool {
+	isResource := func(resource string) bool { return resource == all || resourceOf(group, resource).Plural == plural }
+	return slices.ContainsFunc(c.role, func(rule Rule) bool {
+		return has(rule.APIGroups, group) && slices.ContainsFunc(rule.Resources, isResource)
 	})
 }
 
@@ -125,6 +147,8 @@ func (c *ruleCheck) resourceProblem(r kinds.Resource) string {
 	case c.catalog.Complete(r.Group):
 		// Another bundle can add CRDs to the group of ours.
 		isAbsent = len(homes) > 0 || meant != ""
+	default:
+		isAbsent = meant != ""
 	}
 	if !isAbsent && !isMisspelled {
 		return ""
@@ -172,8 +196,11 @@ func (c *ruleCheck) meantPlural(r kinds.Resource) string {
 		}
 	}
 	guess, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: word})
+	if c.catalog.Scope(kinds.Resource{Group: r.Group, Plural: guess.Resource}) != kinds.Unknown {
+		return guess.Resource
+	}
 	for _, known := range c.known() {
-		if known.Group == r.Group && (known.Plural == guess.Resource || isSlip(word, known.Plural)) {
+		if known.Group == r.Group && isSlip(word, known.Plural) {
 			return known.Plural
 		}
 	}
