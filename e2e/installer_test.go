@@ -60,7 +60,8 @@ func (c cluster) deployer(s service, tool string, modes ...mode) shell {
 	c.t.Helper()
 	c.run(words("kubectl create serviceaccount deployer -n elsewhere")...)
 	for _, m := range modes {
-		c.apply(c.run(words("bundle-gen installer-rbac --service-account elsewhere/deployer --tool", tool, []string{s.dir}, m.flags())...))
+		flags := words("--service-account elsewhere/deployer --tool", tool, m.flags())
+		c.apply(c.run(words("bundle-gen installer-rbac", []string{s.dir}, flags)...))
 	}
 	return c.as(strings.TrimSpace(c.run(words("kubectl create token deployer -n elsewhere")...)))
 }
@@ -111,7 +112,8 @@ func TestInstallerRBACIsEnoughForEveryChart(t *testing.T) {
 			}
 			helm("install it", s.chart(), each.mode.values())
 			helm("upgrade it", s.chart(), each.mode.values(), "--set image.tag=2.0.0,drain=true")
-			fixture.Equal(t, "the image", c.run(words("kubectl get deployments -n ops -o jsonpath={..image}")...), "example.com/loom:2.0.0")
+			image := c.run(words("kubectl get deployments -n ops -o jsonpath={..image}")...)
+			fixture.Equal(t, "the image", image, "example.com/loom:2.0.0")
 			helm("rollback it 1")
 			deployer.refused("Forbidden", words("kubectl get secrets -n elsewhere")...)
 			deployer.refused("Forbidden", words("kubectl get pods -n elsewhere")...)

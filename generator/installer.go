@@ -58,8 +58,9 @@ func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (R
 		options.addTool(needs, tool, p, chart, r, &report)
 	}
 	if lifted := needs.Lift(r); len(lifted) > 0 {
-		report.Notef(diag.Pos{}, "the install creates the namespace %s, so what it needs there is granted cluster-wide; "+
-			"to avoid that, take the Namespace out of the sources and create it first", strings.Join(lifted, ", "))
+		report.Notef(diag.Pos{},
+			"the install creates the namespace %s, so what it needs there is granted cluster-wide; "+
+				"to avoid that, take the Namespace out of the sources and create it first", strings.Join(lifted, ", "))
 	}
 	output, err := object.Stream(needs.Objects(installerName(p, r, account), account))
 	report.Add(err)

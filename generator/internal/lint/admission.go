@@ -53,7 +53,8 @@ func (p *pass) checkWebhook(o *rendered.Object, path object.Path) {
 			if len(hook.Rules) > 0 && p.matches(match, r) && meets(hook.MatchConditions, r) {
 				p.report(Warning, o, o.Source.PosOf(path...),
 					"leave those out with an objectSelector or a namespaceSelector, or set failurePolicy: Ignore",
-					"webhook %s fails closed, and covers %s for %s, which serves it; once those pods are gone, they cannot recover",
+					"webhook %s fails closed, and covers %s for %s, which serves it; "+
+						"once those pods are gone, they cannot recover",
 					hook.Name, r, workload.Label())
 				break
 			}
@@ -65,8 +66,9 @@ func (p *pass) checkWebhook(o *rendered.Object, path object.Path) {
 func (p *pass) checkPolicy(policy, binding *rendered.Object) {
 	spec := object.As[admissionv1.ValidatingAdmissionPolicySpec](policy.Root, "spec")
 	bound := object.As[admissionv1.ValidatingAdmissionPolicyBindingSpec](binding.Root, "spec")
+	denies := slices.Contains(bound.ValidationActions, admissionv1.Deny)
 	// With parameters, the cluster's objects decide whether it runs at all.
-	if !slices.Contains(bound.ValidationActions, admissionv1.Deny) || spec.ParamKind != nil || spec.MatchConstraints == nil {
+	if !denies || spec.ParamKind != nil || spec.MatchConstraints == nil {
 		return
 	}
 	applies := func(r request) bool {
@@ -83,7 +85,7 @@ func (p *pass) checkPolicy(policy, binding *rendered.Object) {
 			for i, validation := range spec.Validations {
 				if v.gives(validation.Expression, false) {
 					p.report(Warning, policy, policy.Source.PosOf(object.Path{"spec", "validations"}.Index(i)...),
-						"make the workload meet the policy, or leave it out with an objectSelector or a namespaceSelector",
+						"make the workload meet the policy, or leave it out with a selector",
 						"it denies %s for the install's own %s", r, workload.Label())
 				}
 			}

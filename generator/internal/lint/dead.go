@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
 	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
 )
@@ -23,7 +23,8 @@ func deadRule(p *pass) {
 				p.report(Error, o, o.OriginOf(dead[0]), "move the rule to a ClusterRole",
 					"the API server refuses a Role with the URL %s", rule.NonResourceURLs[0])
 			default:
-				p.report(Warning, o, o.OriginOf(dead[0]), "remove that, or move it to a ClusterRole if the controller needs it",
+				p.report(Warning, o, o.OriginOf(dead[0]),
+					"remove that, or move it to a ClusterRole if the controller needs it",
 					"%s, since no namespace holds that", doesNothing(rule, dead))
 			}
 		}
@@ -31,7 +32,8 @@ func deadRule(p *pass) {
 	for _, o := range p.boundOnlyInNamespaces() {
 		for _, rule := range rules.Of(o.Object) {
 			if dead := rules.Dead([]rules.Rule{rule}, p.Catalog); len(dead) > 0 {
-				p.report(Warning, o, o.OriginOf(dead[0]), "remove that, or grant it by a ClusterRoleBinding if it is needed",
+				p.report(Warning, o, o.OriginOf(dead[0]),
+					"remove that, or grant it by a ClusterRoleBinding if it is needed",
 					"%s, since only RoleBindings grant the role", doesNothing(rule, dead))
 			}
 		}
@@ -69,19 +71,13 @@ func (p *pass) boundOnlyInNamespaces() []*rendered.Object {
 		}
 	}
 	roles := p.OfKind(kinds.ClusterRole)
-	return slices.DeleteFunc(slices.Clone(roles), func(role *rendered.Object) bool {
-		return !local[role] || wide[role] || isGathered(role, roles)
-	})
-}
-
-// isGathered reports whether another role, of the install or of the cluster, takes in the role's rules.
-func isGathered(role *rendered.Object, roles []*rendered.Object) bool {
-	for label := range object.Fields(role.Root, "metadata", "labels") {
-		if strings.Contains(label, "aggregate-to") {
-			return true
-		}
+	var trees []*object.Object
+	for _, role := range roles {
+		trees = append(trees, role.Object)
 	}
-	return slices.ContainsFunc(roles, func(other *rendered.Object) bool { return bundle.Gathers(other.Object, role.Object) })
+	return slices.DeleteFunc(roles, func(role *rendered.Object) bool {
+		return !local[role] || wide[role] || plan.Contributes(role.Object, trees)
+	})
 }
 
 func unmatchedRule(p *pass) {

@@ -40,7 +40,7 @@ var Rules = []Rule{
 	{"dead-rule", "A Role has a rule that cannot apply in a namespace.", deadRule},
 	{"unmatched-rule", "A rule names a resource, a verb or a URL that no request has.", unmatchedRule},
 	{"self-blocking", "A webhook or an admission policy keeps the install's own pods from starting.", selfBlocking},
-	{"stale-namespace", "An overlay moved the install, and left the old namespace in a name or a selector.", staleNamespace},
+	{"stale-namespace", "An overlay left the former namespace in a name or a selector.", staleNamespace},
 	{"watch-without-rights", "A controller watches where it has no rights.", watchWithoutRights},
 	{"no-lease-rights", "A controller elects a leader, and cannot hold the lease.", noLeaseRights},
 	{"scope-escape", "An install in namespace scope can still reach the whole cluster.", scopeEscape},

@@ -34,11 +34,13 @@ func staleNamespace(p *pass) {
 			continue // the plan rendered it, and no overlay has moved it
 		}
 		if watched := ownNamespaceSelected(o); watched != "" && !slices.Contains(homes, watched) {
-			p.report(Error, o, o.Pos, listFollow, "it selects the namespace %s, but the install lies in %s", watched, homes[0])
+			p.report(Error, o, o.Pos, listFollow,
+				"it selects the namespace %s, but the install lies in %s", watched, homes[0])
 		}
 		if suffix := namespaceSuffix(o); checksNames && suffix != "" && !slices.Contains(homes, suffix) {
 			p.report(Warning, o, o.Source.PosOf("metadata", "name"), listFollow,
-				"its name ends in .%s, but the install lies in %s, so another tenant's install would take it over", suffix, homes[0])
+				"its name ends in .%s, but the install lies in %s, so another tenant's install would take it over",
+				suffix, homes[0])
 		}
 	}
 }
@@ -103,7 +105,8 @@ func ownNamespaceSelected(o *rendered.Object) string {
 		selector := object.As[metav1.LabelSelector](matcher, "namespaceSelector")
 		// Ours comes after the source's.
 		for _, term := range slices.Backward(selector.MatchExpressions) {
-			if term.Key == corev1.LabelMetadataName && term.Operator == metav1.LabelSelectorOpIn && len(term.Values) == 1 {
+			listsNames := term.Key == corev1.LabelMetadataName && term.Operator == metav1.LabelSelectorOpIn
+			if listsNames && len(term.Values) == 1 {
 				return term.Values[0]
 			}
 		}

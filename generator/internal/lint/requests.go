@@ -40,7 +40,8 @@ var (
 )
 
 func (p *pass) creation(kind object.GroupKind, user string, metadata metav1.ObjectMeta) request {
-	return request{operation: admissionv1.Create, kind: kind, resource: p.Catalog.Resource(kind), user: user, metadata: metadata}
+	resource := p.Catalog.Resource(kind)
+	return request{operation: admissionv1.Create, kind: kind, resource: resource, user: user, metadata: metadata}
 }
 
 func (r request) as(operation admissionv1.OperationType, subresource, user string) request {

@@ -64,7 +64,7 @@ func (p *planner) scopeClusterRoles() {
 	}
 	for _, role := range roles {
 		if u, bound := uses[role]; bound {
-			u.outside = u.outside || contributes(role, aggregated)
+			u.outside = u.outside || Contributes(role, aggregated)
 			p.scopeClusterRole(role, granted[role], u)
 		}
 	}
@@ -80,8 +80,8 @@ func (p *planner) scopeClusterRoles() {
 	}
 }
 
-// contributes reports whether the role's rules are aggregated into another's.
-func contributes(role *object.Object, aggregated []*object.Object) bool {
+// Contributes reports whether the role's rules are aggregated into another's.
+func Contributes(role *object.Object, aggregated []*object.Object) bool {
 	for label := range object.Fields(role.Root, "metadata", "labels") {
 		if strings.Contains(label, "aggregate-to") {
 			return true

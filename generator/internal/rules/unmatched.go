@@ -94,7 +94,8 @@ func (c *ruleCheck) checkResource(resource string) {
 	// Where no verb is one at all, the verbs are to blame.
 	verb := slices.IndexFunc(c.rule.Verbs, isRequestVerb)
 	if verb >= 0 && !slices.ContainsFunc(targets, isUsed) {
-		c.add(c.rightOn(targets[0], c.rule.Verbs[verb]), "%s takes only %s", resource, strings.Join(targets[0].verbs(), ", "))
+		c.add(c.rightOn(targets[0], c.rule.Verbs[verb]),
+			"%s takes only %s", resource, strings.Join(targets[0].verbs(), ", "))
 	}
 }
 

@@ -114,7 +114,13 @@ func (t target) takes(verb string) bool {
 
 // synonyms are what people write for a verb.
 var synonyms = map[string]string{
-	"all": all, "apply": "patch", "post": "create", "put": "update", "read": "get", "remove": "delete", "write": "update",
+	"all":    all,
+	"apply":  "patch",
+	"post":   "create",
+	"put":    "update",
+	"read":   "get",
+	"remove": "delete",
+	"write":  "update",
 }
 
 // meantVerb returns the verb that a wrong word is a slip for, or "".
