@@ -86,3 +86,57 @@ func TestHelmKeepsAFilledTLSSecret(t *testing.T) {
 		c.run(helm, "uninstall", "it", "-n", "ops")
 	}
 }
+
+// The release shipped the fields that are left out, and its installs have them filled in.
+func TestUpgradeStopsShippingFilledFields(t *testing.T) {
+	g := bothGenerations(t, fixture.Folder(t, fixture.Tree(t, "testdata/filled")))
+	for _, tool := range []struct {
+		name, command string
+		// serverSide tools know who owns a field; the others clear what they shipped before.
+		serverSide bool
+	}{
+		{"kubectl", "kubectl apply", false},
+		{"server-side", "kubectl apply --server-side", true},
+		{"helm3", "helm3 upgrade --install it -n forge-system", false},
+		{"helm4", "helm upgrade --install it -n forge-system", true},
+	} {
+		t.Run(tool.name, func(t *testing.T) {
+			c := startCluster(t)
+			c.run(words("kubectl create namespace forge-system")...)
+			install := func(s service) []string {
+				if strings.HasPrefix(tool.command, "helm") {
+					c.run(words(tool.command, s.chart())...)
+				} else {
+					c.run(words(tool.command, "-k", []string{s.kustomize("default")})...)
+				}
+				return nil
+			}
+			shipped := build(t, g.today.kustomize("default"))
+			install(g.released)
+			c.fillIn(shipped)
+			before := c.settledObjects(shipped)
+			install(g.today)
+			after := c.settledObjects(shipped)
+
+			kept := map[string]string{
+				"ClusterRole/forge-viewer":           "rules resources",
+				"Service/forge-system/forge-webhook": "spec ports nodePort",
+				"Service/forge-system/forge-outside": "spec clusterIP",
+			}
+			if tool.serverSide {
+				kept["ValidatingWebhookConfiguration/forge"] = "webhooks clientConfig caBundle"
+				kept["CustomResourceDefinition/hammers.forge.example.com"] = "spec conversion webhook clientConfig caBundle"
+				kept["APIService/v1.heat.forge.example.com"] = "spec caBundle"
+				kept["Deployment/forge-system/forge"] = "spec replicas"
+			}
+			for key, path := range kept {
+				filled := fixture.At(before.Get(t, key), strings.Fields(path)...)
+				if len(filled) == 0 {
+					t.Fatalf("%s of %s was never filled in", path, key)
+				}
+				fixture.Equal(t, key, fixture.At(after.Get(t, key), strings.Fields(path)...), filled)
+			}
+			c.reportDrift(tool.name, c.drift(shipped, func() []string { return install(g.today) }))
+		})
+	}
+}

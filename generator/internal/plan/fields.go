@@ -93,9 +93,9 @@ func (e *Entry) isScaled(in Case) bool {
 // be left out, and a live Secret's type cannot change.
 func (p *planner) settleTLSPlaceholder(e *Entry) {
 	empty := bundle.RequiredPlaceholders(e.Object.Root)
-	setByValue := slices.ContainsFunc(p.Ties, func(t bundle.Tie) bool { return t.Object == e.Source })
+	setsIt := func(t bundle.Tie) bool { return t.Object == e.Source }
 	switch {
-	case len(empty) == 0 || setByValue:
+	case len(empty) == 0 || slices.ContainsFunc(p.Ties, setsIt):
 	case slices.Contains(p.IssuedSecrets(), e.Object.ID()):
 		p.report.Notef(e.Object.Pos, "%s is an empty placeholder for what cert-manager creates, so it is left out",
 			e.Object.ID())

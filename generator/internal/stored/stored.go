@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,6 +28,9 @@ func form(n *object.Node, s shape, inWholeList bool) *object.Node {
 	switch kind := s.of.Kind(); {
 	case s.of == reflect.TypeFor[resource.Quantity]():
 		return canonicalQuantity(n)
+	case s.of == reflect.TypeFor[[]byte]() && strings.Contains(object.Text(n), "\n"):
+		// Base64 may come in lines, and is stored in one.
+		return object.String(strings.ReplaceAll(n.Value, "\n", ""))
 	case object.IsList(n) && kind == reflect.Slice:
 		return formOfList(n, s, inWholeList || !s.merged)
 	case object.IsMap(n) && kind == reflect.Map:

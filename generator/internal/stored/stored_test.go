@@ -58,6 +58,10 @@ func TestForm(t *testing.T) {
 			"status: {replicas: 1}, spec: {volumeClaimTemplates: [{metadata: {uid: a}, status: {phase: Pending}}]}",
 			"spec: {volumeClaimTemplates: [{}]}",
 		},
+		"base64 in lines": {
+			"apiVersion: v1, kind: ConfigMap", `data: {a: "a\n"}, binaryData: {b: "YW\nJj\n"}`,
+			`data: {a: "a\n"}, binaryData: {b: YWJj}`,
+		},
 		"subjects": {
 			binding, "subjects: [{kind: User}, {kind: ServiceAccount, apiGroup: ''}]",
 			"subjects: [{kind: User, apiGroup: rbac.authorization.k8s.io}, {kind: ServiceAccount}]",
