@@ -140,7 +140,7 @@ func asJSON(value any) string {
 	return string(text)
 }
 
-func asStream(objects fixture.Install) string {
+func asDocuments(objects fixture.Install) string {
 	var text strings.Builder
 	for _, o := range objects {
 		text.WriteString("---\n" + asJSON(o) + "\n")
@@ -158,7 +158,7 @@ func (c cluster) liveObjects(shipped fixture.Install) fixture.Install {
 		name.SetNamespace(o.GetNamespace())
 		names = append(names, name)
 	}
-	got := c.with(asStream(names)).objects(words("kubectl get -o json -f -")...)
+	got := c.with(asDocuments(names)).objects(words("kubectl get -o json -f -")...)
 	if !got[0].IsList() {
 		return got
 	}

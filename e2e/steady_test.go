@@ -68,15 +68,15 @@ func (c cluster) applyAndCheck(objects fixture.Install, flags string) {
 		})
 	}
 	if len(objects) > 0 {
-		c.with(asStream(objects)).run(words("kubectl apply -f -", flags)...)
-		c.checkKubectlIsSteady(asStream(objects), flags)
+		c.with(asDocuments(objects)).run(words("kubectl apply -f -", flags)...)
+		c.checkKubectlIsSteady(asDocuments(objects), flags)
 	}
 }
 
 func (c cluster) remove(objects fixture.Install) {
 	c.t.Helper()
 	if len(objects) > 0 {
-		c.with(asStream(objects)).run(words("kubectl delete --ignore-not-found -f -")...)
+		c.with(asDocuments(objects)).run(words("kubectl delete --ignore-not-found -f -")...)
 	}
 }
 
