@@ -71,7 +71,7 @@ func TestAPatchThatGrowsWithoutBoundIsRefused(t *testing.T) {
 		{"patches: [{target: Pot/p0, scope: namespace, " + inOne(30) + "}]", ":5:", copies},
 		{"patches: [{target: Pot/*, " + inOne(14) + "}]", ":5:", adds},
 		{"patches: [{target: Pot/p0, patch: [" + deepening + "]}]", ":5:", "its nesting is past the limit"},
-		{overMany, ":23:", adds},
+		{overMany, ":22:", adds},
 	} {
 		failsCleanly(t, service(t, watchEnv+c.config, docs...), "bundle-gen.yaml"+c.line, c.message)
 	}

@@ -10,7 +10,7 @@ import (
 // The limits on what one list of patches adds, over all of its targets. docs/limits.md repeats them.
 const (
 	maxAddedSize   = 16 << 20
-	maxAddedValues = 250_000
+	maxAddedValues = 100_000
 )
 
 // growth is what the patches of one list have added so far.

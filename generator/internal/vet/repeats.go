@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -68,11 +69,18 @@ func repeatsIn(list place) []repeat {
 	return repeats
 }
 
+// walkOutsideSchemas leaves out a CRD's schemas, which are large and have no keyed lists.
+func walkOutsideSchemas(root *object.Node, visit func(place)) {
+	start := top(root, root)
+	start.skipped = reflect.TypeFor[apiextensionsv1.CustomResourceValidation]()
+	walk(start, visit)
+}
+
 // Repeats finds the items of keyed lists that server-side apply refuses as duplicates.
 func Repeats(root *object.Node) []Problem {
 	const twice = "%s has two entries with the %s, and Kubernetes takes only one; remove or change one of them"
 	var problems []Problem
-	walk(top(root, root), func(at place) {
+	walkOutsideSchemas(root, func(at place) {
 		for _, r := range repeatsIn(at) {
 			problems = append(problems, certain(at.path.Index(r.later), twice, Dotted(at.path), r.id))
 		}
@@ -118,7 +126,7 @@ func Settle(root *object.Node) []Problem {
 	const settled = "%s has two entries with the %s, so the bundles keep only the one that counts; " +
 		"upgrade an install that has both twice, since Helm and client-side apply at first remove both"
 	var notes []Problem
-	walk(top(root, root), func(at place) {
+	walkOutsideSchemas(root, func(at place) {
 		// Copies go first: the first of two equal variables stays, since others may read it.
 		for _, r := range slices.Concat(dropRepeats(at, theCopy), dropRepeats(at, theOverridden)) {
 			notes = append(notes, doubtful(at.path, settled, Dotted(at.path), r.id))

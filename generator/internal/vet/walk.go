@@ -23,6 +23,8 @@ type place struct {
 	typ reflect.Type
 	// mergeKey is the field that identifies the items of a list, if there is one.
 	mergeKey string
+	// skipped is a struct that the walk leaves out, or nil.
+	skipped reflect.Type
 }
 
 // schemaWrappers read their JSON themselves, and are schemas where that is a map.
@@ -37,7 +39,7 @@ func walk(at place, visit func(place)) {
 	if !object.IsMap(at.node) && !object.IsList(at.node) {
 		return
 	}
-	if at.is(reflect.Struct) && structOf(at.typ).opaque {
+	if at.is(reflect.Struct) && (at.typ == at.skipped || structOf(at.typ).opaque) {
 		return
 	}
 	visit(at)
@@ -51,7 +53,7 @@ func walk(at place, visit func(place)) {
 
 // child returns the place of a field or an item.
 func (p place) child(step string, n *object.Node) place {
-	child := place{path: append(p.path, step), node: n}
+	child := place{path: append(p.path, step), node: n, skipped: p.skipped}
 	switch {
 	case p.is(reflect.Map), p.is(reflect.Slice):
 		child.typ = p.typ.Elem()
