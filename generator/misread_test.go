@@ -9,14 +9,15 @@ import (
 )
 
 func TestAMistakeIsRefusedByEveryWayIn(t *testing.T) {
-	for doc, message := range map[string]string{
-		strings.Replace(role("r"), "ClusterRole", "Clusterrole", 1):                                            `did you mean "ClusterRole"?`,
-		strings.Replace(role("r"), "rules", "Rules", 1):                                                        `unknown field "Rules"`,
-		binding("b", "ClusterRole/view", "{kind: user, name: a}"):                                              `unknown kind of subject "user"`,
-		binding("b", "ClusterRole/view", "null"):                                                               "subjects has an empty item",
-		"{apiVersion: example.com/v1, kind: thing, metadata: {name: a}}":                                       `did you mean "Thing"?`,
-		"{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {$patch: replace}}":                        "is a patch's directive",
-		"{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 1}, {port: 1, name: a}]}}": "two entries",
+	const aService = "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: "
+	for _, c := range []struct{ doc, message string }{
+		{strings.Replace(role("r"), "ClusterRole", "Clusterrole", 1), `did you mean "ClusterRole"?`},
+		{strings.Replace(role("r"), "rules", "Rules", 1), `unknown field "Rules"`},
+		{binding("b", "ClusterRole/view", "{kind: user, name: a}"), `unknown kind of subject "user"`},
+		{binding("b", "ClusterRole/view", "null"), "subjects has an empty item"},
+		{"{apiVersion: example.com/v1, kind: thing, metadata: {name: a}}", `did you mean "Thing"?`},
+		{aService + "{$patch: replace}}", "is a patch's directive"},
+		{aService + "{ports: [{port: 1}, {port: 1, name: a}]}}", "two entries"},
 	} {
 		for file, config := range map[string]string{
 			"more.yaml":          "sources: {manifests: [install.yaml, more.yaml]}",
@@ -28,8 +29,8 @@ func TestAMistakeIsRefusedByEveryWayIn(t *testing.T) {
 				"bundle-gen.yaml":         "apiVersion: bundle-gen/v1\nname: app\n" + config,
 				"install.yaml":            stream(controller, account, crd("things", "Thing", "Namespaced")),
 				"base/kustomization.yaml": "resources: [more.yaml]",
-				file:                      doc,
-			}), folder, message)
+				file:                      c.doc,
+			}), folder, c.message)
 		}
 	}
 }

@@ -144,11 +144,12 @@ func ReplacesList(item *object.Node) bool {
 func (r *resolver) resolveNew(path object.Path, n *object.Node) {
 	for i, item := range slices.Backward(object.Items(n)) {
 		at := path.Index(i)
-		if r.directive(at, item) == Delete || ReplacesList(item) {
+		switch {
+		case r.directive(at, item) == Delete || ReplacesList(item):
 			n.Content = slices.Delete(n.Content, i, i+1)
-		} else if r.strategic {
+		case r.strategic:
 			r.resolveNew(at, item)
-		} else if object.IsString(object.Get(item, Directive)) {
+		case object.IsString(object.Get(item, Directive)):
 			// What lies deeper in the list of a custom resource may be a patch that it holds as data.
 			object.Delete(item, Directive)
 		}

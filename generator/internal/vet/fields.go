@@ -98,7 +98,8 @@ func (c *fieldCheck) checkDirective(at place, key string) {
 	path := at.path.At(key)
 	switch {
 	case c.inPatch && key == "$extend" && at.is(reflect.Struct):
-		c.add(certain(path, "%s is no map of strings, so %s means nothing there", cmp.Or(Dotted(at.path), "an object"), key))
+		holder := cmp.Or(Dotted(at.path), "an object")
+		c.add(certain(path, "%s is no map of strings, so %s means nothing there", holder, key))
 	case c.inPatch:
 	case at.is(reflect.Map) && slices.Contains([]string{"data", "binaryData", "stringData"}, at.key()):
 	case c.isKnown(at):

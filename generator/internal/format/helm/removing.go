@@ -46,7 +46,8 @@ func (p patching) checkRemoval(path object.Path, old *object.Node) {
 	key, annotation := path[len(path)-1], p.chart.plan.Config.Watch.Annotation
 	limitsWebhook := path[0] == "webhooks" && key == "namespaceSelector"
 	tellsPod := annotation != "" && (key == annotation || object.Get(old, annotation) != nil)
-	tellsContainer := slices.ContainsFunc(object.Items(old), func(item *object.Node) bool { return p.isScopes(path, item) })
+	isScopes := func(item *object.Node) bool { return p.isScopes(path, item) }
+	tellsContainer := slices.ContainsFunc(object.Items(old), isScopes)
 	if limitsWebhook || tellsPod || tellsContainer {
 		p.errorf(removesScope, vet.Dotted(path))
 	}
@@ -60,7 +61,7 @@ func (p patching) deleteItem(path object.Path, list, item *object.Node) {
 		object.Set(item, name, "name")
 	}
 	if len(item.Content) == 0 || hasPlaceholder(item) {
-		const unnamed = "%s: an item that deletes needs the name or the fields of the one that is meant, without actions"
+		const unnamed = "%s: an item that deletes needs the name or the fields of its target, without actions"
 		p.errorf(unnamed, vet.Dotted(path))
 		return
 	}
