@@ -33,7 +33,8 @@ var _ = []bool{
 	is[command[generator.ReleaseOptions, generator.Result]](generator.Release),
 	is[command[generator.RenderOptions, generator.RenderResult]](generator.Render),
 	is[func(context.Context, string, string, generator.DiffOptions) (generator.Result, error)](generator.Diff),
-	is[func(context.Context, []string, generator.GenerateOptions, func(generator.Outcome)) error](generator.GenerateAll),
+	is[func(context.Context, []string, generator.GenerateOptions, func(generator.Outcome)) error](
+		generator.GenerateAll),
 	is[func() ([]byte, error)](generator.Schema),
 	are[embed.FS](&overlays.Files, &templates.Files),
 }

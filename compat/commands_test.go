@@ -59,7 +59,8 @@ func TestDefaults(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(workspace(t), "module")
 	for short, spelled := range map[string]string{
-		"render":                                "render . --install-scope cluster -n kitchen --parts crds,cluster,controller",
+		"render":                                "render . --install-scope cluster -n kitchen",
+		"render -n a":                           "render -n a --parts crds,cluster,controller",
 		"render --install-scope namespace -n a": "render --install-scope namespace -n a --watch-namespace a",
 		"config":                                "config . --version 2.1.0",
 		"explain":                               "explain . --install-scope cluster -n kitchen -o text",
@@ -143,7 +144,7 @@ func TestExitCodes(t *testing.T) {
 		got := try(t, dir, test.args)
 		// Go's runtime exits with 2 as well.
 		if got.code != test.code || strings.Contains(got.stderr, "goroutine ") {
-			t.Errorf("bundle-gen %s: exit code %d, want %d\n%s%s", test.args, got.code, test.code, got.stdout, got.stderr)
+			t.Errorf("%s: exit code %d, want %d\n%s%s", test.args, got.code, test.code, got.stdout, got.stderr)
 		}
 	}
 }

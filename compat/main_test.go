@@ -21,7 +21,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
 
-var freeze = flag.String("freeze", "", "the absolute `path` of a released binary: test it, and write testdata/frozen from it")
+var freeze = flag.String("freeze", "", "test the binary at this absolute `path`, and write testdata/frozen from it")
 
 // services are the folders of testdata/services.
 var services = []string{"crds-only", "custom", "fleet", "markers", "module", "preset", "sprawl"}

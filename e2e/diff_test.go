@@ -32,6 +32,7 @@ func TestDiffForetellsWhatHelmDeletes(t *testing.T) {
 			"metadata: {name: pots.NAME.example.com, annotations: {%s}}, " +
 			"spec: {group: NAME.example.com, scope: Namespaced, names: {kind: Pot, plural: pots}, " +
 			"versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}"
+		pots     = "crd/pots.NAME.example.com"
 		inFolder = "crds: {placement: folder}\n"
 	)
 	marked := func(text, annotations string) string { return fmt.Sprintf(text, annotations) }
@@ -42,8 +43,8 @@ func TestDiffForetellsWhatHelmDeletes(t *testing.T) {
 		{object: "pvc/NAME", old: marked(claim, ""), lost: true},
 		{object: "pvc/NAME", old: marked(claim, "helm.sh/hook: pre-install")},
 		{object: "pvc/NAME", old: marked(claim, ""), source: marked(claim, "helm.sh/hook: pre-install"), lost: true},
-		{object: "crd/pots.NAME.example.com", old: marked(crd, ""), source: marked(crd, ""), config: inFolder, lost: true},
-		{object: "crd/pots.NAME.example.com", old: marked(crd, keep), source: marked(crd, ""), config: inFolder},
+		{object: pots, old: marked(crd, ""), source: marked(crd, ""), config: inFolder, lost: true},
+		{object: pots, old: marked(crd, keep), source: marked(crd, ""), config: inFolder},
 	}
 	shared := startCluster(t)
 	for _, helm := range helms {

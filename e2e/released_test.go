@@ -105,7 +105,7 @@ func TestTheReleasesValuesFileRendersTheSame(t *testing.T) {
 func TestCopiesOfTheReleasesTemplatesRender(t *testing.T) {
 	files := []string{"_helpers.tpl", "validate.yaml", "NOTES.txt", "extra-objects.yaml"}
 	released := fixture.Tree(t, fixture.Root("compat", "testdata", "templates", "chart"))
-	const extra = "extraObjects=[{\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\", \"metadata\": {\"name\": \"extra\"}}]"
+	const extra = `extraObjects=[{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "extra"}}]`
 
 	for _, name := range []string{"fleet", "markers", "module", "sprawl"} {
 		t.Run(name, func(t *testing.T) {
@@ -120,7 +120,8 @@ func TestCopiesOfTheReleasesTemplatesRender(t *testing.T) {
 					fixture.Write(t, filepath.Join(s.dir, "copies", "chart", file), released[file])
 				}
 				on(t).run("bundle-gen", "generate", s.dir)
-				return on(t).objects(words("helm template it", s.chart(), multi.values(), []string{"--set-json", extra})...)
+				values := append(multi.values(), "--set-json", extra)
+				return on(t).objects(words("helm template it", s.chart(), values)...)
 			}
 
 			ours := render()

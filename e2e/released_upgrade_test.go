@@ -35,7 +35,7 @@ func asStream(t *testing.T, objects fixture.Install) string {
 // identities returns the uid of each object, and when it began to be deleted.
 func (c cluster) identities(objects fixture.Install) []string {
 	c.t.Helper()
-	const columns = "custom-columns=KIND:.kind,NAME:.metadata.name,UID:.metadata.uid,DELETED:.metadata.deletionTimestamp"
+	const columns = "custom-columns=KIND:.kind,NAME:.metadata.name,UID:.metadata.uid,GONE:.metadata.deletionTimestamp"
 	out := c.with(asStream(c.t, objects)).run(words("kubectl get -f - --no-headers -o", columns)...)
 	return strings.Split(strings.TrimSpace(out), "\n")
 }

@@ -82,8 +82,10 @@ func TestDiffFindsLossesBetweenServices(t *testing.T) {
 		old, next side
 		want      string
 	}{
-		"a claim stays":           {side{"", data}, side{"", data}, ""},
-		"a claim is dropped":      {side{"", data}, side{}, "PersistentVolumeClaim/data in home: the new install lacks it"},
+		"a claim stays": {side{"", data}, side{"", data}, ""},
+		"a claim is dropped": {
+			side{"", data}, side{}, "PersistentVolumeClaim/data in home: the new install lacks it",
+		},
 		"a claim is renamed":      {side{"", data}, side{"", claimNamed("other", "")}, "deletes it, with its volume"},
 		"a kept claim is dropped": {side{"", claimNamed("data", keepIt)}, side{}, ""},
 		"a claim loses keep":      {side{"", claimNamed("data", keepIt)}, side{"", data}, "an uninstall deletes it"},
@@ -111,7 +113,7 @@ func TestDiffFindsLossesBetweenServices(t *testing.T) {
 			side{}, side{"namespace: other\n"}, "Namespace/home: in the kustomization default",
 		},
 		"the install namespace loses its guard": {
-			side{"", namespaceNamed("home", noPruning)}, side{}, "it loses `argocd.argoproj.io/sync-options: Prune=false`",
+			side{"", namespaceNamed("home", noPruning)}, side{}, "Prune=false`, which guards",
 		},
 		"the sources drop the install namespace": {side{"", namespaceNamed("home", "")}, side{}, ""},
 		"an overlay drops its Namespace": {
@@ -123,25 +125,38 @@ func TestDiffFindsLossesBetweenServices(t *testing.T) {
 			"with every resource of its kind",
 		},
 
-		"a resource is dropped":         {side{"", first}, side{}, "Pot/first in home: the new install lacks it, so a sync"},
-		"a hook is dropped":             {side{chartOnly, first}, side{chartOnly}, ""},
-		"the default config stays":      {side{withPot}, side{withPot}, ""},
-		"the default config is moved":   {side{withPot}, side{strings.Replace(withPot, "spec", "name: x, spec", 1)}, "Pot/default"},
-		"a foreign resource is dropped": {side{"", annotated("db.example.org/v1 Database", "main", "", "")}, side{}, "Database/main"},
+		"a resource is dropped": {
+			side{"", first}, side{}, "Pot/first in home: the new install lacks it, so a sync",
+		},
+		"a hook is dropped":        {side{chartOnly, first}, side{chartOnly}, ""},
+		"the default config stays": {side{withPot}, side{withPot}, ""},
+		"the default config is moved": {
+			side{withPot}, side{strings.Replace(withPot, "spec", "name: x, spec", 1)}, "Pot/default",
+		},
+		"a foreign resource is dropped": {
+			side{"", annotated("db.example.org/v1 Database", "main", "", "")}, side{}, "Database/main",
+		},
 		"a monitor is dropped": {
 			side{"", annotated("monitoring.coreos.com/v1 PodMonitor", "app", "", "")}, side{}, "",
 		},
 		"a resource's CRD moves": {side{"crds: {placement: folder}\n", first}, side{"", first}, ""},
 
-		"crds.keep goes off":          {side{}, side{noKeep}, "pots.example.com: it loses `helm.sh/resource-policy: keep`"},
-		"crds.keep goes on":           {side{noKeep}, side{}, ""},
-		"crds.keep without a chart":   {side{noChart}, side{noChart + noKeep}, ""},
-		"kept CRDs move":              {side{}, side{"crds: {placement: folder}\n"}, ""},
-		"CRDs move to the folder":     {side{noKeep}, side{"crds: {placement: folder}\n"}, "it moves to the chart's crds/ folder"},
-		"CRDs move to a chart":        {side{noKeep}, side{"crds: {placement: chart}\n"}, "it moves to a chart of its own"},
+		"crds.keep goes off": {
+			side{}, side{noKeep}, "pots.example.com: it loses `helm.sh/resource-policy: keep`",
+		},
+		"crds.keep goes on":         {side{noKeep}, side{}, ""},
+		"crds.keep without a chart": {side{noChart}, side{noChart + noKeep}, ""},
+		"kept CRDs move":            {side{}, side{"crds: {placement: folder}\n"}, ""},
+		"CRDs move to the folder": {
+			side{noKeep}, side{"crds: {placement: folder}\n"}, "it moves to the chart's crds/ folder",
+		},
+		"CRDs move to a chart": {
+			side{noKeep}, side{"crds: {placement: chart}\n"}, "it moves to a chart of its own",
+		},
 		"CRDs move out of the folder": {side{"crds: {placement: folder, keep: false}\n"}, side{}, ""},
 		"the CRDs' chart stops keeping": {
-			side{"crds: {placement: chart}\n"}, side{"crds: {placement: chart, keep: false}\n"}, "an uninstall deletes it",
+			side{"crds: {placement: chart}\n"}, side{"crds: {placement: chart, keep: false}\n"},
+			"an uninstall deletes it",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
