@@ -6,6 +6,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/registry"
 	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
 )
 
@@ -33,7 +34,11 @@ type GenerateResult struct {
 func Generate(ctx context.Context, dir string, options GenerateOptions) (GenerateResult, error) {
 	var report diag.Report
 	b := build(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, &report)
-	if b == nil {
+	if b != nil {
+		cfg := b.whole.Config
+		registry.CheckSize(b.folders[cfg.Output.OLM], cfg.Pos("olm"), &report)
+	}
+	if report.Failed() {
 		return GenerateResult{Notes: report.Notes()}, report.Err()
 	}
 	defer writer.Lock(ctx, dir)()

@@ -1,7 +1,9 @@
 package generator_test
 
 import (
+	"encoding/base64"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -270,4 +272,16 @@ func TestBundlesKeepBothCertificateFolders(t *testing.T) {
 	fixture.Write(t, dir+"/bundle-gen.yaml", fixture.Read(t, dir, "bundle-gen.yaml")+"olm: {}\n")
 	csv, _, _ := bundled(t, dir)
 	fixture.Equal(t, "volumes, as a bundle again", len(firstPod(csv).Volumes), 0)
+}
+
+func TestBundleTooLargeForOLM(t *testing.T) {
+	noise := make([]byte, 500<<10)
+	_, err := rand.NewChaCha8([32]byte{}).Read(noise)
+	fixture.Must(t, err)
+	large := func(name string) string {
+		data := base64.StdEncoding.EncodeToString(noise)
+		return fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {a: '%s'}}", name, data)
+	}
+	generate(t, service(t, withOLM, controller, large("a")))
+	failsCleanly(t, service(t, withOLM, controller, large("a"), large("b")), "OLM v0 refuses over 1024")
 }

@@ -118,7 +118,7 @@ func (b *builder) certVolume(workload *object.Object) *object.Node {
 	volumes := object.Items(workload.Root, kinds.PodSpec(workload.ID().GroupKind).At("volumes")...)
 	container := b.mainContainer(workload).Node()
 	folders := []string{certFolder}
-	for _, flag := range []string{"--webhook-cert-path", "--webhook-cert-dir", "--cert-dir"} {
+	for _, flag := range olm.CertFlags {
 		for _, use := range FindFlag(container, flag) {
 			folders = append(folders, path.Clean(use.Value))
 		}

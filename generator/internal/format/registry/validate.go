@@ -12,6 +12,7 @@ import (
 	interfaces "github.com/operator-framework/api/pkg/validation/interfaces"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -67,6 +68,21 @@ func Size(files format.Files) int {
 		size += format.CompressedSize(gzip.DefaultCompression, data)
 	}
 	return size
+}
+
+// CheckSize refuses a bundle whose manifests OLM v0 cannot stage. It is no part of
+// Format, since lint reports the same as a finding.
+func CheckSize(files format.Files, pos diag.Pos, report *diag.Report) {
+	staged := format.Files{}
+	for name, data := range files {
+		if strings.HasPrefix(name, "manifests/") {
+			staged[name] = data
+		}
+	}
+	if size := Size(staged); size > SizeLimit {
+		report.Errorf(pos, "the OLM bundle's manifests take %d KiB compressed, and OLM v0 refuses over %d; "+
+			"try `crds: {stripDescriptions: true}`, or list objects under olm.omit", size>>10, SizeLimit>>10)
+	}
 }
 
 func (w *writer) warnOfSize() {
