@@ -175,13 +175,6 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "[[ .Name ]].items" . | fromJsonArray | toYaml }}
 {{- end }}
 
-{{/* A list of references, some of which may be bare names. */}}
-{{- define "[[ .Name ]].named" -}}
-{{- $items := list }}
-{{- range . }}{{ $items = append $items (ternary . (dict "name" .) (kindIs "map" .)) }}{{ end }}
-{{- toYaml $items }}
-{{- end }}
-
 {{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}
 {{- define "[[ .Name ]].mergeEnv" -}}
 {{- $names := list }}
@@ -197,9 +190,9 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- with $variables }}{{ toYaml . }}{{ end }}
 {{- end }}
 
-{{/* A strategy. Helm merges the default's rollingUpdate into one of another type, which Kubernetes refuses. */}}
+{{/* A strategy, without a rollingUpdate that its type does not allow. */}}
 {{- define "[[ .Name ]].strategy" -}}
-{{- if and . .type (ne .type "RollingUpdate") }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
+{{- if and . .type (ne .type "RollingUpdate") (kindIs "map" .rollingUpdate) }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
 {{- end }}
 
 {{/* An image. Takes (list $ REGISTRY REPOSITORY TAG DIGEST DEFAULT-TAG DEFAULT-DIGEST). */}}
@@ -251,15 +244,6 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- else if or (ne $release $root.Release.Name) (ne $namespace $root.Release.Namespace) }}release {{ $release }} in {{ $namespace }}
 {{- end }}
 {{- end }}
-{{- end }}
-{{- end }}
-[[- end ]]
-[[- if or .Templated .HasDefaultConfig ]]
-
-{{/* Whether a custom resource exists. Takes (list $ APIVERSION KIND NAMESPACE NAME). */}}
-{{- define "[[ .Name ]].exists" -}}
-{{- if (first .).Capabilities.APIVersions.Has (print (index . 1) "/" (index . 2)) }}
-{{- if lookup (index . 1) (index . 2) (index . 3) (index . 4) }}true{{ end }}
 {{- end }}
 {{- end }}
 [[- end ]]

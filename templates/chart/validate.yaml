@@ -1,4 +1,5 @@
 {{- /* [[ .Notice ]] */}}
+{{- include "[[ .Name ]].values.prepare" $ }}
 {{- /* Renders nothing. It refuses the installs that `bundle-gen render` refuses. */}}
 {{- $label := "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$" }}
 {{- $namespace := include "[[ .Name ]].namespace" . }}

@@ -20,19 +20,26 @@ type FlagUse struct {
 // FindFlag returns the uses of a flag, last first, so that they can be removed
 // in turn. Go programs take one dash or two alike.
 func FindFlag(container *object.Node, flag string) []FlagUse {
-	var uses []FlagUse
+	return flagsOf(container)[flagKey(flag)]
+}
+
+func flagKey(flag string) string { return strings.TrimLeft(flag, "-") }
+
+// flagsOf is FindFlag for every flag, by its flagKey.
+func flagsOf(container *object.Node) map[string][]FlagUse {
+	uses := map[string][]FlagUse{}
 	for _, list := range []string{"args", "command"} {
 		words := object.Texts(container, list)
 		for i := len(words) - 1; i >= 0; i-- {
 			name, value, joined := strings.Cut(words[i], "=")
-			if !strings.HasPrefix(name, "-") || strings.TrimLeft(name, "-") != strings.TrimLeft(flag, "-") {
+			if !strings.HasPrefix(name, "-") {
 				continue
 			}
 			use := FlagUse{List: list, Index: i, Count: 1, Value: value}
 			if !joined && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") {
 				use.Count, use.Value = 2, words[i+1]
 			}
-			uses = append(uses, use)
+			uses[flagKey(name)] = append(uses[flagKey(name)], use)
 		}
 	}
 	return uses
@@ -53,12 +60,16 @@ func FlagPlace(container *object.Node) (list string, index int) {
 
 var shell = regexp.MustCompile(`(^|/)(ba|a|da|z)?sh$`)
 
+func runsShellLine(container *object.Node) bool {
+	words := slices.Concat(object.Texts(container, "command"), object.Texts(container, "args"))
+	line := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") && strings.HasSuffix(word, "c") })
+	return line > 0 && shell.MatchString(words[0]) && !strings.Contains(strings.Join(words, " "), "$@")
+}
+
 // refuseShell reports a container that runs a shell line, where a flag of ours
 // would go to the shell and never reach the program.
 func (b *builder) refuseShell(c Container, pos diag.Pos, what string) {
-	words := slices.Concat(object.Texts(c.Node(), "command"), object.Texts(c.Node(), "args"))
-	line := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") && strings.HasSuffix(word, "c") })
-	if line > 0 && shell.MatchString(words[0]) && !strings.Contains(strings.Join(words, " "), "$@") {
+	if runsShellLine(c.Node()) {
 		b.report.Errorf(pos, "%s cannot reach the program: the container %s of %s runs a shell line; use an environment variable in that line, or run the program directly", what, c.Name(), c.Workload.ID())
 	}
 }
@@ -83,16 +94,24 @@ func (u FlagUse) Remove(container *object.Node) {
 // setEnv gives a variable a literal value, where it stands or at the end.
 func setEnv(container *object.Node, name, value string) {
 	if object.Named(object.Items(container, "env"), name) < 0 {
-		env := object.Map()
-		object.Set(env, object.String(name), "name")
-		object.Append(container, object.Path{"env"}, env)
+		object.Append(container, object.Path{"env"}, newVariable(name))
 	}
-	for _, env := range object.Items(container, "env") {
-		if object.Text(env, "name") == name {
-			object.Delete(env, "valueFrom")
-			object.Set(env, object.String(value), "value")
+	for _, variable := range object.Items(container, "env") {
+		if object.Text(variable, "name") == name {
+			setLiteral(variable, value)
 		}
 	}
+}
+
+func newVariable(name string) *object.Node {
+	variable := object.Map()
+	object.Set(variable, object.String(name), "name")
+	return variable
+}
+
+func setLiteral(variable *object.Node, value string) {
+	object.Delete(variable, "valueFrom")
+	object.Set(variable, object.String(value), "value")
 }
 
 // Variable returns NAME for a value that is exactly $(NAME) and that the

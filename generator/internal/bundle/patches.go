@@ -76,7 +76,8 @@ func (b *Bundle) CheckDeletion(o *object.Object, p patch.Patch) error {
 // essential reports whether the object is a workload's account, the controller,
 // the default configuration or its CRD, or part of the certificate handling that we supplied.
 func (b *Bundle) essential(o *object.Object) bool {
-	return slices.ContainsFunc(Workloads(b.Objects), func(w *object.Object) bool { return b.AccountOf(w) == o }) ||
+	runsAs := func(w *object.Object) bool { return b.AccountOf(w) == o }
+	return o.Is(kinds.ServiceAccount) && slices.ContainsFunc(Workloads(b.Objects), runsAs) ||
 		b.DefaultConfig != nil && (o == b.DefaultConfig || o == b.CRDOf(b.DefaultConfig.ID().GroupKind)) ||
 		b.Controller != nil && o == b.Controller.Workload || b.Serving != nil && (o == b.Serving.Issuer || o == b.Serving.Certificate)
 }

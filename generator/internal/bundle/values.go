@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,42 +27,94 @@ type Tie struct {
 	AsText, AsTexts bool
 	// Switched are the objects that it enables.
 	Switched []*object.Object
+
+	// replaced is what the field held before.
+	replaced *object.Node
 }
 
 // tieValues finds what each value points at, and puts its default there, so
 // that it holds in every format.
 func (b *builder) tieValues() {
 	for i, v := range b.Config.Values {
-		t := Tie{Value: v, Pos: b.Config.Pos(config.Item("values", i))}
-		if v.Flag != "" || v.Env != "" {
-			b.tieSetting(&t)
-		}
-		if v.Field != nil {
-			b.tieField(&t)
-		}
-		for _, name := range v.Enables {
-			b.tieSwitch(&t, name)
-		}
-		b.Ties = append(b.Ties, t)
+		b.Ties = append(b.Ties, Tie{Value: v, Pos: b.Config.Pos(config.Item("values", i))})
 	}
+	b.tieSettings()
+
+	all := targetsOf(b.Objects)
+	var unchecked []*Tie
+	for i := range b.Ties {
+		t := &b.Ties[i]
+		if t.Field != nil && b.tieField(t, all) {
+			unchecked = append(unchecked, t)
+		}
+		for _, name := range t.Enables {
+			b.tieSwitch(t, all, name)
+		}
+	}
+	b.recheckFields(unchecked)
 }
 
-func (b *builder) tieTarget(t *Tie, among []*object.Object, name string) *object.Object {
-	var names []string
-	for _, o := range among {
+// targets finds objects by their name, or by Kind/name in any case.
+type targets struct {
+	byName map[string]*object.Object
+	names  []string
+}
+
+func targetsOf(objects []*object.Object) targets {
+	all := targets{byName: map[string]*object.Object{}}
+	for _, o := range objects {
 		full := o.ID().Kind + "/" + o.Name()
-		if strings.EqualFold(full, name) || o.Name() == name {
-			return o
+		all.names = append(all.names, full)
+		for _, name := range []string{strings.ToLower(full), o.Name()} {
+			all.byName[name] = cmp.Or(all.byName[name], o)
 		}
-		names = append(names, full)
 	}
-	b.report.Errorf(t.Pos, "value %s points at nothing: the bundle has no %s%s", t.Path, name, diag.Suggest(name, names))
-	return nil
+	return all
 }
 
-func (b *builder) tieField(t *Tie) {
-	if t.Object = b.tieTarget(t, b.Objects, t.Field.Object); t.Object == nil {
-		return
+func (b *builder) tieTarget(t *Tie, among targets, name string) *object.Object {
+	key := name
+	if strings.Contains(name, "/") {
+		key = strings.ToLower(name)
+	}
+	if among.byName[key] == nil {
+		b.report.Errorf(t.Pos, "value %s points at nothing: the bundle has no %s%s", t.Path, name, diag.Suggest(name, among.names))
+	}
+	return among.byName[key]
+}
+
+// recheckFields checks each changed object once. Only if that finds something
+// is it checked value by value, to say which one is the cause.
+func (b *builder) recheckFields(ties []*Tie) {
+	sound := map[*object.Object]bool{}
+	var suspects []*Tie
+	for _, t := range ties {
+		if _, checked := sound[t.Object]; !checked {
+			var trial diag.Report
+			recheck(t.Object.Root, t.Pos, &trial)
+			sound[t.Object] = !trial.Failed() && len(trial.Notes()) == 0
+		}
+		if !sound[t.Object] {
+			suspects = append(suspects, t)
+		}
+	}
+	for _, t := range slices.Backward(suspects) {
+		if t.replaced == nil {
+			object.Delete(t.Object.Root, t.Pointer...)
+		} else {
+			object.Set(t.Object.Root, t.replaced, t.Pointer...)
+		}
+	}
+	for _, t := range suspects {
+		object.Set(t.Object.Root, object.Copy(t.Default), t.Pointer...)
+		recheck(t.Object.Root, t.Pos, b.report)
+	}
+}
+
+// tieField sets a value's field, and reports whether that may have changed the object's form.
+func (b *builder) tieField(t *Tie, all targets) bool {
+	if t.Object = b.tieTarget(t, all, t.Field.Object); t.Object == nil {
+		return false
 	}
 	t.Pointer = object.ParsePointer(t.Field.Path)
 	parent, existing := object.Get(t.Object.Root, t.Pointer[:len(t.Pointer)-1]...), object.Get(t.Object.Root, t.Pointer...)
@@ -78,12 +131,14 @@ func (b *builder) tieField(t *Tie) {
 	default:
 		t.AsTexts = t.Type == config.MapType && slices.Contains(textMaps, t.Pointer[len(t.Pointer)-1])
 		object.Set(t.Object.Root, object.Copy(t.Default), t.Pointer...)
-		recheck(t.Object.Root, t.Pos, b.report)
+		t.replaced = existing
+		return true
 	}
+	return false
 }
 
-func (b *builder) tieSwitch(t *Tie, name string) {
-	o := b.tieTarget(t, b.Objects, name)
+func (b *builder) tieSwitch(t *Tie, all targets, name string) {
+	o := b.tieTarget(t, all, name)
 	if o == nil {
 		return
 	}

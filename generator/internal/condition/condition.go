@@ -139,8 +139,11 @@ func (c *Condition) Subjects() []*Condition {
 	return all
 }
 
-// Holds evaluates the condition on a tree of values. A nil condition holds.
-func (c *Condition) Holds(values *object.Node, watched int) bool {
+// Values returns the value at a path, or nil.
+type Values func(object.Path) *object.Node
+
+// Holds evaluates the condition. A nil condition holds.
+func (c *Condition) Holds(values Values, watched int) bool {
 	switch {
 	case c == nil:
 		return true
@@ -153,7 +156,7 @@ func (c *Condition) Holds(values *object.Node, watched int) bool {
 	}
 	n := object.From(watched)
 	if c.Value != nil {
-		n = object.Get(values, c.Value...)
+		n = values(c.Value)
 	}
 	if object.IsNull(n) {
 		n = object.String("")

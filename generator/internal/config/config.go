@@ -71,6 +71,9 @@ type Config struct {
 	// templates has the index in Templates of each template's folder.
 	templates map[string]int
 	places    map[string]diag.Pos
+	ownValues valueIndex
+	// valueSettings holds the flags and variables that values set.
+	valueSettings map[string]bool
 }
 
 // Sources says where the install is described.

@@ -2,6 +2,7 @@ package config
 
 import (
 	"go/token"
+	"maps"
 	"slices"
 	"strings"
 
@@ -70,24 +71,21 @@ func (d *decoder) validateGrants() {
 
 // checkCondition makes sure that the condition has the defaults that it needs.
 func (d *decoder) checkCondition(key string, when *condition.Condition) {
-	var paths []string
-	for _, v := range d.config.Values {
-		if v.Renames == "" {
-			paths = append(paths, v.Path)
-		}
-	}
 	for _, subject := range when.Subjects() {
-		i := slices.IndexFunc(d.config.Values, func(v Value) bool { return v.Renames == "" && v.isReadAt(subject.Value) })
+		if subject.Value == nil || d.broken["values"] {
+			continue
+		}
+		v, mapKey := d.config.valueAt(subject.Value)
 		path := strings.Join(subject.Value, ".")
 		switch {
-		case subject.Value == nil || d.broken["values"]:
-		case i < 0:
+		case v == nil:
+			paths := slices.Sorted(maps.Keys(d.config.ownValues))
 			d.errorf(key, "the condition reads %s, which is not under `values:`%s", path, diag.Suggest(path, paths))
-		case subject.Op == token.ILLEGAL || d.config.Values[i].Path != path:
-		case d.config.Values[i].IsCollection() || d.config.Values[i].Type == BooleanType:
-			d.errorf(key, "the condition compares %s, which is a %s; write values.%[1]s alone", path, d.config.Values[i].Type)
-		case subject.Number == nil && d.config.Values[i].Enum != nil && !slices.Contains(d.config.Values[i].Enum, subject.Text):
-			d.errorf(key, "the condition compares %s with %q, which it can never be%s", path, subject.Text, diag.Suggest(subject.Text, d.config.Values[i].Enum))
+		case subject.Op == token.ILLEGAL || mapKey != nil:
+		case v.IsCollection() || v.Type == BooleanType:
+			d.errorf(key, "the condition compares %s, which is a %s; write values.%[1]s alone", path, v.Type)
+		case subject.Number == nil && v.Enum != nil && !slices.Contains(v.Enum, subject.Text):
+			d.errorf(key, "the condition compares %s with %q, which it can never be%s", path, subject.Text, diag.Suggest(subject.Text, v.Enum))
 		}
 	}
 }

@@ -16,6 +16,7 @@ var valueTypes = []ValueType{StringType, IntegerType, NumberType, BooleanType, L
 
 func (d *decoder) validateValues() {
 	c := d.config
+	listed, setters := map[string]bool{}, map[setting]string{}
 	for i := range c.Values {
 		v, key := &c.Values[i], Item("values", i)
 		switch {
@@ -24,15 +25,17 @@ func (d *decoder) validateValues() {
 		case v.Renames != "" && (v.isTied() || v.Type != "" || v.When != nil || !c.Service.ForChart && (v.Default != nil || v.Enum != nil)):
 			d.errorf(key, "value %s renames a standard value, which keeps its own default, type and effect; remove the other keys (under chartOnly, it can have a default and an enum)", v.Path)
 		case v.Renames != "":
-		case slices.ContainsFunc(c.Values[:i], func(other Value) bool { return other.Path == v.Path }):
+		case listed[v.Path]:
 			d.errorf(key, "value %s is listed twice in one file; keep one entry", v.Path)
 		case v.Default == nil:
 			d.errorf(key, "value %s needs a default, which holds in every format; \"\", [] and {} are allowed", v.Path)
 		default:
 			d.validateType(v, key)
-			d.validateTies(v, key, c.Values[:i])
+			d.validateTies(v, key, setters)
 		}
+		listed[v.Path] = true
 	}
+	c.indexValues()
 	for i, v := range c.Values {
 		key := Item("values", i) + ".when"
 		if v.When != nil && v.Flag+v.Env == "" || slices.ContainsFunc(v.When.Subjects(), func(s *condition.Condition) bool { return s.Value == nil }) {
@@ -49,15 +52,26 @@ func (d *decoder) refuseIdleValues() {
 	if len(d.problems) > 0 {
 		return
 	}
+	read := d.config.readValues()
 	for i, v := range d.config.Values {
-		if v.Renames == "" && !v.isTied() && !d.config.reads(v.Path) {
+		if v.Renames == "" && !v.isTied() && !read[v.Path] {
 			d.errorf(Item("values", i), "value %s points at nothing; give it a flag, env, field, enables or renames, read it in a condition or a chart's patch, or move it under chartOnly if it changes a value that is there", v.Path)
 		}
 	}
 }
 
-// reads reports whether a condition or a patch of the chart reads the value.
-func (c *Config) reads(path string) bool {
+// valueInAction matches where a chart's patch reads a value.
+var valueInAction = regexp.MustCompile(`\.Values\.([\w.-]+)`)
+
+// readValues returns the paths that a condition or a patch of the chart reads, and those above them.
+func (c *Config) readValues() map[string]bool {
+	read := map[string]bool{}
+	add := func(path []string) {
+		for end := range path {
+			read[strings.Join(path[:end+1], ".")] = true
+		}
+	}
+
 	var conditions []*condition.Condition
 	for _, v := range c.Values {
 		conditions = append(conditions, v.When)
@@ -71,13 +85,17 @@ func (c *Config) reads(path string) bool {
 		conditions = append(conditions, note.When)
 	}
 	for _, p := range c.Chart.Patches {
-		if conditions = append(conditions, p.When); strings.Contains(string(object.JSON(p.Patch)), ".Values."+path) {
-			return true
+		conditions = append(conditions, p.When)
+		for _, match := range valueInAction.FindAllStringSubmatch(string(object.JSON(p.Patch)), -1) {
+			add(strings.Split(match[1], "."))
 		}
 	}
-	return slices.ContainsFunc((&condition.Condition{Operands: conditions}).Subjects(), func(s *condition.Condition) bool {
-		return strings.HasPrefix(strings.Join(s.Value, ".")+".", path+".")
-	})
+	for _, when := range conditions {
+		for _, subject := range when.Subjects() {
+			add(subject.Value)
+		}
+	}
+	return read
 }
 
 func (d *decoder) validateType(v *Value, key string) {
@@ -102,7 +120,11 @@ func (d *decoder) validateType(v *Value, key string) {
 	}
 }
 
-func (d *decoder) validateTies(v *Value, key string, earlier []Value) {
+// setting is a flag or a variable of one container.
+type setting struct{ workload, container, flag, env string }
+
+// validateTies checks a value's effects. setters has the path of the value that sets each setting so far.
+func (d *decoder) validateTies(v *Value, key string, setters map[setting]string) {
 	c := d.config
 	if v.Flag != "" && !flagName.MatchString(v.Flag) {
 		d.errorf(key+".flag", "invalid flag %q; write it with its dashes and no value, such as --log-level", v.Flag)
@@ -121,12 +143,11 @@ func (d *decoder) validateTies(v *Value, key string, earlier []Value) {
 	if scoped && v.Workload+v.Container == "" || v.Env != "" && v.Env == c.Watch.Env || v.Flag != "" && v.Flag == c.Watch.Flag {
 		d.errorf(key, "value %s clashes with watch or namespaceScope, which set the same flag or variable; keep one of them", v.Path)
 	}
-	for _, other := range earlier {
-		sameSetting := v.Flag != "" && v.Flag == other.Flag || v.Env != "" && v.Env == other.Env
-		if sameSetting && v.Workload == other.Workload && v.Container == other.Container {
-			d.errorf(key, "value %s clashes with %s, which sets the same flag or variable; keep one of them", v.Path, other.Path)
+	for _, s := range []setting{{v.Workload, v.Container, v.Flag, ""}, {v.Workload, v.Container, "", v.Env}} {
+		if other, taken := setters[s]; taken {
+			d.errorf(key, "value %s clashes with %s, which sets the same flag or variable; keep one of them", v.Path, other)
+		} else if s.flag+s.env != "" {
+			setters[s] = v.Path
 		}
 	}
-	// The default is the user's own text, not a reference to be guessed at.
-	c.References.Ignore = append(c.References.Ignore, v.Flag, v.Env)
 }

@@ -55,6 +55,9 @@ func typeOf(n *object.Node) ValueType {
 	return map[string]ValueType{"!!str": StringType, "!!int": IntegerType, "!!float": NumberType, "!!bool": BooleanType, "!!seq": ListType, "!!map": MapType}[n.Tag]
 }
 
+// Keys returns the steps of the value's path.
+func (v Value) Keys() object.Path { return strings.Split(v.Path, ".") }
+
 // IsCollection reports whether the value is a list or a map.
 func (v Value) IsCollection() bool { return v.Type == ListType || v.Type == MapType }
 
@@ -105,20 +108,48 @@ func (v Value) Variables() []corev1.EnvVar {
 	return variables
 }
 
-// isReadAt reports whether the path is the value's, or that of one of its keys.
-func (v Value) isReadAt(path object.Path) bool {
-	return strings.Join(path, ".") == v.Path || v.Type == MapType && len(path) > 1 && strings.Join(path[:len(path)-1], ".") == v.Path
+// IgnoresReference reports whether a flag's or variable's text must not be guessed at.
+// That holds for a value's default too, which is the user's own text.
+func (c *Config) IgnoresReference(setting string) bool {
+	return c.valueSettings[setting] || slices.Contains(c.References.Ignore, setting)
 }
 
-// DefaultValues returns the defaults of the service's own values, as one tree.
-func (c *Config) DefaultValues() *object.Node {
-	tree := object.Map()
-	for _, v := range c.Values {
-		if v.Renames == "" {
-			object.Set(tree, object.Copy(v.Default), strings.Split(v.Path, ".")...)
+// valueIndex finds the service's own values by their paths.
+type valueIndex map[string]*Value
+
+func (c *Config) indexValues() {
+	c.ownValues, c.valueSettings = valueIndex{}, map[string]bool{}
+	for i, v := range c.Values {
+		c.valueSettings[v.Flag], c.valueSettings[v.Env] = true, true
+		if v.Renames == "" && c.ownValues[v.Path] == nil {
+			c.ownValues[v.Path] = &c.Values[i]
 		}
 	}
-	return tree
+}
+
+// OwnValue returns the service's own value with that path, or nil.
+func (c *Config) OwnValue(path object.Path) *Value { return c.ownValues[strings.Join(path, ".")] }
+
+// valueAt returns the value that a condition reads at a path: the one with that
+// path, or else the map that has it as a key. key is empty for the first.
+func (c *Config) valueAt(path object.Path) (v *Value, key object.Path) {
+	if v := c.OwnValue(path); v != nil {
+		return v, nil
+	}
+	last := len(path) - 1
+	if v := c.OwnValue(path[:last]); v != nil && v.Type == MapType {
+		return v, path[last:]
+	}
+	return nil, nil
+}
+
+// DefaultAt returns the default that a condition reads at a path, or nil.
+func (c *Config) DefaultAt(path object.Path) *object.Node {
+	v, key := c.valueAt(path)
+	if v == nil {
+		return nil
+	}
+	return object.Get(v.Default, key...)
 }
 
 // Args returns the arguments that the default gives.

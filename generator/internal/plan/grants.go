@@ -15,7 +15,7 @@ import (
 // Conditional is the rules of one of the config's grants.
 type Conditional struct {
 	Rules    []config.Rule
-	defaults *object.Node
+	defaults condition.Values
 }
 
 // Held returns the rules that hold while the values are at their defaults.
@@ -63,12 +63,12 @@ func (e *Entry) Exists(watched int) bool {
 // said where each holds, so they are neither split nor narrowed.
 func (p *planner) addGrants() {
 	for i, g := range p.Config.Grants {
-		c := &Conditional{g.Rules, p.Config.DefaultValues()}
+		c := &Conditional{g.Rules, p.Config.DefaultAt}
 		var all []rules.Rule
 		for _, r := range g.Rules {
 			all = append(all, r.Plain())
 		}
-		switch pos, wide := p.Config.Pos(config.Item("grants", i)), rules.Split(all, p.Catalog).Cluster; {
+		switch pos, wide := p.Config.Pos(config.Item("grants", i)), rules.Dead(all, p.Catalog); {
 		case p.Controller == nil:
 			p.report.Errorf(pos, "grant %s is for the controller, and the sources have none", g.Name)
 		case p.isTaken(g.Name, kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding):

@@ -60,7 +60,7 @@ func (p *planner) envSources() map[string]bool {
 
 // guessValue links one value. setting is the variable or flag that it is given to.
 func (l *linker) guessValue(path object.Path, setting, prefix, value string) {
-	if value == "" || slices.Contains(l.Config.References.Ignore, setting) {
+	if value == "" || l.Config.IgnoresReference(setting) {
 		return
 	}
 	hint := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(setting))

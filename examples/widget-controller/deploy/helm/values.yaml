@@ -51,6 +51,8 @@ webhooks:
 global:
   # The registry of every image, before image.registry.
   imageRegistry: ""
+  # Secrets for pulling the images of every pod, beside each workload's own.
+  imagePullSecrets: []
 
 image:
   # Replaces the registry in the repository, or goes in front where that has
@@ -58,11 +60,12 @@ image:
   registry: ""
   # The image, with its registry and without a tag.
   repository: example.com/widget-controller
-  # The image's tag. Quote one that looks like a number.
-  tag: "0.1.0"
+  # The image's tag. Quote one that looks like a number. null means this chart's
+  # own: 0.1.0
+  tag: null
   # The image's digest, such as sha256:0123.... The default one is dropped when
   # the tag changes.
-  digest: ""
+  digest: null
   # When the image is pulled.
   pullPolicy: ""
 
@@ -170,10 +173,10 @@ extraEnv: []
 # More ConfigMaps and Secrets to take variables from.
 extraEnvFrom: []
 
-# More mounts in the container.
+# More mounts in the container. One at an existing path replaces that.
 extraVolumeMounts: []
 
-# More volumes in the pod.
+# More volumes in the pod. One with an existing name replaces that.
 extraVolumes: []
 
 # More containers in the pod.
@@ -255,3 +258,8 @@ commonAnnotations: {}
 
 # More objects in the controller part. They are data, not templates.
 extraObjects: []
+
+# Do not set this. It lets a later chart tell this one's defaults from your
+# values, after `helm upgrade --reuse-values`.
+bundleGenDefaults:
+  sha-85987101: 1ca05b5b image.repository=example.com/widget-controller installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port

@@ -79,6 +79,18 @@ func spliceInto(root *object.Node, path object.Path, n *object.Node) {
 	m.Content = append(m.Content, object.String("\xff"+n.Tag+n.Value), n)
 }
 
+// pipelineOf returns the pipeline that gives a string's text, or that a quoted
+// placeholder quotes. It is empty for any other node.
+func pipelineOf(n *object.Node) string {
+	if object.IsString(n) {
+		return strconv.Quote(n.Value)
+	}
+	if n != nil && n.Tag == tagInline && strings.HasSuffix(n.Value, " | quote") {
+		return strings.TrimSuffix(n.Value, " | quote")
+	}
+	return ""
+}
+
 func isPlaceholder(n *object.Node) bool { return n.Kind == 0 }
 
 func hasPlaceholder(n *object.Node) bool {

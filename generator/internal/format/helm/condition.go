@@ -64,10 +64,8 @@ func (c *chart) readOwn(path object.Path) string {
 }
 
 func (c *chart) typeAt(path object.Path) config.ValueType {
-	for _, v := range c.plan.Config.Values {
-		if v.Path == strings.Join(path, ".") {
-			return v.Type
-		}
+	if v := c.plan.Config.OwnValue(path); v != nil {
+		return v.Type
 	}
 	return ""
 }
@@ -115,8 +113,9 @@ func (c *chart) checkUses(report *diag.Report) {
 	for _, v := range c.values {
 		paths = append(paths, strings.Join(v.path, "."))
 	}
+	index := c.valueIndex()
 	for _, u := range c.uses {
-		known := slices.ContainsFunc(c.values, func(v value) bool { return startsWith(u.path, v.path) || startsWith(v.path, u.path) })
+		known := len(index.overlapping(u.path)) > 0
 		if path := strings.Join(u.path, "."); !known && u.path[0] != "global" {
 			report.Errorf(u.pos, "the chart has no value %s%s", path, diag.Suggest(path, paths))
 		}

@@ -8,14 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -28,54 +24,13 @@ func (c *chart) addCRDs() {
 	keep := c.declare("crds.keep", boolean, c.plan.Config.CRDs.Keep, "Keep the CRDs, and so their resources, when the release is uninstalled.")
 	c.declare("crds.adopt", boolean, false, "Also install the CRDs that exist and are not this release's. It needs helm's --take-ownership.")
 	for _, e := range c.entries {
-		if isCRD(e) {
-			c.guard(e, call("not", c.include("otherOwner", strconv.Quote(e.Object.Name()))))
-			c.edit(e, func(tree *object.Node) {
-				object.Set(tree, when(keep, object.String("keep")), annotationsPath.At("helm.sh/resource-policy")...)
-			})
-		}
-	}
-}
-
-func (c *chart) isHook(e *plan.Entry) bool {
-	return c.plan.Catalog.Defines(e.Object.ID().GroupKind) && (c.plan.Config.CRDs.Placement == config.InTemplates || e.Source == c.plan.DefaultConfig)
-}
-
-// addCustomResources makes hooks of the resources whose CRD is in the chart:
-// Helm resolves every other object's kind before it installs anything. A hook
-// that exists would be deleted and made anew, so it is rendered only if absent.
-func (c *chart) addCustomResources() {
-	for _, e := range c.entries {
-		id := e.Object.ID()
-		if !c.isHook(e) {
+		if !isCRD(e) {
 			continue
 		}
-		name, namespace := strconv.Quote(id.Name), strconv.Quote(id.Namespace)
-		if !e.Fixed {
-			name = c.include(nameHelper(e), name)
-		}
-		if e.Base.Part == install.Controller {
-			namespace = c.include("namespace")
-		}
-		apiVersion := strconv.Quote(object.Text(e.Object.Root, "apiVersion"))
-		c.guard(e, call("not", c.include("exists", apiVersion, strconv.Quote(id.Kind), namespace, name)))
-		c.edit(e, func(tree *object.Node) {
-			object.Set(tree, object.String("post-install,post-upgrade"), annotationsPath.At("helm.sh/hook")...)
-			object.Walk(tree, func(_ object.Path, n *object.Node) bool {
-				if v := object.Text(n); v != "" && v[len(v)-1] == '\n' {
-					n.Style = yaml.DoubleQuotedStyle // Helm trims the end of a hook's text
-				}
-				return true
-			})
-		})
-	}
-}
-
-// addDefaultConfig gives the default configuration's hook its values.
-func (c *chart) addDefaultConfig() {
-	if e := c.plan.EntryOf(c.plan.DefaultConfig); e != nil {
-		c.guard(e, c.declare("defaultConfig.enabled", boolean, true, "Create "+e.Object.ID().String()+", which configures the controller, where it is absent. Helm never changes or deletes it."))
-		c.tie(object.Path{"defaultConfig", "spec"}, place{entry: e}, object.Path{"spec"}, mapShape, "Its spec, when it is created. Later, edit the resource itself.")
+		name := strconv.Quote(e.Object.Name())
+		c.guard(e, call("not", c.include("otherOwner", name)))
+		c.protect(e, keep)
+		c.more[e] = moreMetadata{annotations: c.include("data.ownership", name) + " | fromYaml"}
 	}
 }
 
@@ -136,22 +91,5 @@ func (c *chart) warnOfSize(report *diag.Report) {
 	if size := ReleaseSize(c.Files); size > ReleaseLimit*8/10 {
 		report.Notef(cfg.Pos("crds"), "a release of the chart %s takes about %d KiB, and Helm cannot store one over 1024; use %s",
 			c.name, size>>10, strings.Join(append(ways, "`crds: {placement: chart}` and apply the CRDs with kubectl"), ", or "))
-	}
-}
-
-// slowToServe is the size of CRDs that a busy API server may still be taking in
-// when Helm, which waits for none in templates/, runs the first hook.
-const slowToServe = 256 << 10
-
-func (c *chart) warnOfEarlyHooks(report *diag.Report) {
-	i, size := slices.IndexFunc(c.entries, c.isHook), 0
-	if i < 0 || c.plan.Config.CRDs.Placement != config.InTemplates {
-		return
-	}
-	for _, crd := range c.plan.OfKind(kinds.CRD) {
-		size += len(object.JSON(crd.Root))
-	}
-	if o := c.entries[i].Object; size > slowToServe {
-		report.Notef(o.Pos, "the chart's CRDs take %d KiB, so a first `helm install` needs --wait, or it may create %s before its kind is served; `crds: {placement: folder}` needs no wait", size>>10, o.ID())
 	}
 }

@@ -53,6 +53,11 @@ type templateData struct {
 	Certificate, CAInCRDs, CAInCluster bool
 	Conversion                         bool
 	Values                             []row
+	// Kinds are the service's own, each as GROUP/KIND.
+	Kinds []string
+	// Preparations and Record are for _gen-values.tpl.
+	Preparations []string
+	Record       record
 }
 
 // note is a paragraph of NOTES.txt, and the pipeline that says when it is printed.
@@ -76,6 +81,14 @@ func (d templateData) Value(standard string) (string, error) {
 	return reader(key), nil
 }
 
+// ValueOf is Value for a helper in which the root context is not $.
+func (d templateData) ValueOf(root, standard string) string {
+	return readerFrom(root, d.chart.key(standard))
+}
+
+// RelatedImage returns the pattern of an image in a RELATED_IMAGE_ variable.
+func (templateData) RelatedImage() string { return relatedImage }
+
 // Key returns a standard value's path, as --set takes it.
 func (d templateData) Key(standard string) string { return strings.Join(d.chart.key(standard), ".") }
 
@@ -98,6 +111,10 @@ func (c *chart) templateData() templateData {
 	renamed := strings.NewReplacer("installScope", data.Key("installScope"), "watchNamespace", data.Key("watchNamespace"), "fullnameOverride", data.Key("fullnameOverride"))
 	for name, reason := range data.Reasons {
 		data.Reasons[name] = renamed.Replace(reason)
+	}
+	data.Preparations, data.Record = c.preparations, c.record
+	for _, custom := range p.Catalog.Customs {
+		data.Kinds = append(data.Kinds, custom.Group+"/"+custom.Kind)
 	}
 	for _, path := range c.accountNames {
 		data.Accounts = append(data.Accounts, account{strings.Join(path, "."), reader(path)})

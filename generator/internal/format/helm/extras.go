@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
@@ -60,7 +59,8 @@ func (c *chart) addMetrics() {
 	}
 	prefix := object.Path{"metrics", "service"}
 	enabled, spec := c.switchable("metrics.service", service, "Offer the controller's metrics through a Service.")
-	c.tie(prefix.At("type"), spec, object.Path{"type"}, oneOf("ClusterIP", "NodePort", "LoadBalancer"), "The Service's type.")
+	serviceType := c.tie(prefix.At("type"), spec, object.Path{"type"}, oneOf("ClusterIP", "NodePort", "LoadBalancer"), "The Service's type.")
+	c.yieldToServiceType(spec, serviceType)
 	portShape := countShape
 	portShape.schema = schema{Type: types{"integer"}, Minimum: new(1), Maximum: new(65535)}
 	c.tie(prefix.At("port"), spec, object.Path{"ports", "0", "port"}, portShape, "The Service's port.")
@@ -88,7 +88,7 @@ func (c *chart) addMetrics() {
 }
 
 func (c *chart) aimMonitor(service, monitor *plan.Entry, monitored, port string) {
-	name := quoted(c.include("name", strconv.Quote(service.Object.Name())))
+	name := quoted(c.labelValue(service.Object.Name()))
 	c.edit(service, func(tree *object.Node) { object.Set(tree, when(monitored, name), labelsPath.At(metricsLabel)...) })
 	c.edit(monitor, func(tree *object.Node) {
 		object.Set(tree, name, "spec", "selector", "matchLabels", metricsLabel)

@@ -99,7 +99,7 @@ func (c *chart) omitEmptyVariables(e *plan.Entry) {
 	c.edit(e, func(tree *object.Node) {
 		for _, variable := range variablesOf(tree) {
 			value := object.Get(variable, "value")
-			if text, isText := pipelineOf(value); isText && !links[value] && text != "." {
+			if text := pipelineOf(value); text != "" && isPlaceholder(value) && !links[value] && text != "." {
 				object.Set(variable, with(text, quoted(".")), "value")
 			}
 		}
@@ -121,14 +121,6 @@ func variablesOf(tree *object.Node) []*object.Node {
 	}
 	collect(object.Get(tree, kinds.PodSpec(object.IDOf(tree).GroupKind)...), false)
 	return variables
-}
-
-// pipelineOf returns the pipeline behind a string, be that literal or quoted.
-func pipelineOf(n *object.Node) (pipeline string, isAction bool) {
-	if n == nil || n.Tag != tagInline {
-		return strconv.Quote(object.Text(n)), false
-	}
-	return strings.CutSuffix(n.Value, " | quote")
 }
 
 // yieldToAutoscalers keeps the source's number as the default of replicaCount.
@@ -166,8 +158,8 @@ func (c *chart) keepLiveKeys(e *plan.Entry) {
 		return
 	}
 	c.edit(e, func(tree *object.Node) {
-		namespace, _ := pipelineOf(object.Get(tree, "metadata", "namespace"))
-		name, _ := pipelineOf(object.Get(tree, "metadata", "name"))
+		namespace := pipelineOf(object.Get(tree, "metadata", "namespace"))
+		name := pipelineOf(object.Get(tree, "metadata", "name"))
 		secret := call("lookup", `"v1"`, `"Secret"`, namespace, name)
 		for _, key := range bundle.RequiredPlaceholders(tree) {
 			own := object.Get(tree, key...)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
@@ -25,12 +26,16 @@ var features = []func(*chart){
 	(*chart).addCRDs,
 	(*chart).addDefaultConfig,
 	(*chart).addCustomResources,
+	(*chart).addNamespaces,
 	(*chart).addOwnValues,
 	(*chart).addGrants,
 	(*chart).addPatches,
+	(*chart).keepOwnFields,
 	(*chart).addWebhooks,
 	(*chart).addCertificate,
+	(*chart).addMirror,
 	(*chart).addWorkloads,
+	(*chart).shareAccounts,
 	(*chart).addRBAC,
 	(*chart).addBudget,
 	(*chart).addNetworkPolicy,
@@ -40,6 +45,7 @@ var features = []func(*chart){
 	(*chart).addNotes,
 	(*chart).addExtraObjects,
 	(*chart).checkTexts,
+	(*chart).addRecord,
 }
 
 type chart struct {
@@ -51,15 +57,16 @@ type chart struct {
 	forCRDs        bool
 	entries        []*plan.Entry
 	values         []value
-	claims         []claim
 	uses, includes []use
 	notes          []note
 	// edits put placeholders into each version of an entry's tree.
 	edits map[*plan.Entry][]func(tree *object.Node)
 	// editing is the case of the tree that the edits are run on.
 	editing plan.Case
-	// lastFlag and lastEnv are what the latest value put into a container.
-	lastFlag, lastEnv map[*object.Node]*object.Node
+	// renames are the config's values that move a standard one.
+	renames []bundle.Tie
+	// claims are the fields that values set.
+	claims map[*plan.Entry]*pathIndex[claim]
 	// extensions are the pipelines that chart.patches add to a map of strings.
 	extensions map[*object.Node][]string
 	// patched has the patch behind each node that one changed.
@@ -76,6 +83,17 @@ type chart struct {
 	accounts     map[*plan.Entry]string
 	accountNames []object.Path
 	bases        map[*plan.Entry]*object.Node
+	// accountValues are those of the workloads' ServiceAccounts.
+	accountValues []accountValues
+	// epilogues are actions that follow an entry, whether or not its guards hold.
+	epilogues map[*plan.Entry]string
+	// preparations are the actions that change the values before they are read.
+	preparations []string
+	// globalPullSecrets reads that value, if the chart has it.
+	globalPullSecrets string
+	// record describes the values to later charts. imageDefaults go into it, each as PATH=DEFAULT.
+	record        record
+	imageDefaults []string
 	// helpers go into _helpers.tpl. templates are the files made from templates/chart.
 	helpers   []namedHelper
 	templates []string
@@ -87,12 +105,26 @@ type namedHelper struct{ Name, Pipeline string }
 
 func newChart(p *plan.Plan, report *diag.Report, name string, wanted func(*plan.Entry) bool) *chart {
 	c := &chart{
-		plan: p, report: report, name: name, templates: []string{"templates/_helpers.tpl"},
-		edits: map[*plan.Entry][]func(*object.Node){}, guards: map[*plan.Entry][]string{}, more: map[*plan.Entry]moreMetadata{},
-		removed:  map[*object.Node][]string{},
-		created:  map[*object.Node]bool{},
-		accounts: map[*plan.Entry]string{}, bases: map[*plan.Entry]*object.Node{},
-		lastFlag: map[*object.Node]*object.Node{}, lastEnv: map[*object.Node]*object.Node{}, extensions: map[*object.Node][]string{}, patched: map[*object.Node]diag.Pos{},
+		plan:       p,
+		report:     report,
+		name:       name,
+		templates:  []string{"templates/_helpers.tpl", "templates/_gen-values.tpl", "templates/_gen-data.tpl"},
+		edits:      map[*plan.Entry][]func(*object.Node){},
+		guards:     map[*plan.Entry][]string{},
+		epilogues:  map[*plan.Entry]string{},
+		more:       map[*plan.Entry]moreMetadata{},
+		accounts:   map[*plan.Entry]string{},
+		bases:      map[*plan.Entry]*object.Node{},
+		claims:     map[*plan.Entry]*pathIndex[claim]{},
+		extensions: map[*object.Node][]string{},
+		patched:    map[*object.Node]diag.Pos{},
+		removed:    map[*object.Node][]string{},
+		created:    map[*object.Node]bool{},
+	}
+	for _, t := range p.Ties {
+		if t.Renames != "" {
+			c.renames = append(c.renames, t)
+		}
 	}
 	for _, e := range p.Entries {
 		if wanted(e) && slices.ContainsFunc(p.Cases, func(in plan.Case) bool { return e.Variants[in] != nil }) {
@@ -139,12 +171,14 @@ func CRDFormat(p *plan.Plan, report *diag.Report) format.Files {
 	}
 	c.addCRDs()
 	c.addMetadata()
+	c.addRecord()
 	return c.write(report, "Installs the CRDs of "+p.Config.Name+".")
 }
 
 func (c *chart) write(report *diag.Report, description string) format.Files {
 	c.writeMetadata(description)
 	c.writeValues()
+	c.writeSchema()
 	c.writeObjects()
 	data := c.templateData()
 	for _, file := range c.templates {
@@ -156,11 +190,26 @@ func (c *chart) write(report *diag.Report, description string) format.Files {
 		text, err := c.plan.Config.Render("chart/"+file, data)
 		c.Add(file, text, err)
 	}
+	c.prepareFirst()
 	report.Add(c.Err)
 	c.checkIncludes()
 	c.warnOfSize(report)
 	c.warnOfEarlyHooks(report)
 	return c.Files
+}
+
+// prepareFirst has the values completed before Helm renders a template of the
+// user's, which does not ask for that itself. Helm starts in the deepest folder.
+func (c *chart) prepareFirst() {
+	if len(c.plan.Config.OwnTemplates("chart/")) == 0 {
+		return
+	}
+	depth := 1
+	for _, file := range c.own {
+		depth = max(depth, strings.Count(file, "/"))
+	}
+	text := templateNotice + "\n{{- " + c.include("values.prepare") + " }}\n"
+	c.Add("templates/"+strings.Repeat("prepare/", depth)+"values.yaml", []byte(text), nil)
 }
 
 func (c *chart) edit(e *plan.Entry, change func(tree *object.Node)) {

@@ -7,45 +7,132 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
+
+// imagePart is a value under `image`.
+type imagePart struct {
+	name, description string
+	schema            schema
+	// own is the source's setting.
+	own string
+	// changes is set for what a release changes. Such a setting stays out of
+	// values.yaml, from where --reuse-values would carry it into the next release.
+	changes bool
+}
+
+func imageParts(ref image.Ref) []imagePart {
+	return []imagePart{
+		{
+			name:        "registry",
+			description: "Replaces the registry in the repository, or goes in front where that has none.",
+			schema:      str,
+		},
+		{
+			name:        "repository",
+			description: "The image, with its registry and without a tag.",
+			schema:      schema{Type: str.Type, Pattern: `^([^/@\s]+/)*[^/:@\s]*$`},
+			own:         ref.Repository,
+		},
+		{
+			name:        "tag",
+			description: "The image's tag. Quote one that looks like a number.",
+			schema:      schema{Type: text.Type, Pattern: `^(\w[\w.-]*(@[a-z0-9]+:[0-9a-f]+)?)?$`},
+			own:         ref.Tag,
+			changes:     true,
+		},
+		{
+			name:        "digest",
+			description: "The image's digest, such as sha256:0123.... The default one is dropped when the tag changes.",
+			schema:      schema{Type: str.Type, Pattern: `^([a-z0-9]+:[0-9a-f]+)?$`},
+			own:         ref.Digest,
+			changes:     true,
+		},
+	}
+}
 
 // addImage declares a container's image. The controller's is the helper "image",
 // which every field that names it includes.
 func (c *chart) addImage(prefix object.Path, container bundle.Container) {
-	controller, p := c.plan.Controller, c.placeOf(container)
-	ref, isController := image.Split(container.Image()), len(prefix) == 0
-	inherits := !isController && container.Image() == controller.Image()
+	p, ref := c.placeOf(container), image.Split(container.Image())
+	isController := len(prefix) == 0
 	if isController {
 		c.declare("global.imageRegistry", str, "", "The registry of every image, before image.registry.")
+		c.declareGlobalPullSecrets()
 	}
+
 	var parts []string
-	for _, part := range []struct {
-		name, initial, description string
-		schema                     schema
-	}{
-		{"registry", "", "Replaces the registry in the repository, or goes in front where that has none.", str},
-		{"repository", ref.Repository, "The image, with its registry and without a tag.", schema{Type: str.Type, Pattern: `^([^/@\s]+/)*[^/:@\s]*$`}},
-		{"tag", ref.Tag, "The image's tag. Quote one that looks like a number.", schema{Type: text.Type, Pattern: `^(\w[\w.-]*(@[a-z0-9]+:[0-9a-f]+)?)?$`}},
-		{"digest", ref.Digest, "The image's digest, such as sha256:0123.... The default one is dropped when the tag changes.", schema{Type: str.Type, Pattern: `^([a-z0-9]+:[0-9a-f]+)?$`}},
-	} {
-		if inherits {
-			part.initial, part.description = "", "Empty means the controller's image."+part.name+"."
+	for _, part := range imageParts(ref) {
+		path := prefix.At("image", part.name)
+		if !isController && container.Image() == c.plan.Controller.Image() {
+			parts = append(parts, c.declareInherited(path, part))
+		} else {
+			parts = append(parts, c.declareImagePart(path, part, p.entry))
 		}
-		value := c.asText(c.declareAt(prefix.At("image", part.name), part.schema, object.String(part.initial), part.description))
-		if inherits {
-			value += " | " + call("default", c.asText(c.read("image."+part.name)))
-		}
-		parts = append(parts, value)
 	}
 	name := strings.Join(append([]string{"image"}, prefix...), ".")
 	c.define(name, c.include("imageRef", append(parts, strconv.Quote(ref.Tag), strconv.Quote(ref.Digest))...))
+
 	c.claim(p, object.Path{"image"}, prefix.At("image"))
 	c.editAt(p, object.Path{"image"}, func(tree *object.Node, path object.Path) {
 		written := quoted(c.include(name))
-		if planned := object.Get(tree, path...); object.IsString(planned) && planned.Value != container.Image() { // one scope's patch
-			written = either(when(call("ne", c.include(name), strconv.Quote(container.Image())), written), otherwise("", planned))
+		planned := object.Get(tree, path...)
+		if object.IsString(planned) && planned.Value != container.Image() { // one scope's patch
+			changed := call("ne", c.include(name), c.mirrored(strconv.Quote(container.Image())))
+			written = either(when(changed, written), otherwise("", quoted(c.mirrored(strconv.Quote(planned.Value)))))
 		}
 		object.Set(tree, written, path...)
 	})
-	c.tie(prefix.At("image", "pullPolicy"), p, object.Path{"imagePullPolicy"}, oneOf("Always", "IfNotPresent", "Never"), "When the image is pulled.")
+	c.tie(prefix.At("image", "pullPolicy"), p, object.Path{"imagePullPolicy"},
+		oneOf("Always", "IfNotPresent", "Never"), "When the image is pulled.")
+}
+
+// declareInherited declares a part for a container that runs the controller's image.
+func (c *chart) declareInherited(path object.Path, part imagePart) string {
+	value := c.declareAt(path, part.schema, object.String(""), "Empty means the controller's image."+part.name+".")
+	return c.asText(value) + " | " + call("default", c.readImagePart(c.read("image."+part.name), part))
+}
+
+func (c *chart) declareImagePart(path object.Path, part imagePart, workload *plan.Entry) string {
+	initial, description := object.String(part.own), part.description
+	// A chart with a config of its own imitates another, whose values.yaml tools may read.
+	if part.changes && !c.plan.Config.Service.ForChart {
+		initial = object.From(nil)
+		if part.own != "" {
+			description += " null means this chart's own: " + part.own
+		}
+	}
+	value := c.declareAt(path, part.schema, initial, description)
+	if part.own != "" {
+		c.checkCarriedImage(c.values[len(c.values)-1], part, workload)
+	}
+	return c.readImagePart(value, part)
+}
+
+func (c *chart) readImagePart(value string, part imagePart) string {
+	if !part.changes {
+		return c.asText(value)
+	}
+	return call("include "+c.helper("images.orOwn"), call("list", value, strconv.Quote(part.own)))
+}
+
+// checkCarriedImage refuses an upgrade in which --reuse-values would keep an earlier chart's image.
+func (c *chart) checkCarriedImage(v value, part imagePart, workload *plan.Entry) {
+	path := strings.Join(v.path, ".")
+	setting := []string{strconv.Quote(path), c.asText(reader(v.path)), strconv.Quote(part.own)}
+	if object.IsString(v.initial) {
+		c.imageDefaults = append(c.imageDefaults, path+"="+v.initial.Value)
+		check := call("include "+c.helper("values.checkImage"), call("list $earlier", setting...))
+		c.record.ImageChecks = append(c.record.ImageChecks, check)
+	}
+	if part.changes {
+		running := c.include("values.checkRunningImage", append(setting, c.identityOf(workload)...)...)
+		c.record.ImageChecks = append(c.record.ImageChecks, "if and (not $earlier) "+c.read("controller.enabled"), running, "end")
+	}
+}
+
+// identityOf returns the pipelines for an entry's APIVERSION/KIND, namespace and name.
+func (c *chart) identityOf(e *plan.Entry) []string {
+	kind := object.Text(e.Object.Root, "apiVersion") + "/" + e.Object.ID().Kind
+	return []string{strconv.Quote(kind), c.namespaceOf(e), c.nameOf(e)}
 }

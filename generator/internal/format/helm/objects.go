@@ -41,7 +41,7 @@ func (c *chart) writeObjects() {
 		}
 		return out
 	}) {
-		text := templateNotice + "\n" + c.text(body)
+		text := templateNotice + "\n{{- " + c.include("values.prepare") + " }}\n" + c.text(body)
 		for _, d := range body.defined {
 			text += "\n{{- define " + d.name + " }}\n" + c.text(d.body) + "{{- end }}\n"
 		}
@@ -103,6 +103,11 @@ func (c *chart) prepareEntry(e *plan.Entry) func(*emitter) {
 		for range openings {
 			out.action(0, "end")
 		}
+		if epilogue := c.epilogues[e]; epilogue != "" {
+			out.action(0, "if "+guards[0])
+			out.action(0, epilogue)
+			out.action(0, "end")
+		}
 	}
 }
 
@@ -160,24 +165,10 @@ func (c *chart) pipeline(piece plan.Piece) string {
 		if account := c.accounts[piece.Of]; account != "" {
 			return account
 		}
-		return c.include(nameHelper(piece.Of), source)
+		return c.renamedAs(piece.Of, piece.Value)
 	case plan.SelectorValue:
 		return c.selectorValue(piece.Value)
 	default:
 		return source
 	}
-}
-
-func nameHelper(e *plan.Entry) string {
-	switch {
-	case e == nil:
-		return "name"
-	case e.Suffixed:
-		return "clusterName"
-	case e.Object.Is(kinds.Service):
-		return "serviceName"
-	case e.Object.Is(kinds.StatefulSet) || e.Object.Is(kinds.CronJob):
-		return "shortName"
-	}
-	return "name"
 }

@@ -3,7 +3,6 @@ package helm
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
@@ -15,30 +14,22 @@ import (
 // addOwnValues declares the config's values. The Bundle holds their defaults
 // already; here those give way to actions.
 func (c *chart) addOwnValues() {
-	for _, t := range c.plan.Ties {
+	for i, t := range c.plan.Ties {
 		if t.Renames != "" {
 			continue
 		}
-		v := value{path: strings.Split(t.Path, "."), schema: schemaOf(t), initial: t.Default, pos: t.Pos, description: cmp.Or(t.Description, effect(t))}
+		v := value{path: t.Keys(), schema: schemaOf(t), initial: t.Default, pos: t.Pos, description: cmp.Or(t.Description, effect(t))}
 		c.values = append(c.values, v)
-		read := reader(v.path)
-		items := call("include "+c.helper("items"), read) + " | fromJsonArray"
-		joined := c.asText(read)
-		if t.IsCollection() {
-			joined = items + " | join " + strconv.Quote(t.Separator())
-		}
-		if t.Flag != "" {
-			c.tieFlag(setting{t, read, items, joined})
-		}
-		if t.Env != "" {
-			c.tieEnv(setting{t, read, items, joined})
-		}
 		if t.Object != nil {
-			c.tieOwnField(t, v, joined)
+			c.tieOwnField(t, v, c.settingOf(&c.plan.Ties[i]).joined)
 		}
 		for _, o := range t.Switched {
-			c.guard(c.plan.EntryOf(o), read)
+			c.guard(c.plan.EntryOf(o), reader(v.path))
 		}
+	}
+	// These come last, since they move the items that a field's path counts.
+	for _, ties := range bundle.ByContainer(c.plan.Ties) {
+		c.tieSettings(ties)
 	}
 }
 
@@ -85,6 +76,9 @@ func (c *chart) tieOwnField(t bundle.Tie, v value, joined string) {
 		written = block(call("toYaml", read))
 	}
 	c.claim(p, t.Pointer, v.path)
+	if !t.AsText && !t.AsTexts && !c.isCustomResource(p.entry) {
+		c.yieldChoices(read, t.Default)
+	}
 	source := c.source(p, t.Pointer...)
 	c.edit(p.entry, func(tree *object.Node) {
 		if planned := object.Get(tree, t.Pointer...); planned != nil {
@@ -96,8 +90,8 @@ func (c *chart) tieOwnField(t bundle.Tie, v value, joined string) {
 // renamed returns where a standard value lies, after the config's renames.
 func (c *chart) renamed(path object.Path) (object.Path, diag.Pos) {
 	var best bundle.Tie
-	for _, t := range c.plan.Ties {
-		if t.Renames != "" && startsWith(path, strings.Split(t.Renames, ".")) && len(t.Renames) > len(best.Renames) {
+	for _, t := range c.renames {
+		if startsWith(path, strings.Split(t.Renames, ".")) && len(t.Renames) > len(best.Renames) {
 			best = t
 		}
 	}
@@ -109,7 +103,7 @@ func (c *chart) renamed(path object.Path) (object.Path, diag.Pos) {
 
 // redefinition returns the entry of `values:` that renames exactly this standard value.
 func (c *chart) redefinition(standard object.Path) config.Value {
-	for _, t := range c.plan.Ties {
+	for _, t := range c.renames {
 		if t.Renames == strings.Join(standard, ".") {
 			return t.Value
 		}
@@ -121,38 +115,63 @@ func startsWith(path, prefix object.Path) bool {
 	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
 }
 
+func dotted(path object.Path) string { return strings.Join(path, ".") }
+
+// valueIndex finds the values by their paths. Its items count them in c.values.
+func (c *chart) valueIndex() *pathIndex[int] {
+	index := new(pathIndex[int])
+	for i, v := range c.values {
+		index.add(v.path, i)
+	}
+	return index
+}
+
 // checkValues reports the config's values that clash or point at nothing.
 func (c *chart) checkValues(report *diag.Report) {
-	dotted := func(path object.Path) string { return strings.Join(path, ".") }
-	var standard []string
+	index := c.valueIndex()
 	for i, v := range c.values {
-		standard = append(standard, dotted(v.standard))
 		if v.pos.File == "" {
 			continue
 		}
 		if slices.Equal(v.path, object.Path{"enabled"}) || slices.Equal(v.path, object.Path{"global"}) {
 			report.Errorf(v.pos, "value %s clashes with the one that Helm hands to a dependency; choose another path", dotted(v.path))
 		}
-		for j, other := range c.values {
-			if (startsWith(v.path, other.path) || startsWith(other.path, v.path)) && (j < i || j > i && other.pos.File == "") {
+		for _, j := range index.overlapping(v.path) {
+			if other := c.values[j]; j < i || j > i && other.pos.File == "" {
 				report.Errorf(v.pos, "value %s clashes with the value %s; choose another path, or move a standard value with renames", dotted(v.path), dotted(other.path))
 			}
 		}
 	}
-	for i, t := range c.plan.Ties {
-		again := slices.ContainsFunc(c.plan.Ties[:i], func(other bundle.Tie) bool { return other.Renames == t.Renames })
-		known := slices.ContainsFunc(standard, func(s string) bool { return strings.HasPrefix(s+".", t.Renames+".") })
-		switch {
-		case t.Renames != "" && again:
-			report.Errorf(t.Pos, "value %s clashes with another that renames %s; keep one of them", t.Path, t.Renames)
-		case t.Renames != "" && !known:
-			report.Errorf(t.Pos, "value %s points at nothing: there is no standard value %s%s", t.Path, t.Renames, diag.Suggest(t.Renames, standard))
-		case t.Object != nil:
-			for _, other := range c.claims {
-				if other.entry.Source == t.Object && dotted(other.name) != t.Path && (startsWith(other.field, t.Pointer) || startsWith(t.Pointer, other.field)) {
-					report.Errorf(t.Pos, "value %s clashes with the value %s, which sets that field; to give that one another path, use renames", t.Path, dotted(other.name))
-				}
+	c.checkRenames(report)
+
+	for _, t := range c.plan.Ties {
+		if t.Object == nil {
+			continue
+		}
+		for _, other := range c.claims[c.plan.EntryOf(t.Object)].overlapping(t.Pointer) {
+			if other.value != t.Path {
+				report.Errorf(t.Pos, "value %s clashes with the value %s, which sets that field; to give that one another path, use renames", t.Path, other.value)
 			}
 		}
+	}
+}
+
+func (c *chart) checkRenames(report *diag.Report) {
+	var standard []string
+	for _, v := range c.values {
+		if v.standard != nil {
+			standard = append(standard, dotted(v.standard))
+		}
+	}
+	renamed := map[string]bool{}
+	for _, t := range c.renames {
+		known := slices.ContainsFunc(standard, func(s string) bool { return strings.HasPrefix(s+".", t.Renames+".") })
+		switch {
+		case renamed[t.Renames]:
+			report.Errorf(t.Pos, "value %s clashes with another that renames %s; keep one of them", t.Path, t.Renames)
+		case !known:
+			report.Errorf(t.Pos, "value %s points at nothing: there is no standard value %s%s", t.Path, t.Renames, diag.Suggest(t.Renames, standard))
+		}
+		renamed[t.Renames] = true
 	}
 }

@@ -25,6 +25,7 @@ func (c *chart) addReleaseLabels() {
 	if !c.followsRelease() {
 		return
 	}
+	c.templates = append(c.templates, "templates/_gen-names.tpl")
 	c.declare("nameOverride", text, "", "Replaces the chart's name in the objects' names and labels.")
 	for _, e := range c.entries {
 		c.edit(e, func(tree *object.Node) {

@@ -30,14 +30,14 @@ func (p patching) removeField(path object.Path, from *object.Node, key string) {
 
 // checkRemoval refuses to remove what a standard value would put back, or what the scope rests on.
 func (p patching) checkRemoval(path object.Path, old *object.Node) {
-	for _, claim := range p.chart.claims {
-		if claim.entry != p.entry || !startsWith(claim.field, path) {
+	for _, claim := range p.chart.claims[p.entry].overlapping(path) {
+		if !startsWith(claim.field, path) {
 			continue
 		}
 		if n := object.Get(old, claim.field[len(path):]...); n != nil && !isPlaceholder(n) {
 			const claimed = "the patch removes %s, which the value %s sets; " +
 				"change that value's default with `patches:` instead"
-			p.errorf(claimed, claim.field.Pointer(), strings.Join(claim.name, "."))
+			p.errorf(claimed, claim.field.Pointer(), claim.value)
 		}
 	}
 	if p.chart.editing == plan.ClusterWide {

@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
@@ -11,8 +10,18 @@ import (
 
 // setting is the pipelines that read one of the service's own values.
 type setting struct {
-	bundle.Tie
+	*bundle.Tie
 	read, items, joined string
+}
+
+func (c *chart) settingOf(t *bundle.Tie) setting {
+	s := setting{Tie: t, read: reader(t.Keys())}
+	s.items = call("include "+c.helper("items"), s.read) + " | fromJsonArray"
+	s.joined = c.asText(s.read)
+	if t.IsCollection() {
+		s.joined = s.items + " | join " + strconv.Quote(t.Separator())
+	}
+	return s
 }
 
 // keyVariable names the variable of the key=value that is the dot.
@@ -28,9 +37,71 @@ func (c *chart) under(s setting, n *object.Node) *object.Node {
 	return when(c.holds(s.When, s.Pos), n)
 }
 
-func (c *chart) tieFlag(s setting) {
+// replacement is a value's action, and the texts of the defaults that it stands for.
+type replacement struct {
+	action   *object.Node
+	defaults []string
+}
+
+// tieSettings puts actions in the place of the defaults' flags and variables in one container.
+func (c *chart) tieSettings(ties []*bundle.Tie) {
+	var flags, variables []replacement
+	steady := map[string]string{} // the text of each variable that is always there
+	for _, t := range ties {
+		s := c.settingOf(t)
+		if t.Flag != "" {
+			flags = append(flags, replacement{c.flagOf(s), t.DefaultArgs()})
+		}
+		if t.Steady {
+			steady[t.Env] = c.mirroredValue(t.Env, s.joined)
+		} else if t.Env != "" {
+			variables = append(variables, c.variableOf(s))
+		}
+	}
+
+	c.editAt(c.placeOf(*ties[0].In), nil, func(tree *object.Node, path object.Path) {
+		container := object.Get(tree, path...)
+		list, index := bundle.FlagPlace(container)
+		words := spotsOf(container, nil, "command", "args")
+		bundle.Splice(container, runsOf(flags, words), bundle.Spot{List: list, Index: index})
+
+		env := object.Items(container, "env")
+		for _, variable := range env {
+			if text, ok := steady[object.Text(variable, "name")]; ok {
+				object.Set(variable, quoted(text), "value")
+			}
+		}
+		names := spotsOf(container, object.Path{"name"}, "env")
+		bundle.Splice(container, runsOf(variables, names), bundle.Spot{List: "env", Index: len(env)})
+	})
+}
+
+// spotsOf finds the items of a container's lists by their text at a path.
+func spotsOf(container *object.Node, key object.Path, lists ...string) map[string][]bundle.Spot {
+	spots := map[string][]bundle.Spot{}
+	for _, list := range lists {
+		for i, item := range object.Items(container, list) {
+			text := object.Text(item, key...)
+			spots[text] = append(spots[text], bundle.Spot{List: list, Index: i})
+		}
+	}
+	return spots
+}
+
+func runsOf(replacements []replacement, spots map[string][]bundle.Spot) []bundle.Run {
+	runs := make([]bundle.Run, len(replacements))
+	for i, r := range replacements {
+		runs[i].Items = []*object.Node{object.Copy(r.action)}
+		for _, text := range r.defaults {
+			runs[i].Replaces = append(runs[i].Replaces, spots[text]...)
+		}
+	}
+	return runs
+}
+
+func (c *chart) flagOf(s setting) *object.Node {
 	flag := strconv.Quote(s.Flag + "=")
-	arg := when(s.joined, quoted(call("print", flag, s.joined)))
+	arg := when(s.joined, quoted(call("print", flag, c.mirroredValue(s.Flag, s.joined))))
 	switch {
 	case s.PerKey():
 		arg = ranging(s.items, group(object.String(s.Flag), quoted(call("print", `"$("`, s.keyVariable(), `")"`))))
@@ -43,68 +114,22 @@ func (c *chart) tieFlag(s setting) {
 	case s.IsCollection() && s.Join == "":
 		arg = ranging(s.items, quoted(call("print", flag, ".")))
 	}
-	arg = c.under(s, arg)
-	previous := c.lastFlag[s.In.Node()]
-	c.lastFlag[s.In.Node()] = arg
-	isDefault := func(n *object.Node) bool { return slices.Contains(s.DefaultArgs(), object.Text(n)) }
-	c.editAt(c.placeOf(*s.In), nil, func(tree *object.Node, path object.Path) {
-		container := object.Get(tree, path...)
-		list, at := bundle.FindWord(container, isDefault)
-		if list == "" {
-			list, at = bundle.FindWord(container, func(n *object.Node) bool { return n == previous })
-			at++
-		}
-		if list == "" {
-			list, at = bundle.FlagPlace(container)
-		}
-		replaceFrom(container, list, at, arg, isDefault)
-	})
+	return c.under(s, arg)
 }
 
-func (c *chart) tieEnv(s setting) {
-	isDefault := func(n *object.Node) bool {
-		for _, variable := range s.Variables() {
-			if object.Text(n, "name") == variable.Name {
-				return true
-			}
-		}
-		return false
-	}
-	if s.Steady {
-		c.editAt(c.placeOf(*s.In), object.Path{"env"}, func(tree *object.Node, path object.Path) {
-			for _, env := range object.Items(tree, path...) {
-				if isDefault(env) {
-					object.Set(env, quoted(s.joined), "value")
-				}
-			}
-		})
-		return
-	}
+func (c *chart) variableOf(s setting) replacement {
 	variable := object.Map()
-	object.Set(variable, object.String(s.Env), "name")
-	object.Set(variable, quoted(s.joined), "value")
 	if s.PerKey() {
 		object.Set(variable, quoted(s.keyVariable()), "name")
 		object.Set(variable, quoted("."), "value")
 		variable = ranging(s.items, variable)
+	} else {
+		object.Set(variable, object.String(s.Env), "name")
+		object.Set(variable, quoted(c.mirroredValue(s.Env, s.joined)), "value")
 	}
-	variable = c.under(s, variable)
-	previous := c.lastEnv[s.In.Node()]
-	c.lastEnv[s.In.Node()] = variable
-	c.editAt(c.placeOf(*s.In), nil, func(tree *object.Node, path object.Path) {
-		env := object.Items(tree, path.At("env")...)
-		at := slices.IndexFunc(env, isDefault)
-		if i := slices.Index(env, previous); at < 0 && i >= 0 {
-			at = i + 1
-		} else if at < 0 {
-			at = len(env)
-		}
-		replaceFrom(object.Get(tree, path...), "env", at, variable, isDefault)
-	})
-}
-
-// replaceFrom puts n into a container's list, in place of the items that it stands for.
-func replaceFrom(container *object.Node, list string, at int, n *object.Node, replaced func(*object.Node) bool) {
-	items := object.Items(container, list)
-	object.Set(container, object.List(slices.Concat(items[:at], []*object.Node{n}, slices.DeleteFunc(slices.Clone(items[at:]), replaced))...), list)
+	r := replacement{action: c.under(s, variable)}
+	for _, each := range s.Variables() {
+		r.defaults = append(r.defaults, each.Name)
+	}
+	return r
 }

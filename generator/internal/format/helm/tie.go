@@ -67,9 +67,7 @@ func asJSON(_ *chart, value string) *object.Node { return inline(call("toJson", 
 var (
 	mapShape     = shape{anyMap, struct{}{}, asYAML, truthy}
 	objectsShape = shape{objects, []any{}, asYAML, truthy}
-	namesShape   = shape{schema{Type: objects.Type, Items: &schema{Type: types{"object", "string"}}}, []any{}, func(c *chart, value string) *object.Node {
-		return block(call("include "+c.helper("named"), value))
-	}, truthy}
+	namesShape   = shape{schema{Type: objects.Type, Items: &schema{Type: types{"object", "string"}}}, []any{}, asYAML, truthy}
 	booleanShape = shape{boolean, false, asJSON, truthy}
 	countShape   = shape{count, nil, asJSON, notNull}
 	amountShape  = shape{schema{Type: types{"integer", "string", "null"}, Pattern: `^[0-9]+%$`}, nil, asJSON, notNull}
@@ -91,16 +89,15 @@ func (c *chart) tie(name object.Path, p place, field object.Path, s shape, descr
 	if source == nil {
 		initial = object.From(s.zero)
 	}
-	for _, in := range c.plan.Cases {
-		base, v := p.entry.Base.Tree, p.entry.Variants[in]
-		if v != nil && !object.Equal(object.Get(v.Tree, p.in(v.Tree).At(field...)...), object.Get(base, p.in(base).At(field...)...)) {
-			description += " Namespace scope has another setting for this, which holds only while the whole value is at its default."
-			break
-		}
+	if c.differsByScope(p, field) {
+		description += " Namespace scope has another setting for this, which holds only while the whole value is at its default."
 	}
 	value := c.declareAt(name, s.schema, initial, description)
 	initial = c.values[len(c.values)-1].initial
 	c.claim(p, field, name)
+	if s.schema.AdditionalProperties == nil && !c.isCustomResource(p.entry) {
+		c.yieldChoices(value, initial)
+	}
 	c.editAt(p, field, func(tree *object.Node, path object.Path) {
 		if pos, ok := c.patched[object.Get(tree, path...)]; ok {
 			c.report.Errorf(pos, "the patch changes %s, which the value %s sets; change that value's default with `patches:` instead", path.Pointer(), strings.Join(name, "."))
@@ -113,6 +110,15 @@ func (c *chart) tie(name object.Path, p place, field object.Path, s shape, descr
 		object.Set(tree, unlessDefault(value, initial, object.Get(tree, path...), source, written), path...)
 	})
 	return value
+}
+
+// differsByScope reports whether a scope's patch changes the field.
+func (c *chart) differsByScope(p place, field object.Path) bool {
+	fieldIn := func(tree *object.Node) *object.Node { return object.Get(tree, p.in(tree).At(field...)...) }
+	return slices.ContainsFunc(c.plan.Cases, func(in plan.Case) bool {
+		v := p.entry.Variants[in]
+		return v != nil && !object.Equal(fieldIn(v.Tree), fieldIn(p.entry.Base.Tree))
+	})
 }
 
 // unlessDefault keeps a field as the plan has it while its value is the default,
@@ -129,15 +135,20 @@ func unlessDefault(value string, initial, planned, source, written *object.Node)
 	return either(when(changed, written), otherwise("", planned))
 }
 
-// claim is a field that a value sets.
+// claim is a field, and the path of the value that sets it.
 type claim struct {
-	entry       *plan.Entry
-	field, name object.Path
+	field object.Path
+	value string
 }
 
+// claim records that a value sets a field.
 func (c *chart) claim(p place, field, name object.Path) {
 	c.source(p)
-	c.claims = append(c.claims, claim{p.entry, p.in(c.bases[p.entry]).At(field...), name})
+	if c.claims[p.entry] == nil {
+		c.claims[p.entry] = new(pathIndex[claim])
+	}
+	path := p.in(c.bases[p.entry]).At(field...)
+	c.claims[p.entry].add(path, claim{path, dotted(name)})
 }
 
 // extend lets a list value add items to a list, which may be absent.
@@ -151,6 +162,19 @@ func (c *chart) extend(p place, field, value, items string) {
 			object.Set(tree, either(when(value, block(items)), otherwise("", list)), path...)
 		default:
 			list.Content = append(list.Content, when(value, splice(items)))
+		}
+	})
+}
+
+// yieldItems drops each item of a list while a list value has one with its key.
+func (c *chart) yieldItems(p place, field, key, value string) {
+	c.editAt(p, object.Path{field}, func(tree *object.Node, path object.Path) {
+		items := object.Items(tree, path...)
+		for i, item := range items {
+			if id := pipelineOf(object.Get(item, key)); id != "" {
+				replaced := call("include "+c.helper("values.lists"), call("list", value, strconv.Quote(key), id))
+				items[i] = when(call("not", replaced), item)
+			}
 		}
 	})
 }

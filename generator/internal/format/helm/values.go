@@ -2,7 +2,6 @@ package helm
 
 import (
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,45 +24,6 @@ type value struct {
 	pos      diag.Pos
 }
 
-// schema is the part of JSON Schema that the values need.
-type schema struct {
-	Dialect              string             `json:"$schema,omitempty"`
-	Comment              string             `json:"$comment,omitempty"`
-	Description          string             `json:"description,omitempty"`
-	Type                 types              `json:"type,omitempty"`
-	Enum                 []string           `json:"enum,omitempty"`
-	Pattern              string             `json:"pattern,omitempty"`
-	Minimum              *int               `json:"minimum,omitempty"`
-	Maximum              *int               `json:"maximum,omitempty"`
-	Items                *schema            `json:"items,omitempty"`
-	Properties           map[string]*schema `json:"properties,omitempty"`
-	Required             []string           `json:"required,omitempty"`
-	AdditionalProperties json.RawMessage    `json:"additionalProperties,omitempty"`
-}
-
-type types []string
-
-// MarshalJSON writes a single type without a list around it.
-func (t types) MarshalJSON() ([]byte, error) {
-	if len(t) == 1 {
-		return object.JSON(object.String(t[0])), nil
-	}
-	return object.JSON(object.From([]string(t))), nil
-}
-
-var (
-	boolean = schema{Type: types{"boolean"}}
-	str     = schema{Type: types{"string"}}
-	// text is a string that --set may have turned into a number or a boolean.
-	// Fractions are refused: 1.10 has lost its zero before the chart sees it.
-	text    = schema{Type: types{"string", "integer", "boolean"}}
-	texts   = schema{Type: types{"array"}, Items: &text}
-	textMap = schema{Type: types{"object"}, AdditionalProperties: json.RawMessage(`{"type": ["string", "integer", "boolean", "null"]}`)}
-	anyMap  = schema{Type: types{"object"}}
-	objects = schema{Type: types{"array"}, Items: &anyMap}
-	count   = schema{Type: types{"integer", "null"}, Minimum: new(0)}
-)
-
 // declare adds a standard value, and returns the pipeline that reads it.
 func (c *chart) declare(path string, s schema, initial any, description string) string {
 	return c.declareAt(strings.Split(path, "."), s, object.From(initial), description)
@@ -83,8 +43,11 @@ func (c *chart) declareAt(standard object.Path, s schema, initial *object.Node, 
 }
 
 // key returns the path that a standard value has in this chart.
-func (c *chart) key(standard string) object.Path {
-	path, _ := c.renamed(strings.Split(standard, "."))
+func (c *chart) key(standard string) object.Path { return c.pathOf(strings.Split(standard, ".")) }
+
+// pathOf is key for a path whose steps may hold dots, as a workload's name can.
+func (c *chart) pathOf(standard object.Path) object.Path {
+	path, _ := c.renamed(standard)
 	return path
 }
 
@@ -93,109 +56,66 @@ func (c *chart) read(standard string) string { return reader(c.key(standard)) }
 
 var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
-func reader(path object.Path) string {
+func reader(path object.Path) string { return readerFrom("$", path) }
+
+// readerFrom reads a value where the root context is not $.
+func readerFrom(root string, path object.Path) string {
+	values := root + ".Values"
 	if !slices.ContainsFunc(path, func(key string) bool { return !identifier.MatchString(key) }) {
-		return "$.Values." + strings.Join(path, ".")
+		return strings.Join(append([]string{values}, path...), ".")
 	}
-	pipeline := "index $.Values"
+	pipeline := "index " + values
 	for _, key := range path {
 		pipeline += " " + strconv.Quote(key)
 	}
 	return "(" + pipeline + ")"
 }
 
+// groupOf returns the pipeline that reads the map around a value, and the value's key in it.
+func groupOf(path object.Path) (group, key string) {
+	last := len(path) - 1
+	return reader(path[:last]), path[last]
+}
+
+// prepare has a helper change the values, before any template reads them.
+func (c *chart) prepare(helper string, args ...string) {
+	c.preparations = append(c.preparations, call("include "+c.helper(helper), call("list", args...)))
+}
+
 // asText is the pipeline that gives a value of the schema text as a string.
 func (c *chart) asText(pipeline string) string { return call("include "+c.helper("text"), pipeline) }
 
 func (c *chart) writeValues() {
-	root := &schema{Dialect: "http://json-schema.org/draft-07/schema#", Comment: format.Notice}
-	for _, v := range c.values {
-		leaf := v.schema
-		leaf.Description = v.description
-		// Helm deletes a value that is set to null, which would turn a switch off.
-		if parent := root.insert(v.path, &leaf); object.Equal(v.initial, object.Bool(true)) {
-			parent.Required = append(parent.Required, v.path[len(v.path)-1])
-		}
-	}
-	// Helm hands these to a chart that is another's dependency.
-	root.insert(object.Path{"global"}, &schema{Type: types{"object"}})
-	root.Properties["global"].AdditionalProperties = nil
-	root.insert(object.Path{"enabled"}, &schema{Type: types{"boolean"}})
-	if c.plan.Config.Chart.OpenSchema {
-		root.open()
-	}
-	data, err := object.IndentedJSON(object.From(root))
-	c.Add("values.schema.json", data, err)
-
 	var out strings.Builder
 	out.WriteString(format.Comment(format.Notice))
-	err = writeLevel(&out, c.values, 0)
+	err := c.writeLevel(&out, c.valueIndex(), 0)
 	c.Add("values.yaml", []byte(out.String()), err)
 }
 
-// insert adds a leaf below closed objects, and returns its parent. The objects are required, since the
-// templates read through them.
-func (s *schema) insert(path object.Path, leaf *schema) *schema {
-	if s.Properties == nil {
-		s.Type, s.Properties, s.AdditionalProperties = types{"object"}, map[string]*schema{}, json.RawMessage("false")
-	}
-	key := path[0]
-	if len(path) == 1 {
-		if s.Properties[key] == nil {
-			s.Properties[key] = leaf
-		}
-		return s
-	}
-	if s.Properties[key] == nil {
-		s.Properties[key] = new(schema)
-		s.Required = append(s.Required, key)
-	}
-	return s.Properties[key].insert(path[1:], leaf)
-}
-
-// open lets a schema take keys that it does not know, and any text.
-func (s *schema) open() {
-	s.AdditionalProperties = nil
-	if slices.Equal(s.Type, str.Type) || slices.Equal(s.Type, text.Type) {
-		s.Pattern = ""
-	}
-	for _, property := range s.Properties {
-		property.open()
-	}
-}
-
-// writeLevel writes the values that share their first `depth` keys, in the
-// order in which they were declared.
-func writeLevel(out *strings.Builder, values []value, depth int) error {
+// writeLevel writes a group of values, in the order in which they were declared.
+func (c *chart) writeLevel(out *strings.Builder, group *pathIndex[int], depth int) error {
 	indent := strings.Repeat("  ", depth)
-	for values = slices.Clone(values); len(values) > 0; {
-		first := values[0]
-		key := first.path[depth]
+	for _, key := range group.keys {
 		if depth == 0 {
 			out.WriteString("\n")
 		}
-		var group []value
-		values = slices.DeleteFunc(values, func(v value) bool {
-			if v.path[depth] == key {
-				group = append(group, v)
-			}
-			return v.path[depth] == key
-		})
-		if len(first.path) > depth+1 {
+		child := group.children[key]
+		if len(child.items) == 0 {
 			name, _ := object.YAML(object.String(key))
 			out.WriteString(indent + strings.TrimSpace(string(name)) + ":\n")
-			if err := writeLevel(out, group, depth+1); err != nil {
+			if err := c.writeLevel(out, child, depth+1); err != nil {
 				return err
 			}
 			continue
 		}
+		v := c.values[child.items[0]]
 		field := object.Map()
-		object.Set(field, first.initial, key)
+		object.Set(field, v.initial, key)
 		yaml, err := object.YAML(field)
 		if err != nil {
 			return err
 		}
-		for line := range strings.Lines(format.Comment(wrap(first.description, 78-len(indent))) + string(yaml)) {
+		for line := range strings.Lines(format.Comment(wrap(v.description, 78-len(indent))) + string(yaml)) {
 			out.WriteString(indent + line)
 		}
 	}
@@ -225,7 +145,7 @@ func (c *chart) rows() []row {
 		if len(initial) > 60 || strings.Count(initial, "`") > 2 {
 			initial = "see values.yaml"
 		}
-		rows[i] = row{strings.Join(v.path, "."), cell.Replace(initial), cell.Replace(v.description)}
+		rows[i] = row{strings.Join(v.path, "."), cell.Replace(initial), cell.Replace(format.Printable(v.description))}
 	}
 	return rows
 }

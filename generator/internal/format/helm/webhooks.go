@@ -12,7 +12,6 @@ import (
 
 // addWebhooks lets an install change every admission webhook's policy.
 func (c *chart) addWebhooks() {
-	c.keepOwnFields()
 	configurations := c.plan.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks)
 	if len(configurations) == 0 {
 		return

@@ -19,7 +19,6 @@ type fieldValue struct {
 }
 
 var podValues = []fieldValue{
-	{"imagePullSecrets", "imagePullSecrets", namesShape, "Secrets for pulling the images, each as NAME or {name: NAME}."},
 	{"podSecurityContext", "securityContext", mapShape, "The pod's security context. Set a key to null to unset it, as OpenShift needs for runAsUser."},
 	{"nodeSelector", "nodeSelector", textsShape, "Labels that the pod's node must have."},
 	{"tolerations", "tolerations", objectsShape, "Taints that the pod tolerates."},
@@ -47,6 +46,7 @@ func (c *chart) addWorkloads() {
 	if c.plan.Controller == nil {
 		return
 	}
+	c.templates = append(c.templates, "templates/_gen-images.tpl")
 	c.addWorkload(nil, *c.plan.Controller)
 	used := map[string]bool{}
 	for _, workload := range bundle.Workloads(c.plan.Objects) {
@@ -79,33 +79,48 @@ func (c *chart) addWorkload(prefix object.Path, main bundle.Container) {
 	c.addImage(prefix, main)
 	c.addRollout(prefix, container.entry)
 	c.tieAll(prefix, container, containerValues...)
+	c.addPullSecrets(prefix, pod)
 	c.tieAll(prefix, pod, podValues...)
 	c.addPodMetadata(prefix, container.entry)
-	c.addAccount(prefix, workload)
+	c.addWorkloadAccount(prefix, workload)
 
 	args := c.declareAt(prefix.At("extraArgs"), texts, object.List(), "Arguments after the container's own.")
 	c.extend(container, "args", args, call("include "+c.helper("strings"), args))
-	c.addExtraEnv(prefix, container)
-	for _, extra := range []struct {
-		name, field string
-		in          place
-		description string
-	}{
-		{"extraEnvFrom", "envFrom", container, "More ConfigMaps and Secrets to take variables from."},
-		{"extraVolumeMounts", "volumeMounts", container, "More mounts in the container."},
-		{"extraVolumes", "volumes", pod, "More volumes in the pod."},
-		{"extraContainers", "containers", pod, "More containers in the pod."},
-		{"extraInitContainers", "initContainers", pod, "More init containers, after the pod's own."},
-	} {
-		value := c.declareAt(prefix.At(extra.name), objects, object.List(), extra.description)
-		c.extend(extra.in, extra.field, value, call("toYaml", value))
-	}
+	c.addExtraLists(prefix, pod, container)
 	for _, sidecar := range bundle.Containers(workload) {
 		if sidecar.Name() != main.Name() {
 			c.addImage(prefix.At("sidecars", sidecar.Name()), sidecar)
 			c.tieAll(prefix.At("sidecars", sidecar.Name()), c.placeOf(sidecar), resourcesValue)
 		}
 	}
+}
+
+// addExtraLists declares the values that add to a pod's and its main container's lists.
+func (c *chart) addExtraLists(prefix object.Path, pod, container place) {
+	mayHoldImages := []string{"$", c.addExtraEnv(prefix, container)}
+	for _, extra := range []struct {
+		name, field string
+		in          place
+		// key is set if an item replaces the one of the source's that has the same.
+		key         string
+		description string
+	}{
+		{"extraEnvFrom", "envFrom", container, "", "More ConfigMaps and Secrets to take variables from."},
+		{"extraVolumeMounts", "volumeMounts", container, "mountPath", "More mounts in the container. One at an existing path replaces that."},
+		{"extraVolumes", "volumes", pod, "name", "More volumes in the pod. One with an existing name replaces that."},
+		{"extraContainers", "containers", pod, "", "More containers in the pod."},
+		{"extraInitContainers", "initContainers", pod, "", "More init containers, after the pod's own."},
+	} {
+		value := c.declareAt(prefix.At(extra.name), objects, object.List(), extra.description)
+		if extra.key != "" {
+			c.yieldItems(extra.in, extra.field, extra.key, value)
+		}
+		c.extend(extra.in, extra.field, value, call("toYaml", value))
+		if extra.in.container == "" {
+			mayHoldImages = append(mayHoldImages, value)
+		}
+	}
+	c.prepare("images.mirrorAll", mayHoldImages...)
 }
 
 func (c *chart) addRollout(prefix object.Path, e *plan.Entry) {
@@ -128,9 +143,18 @@ func (c *chart) addRollout(prefix object.Path, e *plan.Entry) {
 	c.tieAll(prefix, spec,
 		fieldValue{"strategy", field, strategy, "How pods are replaced."},
 		fieldValue{"revisionHistoryLimit", "revisionHistoryLimit", countShape, "How many old revisions are kept."})
+
+	// A DaemonSet may keep its rollingUpdate under any type.
+	if kind != kinds.DaemonSet && !c.differsByScope(spec, object.Path{field}) {
+		group, key := groupOf(c.pathOf(prefix.At("strategy")))
+		args := []string{"$", group, strconv.Quote(key), strconv.Quote(field)}
+		c.preparations = append(c.preparations, "if "+c.read("controller.enabled"))
+		c.prepare("values.ownStrategy", append(args, c.identityOf(e)...)...)
+		c.preparations = append(c.preparations, "end")
+	}
 }
 
-func (c *chart) addExtraEnv(prefix object.Path, container place) {
+func (c *chart) addExtraEnv(prefix object.Path, container place) string {
 	variables := schema{Type: types{"array"}, Items: &schema{Type: types{"object"}, Required: []string{"name"}}}
 	value := c.declareAt(prefix.At("extraEnv"), variables, object.List(), "More environment variables. One with the name of an existing variable replaces it.")
 	name := "env." + container.entry.File
@@ -142,6 +166,7 @@ func (c *chart) addExtraEnv(prefix object.Path, container place) {
 		merged := call("include "+c.helper("mergeEnv"), call("list", c.include(name), value))
 		object.Set(tree, with(merged, defining(c.helper(name), own, block("."))), path...)
 	})
+	return value
 }
 
 func (c *chart) addPodMetadata(prefix object.Path, e *plan.Entry) {

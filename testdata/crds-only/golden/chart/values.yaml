@@ -47,3 +47,8 @@ commonAnnotations: {}
 
 # More objects in the controller part. They are data, not templates.
 extraObjects: []
+
+# Do not set this. It lets a later chart tell this one's defaults from your
+# values, after `helm upgrade --reuse-values`.
+bundleGenDefaults:
+  sha-0d92a66a: a39b5a9d installScope

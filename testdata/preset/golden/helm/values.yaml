@@ -147,14 +147,16 @@ deployment:
   # More environment variables. One with the name of an existing variable
   # replaces it.
   extraEnvVars: []
-  # More mounts in the container.
+  # More mounts in the container. One at an existing path replaces that.
   extraVolumeMounts: []
-  # More volumes in the pod.
+  # More volumes in the pod. One with an existing name replaces that.
   extraVolumes: []
 
 global:
   # The registry of every image, before image.registry.
   ackImageRegistry: ""
+  # Secrets for pulling the images of every pod, beside each workload's own.
+  imagePullSecrets: []
 
 image:
   # Replaces the registry in the repository, or goes in front where that has
@@ -314,3 +316,8 @@ commonAnnotations: {}
 
 # More objects in the controller part. They are data, not templates.
 extraObjects: []
+
+# Do not set this. It lets a later chart tell this one's defaults from your
+# values, after `helm upgrade --reuse-values`.
+bundleGenDefaults:
+  sha-fe9b85a8: 237cbcc7 image.repository=public.ecr.aws/aws-controllers-k8s/pantry-controller image.tag=1.2.3 installScope aws.credentials.secretKey aws.credentials.profile log.level resourceTags reconcile.resources deletionPolicy reconcile.defaultResyncPeriod reconcile.defaultMaxConcurrentSyncs featureGates deployment.containerPort image.repository image.tag image.pullPolicy deployment.replicas resources securityContext livenessProbe readinessProbe podSecurityContext deployment.nodeSelector deployment.dnsPolicy serviceAccount.name podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.type metrics.service.port

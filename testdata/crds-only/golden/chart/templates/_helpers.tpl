@@ -147,10 +147,3 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- end }}
 {{- end }}
 {{- end }}
-
-{{/* Whether a custom resource exists. Takes (list $ APIVERSION KIND NAMESPACE NAME). */}}
-{{- define "atlas.exists" -}}
-{{- if (first .).Capabilities.APIVersions.Has (print (index . 1) "/" (index . 2)) }}
-{{- if lookup (index . 1) (index . 2) (index . 3) (index . 4) }}true{{ end }}
-{{- end }}
-{{- end }}

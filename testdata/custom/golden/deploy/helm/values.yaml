@@ -74,6 +74,8 @@ recipes:
 global:
   # The registry of every image, before image.registry.
   imageRegistry: ""
+  # Secrets for pulling the images of every pod, beside each workload's own.
+  imagePullSecrets: []
 
 image:
   # Replaces the registry in the repository, or goes in front where that has
@@ -82,10 +84,11 @@ image:
   # The image, with its registry and without a tag.
   repository: example.com/oven
   # The image's tag. Quote one that looks like a number.
-  tag: ""
+  tag: null
   # The image's digest, such as sha256:0123.... The default one is dropped when
-  # the tag changes.
-  digest: sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef
+  # the tag changes. null means this chart's own:
+  # sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef
+  digest: null
   # When the image is pulled.
   pullPolicy: ""
 
@@ -180,10 +183,10 @@ extraEnv: []
 # More ConfigMaps and Secrets to take variables from.
 extraEnvFrom: []
 
-# More mounts in the container.
+# More mounts in the container. One at an existing path replaces that.
 extraVolumeMounts: []
 
-# More volumes in the pod.
+# More volumes in the pod. One with an existing name replaces that.
 extraVolumes: []
 
 # More containers in the pod.
@@ -258,3 +261,8 @@ commonAnnotations: {}
 
 # More objects in the controller part. They are data, not templates.
 extraObjects: []
+
+# Do not set this. It lets a later chart tell this one's defaults from your
+# values, after `helm upgrade --reuse-values`.
+bundleGenDefaults:
+  sha-fddb09c9: cfff60a8 image.repository=example.com/oven installScope log.level limit trays gates settings.heat-level grace image.repository deployment.replicas strategy resources podSecurityContext podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port

@@ -38,6 +38,8 @@ fullnameOverride: ""
 global:
   # The registry of every image, before image.registry.
   imageRegistry: ""
+  # Secrets for pulling the images of every pod, beside each workload's own.
+  imagePullSecrets: []
 
 image:
   # Replaces the registry in the repository, or goes in front where that has
@@ -45,11 +47,12 @@ image:
   registry: ""
   # The image, with its registry and without a tag.
   repository: example.com/kettle/kettle
-  # The image's tag. Quote one that looks like a number.
-  tag: v1.4.0
+  # The image's tag. Quote one that looks like a number. null means this chart's
+  # own: v1.4.0
+  tag: null
   # The image's digest, such as sha256:0123.... The default one is dropped when
   # the tag changes.
-  digest: ""
+  digest: null
   # When the image is pulled.
   pullPolicy: ""
 
@@ -134,10 +137,10 @@ extraEnv: []
 # More ConfigMaps and Secrets to take variables from.
 extraEnvFrom: []
 
-# More mounts in the container.
+# More mounts in the container. One at an existing path replaces that.
 extraVolumeMounts: []
 
-# More volumes in the pod.
+# More volumes in the pod. One with an existing name replaces that.
 extraVolumes: []
 
 # More containers in the pod.
@@ -212,3 +215,8 @@ commonAnnotations: {}
 
 # More objects in the controller part. They are data, not templates.
 extraObjects: []
+
+# Do not set this. It lets a later chart tell this one's defaults from your
+# values, after `helm upgrade --reuse-values`.
+bundleGenDefaults:
+  sha-dfb44f7f: 48b05152 image.repository=example.com/kettle/kettle installScope image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port

@@ -46,6 +46,8 @@ defaultConfig:
 global:
   # The registry of every image, before image.registry.
   imageRegistry: ""
+  # Secrets for pulling the images of every pod, beside each workload's own.
+  imagePullSecrets: []
 
 image:
   # Replaces the registry in the repository, or goes in front where that has
@@ -53,11 +55,12 @@ image:
   registry: ""
   # The image, with its registry and without a tag.
   repository: example.com/stove
-  # The image's tag. Quote one that looks like a number.
-  tag: "2.1.0"
+  # The image's tag. Quote one that looks like a number. null means this chart's
+  # own: 2.1.0
+  tag: null
   # The image's digest, such as sha256:0123.... The default one is dropped when
   # the tag changes.
-  digest: ""
+  digest: null
   # When the image is pulled.
   pullPolicy: ""
 
@@ -142,10 +145,10 @@ extraEnv: []
 # More ConfigMaps and Secrets to take variables from.
 extraEnvFrom: []
 
-# More mounts in the container.
+# More mounts in the container. One at an existing path replaces that.
 extraVolumeMounts: []
 
-# More volumes in the pod.
+# More volumes in the pod. One with an existing name replaces that.
 extraVolumes: []
 
 # More containers in the pod.
@@ -220,3 +223,8 @@ commonAnnotations: {}
 
 # More objects in the controller part. They are data, not templates.
 extraObjects: []
+
+# Do not set this. It lets a later chart tell this one's defaults from your
+# values, after `helm upgrade --reuse-values`.
+bundleGenDefaults:
+  sha-61476b55: cdee44e3 image.repository=example.com/stove installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port

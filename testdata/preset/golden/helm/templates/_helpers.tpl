@@ -153,13 +153,6 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "pantry-chart.items" . | fromJsonArray | toYaml }}
 {{- end }}
 
-{{/* A list of references, some of which may be bare names. */}}
-{{- define "pantry-chart.named" -}}
-{{- $items := list }}
-{{- range . }}{{ $items = append $items (ternary . (dict "name" .) (kindIs "map" .)) }}{{ end }}
-{{- toYaml $items }}
-{{- end }}
-
 {{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}
 {{- define "pantry-chart.mergeEnv" -}}
 {{- $names := list }}
@@ -175,9 +168,9 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- with $variables }}{{ toYaml . }}{{ end }}
 {{- end }}
 
-{{/* A strategy. Helm merges the default's rollingUpdate into one of another type, which Kubernetes refuses. */}}
+{{/* A strategy, without a rollingUpdate that its type does not allow. */}}
 {{- define "pantry-chart.strategy" -}}
-{{- if and . .type (ne .type "RollingUpdate") }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
+{{- if and . .type (ne .type "RollingUpdate") (kindIs "map" .rollingUpdate) }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
 {{- end }}
 
 {{/* An image. Takes (list $ REGISTRY REPOSITORY TAG DIGEST DEFAULT-TAG DEFAULT-DIGEST). */}}
@@ -204,7 +197,7 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- end }}
 
 {{- define "pantry-chart.image" -}}
-{{- include "pantry-chart.imageRef" (list $ (include "pantry-chart.text" $.Values.image.registry) (include "pantry-chart.text" $.Values.image.repository) (include "pantry-chart.text" $.Values.image.tag) (include "pantry-chart.text" $.Values.image.digest) "1.2.3" "") }}
+{{- include "pantry-chart.imageRef" (list $ (include "pantry-chart.text" $.Values.image.registry) (include "pantry-chart.text" $.Values.image.repository) (include "pantry-chart.images.orOwn" (list $.Values.image.tag "1.2.3")) (include "pantry-chart.images.orOwn" (list $.Values.image.digest "")) "1.2.3" "") }}
 {{- end }}
 
 {{- define "pantry-chart.account.ack-pantry-controller" -}}
@@ -227,12 +220,5 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- else if or (ne $release $root.Release.Name) (ne $namespace $root.Release.Namespace) }}release {{ $release }} in {{ $namespace }}
 {{- end }}
 {{- end }}
-{{- end }}
-{{- end }}
-
-{{/* Whether a custom resource exists. Takes (list $ APIVERSION KIND NAMESPACE NAME). */}}
-{{- define "pantry-chart.exists" -}}
-{{- if (first .).Capabilities.APIVersions.Has (print (index . 1) "/" (index . 2)) }}
-{{- if lookup (index . 1) (index . 2) (index . 3) (index . 4) }}true{{ end }}
 {{- end }}
 {{- end }}

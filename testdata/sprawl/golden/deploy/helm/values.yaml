@@ -45,6 +45,8 @@ webhooks:
 global:
   # The registry of every image, before image.registry.
   imageRegistry: ""
+  # Secrets for pulling the images of every pod, beside each workload's own.
+  imagePullSecrets: []
 
 image:
   # Replaces the registry in the repository, or goes in front where that has
@@ -52,11 +54,12 @@ image:
   registry: ""
   # The image, with its registry and without a tag.
   repository: example.com/mill/mill
-  # The image's tag. Quote one that looks like a number.
-  tag: "20240101"
+  # The image's tag. Quote one that looks like a number. null means this chart's
+  # own: 20240101
+  tag: null
   # The image's digest, such as sha256:0123.... The default one is dropped when
   # the tag changes.
-  digest: ""
+  digest: null
   # When the image is pulled.
   pullPolicy: ""
 
@@ -141,10 +144,10 @@ extraEnv: []
 # More ConfigMaps and Secrets to take variables from.
 extraEnvFrom: []
 
-# More mounts in the container.
+# More mounts in the container. One at an existing path replaces that.
 extraVolumeMounts: []
 
-# More volumes in the pod.
+# More volumes in the pod. One with an existing name replaces that.
 extraVolumes: []
 
 # More containers in the pod.
@@ -161,11 +164,12 @@ sidecars:
       registry: ""
       # The image, with its registry and without a tag.
       repository: example.com/proxy
-      # The image's tag. Quote one that looks like a number.
-      tag: "1"
+      # The image's tag. Quote one that looks like a number. null means this
+      # chart's own: 1
+      tag: null
       # The image's digest, such as sha256:0123.... The default one is dropped
       # when the tag changes.
-      digest: ""
+      digest: null
       # When the image is pulled.
       pullPolicy: ""
     # The container's requests and limits.
@@ -253,9 +257,9 @@ workloads:
     extraEnv: []
     # More ConfigMaps and Secrets to take variables from.
     extraEnvFrom: []
-    # More mounts in the container.
+    # More mounts in the container. One at an existing path replaces that.
     extraVolumeMounts: []
-    # More volumes in the pod.
+    # More volumes in the pod. One with an existing name replaces that.
     extraVolumes: []
     # More containers in the pod.
     extraContainers: []
@@ -268,11 +272,12 @@ workloads:
       registry: ""
       # The image, with its registry and without a tag.
       repository: example.com/store
-      # The image's tag. Quote one that looks like a number.
-      tag: "3"
+      # The image's tag. Quote one that looks like a number. null means this
+      # chart's own: 3
+      tag: null
       # The image's digest, such as sha256:0123.... The default one is dropped
       # when the tag changes.
-      digest: ""
+      digest: null
       # When the image is pulled.
       pullPolicy: ""
     # The number of pods. 0 stops them.
@@ -332,9 +337,9 @@ workloads:
     extraEnv: []
     # More ConfigMaps and Secrets to take variables from.
     extraEnvFrom: []
-    # More mounts in the container.
+    # More mounts in the container. One at an existing path replaces that.
     extraVolumeMounts: []
-    # More volumes in the pod.
+    # More volumes in the pod. One with an existing name replaces that.
     extraVolumes: []
     # More containers in the pod.
     extraContainers: []
@@ -410,3 +415,8 @@ commonAnnotations: {}
 
 # More objects in the controller part. They are data, not templates.
 extraObjects: []
+
+# Do not set this. It lets a later chart tell this one's defaults from your
+# values, after `helm upgrade --reuse-values`.
+bundleGenDefaults:
+  sha-27b7e2eb: d0ddf104 image.repository=example.com/mill/mill sidecars.proxy.image.repository=example.com/proxy workloads.mill-store.image.repository=example.com/store installScope image.repository replicaCount priorityClassName sidecars.proxy.image.repository workloads.mill-store.image.repository workloads.mill-store.replicaCount podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port

@@ -134,13 +134,6 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "oven.items" . | fromJsonArray | toYaml }}
 {{- end }}
 
-{{/* A list of references, some of which may be bare names. */}}
-{{- define "oven.named" -}}
-{{- $items := list }}
-{{- range . }}{{ $items = append $items (ternary . (dict "name" .) (kindIs "map" .)) }}{{ end }}
-{{- toYaml $items }}
-{{- end }}
-
 {{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}
 {{- define "oven.mergeEnv" -}}
 {{- $names := list }}
@@ -156,9 +149,9 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- with $variables }}{{ toYaml . }}{{ end }}
 {{- end }}
 
-{{/* A strategy. Helm merges the default's rollingUpdate into one of another type, which Kubernetes refuses. */}}
+{{/* A strategy, without a rollingUpdate that its type does not allow. */}}
 {{- define "oven.strategy" -}}
-{{- if and . .type (ne .type "RollingUpdate") }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
+{{- if and . .type (ne .type "RollingUpdate") (kindIs "map" .rollingUpdate) }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
 {{- end }}
 
 {{/* An image. Takes (list $ REGISTRY REPOSITORY TAG DIGEST DEFAULT-TAG DEFAULT-DIGEST). */}}
@@ -180,7 +173,7 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- end }}
 
 {{- define "oven.image" -}}
-{{- include "oven.imageRef" (list $ (include "oven.text" $.Values.image.registry) (include "oven.text" $.Values.image.repository) (include "oven.text" $.Values.image.tag) (include "oven.text" $.Values.image.digest) "" "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef") }}
+{{- include "oven.imageRef" (list $ (include "oven.text" $.Values.image.registry) (include "oven.text" $.Values.image.repository) (include "oven.images.orOwn" (list $.Values.image.tag "")) (include "oven.images.orOwn" (list $.Values.image.digest "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef")) "" "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef") }}
 {{- end }}
 
 {{- define "oven.account.oven" -}}
@@ -203,12 +196,5 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- else if or (ne $release $root.Release.Name) (ne $namespace $root.Release.Namespace) }}release {{ $release }} in {{ $namespace }}
 {{- end }}
 {{- end }}
-{{- end }}
-{{- end }}
-
-{{/* Whether a custom resource exists. Takes (list $ APIVERSION KIND NAMESPACE NAME). */}}
-{{- define "oven.exists" -}}
-{{- if (first .).Capabilities.APIVersions.Has (print (index . 1) "/" (index . 2)) }}
-{{- if lookup (index . 1) (index . 2) (index . 3) (index . 4) }}true{{ end }}
 {{- end }}
 {{- end }}

@@ -134,13 +134,6 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "loom.items" . | fromJsonArray | toYaml }}
 {{- end }}
 
-{{/* A list of references, some of which may be bare names. */}}
-{{- define "loom.named" -}}
-{{- $items := list }}
-{{- range . }}{{ $items = append $items (ternary . (dict "name" .) (kindIs "map" .)) }}{{ end }}
-{{- toYaml $items }}
-{{- end }}
-
 {{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}
 {{- define "loom.mergeEnv" -}}
 {{- $names := list }}
@@ -156,9 +149,9 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- with $variables }}{{ toYaml . }}{{ end }}
 {{- end }}
 
-{{/* A strategy. Helm merges the default's rollingUpdate into one of another type, which Kubernetes refuses. */}}
+{{/* A strategy, without a rollingUpdate that its type does not allow. */}}
 {{- define "loom.strategy" -}}
-{{- if and . .type (ne .type "RollingUpdate") }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
+{{- if and . .type (ne .type "RollingUpdate") (kindIs "map" .rollingUpdate) }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
 {{- end }}
 
 {{/* An image. Takes (list $ REGISTRY REPOSITORY TAG DIGEST DEFAULT-TAG DEFAULT-DIGEST). */}}
@@ -180,7 +173,7 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- end }}
 
 {{- define "loom.image" -}}
-{{- include "loom.imageRef" (list $ (include "loom.text" $.Values.image.registry) (include "loom.text" $.Values.image.repository) (include "loom.text" $.Values.image.tag) (include "loom.text" $.Values.image.digest) "1.10" "") }}
+{{- include "loom.imageRef" (list $ (include "loom.text" $.Values.image.registry) (include "loom.text" $.Values.image.repository) (include "loom.images.orOwn" (list $.Values.image.tag "1.10")) (include "loom.images.orOwn" (list $.Values.image.digest "")) "1.10" "") }}
 {{- end }}
 
 {{- define "loom.account.loom" -}}
@@ -203,13 +196,6 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- else if or (ne $release $root.Release.Name) (ne $namespace $root.Release.Namespace) }}release {{ $release }} in {{ $namespace }}
 {{- end }}
 {{- end }}
-{{- end }}
-{{- end }}
-
-{{/* Whether a custom resource exists. Takes (list $ APIVERSION KIND NAMESPACE NAME). */}}
-{{- define "loom.exists" -}}
-{{- if (first .).Capabilities.APIVersions.Has (print (index . 1) "/" (index . 2)) }}
-{{- if lookup (index . 1) (index . 2) (index . 3) (index . 4) }}true{{ end }}
 {{- end }}
 {{- end }}
 

@@ -138,13 +138,6 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "mill.items" . | fromJsonArray | toYaml }}
 {{- end }}
 
-{{/* A list of references, some of which may be bare names. */}}
-{{- define "mill.named" -}}
-{{- $items := list }}
-{{- range . }}{{ $items = append $items (ternary . (dict "name" .) (kindIs "map" .)) }}{{ end }}
-{{- toYaml $items }}
-{{- end }}
-
 {{/* A container's variables and the extra ones, or nothing. One that exists is replaced where it stands, since later ones may use it. Takes (list YAML EXTRA). */}}
 {{- define "mill.mergeEnv" -}}
 {{- $names := list }}
@@ -160,9 +153,9 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- with $variables }}{{ toYaml . }}{{ end }}
 {{- end }}
 
-{{/* A strategy. Helm merges the default's rollingUpdate into one of another type, which Kubernetes refuses. */}}
+{{/* A strategy, without a rollingUpdate that its type does not allow. */}}
 {{- define "mill.strategy" -}}
-{{- if and . .type (ne .type "RollingUpdate") }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
+{{- if and . .type (ne .type "RollingUpdate") (kindIs "map" .rollingUpdate) }}{{ omit . "rollingUpdate" | toYaml }}{{ else }}{{ default dict . | toYaml }}{{ end }}
 {{- end }}
 
 {{/* An image. Takes (list $ REGISTRY REPOSITORY TAG DIGEST DEFAULT-TAG DEFAULT-DIGEST). */}}
@@ -184,7 +177,7 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- end }}
 
 {{- define "mill.image" -}}
-{{- include "mill.imageRef" (list $ (include "mill.text" $.Values.image.registry) (include "mill.text" $.Values.image.repository) (include "mill.text" $.Values.image.tag) (include "mill.text" $.Values.image.digest) "20240101" "") }}
+{{- include "mill.imageRef" (list $ (include "mill.text" $.Values.image.registry) (include "mill.text" $.Values.image.repository) (include "mill.images.orOwn" (list $.Values.image.tag "20240101")) (include "mill.images.orOwn" (list $.Values.image.digest "")) "20240101" "") }}
 {{- end }}
 
 {{- define "mill.account.mill-operator" -}}
@@ -192,15 +185,15 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- end }}
 
 {{- define "mill.image.sidecars.proxy" -}}
-{{- include "mill.imageRef" (list $ (include "mill.text" $.Values.sidecars.proxy.image.registry) (include "mill.text" $.Values.sidecars.proxy.image.repository) (include "mill.text" $.Values.sidecars.proxy.image.tag) (include "mill.text" $.Values.sidecars.proxy.image.digest) "1" "") }}
+{{- include "mill.imageRef" (list $ (include "mill.text" $.Values.sidecars.proxy.image.registry) (include "mill.text" $.Values.sidecars.proxy.image.repository) (include "mill.images.orOwn" (list $.Values.sidecars.proxy.image.tag "1")) (include "mill.images.orOwn" (list $.Values.sidecars.proxy.image.digest "")) "1" "") }}
 {{- end }}
 
 {{- define "mill.image.sidecars.migrate" -}}
-{{- include "mill.imageRef" (list $ (include "mill.text" $.Values.sidecars.migrate.image.registry | default (include "mill.text" $.Values.image.registry)) (include "mill.text" $.Values.sidecars.migrate.image.repository | default (include "mill.text" $.Values.image.repository)) (include "mill.text" $.Values.sidecars.migrate.image.tag | default (include "mill.text" $.Values.image.tag)) (include "mill.text" $.Values.sidecars.migrate.image.digest | default (include "mill.text" $.Values.image.digest)) "20240101" "") }}
+{{- include "mill.imageRef" (list $ (include "mill.text" $.Values.sidecars.migrate.image.registry | default (include "mill.text" $.Values.image.registry)) (include "mill.text" $.Values.sidecars.migrate.image.repository | default (include "mill.text" $.Values.image.repository)) (include "mill.text" $.Values.sidecars.migrate.image.tag | default (include "mill.images.orOwn" (list $.Values.image.tag "20240101"))) (include "mill.text" $.Values.sidecars.migrate.image.digest | default (include "mill.images.orOwn" (list $.Values.image.digest ""))) "20240101" "") }}
 {{- end }}
 
 {{- define "mill.image.workloads.mill-agent" -}}
-{{- include "mill.imageRef" (list $ (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "registry") | default (include "mill.text" $.Values.image.registry)) (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "repository") | default (include "mill.text" $.Values.image.repository)) (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "tag") | default (include "mill.text" $.Values.image.tag)) (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "digest") | default (include "mill.text" $.Values.image.digest)) "20240101" "") }}
+{{- include "mill.imageRef" (list $ (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "registry") | default (include "mill.text" $.Values.image.registry)) (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "repository") | default (include "mill.text" $.Values.image.repository)) (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "tag") | default (include "mill.images.orOwn" (list $.Values.image.tag "20240101"))) (include "mill.text" (index $.Values "workloads" "mill-agent" "image" "digest") | default (include "mill.images.orOwn" (list $.Values.image.digest ""))) "20240101" "") }}
 {{- end }}
 
 {{- define "mill.account.mill-agent" -}}
@@ -208,7 +201,7 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- end }}
 
 {{- define "mill.image.workloads.mill-store" -}}
-{{- include "mill.imageRef" (list $ (include "mill.text" (index $.Values "workloads" "mill-store" "image" "registry")) (include "mill.text" (index $.Values "workloads" "mill-store" "image" "repository")) (include "mill.text" (index $.Values "workloads" "mill-store" "image" "tag")) (include "mill.text" (index $.Values "workloads" "mill-store" "image" "digest")) "3" "") }}
+{{- include "mill.imageRef" (list $ (include "mill.text" (index $.Values "workloads" "mill-store" "image" "registry")) (include "mill.text" (index $.Values "workloads" "mill-store" "image" "repository")) (include "mill.images.orOwn" (list (index $.Values "workloads" "mill-store" "image" "tag") "3")) (include "mill.images.orOwn" (list (index $.Values "workloads" "mill-store" "image" "digest") "")) "3" "") }}
 {{- end }}
 
 {{- define "mill.account.mill-store" -}}
@@ -231,12 +224,5 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- else if or (ne $release $root.Release.Name) (ne $namespace $root.Release.Namespace) }}release {{ $release }} in {{ $namespace }}
 {{- end }}
 {{- end }}
-{{- end }}
-{{- end }}
-
-{{/* Whether a custom resource exists. Takes (list $ APIVERSION KIND NAMESPACE NAME). */}}
-{{- define "mill.exists" -}}
-{{- if (first .).Capabilities.APIVersions.Has (print (index . 1) "/" (index . 2)) }}
-{{- if lookup (index . 1) (index . 2) (index . 3) (index . 4) }}true{{ end }}
 {{- end }}
 {{- end }}

@@ -1,0 +1,168 @@
+{{/* [[ .Notice ]] */}}
+{{/* These helpers complete the values before any template reads them. */}}
+
+{{/* Every template starts with this. It renders nothing, and works only the first time. */}}
+{{- define "[[ .Name ]].values.prepare" -}}
+{{- if not (hasKey $ "bundleGenPrepared") }}
+{{- $_ := set $ "bundleGenPrepared" true }}
+{{- $records := $.Values.[[ .Record.Key ]] | default dict }}
+{{- range $checksum, $record := $records }}
+{{- if ne $checksum (print "sha-" (sha256sum $record | trunc 8)) }}
+{{- fail "[[ .Record.Key ]] is the chart's own record of its defaults; take it out of your values" }}
+{{- end }}
+{{- end }}
+{{- if not (hasKey $records [[ quote .Record.Checksum ]]) }}
+{{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
+{{- $earlier := values $records | join " " | splitList " " | compact }}
+{{- include "[[ .Name ]].values.complete" (list $ $earlier) }}
+[[- range .Record.ImageChecks ]]
+{{- [[ . ]] }}
+[[- end ]]
+{{- end }}
+{{- if $.Release.IsUpgrade }}
+{{- include "[[ .Name ]].values.dropNulls" $.Values }}
+{{- end }}
+[[- range .Preparations ]]
+{{- [[ . ]] }}
+[[- end ]]
+{{- end }}
+{{- end }}
+
+{{/* Gives its default to each value that the earlier chart lacked. One that it had is missing because it was set to null. Takes (list $ RECORD). */}}
+{{- define "[[ .Name ]].values.complete" -}}
+{{- $values := (first .).Values }}
+{{- $earlier := last . }}
+{{- if and (not $earlier) (hasKey $values "clusterResources") }}
+{{- /* A chart of bundle-gen's without a record had the standard values. */}}
+{{- $earlier = splitList " " [[ quote .Record.Standard ]] }}
+{{- end }}
+{{- $made := dict }}
+{{- range $path, $default := include "[[ .Name ]].values.defaults" . | fromJson }}
+{{- $keys := splitList "." $path }}
+{{- $group := $values }}
+{{- $groupPath := "" }}
+{{- range initial $keys }}
+{{- $groupPath = print $groupPath "." . }}
+{{- if not (kindIs "map" (get $group .)) }}
+{{- $_ := set $group . dict }}
+{{- $_ := set $made $groupPath true }}
+{{- end }}
+{{- $group = get $group . }}
+{{- end }}
+{{- if and (not (hasKey $group (last $keys))) (or (hasKey $made $groupPath) (not (has $path $earlier))) }}
+{{- $_ := set $group (last $keys) $default }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Removes the keys that are null. Helm does that itself, but not under --reuse-values. */}}
+{{- define "[[ .Name ]].values.dropNulls" -}}
+{{- range $key, $value := . }}
+{{- if kindIs "invalid" $value }}
+{{- $_ := unset $ $key }}
+{{- else if kindIs "map" $value }}
+{{- include "[[ .Name ]].values.dropNulls" $value }}
+{{- end }}
+{{- end }}
+{{- end }}
+[[- if .HasController ]]
+
+{{/* Refuses an image setting that is an earlier chart's default, and not this one's. Takes (list RECORD KEY VALUE DEFAULT). */}}
+{{- define "[[ .Name ]].values.checkImage" -}}
+{{- $value := index . 2 }}
+{{- if and (has (print (index . 1) "=" $value) (first .)) (ne $value (last .)) }}
+{{- fail (printf "%s is %s, which --reuse-values seems to have carried over from the earlier chart, so this chart's image would not run; upgrade with --reset-then-reuse-values, which keeps only the values that you set" (index . 1) $value) }}
+{{- end }}
+{{- end }}
+
+{{/* The same after a chart without a record, whose default is known only from what runs. If the default is the chart's version, any other value is the user's. Takes (list $ KEY VALUE DEFAULT KIND NAMESPACE NAME). */}}
+{{- define "[[ .Name ]].values.checkRunningImage" -}}
+{{- $root := first . }}
+{{- $value := index . 2 }}
+{{- $default := index . 3 }}
+{{- if and $root.Release.IsUpgrade $value (ne $value $default) }}
+{{- with lookup (dir (index . 4)) (base (index . 4)) (index . 5) (index . 6) }}
+{{- $runs := regexMatch (print "[:@]" (regexQuoteMeta $value) "[@\"]") (toJson .spec) }}
+{{- $followsVersion := eq (trimPrefix "v" $default) (replace "+" "_" $root.Chart.Version) }}
+{{- $wasVersion := hasSuffix (print "-" (trimPrefix "v" $value)) (get (.metadata.labels | default dict) "helm.sh/chart") }}
+{{- if and $runs (or $wasVersion (not $followsVersion)) }}
+{{- include "[[ .Name ]].values.checkImage" (list (list (print (index $ 1) "=" $value)) (index $ 1) $value $default) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/*
+Lets the rollingUpdate that Kubernetes fills in go when the strategy's type changes. Takes (list $ GROUP KEY FIELD KIND NAMESPACE NAME).
+A client-side patch removes it with a null. Server-side apply removes only what Helm has applied, so Helm 4 applies an empty one.
+*/}}
+{{- define "[[ .Name ]].values.ownStrategy" -}}
+{{- $root := first . }}
+{{- $field := index . 3 }}
+{{- $strategy := get (index . 1) (index . 2) | default dict }}
+{{- if has ($strategy.type | default "") (list "" "RollingUpdate") }}
+{{- if and (include "[[ .Name ]].data.connected" $root) (not (hasPrefix "v3." $root.Capabilities.HelmVersion.Version)) }}
+{{- $_ := set (index . 1) (index . 2) (merge $strategy (dict "rollingUpdate" dict)) }}
+{{- end }}
+{{- else if $root.Release.IsUpgrade }}
+{{- $live := lookup (dir (index . 4)) (base (index . 4)) (index . 5) (index . 6) }}
+{{- if hasKey (dig "spec" $field dict $live) "rollingUpdate" }}
+{{- $applied := dict }}
+{{- range dig "metadata" "managedFields" list $live }}
+{{- if and (eq .manager "helm") (eq .operation "Apply") }}{{ $applied = .fieldsV1 }}{{ end }}
+{{- end }}
+{{- if or (not $applied) (hasPrefix "v3." $root.Capabilities.HelmVersion.Version) }}
+{{- $_ := set $strategy "rollingUpdate" nil }}
+{{- else if not (hasKey (dig "f:spec" (print "f:" $field) dict $applied) "f:rollingUpdate") }}
+{{- fail (printf "%s %s has a rollingUpdate that Kubernetes filled in, which server-side apply cannot remove for the type %s; upgrade once with %s.type=RollingUpdate, then change it" $live.kind (index . 6) $strategy.type (index . 2)) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Creates a ServiceAccount only once, with the annotations of all who name it. Takes (list ACCOUNTS NAME GROUP CREATE-KEY ANNOTATIONS). */}}
+{{- define "[[ .Name ]].values.shareAccount" -}}
+{{- $accounts := first . }}
+{{- $name := index . 1 }}
+{{- if get (index . 2) (index . 3) }}
+{{- if hasKey $accounts $name }}
+{{- $_ := set (index . 2) (index . 3) false }}
+{{- $_ := merge (get $accounts $name) (last . | default dict) }}
+{{- else }}
+{{- $_ := set $accounts $name (ternary (last .) dict (kindIs "map" (last .))) }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
+{{- define "[[ .Name ]].values.lists" -}}
+{{- range first . }}
+{{- if eq (get . (index $ 1) | toString) (last $) }}true{{ end }}
+{{- end }}
+{{- end }}
+[[- end ]]
+
+{{/* Helm merges a map with its default. Where only one of some keys may be set, this removes the default's if another is. Takes (list MAP DEFAULT-KEY OTHER-KEY...). */}}
+{{- define "[[ .Name ]].values.oneOf" -}}
+{{- $map := first . | default dict }}
+{{- range slice . 2 }}
+{{- if not (kindIs "invalid" (index $map .)) }}{{ $_ := unset $map (index $ 1) }}{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* The same for a key that goes only with one type. Of the type and the key, the one that is not the default's wins. Takes (list MAP KEY ITS-TYPE DEFAULT-TYPE). */}}
+{{- define "[[ .Name ]].values.onlyWithType" -}}
+{{- $map := first . | default dict }}
+{{- if and (get $map (index . 1)) $map.type (ne $map.type (index . 2)) }}
+{{- if eq $map.type (last .) }}
+{{- $_ := set $map "type" (index . 2) }}
+{{- else }}
+{{- $_ := unset $map (index . 1) }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* The defaults by their paths, since a template cannot read values.yaml. */}}
+{{- define "[[ .Name ]].values.defaults" }}
+[[ .Record.Defaults ]]
+{{- end }}
