@@ -42,6 +42,7 @@ var probes = map[string]probe{
 	"commonAnnotations":        {"{probe: a}", "ClusterRoleBinding", "metadata annotations probe", "a"},
 	"extraObjects":             {"[{apiVersion: v1, kind: ConfigMap, metadata: {name: probe}, data: {a: '{{ b }}'}}]", "ConfigMap", "data a", "{{ b }}"},
 	"global.imageRegistry":     {"global.example.com", "workload", container + "image", "global.example.com/"},
+	"global.imagePullSecrets":  {"[global-probe]", "workload", pod + "imagePullSecrets name", "global-probe"},
 
 	"image.registry":            {"probe.example.com", "workload", container + "image", "probe.example.com/"},
 	"image.repository":          {"example.com/probe", "workload", container + "image", "example.com/probe"},
@@ -145,9 +146,9 @@ func leaves(t *testing.T, s service) map[string]probe {
 		for len(own) > 2 && (own[0] == "workloads" || own[0] == "sidecars") {
 			own = own[2:]
 		}
-		// crds.adopt shows only on a cluster, in the test of shared CRDs.
+		// crds.adopt and the record show only on a cluster, in the tests of shared CRDs and of reused values.
 		name := strings.Join(own, ".")
-		if properties != nil || name == "enabled" || name == "crds.adopt" {
+		if properties != nil || name == "enabled" || name == "crds.adopt" || name == "bundleGenDefaults" {
 			return
 		}
 		p, ok := probes[name]
