@@ -39,26 +39,31 @@ func TestOnlyALastingCABundleIsShipped(t *testing.T) {
 		others                        []string
 		shipped, issued               bool
 	}{
-		"a certificate":          {caBundle: ca, shipped: true},
-		"empty":                  {issued: true},
-		"a newline":              {caBundle: "Cg==", issued: true},
-		"a word":                 {caBundle: "cGxhY2Vob2xkZXI=", issued: true},
-		"a word, and none":       {config: "certificates: none", caBundle: "cGxhY2Vob2xkZXI="},
-		"cert-manager injects":   {annotations: "cert-manager.io/inject-ca-from: home/a", caBundle: ca},
-		"the API server's CA":    {annotations: "cert-manager.io/inject-apiserver-ca: 'true'", caBundle: ca},
-		"OpenShift injects":      {annotations: "service.beta.openshift.io/inject-cabundle: 'true'", caBundle: ca},
-		"injection is off":       {annotations: "service.beta.openshift.io/inject-cabundle: 'false'", caBundle: ca, shipped: true},
+		"a certificate":        {caBundle: ca, shipped: true},
+		"empty":                {issued: true},
+		"a newline":            {caBundle: "Cg==", issued: true},
+		"a word":               {caBundle: "cGxhY2Vob2xkZXI=", issued: true},
+		"a word, and none":     {config: "certificates: none", caBundle: "cGxhY2Vob2xkZXI="},
+		"cert-manager injects": {annotations: "cert-manager.io/inject-ca-from: home/a", caBundle: ca},
+		"the API server's CA":  {annotations: "cert-manager.io/inject-apiserver-ca: 'true'", caBundle: ca},
+		"OpenShift injects":    {annotations: "service.beta.openshift.io/inject-cabundle: 'true'", caBundle: ca},
+		"injection is off": {
+			annotations: "service.beta.openshift.io/inject-cabundle: 'false'", caBundle: ca, shipped: true,
+		},
 		"our certificate":        {config: "certificates: cert-manager", caBundle: ca, issued: true},
 		"the controller injects": {caBundle: ca, others: []string{writes}},
 		"or not, says the user":  {config: "certificates: none", caBundle: ca, others: []string{writes}, shipped: true},
 		"a wildcard right":       {caBundle: ca, others: []string{granted(rule("*", "*", "*"))}, shipped: true},
-		"a key for it":           {caBundle: ca, others: []string{writes, inHome("Secret", "data: {tls.key: YQ==}")}, shipped: true},
-		"a patch brings it":      {config: patch, caBundle: "YQ==", shipped: true},
+		"a key for it": {
+			caBundle: ca, others: []string{writes, inHome("Secret", "data: {tls.key: YQ==}")}, shipped: true,
+		},
+		"a patch brings it": {config: patch, caBundle: "YQ==", shipped: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			docs := append(test.others, controller, webhookWithCA(test.annotations, test.caBundle))
 			install := render(t, service(t, test.config, docs...), clusterWide)
-			shipped := fixture.At(install.Get(t, "ValidatingWebhookConfiguration/app"), "webhooks", "clientConfig", "caBundle")
+			configuration := install.Get(t, "ValidatingWebhookConfiguration/app")
+			shipped := fixture.At(configuration, "webhooks", "clientConfig", "caBundle")
 			fixture.Equal(t, "caBundle is shipped", len(shipped) > 0, test.shipped)
 			fixture.Equal(t, "a Certificate is added", len(install.OfKind("Certificate")) > 0, test.issued)
 		})
@@ -67,7 +72,8 @@ func TestOnlyALastingCABundleIsShipped(t *testing.T) {
 
 func TestPlaceholderKeysAreLeftOut(t *testing.T) {
 	writes := granted(rule("", "secrets configmaps", "update"))
-	reads := deployment("app", "{name: a, image: a, env: [{name: A, valueFrom: {secretKeyRef: {name: keys, key: ca.crt}}}]}")
+	reads := deployment("app",
+		"{name: a, image: a, env: [{name: A, valueFrom: {secretKeyRef: {name: keys, key: ca.crt}}}]}")
 	for name, test := range map[string]struct {
 		docs []string
 		want any
@@ -79,7 +85,9 @@ func TestPlaceholderKeysAreLeftOut(t *testing.T) {
 		"a ConfigMap":  {[]string{inHome("ConfigMap", "data: {ca.pem: ' '}"), controller, writes}, nil},
 		"no writer":    {[]string{inHome("Secret", "data: {ca.crt: ''}"), controller}, map[string]any{"ca.crt": ""}},
 		"a pod's need": {[]string{inHome("Secret", "data: {ca.crt: ''}"), reads, writes}, map[string]any{"ca.crt": ""}},
-		"a token":      {[]string{inHome("Secret", "type: kubernetes.io/service-account-token, data: {token: YQ==}"), controller}, nil},
+		"a token": {
+			[]string{inHome("Secret", "type: kubernetes.io/service-account-token, data: {token: YQ==}"), controller}, nil,
+		},
 		"required keys": {
 			[]string{inHome("Secret", "type: kubernetes.io/tls, data: {tls.crt: '', tls.key: '', ca.crt: ''}"), controller, writes},
 			map[string]any{"tls.crt": "", "tls.key": ""},
@@ -93,8 +101,9 @@ func TestPlaceholderKeysAreLeftOut(t *testing.T) {
 }
 
 func TestPlaceholderOfAnIssuedSecretIsLeftOut(t *testing.T) {
-	dir := service(t, watchEnv, controller, inHome("Secret", "type: kubernetes.io/tls, data: {tls.crt: '', tls.key: ''}"),
-		"{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: a, namespace: home}, spec: {secretName: keys}}")
+	dir := service(t, watchEnv, controller,
+		inHome("Secret", "type: kubernetes.io/tls, data: {tls.crt: '', tls.key: ''}"),
+		"{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: a}, spec: {secretName: keys}}")
 	install, notes := renderWithNotes(t, dir, clusterWide)
 	contains(t, notes, "Secret/keys is an empty placeholder")
 	generate(t, dir)

@@ -102,6 +102,7 @@ func (p *planner) settleTLSPlaceholder(e *Entry) {
 		e.Variants = [caseCount]*Variant{}
 	default:
 		p.report.Notef(e.Object.Pos, "%s has an empty %s, which its type requires; helm upgrade keeps what is filled "+
-			"in, but kubectl and GitOps tools empty it again; make it an Opaque Secret without data", e.Object.ID(), empty[0][1])
+			"in, but kubectl and GitOps tools empty it again; make it an Opaque Secret without data",
+			e.Object.ID(), empty[0][1])
 	}
 }

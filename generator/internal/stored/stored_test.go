@@ -40,12 +40,14 @@ func TestForm(t *testing.T) {
 		"an inlined struct": {
 			pod, "spec: {volumes: [{configMap: {name: '', items: []}}]}", "spec: {volumes: [{configMap: {}}]}",
 		},
-		"items and keys":      {pod, "spec: {nodeSelector: {a: ''}, containers: [{args: [''], resources: {}}]}", ""},
-		"a null text":         {pod, "metadata: {labels: {a: null}}", "metadata: {labels: {a: ''}}"},
-		"an unknown field":    {pod, "spec: {newer: [], later: {a: false}}", ""},
-		"another type":        {pod, "spec: {tolerations: text, nodeSelector: [a], affinity: 1}", ""},
-		"a map left empty":    {pod, "spec: {overhead: {cpu: null}}", "spec: {}"},
-		"quantities":          {pod, "spec: {overhead: {a: 0.5, b: 1, c: 1024Mi}}", "spec: {overhead: {a: 500m, b: '1', c: 1Gi}}"},
+		"items and keys":   {pod, "spec: {nodeSelector: {a: ''}, containers: [{args: [''], resources: {}}]}", ""},
+		"a null text":      {pod, "metadata: {labels: {a: null}}", "metadata: {labels: {a: ''}}"},
+		"an unknown field": {pod, "spec: {newer: [], later: {a: false}}", ""},
+		"another type":     {pod, "spec: {tolerations: text, nodeSelector: [a], affinity: 1}", ""},
+		"a map left empty": {pod, "spec: {overhead: {cpu: null}}", "spec: {}"},
+		"quantities": {
+			pod, "spec: {overhead: {a: 0.5, b: 1, c: 1024Mi}}", "spec: {overhead: {a: 500m, b: '1', c: 1Gi}}",
+		},
 		"no sound quantities": {pod, "spec: {overhead: {a: lots, b: '1e-999999999'}}", ""},
 		"assigned addresses": {
 			service, "spec: {clusterIP: '', ports: [{port: 1, nodePort: 0, targetPort: 0}]}", "spec: {ports: [{port: 1}]}",
@@ -71,8 +73,12 @@ func TestForm(t *testing.T) {
 			"spec: {podSelector: {}, ingress: [{}, {ports: [{port: 1, protocol: TCP}, {protocol: UDP}]}]}",
 		},
 		"a default in a merged list": {pod, "spec: {containers: [{env: [{valueFrom: {fieldRef: {fieldPath: a}}}]}]}", ""},
-		"a CRD":                      {crd, "spec: {preserveUnknownFields: false, names: {categories: []}}", "spec: {names: {}}"},
-		"subresources":               {crd, "spec: {versions: [{served: true, storage: true, subresources: {status: {}}}]}", ""},
+		"a CRD": {
+			crd, "spec: {preserveUnknownFields: false, names: {categories: []}}", "spec: {names: {}}",
+		},
+		"subresources": {
+			crd, "spec: {versions: [{served: true, storage: true, subresources: {status: {}}}]}", "",
+		},
 		"schemas": {
 			crd, inSchema("required: [], items: {nullable: false}, additionalProperties: {enum: []}, not: {description: ''}"),
 			inSchema("items: {}, additionalProperties: {}, not: {}"),
@@ -86,7 +92,9 @@ func TestForm(t *testing.T) {
 			"spec: {insecureSkipTLSVerify: false, versionPriority: 1}", "spec: {versionPriority: 1}",
 		},
 		"a custom resource": {custom, "spec: {tolerations: [], hostPID: false, a: null}", ""},
-		"its metadata":      {custom, "metadata: {name: a, finalizers: [], creationTimestamp: null}", "metadata: {name: a}"},
+		"its metadata": {
+			custom, "metadata: {name: a, finalizers: [], creationTimestamp: null}", "metadata: {name: a}",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := parse(t, test.kind, test.fields)
