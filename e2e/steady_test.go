@@ -33,8 +33,12 @@ func (c cluster) staysSteadyUnderHelm(s service, helm string) {
 	c.t.Helper()
 	var crds fixture.Install
 	for _, m := range s.bothScopes() {
-		c.run(words(helm, "upgrade --install it", s.chart(), m.values())...)
-		c.checkHelmIsSteady(helm, "it", m.namespace, s.chart(), m.values())
+		values := m.values()
+		if !strings.Contains(fixture.Read(c.t, s.chart()[0], "values.yaml"), "installScope:") {
+			values = []string{"-n", m.namespace} // a chart of CRDs alone
+		}
+		c.run(words(helm, "upgrade --install it", s.chart(), values)...)
+		c.checkHelmIsSteady(helm, "it", m.namespace, s.chart(), values)
 		crds = c.objects(helm, "get", "manifest", "it", "-n", m.namespace).OfKind("CustomResourceDefinition")
 	}
 	c.run(helm, "uninstall", "it", "-n", "ops")
