@@ -33,12 +33,8 @@ func (c cluster) staysSteadyUnderHelm(s service, helm string) {
 	c.t.Helper()
 	var crds fixture.Install
 	for _, m := range s.bothScopes() {
-		values := m.values()
-		if !strings.Contains(fixture.Read(c.t, s.chart()[0], "values.yaml"), "installScope:") {
-			values = []string{"-n", m.namespace} // a chart of CRDs alone
-		}
-		c.run(words(helm, "upgrade --install it", s.chart(), values)...)
-		c.checkHelmIsSteady(helm, "it", m.namespace, s.chart(), values)
+		c.run(words(helm, "upgrade --install it", s.chart(), m.values())...)
+		c.checkHelmIsSteady(helm, "it", m.namespace, s.chart(), m.values())
 		crds = c.objects(helm, "get", "manifest", "it", "-n", m.namespace).OfKind("CustomResourceDefinition")
 	}
 	c.run(helm, "uninstall", "it", "-n", "ops")
@@ -100,7 +96,7 @@ func TestSecondApplyChangesNothing(t *testing.T) {
 			c := startCluster(t)
 			c.run(words("kubectl create namespace shared")...)
 			t.Run("filled", func(t *testing.T) { tool.check(c.in(t), filledWith(t, "", endpoints)) })
-			for _, name := range append(slices.Clone(fixture.Services), "example") {
+			for _, name := range []string{"minimal", "markers", "sprawl", "custom", "module", "example"} {
 				t.Run(name, func(t *testing.T) { tool.check(c.in(t), ours(t, name)) })
 			}
 			for _, operator := range fixture.Operators {
