@@ -198,6 +198,23 @@ func BenchmarkGrowth(b *testing.B) {
 				rbac+"ClusterRole, metadata: {name: o%[1]d}, rules: [{apiGroups: [''], resources: [pods, nodes], verbs: [get]}]}"+
 				rbac+"ClusterRoleBinding, metadata: {name: o%[1]d}, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: o%[1]d}, subjects: [{kind: ServiceAccount, name: o%[1]d, namespace: default}]}", ""))
 		}},
+		{"values", 100, func(b *testing.B, n int) string {
+			return grown(b, "values:\n"+repeated(n, "- {path: f%[1]d, default: x, flag: --f%[1]d}\n"+
+				"- {path: group.e%[1]d, default: x, env: E%[1]d, when: values.f%[1]d}\n", ""), "")
+		}},
+		{"patches", 50, func(b *testing.B, n int) string {
+			const entry = "- {target: Deployment/kettle, "
+			return grown(b, "patches:\n"+repeated(n,
+				entry+"patch: {spec: {template: {spec: {containers: [{name: kettle, env: [{name: E%[1]d, value: x}]}]}}}}}\n"+
+					entry+"patch: [{op: add, path: /spec/template/metadata/labels/l%[1]d, value: x}]}\n"+
+					entry+"scope: namespace, patch: {metadata: {annotations: {a%[1]d: x}}}}\n"+
+					"- {target: ConfigMap/c%[1]d, patch: {data: {a: c}}}\n", ""),
+				repeated(n, "\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c%d}, data: {a: b}}", ""))
+		}},
+		{"grants", 100, func(b *testing.B, n int) string {
+			return grown(b, "values:\n"+repeated(n, "- {path: v%d, default: true}\n", "")+"grants:\n"+repeated(n,
+				"- {name: g%[1]d, rules: [{when: values.v%[1]d, apiGroups: [''], resources: [pods], resourceNames: [p%[1]d], verbs: [get]}]}\n", ""), "")
+		}},
 		{"namespaces", 200, func(b *testing.B, n int) string {
 			return grown(b, "overlays: {many: {watchNamespace: ["+repeated(n, "n%d", ", ")+"]}}\n", "")
 		}},

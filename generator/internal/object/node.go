@@ -155,11 +155,12 @@ func Set(n, value *Node, path ...string) {
 		n.Content[i] = value
 		return
 	}
+	added := field{String(step), value}
 	at := 0
-	for at < len(n.Content) && compareFields(field{n.Content[at], n.Content[at+1]}, field{String(step), value}) < 0 {
+	for at < len(n.Content) && compareFields(field{n.Content[at], n.Content[at+1]}, added) < 0 {
 		at += 2
 	}
-	n.Content = slices.Insert(n.Content, at, String(step), value)
+	n.Content = slices.Insert(n.Content, at, added.key, value)
 }
 
 // Append adds items to the list at the path, creating it if need be.

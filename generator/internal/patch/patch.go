@@ -84,6 +84,9 @@ func (p *Patch) read(cfg *config.Config, entry config.Patch) error {
 	return nil
 }
 
+// Target returns the pattern Kind/name of the objects that the patch is for.
+func (p Patch) Target() string { return p.target }
+
 // Matches reports whether the object is one of the patch's targets.
 func (p Patch) Matches(id object.ID) bool { return id.Matches(p.target) }
 

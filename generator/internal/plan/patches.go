@@ -12,53 +12,72 @@ import (
 // applyScopedPatches applies the user's patches for one scope to the objects as
 // that scope has them.
 func (p *planner) applyScopedPatches() {
-	for _, scoped := range p.ScopedPatches {
-		in, matched := WatchingOwn, false
-		if scoped.Scope == install.ClusterScope {
-			in = ClusterWide
+	p.applyPatchesOf(install.ClusterScope, ClusterWide, p.patchClusterScope)
+	p.applyPatchesOf(install.NamespaceScope, WatchingOwn, p.patchNamespaceScope)
+}
+
+// applyPatchesOf finds the targets of a scope's patches in one of its cases.
+func (p *planner) applyPatchesOf(scope install.Scope, in Case, apply func(*Entry, []patch.Patch)) {
+	var index object.NameIndex[*Entry]
+	var ids []object.ID
+	for _, e := range p.Entries {
+		if v := e.Variants[in]; v != nil {
+			index.Add(idOf(v.Tree).Name, e)
+			ids = append(ids, idOf(v.Tree))
 		}
-		var ids []object.ID
-		for _, e := range p.Entries {
-			if e.Variants[in] == nil {
+	}
+	var queue patch.Queue[*Entry]
+	for _, scoped := range p.ScopedPatches {
+		if scoped.Scope != scope {
+			continue
+		}
+		matched := false
+		for _, e := range index.Candidates(scoped.Target()) {
+			if e.Variants[in] == nil || !scoped.Matches(idOf(e.Variants[in].Tree)) {
 				continue
 			}
-			id := idOf(e.Variants[in].Tree)
-			if ids = append(ids, id); scoped.Matches(id) {
-				matched = true
-				p.applyScoped(e, scoped)
+			matched = true
+			if scoped.Deletes() {
+				queue.Flush(apply)
+				p.deleteInScope(e, scoped)
+			} else {
+				queue.Add(e, scoped)
 			}
 		}
 		if !matched {
 			scoped.Unmatched(ids, p.report)
 		}
 	}
+	queue.Flush(apply)
 }
 
-func (p *planner) applyScoped(e *Entry, scoped patch.Patch) {
-	if scoped.Deletes() {
-		if err := p.CheckDeletion(e.Source, scoped); err != nil {
-			p.report.Add(err)
-			return
-		}
-	}
-	switch {
-	case scoped.Deletes() && scoped.Scope == install.ClusterScope:
+func (p *planner) deleteInScope(e *Entry, scoped patch.Patch) {
+	switch err := p.CheckDeletion(e.Source, scoped); {
+	case err != nil:
+		p.report.Add(err)
+	case scoped.Scope == install.ClusterScope:
 		e.Variants[ClusterWide] = nil
-	case scoped.Deletes():
-		e.leaveOut()
-	case scoped.Scope == install.NamespaceScope:
-		e.edit(func(ed editor) {
-			if tree, ok := bundle.Patched(ed.Tree, scoped, p.report); ok {
-				ed.Patch, ed.Tree = append(ed.Patch, object.Diff(ed.Tree, tree)...), tree
-			}
-		})
 	default:
-		// Every patch starts from cluster scope, so namespace scope first undoes this one.
-		if tree, ok := bundle.Patched(e.Object.Root, scoped, p.report); ok {
-			undo := object.Diff(tree, e.Object.Root)
-			e.edit(func(ed editor) { ed.Patch = slices.Concat(undo, ed.Patch) })
-			e.Object = &object.Object{Root: tree, Pos: e.Object.Pos}
-			e.Base.Tree, e.Variants[ClusterWide].Tree = tree, tree
-		}
+		e.leaveOut()
 	}
+}
+
+func (p *planner) patchNamespaceScope(e *Entry, patches []patch.Patch) {
+	e.edit(func(ed editor) {
+		if tree, ok := bundle.Patched(ed.Tree, patches, p.report); ok {
+			ed.Patch, ed.Tree = append(ed.Patch, object.Diff(ed.Tree, tree)...), tree
+		}
+	})
+}
+
+func (p *planner) patchClusterScope(e *Entry, patches []patch.Patch) {
+	tree, ok := bundle.Patched(e.Object.Root, patches, p.report)
+	if !ok {
+		return
+	}
+	// Every patch starts from cluster scope, so namespace scope first undoes these.
+	undo := object.Diff(tree, e.Object.Root)
+	e.edit(func(ed editor) { ed.Patch = slices.Concat(undo, ed.Patch) })
+	e.Object = &object.Object{Root: tree, Pos: e.Object.Pos}
+	e.Base.Tree, e.Variants[ClusterWide].Tree = tree, tree
 }

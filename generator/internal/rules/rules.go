@@ -33,36 +33,74 @@ func New(group, resources, verbs string) Rule {
 
 // Missing returns what wanted allows and held does not, one right a rule.
 func Missing(held, wanted []Rule) []Rule {
-	// Each right is held against the few rules that can give it, and not against all.
-	byResource := map[kinds.Resource][]Rule{}
-	var urls, missing []Rule
-	for _, rule := range held {
-		if len(rule.NonResourceURLs) > 0 {
-			urls = append(urls, rule)
-		}
-		for _, group := range rule.APIGroups {
-			for _, resource := range rule.Resources {
-				one, key := rule, resourceOf(group, resource)
-				one.APIGroups, one.Resources = []string{group}, []string{resource}
-				if known := byResource[key]; len(known) == 0 || !reflect.DeepEqual(known[len(known)-1], one) {
-					byResource[key] = append(known, one)
-				}
-			}
-		}
-	}
+	index := indexOf(held)
+	var missing []Rule
 	for _, rule := range wanted {
 		for _, right := range validation.BreakdownRule(rule) {
-			candidates := [][]Rule{urls}
-			if len(right.Resources) > 0 {
-				r := resourceOf(right.APIGroups[0], right.Resources[0])
-				candidates = [][]Rule{byResource[r], byResource[kinds.Resource{Group: all, Plural: r.Plural}], byResource[kinds.Resource{Group: r.Group, Plural: all}], byResource[kinds.Resource{Group: all, Plural: all}]}
-			}
-			if !slices.ContainsFunc(candidates, func(some []Rule) bool { return covers(some, right) }) {
+			if !index.allows(right) {
 				missing = append(missing, right)
 			}
 		}
 	}
 	return missing
+}
+
+// ruleIndex holds each right against the few rules that can give it, and not against all.
+type ruleIndex struct {
+	byTarget map[ruleTarget][]Rule
+	urls     []Rule
+}
+
+// ruleTarget is what a rule is about. The name is empty for a rule without resourceNames.
+type ruleTarget struct {
+	kinds.Resource
+	name string
+}
+
+func indexOf(rules []Rule) ruleIndex {
+	index := ruleIndex{byTarget: map[ruleTarget][]Rule{}}
+	for _, rule := range rules {
+		if len(rule.NonResourceURLs) > 0 {
+			index.urls = append(index.urls, rule)
+		}
+		for _, group := range rule.APIGroups {
+			for _, resource := range rule.Resources {
+				one := Rule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: rule.Verbs}
+				if len(rule.ResourceNames) == 0 {
+					index.add(ruleTarget{resourceOf(group, resource), ""}, one)
+				}
+				for _, name := range rule.ResourceNames {
+					one.ResourceNames = []string{name}
+					index.add(ruleTarget{resourceOf(group, resource), name}, one)
+				}
+			}
+		}
+	}
+	return index
+}
+
+func (x ruleIndex) add(target ruleTarget, rule Rule) {
+	if known := x.byTarget[target]; len(known) == 0 || !reflect.DeepEqual(known[len(known)-1], rule) {
+		x.byTarget[target] = append(known, rule)
+	}
+}
+
+// allows takes a single right.
+func (x ruleIndex) allows(right Rule) bool {
+	if len(right.Resources) == 0 {
+		return covers(x.urls, right)
+	}
+	r := resourceOf(right.APIGroups[0], right.Resources[0])
+	for _, name := range append([]string{""}, right.ResourceNames...) {
+		for _, group := range []string{r.Group, all} {
+			for _, plural := range []string{r.Plural, all} {
+				if covers(x.byTarget[ruleTarget{kinds.Resource{Group: group, Plural: plural}, name}], right) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func covers(held []Rule, right Rule) bool {

@@ -98,6 +98,12 @@ func Clash(root *object.Node, path object.Path, others []*object.Node, item *obj
 	for _, step := range path {
 		list = list.child(step, nil)
 	}
+	// Spelling out an identity is costly, and only a look-alike can share one.
+	if key := object.Get(item, list.mergeKey); key != nil && !slices.Contains(namedLists, list.key()) {
+		others = slices.DeleteFunc(slices.Clone(others), func(other *object.Node) bool {
+			return !object.Equal(object.Get(other, list.mergeKey), key)
+		})
+	}
 	list.node = object.List(append(slices.Clip(others), item)...)
 	for _, r := range repeatsIn(list) {
 		if r.later == len(others) {

@@ -29,6 +29,12 @@ type chartPatch struct {
 
 // addPatches applies chart.patches, to each object as each scope has it.
 func (c *chart) addPatches() {
+	var index object.NameIndex[*plan.Entry]
+	var names []string
+	for _, e := range c.entries {
+		index.Add(e.Object.Name(), e)
+		names = append(names, e.Object.ID().Kind+"/"+e.Object.Name())
+	}
 	for i, entry := range c.plan.Config.Chart.Patches {
 		p := &chartPatch{ChartPatch: entry, pos: c.plan.Config.Pos(config.Item("chart.patches", i)), body: object.Copy(entry.Patch)}
 		if entry.When != nil {
@@ -46,10 +52,8 @@ func (c *chart) addPatches() {
 			}
 			return true
 		})
-		var names []string
 		matched := false
-		for _, e := range c.entries {
-			names = append(names, e.Object.ID().Kind+"/"+e.Object.Name())
+		for _, e := range index.Candidates(p.Target) {
 			matched = c.patch(e, p) || matched
 		}
 		if !matched {

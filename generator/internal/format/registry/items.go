@@ -76,19 +76,26 @@ func (w *writer) omits(it *item) bool {
 }
 
 func (w *writer) patched(items []*item, ids []object.ID, report *diag.Report) []*item {
+	var queue patch.Queue[*item]
 	for _, p := range patch.Read(w.plan.Config, "olm.patches", w.settings.Patches, report) {
 		if !slices.ContainsFunc(ids, p.Matches) {
 			p.Unmatched(ids, report)
 		}
-		items = slices.DeleteFunc(items, func(it *item) bool {
-			if p.Matches(it.ID()) && !p.Deletes() {
-				if tree, ok := bundle.Patched(it.Root, p, report); ok {
-					it.Root = tree
-				}
+		if p.Deletes() {
+			items = slices.DeleteFunc(items, func(it *item) bool { return p.Matches(it.ID()) })
+			continue
+		}
+		for _, it := range items {
+			if p.Matches(it.ID()) {
+				queue.Add(it, p)
 			}
-			return p.Matches(it.ID()) && p.Deletes()
-		})
+		}
 	}
+	queue.Flush(func(it *item, patches []patch.Patch) {
+		if tree, ok := bundle.Patched(it.Root, patches, report); ok {
+			it.Root = tree
+		}
+	})
 	return items
 }
 
