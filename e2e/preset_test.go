@@ -223,6 +223,7 @@ func TestUpgradeFromACKsChart(t *testing.T) {
 			c.apply("{apiVersion: s3.services.k8s.aws/v1alpha1, kind: Bucket, metadata: {name: kept, namespace: ops}, spec: {name: kept}}")
 			bucket := get("bucket kept").GetUID()
 
+			upgrade(dir, "--reuse-values")
 			notes := upgrade(dir)
 			fixture.Equal(t, "the Deployment's generation", get("deployment ack-s3-chart").GetGeneration(), int64(1))
 			_, adopt, found := strings.Cut(notes, "To take them over:\n  helm")

@@ -53,7 +53,7 @@ func (h *history) helmUpgrade(release string, flags ...any) {
 	if h.helm == "helm" { // it shares the CRDs' fields with the application
 		flags = append(flags, "--force-conflicts")
 	}
-	h.run(words(h.helm, "upgrade --install", release, "-n", release, h.charts[h.newest], words(flags...))...)
+	h.run(words(h.helm, "upgrade --install --history-max 0", release, "-n", release, h.charts[h.newest], words(flags...))...)
 	h.revisions[release]++
 }
 

@@ -119,9 +119,7 @@ func (c cluster) upgradesInPlace(g generations, u helmUpgrade) {
 	}
 	c.run(words(u.helm, "upgrade it", g.today.mainChart(), values)...)
 	fixture.Equal(c.t, "the objects after the upgrade", c.identities(watched), before)
-	if !u.reuseValues {
-		c.runsUpgradedImage(install)
-	}
+	c.runsUpgradedImage(install)
 }
 
 // kubectlUpgrade is one way of going from the release's kustomize output to today's.

@@ -82,30 +82,34 @@ func TestReusedValues(t *testing.T) {
 		fixture.Equal(t, "the arguments with a copy of values.yaml", manager(c, "args"), `["--burst=9","--log-level=info"]`)
 	})
 
-	onEachHelm(t, shared, "what cannot be carried over", func(t *testing.T, c cluster, helm string) {
+	onEachHelm(t, shared, "changed and removed values", func(t *testing.T, c cluster, helm string) {
 		moved, smaller := first, first
 		moved.config += "\nimage: example.org/acme"
 		smaller.pod = ""
 		c.run(words(helm, "install acme -n ops", old)...)
-		for _, chart := range [][]string{moved.chart(t), smaller.chart(t)} {
-			c.refused(resetAdvice, words(helm, "upgrade acme -n ops --reuse-values", chart)...)
-			c.run(words(helm, "upgrade acme -n ops --dry-run=server", resetAdvice, chart)...)
-		}
+		notes := c.run(words(helm, "upgrade acme -n ops --reuse-values", moved.chart(t))...)
+		fixture.Equal(t, "an image that has moved", manager(c, "image"), "example.org/acme:1.0.0")
+		fixture.Equal(t, "the notes say so", strings.Contains(notes, "instead: image.repository=example.com/acme\n"), true)
+
+		chart := smaller.chart(t)
+		c.refused(resetAdvice, words(helm, "upgrade acme -n ops --reuse-values", chart)...)
+		c.run(words(helm, "upgrade acme -n ops", resetAdvice, chart)...)
 	})
 
 	onEachHelm(t, shared, "from the release", func(t *testing.T, c cluster, helm string) {
 		c.run(words(helm, "install acme -n ops", released, "--set livenessProbe=null")...)
-		for range 2 {
-			c.run(words(helm, "upgrade acme -n ops --reuse-values", old)...)
+		later := first
+		for _, later.version = range []string{"1.0.0", "1.0.1", "1.0.2"} {
+			c.run(words(helm, "upgrade acme -n ops --reuse-values", later.chart(t))...)
+			fixture.Equal(t, "the image", manager(c, "image"), "example.com/acme:"+later.version)
 			fixture.Equal(t, "the probe that was removed", manager(c, "livenessProbe"), "")
 		}
-		c.refused("image.tag is 1.0.0", words(helm, "upgrade acme -n ops --reuse-values", next)...)
-		c.refused("sidecars.setup.image.tag is 1", words(helm, "upgrade acme -n ops --reuse-values --set image.tag=1.1.0", next)...)
-
 		for range 2 {
 			c.run(words(helm, "upgrade acme -n ops --reuse-values --set image.tag=abc", old)...)
 			fixture.Equal(t, "a tag that was set", manager(c, "image"), "example.com/acme:abc")
 		}
+
+		c.refused("sidecars.setup.image.tag is 1", words(helm, "upgrade acme -n ops --reuse-values", next)...)
 		c.run(words(helm, "upgrade acme -n ops --set image.tag=1.1.0", resetAdvice, next)...)
 		fixture.Equal(t, "the images", images(c), newImages+digest("2"))
 	})

@@ -15,7 +15,7 @@
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "[[ .Name ]].values.complete" (list $ $earlier) }}
-[[- range .Record.ImageChecks ]]
+[[- range .Record.OwnImages ]]
 {{- [[ . ]] }}
 [[- end ]]
 {{- end }}
@@ -67,26 +67,43 @@
 {{- end }}
 [[- if .HasController ]]
 
-{{/* Refuses an image setting that is an earlier chart's default, and not this one's. Takes (list RECORD KEY VALUE DEFAULT). */}}
-{{- define "[[ .Name ]].values.checkImage" -}}
-{{- $value := index . 2 }}
-{{- if and (has (print (index . 1) "=" $value) (first .)) (ne $value (last .)) }}
-{{- fail (printf "%s is %s, which --reuse-values seems to have carried over from the earlier chart, so this chart's image would not run; upgrade with --reset-then-reuse-values, which keeps only the values that you set" (index . 1) $value) }}
+{{/* Puts this chart's image setting in the place of an earlier chart's default. Takes (list $ PATH GROUP KEY OWN EARLIER), where EARLIER lists such defaults as PATH=VALUE. */}}
+{{- define "[[ .Name ]].values.ownImage" -}}
+{{- $root := first . }}
+{{- $value := include "[[ .Name ]].text" (get (index . 2) (index . 3)) }}
+{{- $setting := print (index . 1) "=" $value }}
+{{- if and (has $setting (last .)) (ne $value (index . 4)) }}
+{{- $_ := set (index . 2) (index . 3) (index . 4) }}
+{{- $_ := set $root "bundleGenCarried" (append ($root.bundleGenCarried | default list) $setting) }}
 {{- end }}
 {{- end }}
 
-{{/* The same after a chart without a record, whose default is known only from what runs. If the default is the chart's version, any other value is the user's. Takes (list $ KEY VALUE DEFAULT KIND NAMESPACE NAME). */}}
-{{- define "[[ .Name ]].values.checkRunningImage" -}}
+{{/* The image settings that were carried over and so are ignored, each as PATH=VALUE, or nothing. */}}
+{{- define "[[ .Name ]].values.carried" -}}
+{{- $.bundleGenCarried | default list | join " " }}
+{{- end }}
+
+{{/*
+The same after a chart without a record, whose default only the running workload shows. Takes (list $ PATH GROUP KEY OWN KIND NAMESPACE NAME).
+A tag that follows the version was a default if it is that chart's version, and the workload remembers that for later upgrades.
+Of any other setting nobody can tell, so the upgrade is refused.
+*/}}
+{{- define "[[ .Name ]].values.ownRunningImage" -}}
 {{- $root := first . }}
-{{- $value := index . 2 }}
-{{- $default := index . 3 }}
-{{- if and $root.Release.IsUpgrade $value (ne $value $default) }}
-{{- with lookup (dir (index . 4)) (base (index . 4)) (index . 5) (index . 6) }}
+{{- $path := index . 1 }}
+{{- $value := include "[[ .Name ]].text" (get (index . 2) (index . 3)) }}
+{{- $own := index . 4 }}
+{{- if and $root.Release.IsUpgrade $value (ne $value $own) }}
+{{- with lookup (dir (index . 5)) (base (index . 5)) (index . 6) (index . 7) }}
 {{- $runs := regexMatch (print "[:@]" (regexQuoteMeta $value) "[@\"]") (toJson .spec) }}
-{{- $followsVersion := eq (trimPrefix "v" $default) (replace "+" "_" $root.Chart.Version) }}
-{{- $wasVersion := hasSuffix (print "-" (trimPrefix "v" $value)) (get (.metadata.labels | default dict) "helm.sh/chart") }}
-{{- if and $runs (or $wasVersion (not $followsVersion)) }}
-{{- include "[[ .Name ]].values.checkImage" (list (list (print (index $ 1) "=" $value)) (index $ 1) $value $default) }}
+{{- if eq (trimPrefix "v" $own) (replace "+" "_" $root.Chart.Version) }}
+{{- $earlier := dig "metadata" "annotations" "bundle-gen/carried-over" "" . | splitList " " }}
+{{- if and $runs (hasSuffix (print "-" (trimPrefix "v" $value)) (dig "metadata" "labels" "helm.sh/chart" "" .)) }}
+{{- $earlier = append $earlier (print $path "=" $value) }}
+{{- end }}
+{{- include "[[ .Name ]].values.ownImage" (append (slice $ 0 5) $earlier) }}
+{{- else if $runs }}
+{{- fail (printf "%s is %s, which --reuse-values may have carried over from the earlier chart, so this chart's image would not run; upgrade with --reset-then-reuse-values, which keeps only the values that you set" $path $value) }}
 {{- end }}
 {{- end }}
 {{- end }}

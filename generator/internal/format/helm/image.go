@@ -104,7 +104,7 @@ func (c *chart) declareImagePart(path object.Path, part imagePart, workload *pla
 	}
 	value := c.declareAt(path, part.schema, initial, description)
 	if part.own != "" {
-		c.checkCarriedImage(c.values[len(c.values)-1], part, workload)
+		c.keepOwnImage(c.values[len(c.values)-1], part, workload)
 	}
 	return c.readImagePart(value, part)
 }
@@ -116,19 +116,24 @@ func (c *chart) readImagePart(value string, part imagePart) string {
 	return call("include "+c.helper("images.orOwn"), call("list", value, strconv.Quote(part.own)))
 }
 
-// checkCarriedImage refuses an upgrade in which --reuse-values would keep an earlier chart's image.
-func (c *chart) checkCarriedImage(v value, part imagePart, workload *plan.Entry) {
-	path := strings.Join(v.path, ".")
-	setting := []string{strconv.Quote(path), c.asText(reader(v.path)), strconv.Quote(part.own)}
+// keepOwnImage keeps --reuse-values from carrying an earlier chart's image into this one.
+func (c *chart) keepOwnImage(v value, part imagePart, workload *plan.Entry) {
+	group, key := groupOf(v.path)
+	setting := []string{strconv.Quote(dotted(v.path)), group, strconv.Quote(key), strconv.Quote(part.own)}
 	if object.IsString(v.initial) {
-		c.imageDefaults = append(c.imageDefaults, path+"="+v.initial.Value)
-		check := call("include "+c.helper("values.checkImage"), call("list $earlier", setting...))
-		c.record.ImageChecks = append(c.record.ImageChecks, check)
+		c.imageDefaults = append(c.imageDefaults, dotted(v.path)+"="+v.initial.Value)
+		c.record.OwnImages = append(c.record.OwnImages, c.include("values.ownImage", append(setting, "$earlier")...))
 	}
-	if part.changes {
-		running := c.include("values.checkRunningImage", append(setting, c.identityOf(workload)...)...)
-		c.record.ImageChecks = append(c.record.ImageChecks, "if and (not $earlier) "+c.read("controller.enabled"), running, "end")
+	if !part.changes {
+		return
 	}
+	c.record.OwnImages = append(c.record.OwnImages,
+		"if "+allOf("not $earlier", c.read("controller.enabled")),
+		c.include("values.ownRunningImage", append(setting, c.identityOf(workload)...)...),
+		"end")
+	c.edit(workload, func(tree *object.Node) {
+		object.Set(tree, with(c.include("values.carried"), quoted(".")), annotationsPath.At("bundle-gen/carried-over")...)
+	})
 }
 
 // identityOf returns the pipelines for an entry's APIVERSION/KIND, namespace and name.

@@ -26,8 +26,8 @@ type record struct {
 	Defaults string
 	// Standard lists the standard values that null can remove.
 	Standard string
-	// ImageChecks are the actions that refuse an earlier chart's image.
-	ImageChecks []string
+	// OwnImages are the actions that keep an earlier chart's images from running.
+	OwnImages []string
 }
 
 // addRecord comes after every other value.

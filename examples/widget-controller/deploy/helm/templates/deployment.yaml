@@ -8,9 +8,14 @@ kind: Deployment
 metadata:
   name: {{ include "widget-controller.name" (list $ "widget-controller") | quote }}
   namespace: {{ include "widget-controller.namespace" $ | quote }}
-  {{- with include "widget-controller.pairs" (list (list $.Values.commonAnnotations)) }}
+  {{- if or (include "widget-controller.values.carried" $) (include "widget-controller.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over")) }}
   annotations:
+    {{- with include "widget-controller.values.carried" $ }}
+    bundle-gen/carried-over: {{ . | quote }}
+    {{- end }}
+    {{- with include "widget-controller.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over") }}
     {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
   labels:
     app.kubernetes.io/name: widget-controller

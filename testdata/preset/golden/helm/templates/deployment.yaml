@@ -7,9 +7,14 @@ kind: Deployment
 metadata:
   name: {{ include "pantry-chart.name" (list $ "ack-pantry-controller") | quote }}
   namespace: {{ include "pantry-chart.namespace" $ | quote }}
-  {{- with include "pantry-chart.pairs" (list (list $.Values.commonAnnotations)) }}
+  {{- if or (include "pantry-chart.values.carried" $) (include "pantry-chart.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over")) }}
   annotations:
+    {{- with include "pantry-chart.values.carried" $ }}
+    bundle-gen/carried-over: {{ . | quote }}
+    {{- end }}
+    {{- with include "pantry-chart.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over") }}
     {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
   labels:
     app.kubernetes.io/name: {{ include "pantry-chart.appName" $ | quote }}

@@ -8,9 +8,14 @@ kind: Deployment
 metadata:
   name: {{ include "oven.name" (list $ "oven") | quote }}
   namespace: {{ include "oven.namespace" $ | quote }}
-  {{- with include "oven.pairs" (list (list $.Values.commonAnnotations)) }}
+  {{- if or (include "oven.values.carried" $) (include "oven.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over")) }}
   annotations:
+    {{- with include "oven.values.carried" $ }}
+    bundle-gen/carried-over: {{ . | quote }}
+    {{- end }}
+    {{- with include "oven.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over") }}
     {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
   {{- with include "oven.pairs" (list (list (include "oven.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:

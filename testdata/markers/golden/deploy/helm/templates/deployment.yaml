@@ -9,9 +9,14 @@ kind: Deployment
 metadata:
   name: {{ include "loom.name" (list $ "loom") | quote }}
   namespace: {{ include "loom.namespace" $ | quote }}
-  {{- with include "loom.pairs" (list (list $.Values.commonAnnotations)) }}
+  {{- if or (include "loom.values.carried" $) (include "loom.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over")) }}
   annotations:
+    {{- with include "loom.values.carried" $ }}
+    bundle-gen/carried-over: {{ . | quote }}
+    {{- end }}
+    {{- with include "loom.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over") }}
     {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
   labels:
     app.kubernetes.io/name: loom

@@ -7,9 +7,14 @@ kind: Deployment
 metadata:
   name: {{ include "kettle.name" (list $ "kettle") | quote }}
   namespace: {{ include "kettle.namespace" $ | quote }}
-  {{- with include "kettle.pairs" (list (list $.Values.commonAnnotations)) }}
+  {{- if or (include "kettle.values.carried" $) (include "kettle.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over")) }}
   annotations:
+    {{- with include "kettle.values.carried" $ }}
+    bundle-gen/carried-over: {{ . | quote }}
+    {{- end }}
+    {{- with include "kettle.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over") }}
     {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
   {{- with include "kettle.pairs" (list (list (include "kettle.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:

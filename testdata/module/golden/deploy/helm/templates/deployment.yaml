@@ -7,9 +7,14 @@ kind: Deployment
 metadata:
   name: {{ include "stove.name" (list $ "stove") | quote }}
   namespace: {{ include "stove.namespace" $ | quote }}
-  {{- with include "stove.pairs" (list (list $.Values.commonAnnotations)) }}
+  {{- if or (include "stove.values.carried" $) (include "stove.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over")) }}
   annotations:
+    {{- with include "stove.values.carried" $ }}
+    bundle-gen/carried-over: {{ . | quote }}
+    {{- end }}
+    {{- with include "stove.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over") }}
     {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
   {{- with include "stove.pairs" (list (list (include "stove.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:

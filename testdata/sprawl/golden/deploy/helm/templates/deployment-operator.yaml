@@ -9,23 +9,26 @@ kind: Deployment
 metadata:
   name: {{ include "mill.name" (list $ "mill-operator") | quote }}
   namespace: {{ include "mill.namespace" $ | quote }}
-  {{- if and $namespaced (not $watchesOwn) }}
+  {{- if or (include "mill.values.carried" $) (and $namespaced (not $watchesOwn)) $namespaced (not $namespaced) }}
   annotations:
+    {{- with include "mill.values.carried" $ }}
+    bundle-gen/carried-over: {{ . | quote }}
+    {{- end }}
+    {{- if and $namespaced (not $watchesOwn) }}
     bundle-gen/watches: other-namespaces
-    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches") }}
-    {{- . | nindent 4 }}
-    {{- end }}
-  {{- else if $namespaced }}
-  annotations:
+    {{- else if $namespaced }}
     bundle-gen/watches: own-namespace
-    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches") }}
+    {{- end }}
+    {{- if $namespaced }}
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over" "bundle-gen/watches") }}
     {{- . | nindent 4 }}
     {{- end }}
-  {{- else }}
-  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
-  annotations:
+    {{- end }}
+    {{- if not $namespaced }}
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over") }}
     {{- . | nindent 4 }}
-  {{- end }}
+    {{- end }}
+    {{- end }}
   {{- end }}
   {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:

@@ -7,9 +7,14 @@ kind: StatefulSet
 metadata:
   name: {{ include "mill.shortName" (list $ "mill-store") | quote }}
   namespace: {{ include "mill.namespace" $ | quote }}
-  {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
+  {{- if or (include "mill.values.carried" $) (include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over")) }}
   annotations:
+    {{- with include "mill.values.carried" $ }}
+    bundle-gen/carried-over: {{ . | quote }}
+    {{- end }}
+    {{- with include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over") }}
     {{- . | nindent 4 }}
+    {{- end }}
   {{- end }}
   {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels)) }}
   labels:
