@@ -103,13 +103,12 @@ func TestUpgradeStopsShippingFilledFields(t *testing.T) {
 		t.Run(tool.name, func(t *testing.T) {
 			c := startCluster(t)
 			c.run(words("kubectl create namespace forge-system")...)
-			install := func(s service) []string {
+			install := func(s service) {
 				if strings.HasPrefix(tool.command, "helm") {
 					c.run(words(tool.command, s.chart())...)
 				} else {
 					c.run(words(tool.command, "-k", []string{s.kustomize("default")})...)
 				}
-				return nil
 			}
 			shipped := build(t, g.today.kustomize("default"))
 			install(g.released)
@@ -136,7 +135,10 @@ func TestUpgradeStopsShippingFilledFields(t *testing.T) {
 				}
 				fixture.Equal(t, key, fixture.At(after.Get(t, key), strings.Fields(path)...), filled)
 			}
-			c.reportDrift(tool.name, c.drift(shipped, func() []string { return install(g.today) }))
+			c.reportDrift(tool.name, c.drift(shipped, func() []string {
+				install(g.today)
+				return nil
+			}))
 		})
 	}
 }
