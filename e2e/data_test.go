@@ -58,7 +58,7 @@ func TestNoChangeOfOwnerDeletesACRD(t *testing.T) {
 		c.refused("first upgrade that release", upgrade(helm, "b", takeOver(helm))...)
 	})
 
-	onEachHelm(t, shared, "the new owner does not keep it", func(t *testing.T, c cluster, helm string) {
+	onEachHelm(t, shared, "the new owner does not keep it", func(_ *testing.T, c cluster, helm string) {
 		const advice = "set crds.keep=true, or uninstall that release first"
 		c.run(upgrade(helm, "a")...)
 		check := use(c)

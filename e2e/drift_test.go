@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -65,12 +67,29 @@ func (c cluster) kubectlDrift(yaml, flags string) []string {
 	})
 }
 
-// isAlwaysConfigured reports whether client-side apply sends a patch however the
-// object is written. That the patch changes nothing is still checked.
+// keptAsWritten matches what a bundle leaves in its author's spelling, and the server stores in another.
+var keptAsWritten = regexp.MustCompile(`"value":""|"host(IPC|Network|PID)":false|"cpu":("\d+000m"|\d)`)
+
+// isAlwaysConfigured reports whether client-side apply sends a patch each time.
+// That the patch changes nothing is still checked.
 func isAlwaysConfigured(o fixture.Object) bool {
-	return o.GetKind() == "PodDisruptionBudget" || // its selector is marked as one to replace
-		len(fixture.At(o, "spec", "volumeClaimTemplates")) > 0 || // the server adds a status to each
-		o.GetKind() == "Secret" && o.Object["stringData"] != nil // it is stored under data
+	// The server adds defaults to the items of a list that these have, and kubectl compares that list whole.
+	kinds := []string{"ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "ValidatingAdmissionPolicy", "NetworkPolicy"}
+	return slices.Contains(kinds, o.GetKind()) ||
+		len(fixture.At(o, "spec", "volumeClaimTemplates")) > 0 ||
+		o.GetKind() == "PodDisruptionBudget" || // its selector is marked as one to replace
+		o.GetKind() == "Secret" && o.Object["stringData"] != nil || // it is stored under data
+		o.GetKind() != "CustomResourceDefinition" && keptAsWritten.MatchString(asJSON(o))
+}
+
+// isRespelled reports whether the server holds a shipped scalar in its own spelling.
+func isRespelled(path string, shipped, live any) bool {
+	key := path[strings.LastIndex(path, ".")+1:]
+	if live == nil {
+		return keptAsWritten.MatchString(asJSON(map[string]any{key: shipped})) && key != "cpu"
+	}
+	written, err := resource.ParseQuantity(fmt.Sprint(shipped))
+	return err == nil && strings.Contains(path, ".resources.") && written.String() == live
 }
 
 // drift lets others fill in their fields, applies again, and returns each
@@ -128,7 +147,7 @@ func notHeld(path string, shipped, live any) []string {
 			return problems
 		}
 	default:
-		if shipped != nil && shipped == live {
+		if shipped != nil && shipped == live || isRespelled(path, shipped, live) {
 			return nil
 		}
 	}

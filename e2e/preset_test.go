@@ -72,7 +72,7 @@ func stored(value any, without ...string) any {
 		kept := map[string]any{}
 		for key, child := range v {
 			_, isText := child.(string)
-			if child != nil && (!isText || !slices.Contains(without, key)) {
+			if child != nil && (key != "value" || child != "") && (!isText || !slices.Contains(without, key)) {
 				kept[key] = stored(child, without...)
 			}
 		}
@@ -107,8 +107,6 @@ func sameAsACK(t *testing.T, what string, ours, theirs fixture.Install, needsCac
 		}
 		role.Object["rules"] = live
 	}
-	ours.Respell(t)
-	theirs.Respell(t)
 	fixture.Equal(t, what, ours.Keys(), theirs.Keys())
 	for _, o := range theirs {
 		if our := ours.Find(fixture.Key(o)); our != nil {

@@ -113,7 +113,7 @@ func TestDriftIsSeen(t *testing.T) {
 	sources := fixture.Parse(t, []byte(fixture.Read(t, "testdata/filled/install.yaml")))
 	for _, test := range []struct{ key, flags, problem string }{
 		{"ClusterRole/forge-spare", "", "forge-spare configured"},
-		{"Deployment/forge-system/forge", "", `.resources.requests.cpu is shipped as "0.5"`},
+		{"Deployment/forge-system/forge", "", `.volumeMounts[0].readOnly is shipped as "false"`},
 		{"Service/forge-system/forge-webhook", "--server-side", `.spec.clusterIP is shipped as`},
 		{"ValidatingWebhookConfiguration/forge", "", "ValidatingWebhookConfiguration/forge was changed"},
 		{"APIService/v1.heat.forge.example.com", "--server-side", `conflict with "injector"`},

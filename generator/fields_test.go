@@ -156,7 +156,7 @@ olm: {omit: [APIService/*, StatefulSet/*, CronJob/*, HorizontalPodAutoscaler/*, 
 		for _, field := range []string{
 			"Cg==", "rules: []", "categories:", "tolerations: []", "readinessGates", "hostAliases", "externalIPs", "nodePort",
 			"clusterIP:", "creationTimestamp: null", "preserveUnknownFields: false", "required: []", "forge-token-x7k2p",
-			"hostNetwork: false", `tls.crt: ""`, `service-ca.crt: ""`, `token: ""`,
+			"readOnly: false", `tls.crt: ""`, `service-ca.crt: ""`, `token: ""`,
 		} {
 			if strings.Contains(text, field) {
 				t.Errorf("%s has %s", path, field)

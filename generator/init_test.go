@@ -135,8 +135,6 @@ func TestCorpusInClusterScopeIsItsSource(t *testing.T) {
 			ours = slices.DeleteFunc(ours, func(o fixture.Object) bool {
 				return strings.HasPrefix(o.GetKind(), "ClusterRole") && strings.HasSuffix(o.GetName(), "-cluster")
 			})
-			ours.Respell(t)
-			source.Respell(t)
 			fixture.Parity(t, "the objects", ours, source)
 		})
 	}

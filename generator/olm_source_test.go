@@ -52,7 +52,6 @@ func asOLMHasIt(t *testing.T, o fixture.Object) map[string]any {
 			}
 		}
 	}
-	fixture.Install{o}.Respell(t)
 	// The reference renders had no certificate provider, so they lack the volume that OLM adds with one.
 	for _, holder := range slices.Concat(fixture.At(o, "spec", "template", "spec"), fixture.At(o, "spec", "template", "spec", "containers")) {
 		for _, key := range list("volumes", "volumeMounts") {

@@ -7,7 +7,7 @@ controller: forge
 watch: {env: WATCH_NAMESPACE}
 patches:
 - target: Deployment/forge
-  patch: {spec: {template: {spec: {hostAliases: [], hostPID: false}}}}
+  patch: {spec: {template: {spec: {hostAliases: [], nodeName: ""}}}}
 - target: Deployment/forge
   scope: namespace
   patch:
@@ -17,8 +17,8 @@ patches:
   scope: cluster
   patch: {spec: {externalIPs: []}}
 values:
-- {path: motto, default: "", env: MOTTO}
+- {path: motto, default: hot, env: MOTTO}
 - {path: sourceRanges, default: [], field: {object: Service/forge-webhook, path: /spec/loadBalancerSourceRanges}}
 - {path: paused, default: false, field: {object: Deployment/forge, path: /spec/paused}}
-- {path: pods, default: 5, field: {object: ResourceQuota/forge, path: /spec/hard/count~1jobs.batch}}
+- {path: pods, default: "5", field: {object: ResourceQuota/forge, path: /spec/hard/count~1jobs.batch}}
 - {path: autoscaling, default: true, enables: [HorizontalPodAutoscaler/forge]}

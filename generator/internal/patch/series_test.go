@@ -10,7 +10,9 @@ import (
 
 func TestPlainChangesAgreeWithTheLibraries(t *testing.T) {
 	const pod = `{"spec": {"template": {"spec": %s}}}`
-	container := func(fields string) string { return fmt.Sprintf(pod, `{"containers": [{"name": "c%[1]d", `+fields+`}]}`) }
+	container := func(fields string) string {
+		return fmt.Sprintf(pod, `{"containers": [{"name": "c%[1]d", `+fields+`}]}`)
+	}
 	operation := func(op, path string) string {
 		return `[{"op": "` + op + `", "path": "` + path + `", "value": {"name": "v%[3]d"}}]`
 	}

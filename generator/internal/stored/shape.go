@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -20,8 +21,6 @@ type shape struct {
 	of reflect.Type
 	// omitsEmpty is set if the API server cannot tell an empty value from none.
 	omitsEmpty bool
-	// merged is set for a list whose items a patch merges by a key.
-	merged bool
 }
 
 // orSchema are the types that have a JSON form of their own, and are a schema where that is a map.
@@ -29,6 +28,13 @@ var orSchema = []reflect.Type{
 	reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrArray](),
 	reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrBool](),
 	reflect.TypeFor[apiextensionsv1.JSONSchemaPropsOrStringArray](),
+}
+
+// statements are the fields that say something even when they are empty: users'
+// patches replace a variable's value, and policy scanners look for the others.
+var statements = map[reflect.Type][]string{
+	reflect.TypeFor[corev1.EnvVar]():  {"value"},
+	reflect.TypeFor[corev1.PodSpec](): {"hostIPC", "hostNetwork", "hostPID"},
 }
 
 func shapeOf(t reflect.Type) shape {
@@ -43,7 +49,6 @@ func shapeOf(t reflect.Type) shape {
 
 func shapeOfField(field reflect.StructField, options []string) shape {
 	s := shapeOf(field.Type)
-	s.merged = field.Tag.Get("patchMergeKey") != ""
 	switch field.Type.Kind() {
 	case reflect.Pointer:
 		// It is a pointer so that an empty value can mean something.
@@ -83,7 +88,9 @@ func addFields(fields map[string]shape, t reflect.Type) {
 		if field.Anonymous && tag[0] == "" {
 			addFields(fields, field.Type)
 		} else {
-			fields[tag[0]] = shapeOfField(field, tag[1:])
+			s := shapeOfField(field, tag[1:])
+			s.omitsEmpty = s.omitsEmpty && !slices.Contains(statements[t], tag[0])
+			fields[tag[0]] = s
 		}
 	}
 }

@@ -1,60 +1,53 @@
 // Package stored knows how the API server stores what it is sent. It takes an
-// object's tree and gives one that means the same and comes back as it was sent,
-// so that a second apply finds no difference. Kubernetes' Go types decide.
+// object's tree and gives one without the fields that the server drops or sets,
+// which would show as drift. Kubernetes' Go types decide.
 package stored
 
 import (
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
 )
 
 // Form returns the object without the empty values that the API server drops and
-// the fields that it sets, and with values spelt as it spells them. It leaves
-// root alone, and shares with it whatever needs no change.
+// the fields that it sets. It leaves root alone, and shares with it whatever
+// needs no change.
 func Form(root *object.Node) *object.Node {
-	return form(root, shapeOf(typeOf(root)), false)
+	return form(root, shapeOf(typeOf(root)))
 }
 
 // form is Form for any node. One of another type than its shape's stays as it is.
-// inWholeList is set below a list that a patch can only replace as a whole.
-func form(n *object.Node, s shape, inWholeList bool) *object.Node {
+func form(n *object.Node, s shape) *object.Node {
 	switch kind := s.of.Kind(); {
-	case s.of == reflect.TypeFor[resource.Quantity]():
-		return canonicalQuantity(n)
 	case s.of == reflect.TypeFor[[]byte]() && strings.Contains(object.Text(n), "\n"):
 		// Base64 may come in lines, and is stored in one.
 		return object.String(strings.ReplaceAll(n.Value, "\n", ""))
 	case object.IsList(n) && kind == reflect.Slice:
-		return formOfList(n, s, inWholeList || !s.merged)
-	case object.IsMap(n) && kind == reflect.Map:
-		return formOfMap(n, s, inWholeList)
-	case object.IsMap(n) && kind == reflect.Struct:
-		return withDefaults(formOfMap(n, s, inWholeList), s.of, inWholeList)
+		return formOfList(n, s)
+	case object.IsMap(n) && (kind == reflect.Map || kind == reflect.Struct):
+		return formOfMap(n, s)
 	}
 	return n
 }
 
-func formOfList(list *object.Node, s shape, inWholeList bool) *object.Node {
+func formOfList(list *object.Node, s shape) *object.Node {
 	item := shapeOf(s.of.Elem())
 	items := make([]*object.Node, len(list.Content))
 	for i, n := range list.Content {
-		items[i] = form(n, item, inWholeList)
+		items[i] = form(n, item)
 	}
 	return withContent(list, items)
 }
 
-func formOfMap(m *object.Node, s shape, inWholeList bool) *object.Node {
+func formOfMap(m *object.Node, s shape) *object.Node {
 	content := make([]*object.Node, 0, len(m.Content))
 	for pair := range slices.Chunk(m.Content, 2) {
 		key := pair[0]
-		if value := formOfMember(s, key.Value, pair[1], inWholeList); value != nil {
+		if value := formOfMember(s, key.Value, pair[1]); value != nil {
 			content = append(content, key, value)
 		}
 	}
@@ -62,7 +55,7 @@ func formOfMap(m *object.Node, s shape, inWholeList bool) *object.Node {
 }
 
 // formOfMember returns nil for a member that is left out.
-func formOfMember(parent shape, key string, value *object.Node, inWholeList bool) *object.Node {
+func formOfMember(parent shape, key string, value *object.Node) *object.Node {
 	s, known := parent.child(key)
 	switch {
 	case !known:
@@ -75,7 +68,7 @@ func formOfMember(parent shape, key string, value *object.Node, inWholeList bool
 	case object.IsNull(value):
 		return nil
 	}
-	value = form(value, s, inWholeList)
+	value = form(value, s)
 	if s.omitsEmpty && IsEmpty(value) {
 		return nil
 	}
@@ -118,21 +111,3 @@ func setByServer(parent reflect.Type, key string) bool {
 	_, isObject := fieldsOf(parent)["metadata"]
 	return isObject
 }
-
-// canonicalQuantity turns 0.5 into "500m", and 1024Mi into "1Gi".
-func canonicalQuantity(n *object.Node) *object.Node {
-	// Parsing 1e999999999 would take minutes, and no real quantity has such an exponent.
-	if hugeExponent.MatchString(n.Value) {
-		return n
-	}
-	quantity, err := resource.ParseQuantity(n.Value)
-	if err != nil {
-		return n
-	}
-	if text := quantity.String(); text != object.Text(n) {
-		return object.String(text)
-	}
-	return n
-}
-
-var hugeExponent = regexp.MustCompile(`[eE][-+]?\d{3}`)

@@ -34,7 +34,8 @@ func TestForm(t *testing.T) {
 	// An empty want means that nothing changes.
 	for name, test := range map[string]struct{ kind, fields, want string }{
 		"empty lists and maps": {pod, "spec: {tolerations: [], nodeSelector: {}, affinity: null}", "spec: {}"},
-		"zero values":          {pod, "spec: {hostPID: false, nodeName: ''}", "spec: {}"},
+		"zero values":          {pod, "spec: {containers: [{stdin: false}], nodeName: ''}", "spec: {containers: [{}]}"},
+		"statements":           {pod, "spec: {hostPID: false, containers: [{env: [{value: ''}]}]}", ""},
 		"pointers":             {pod, "spec: {priority: 0, hostUsers: false, affinity: {}, volumes: [{emptyDir: {}}]}", ""},
 		"zero as text":         {pod, "spec: {nodeName: '0', hostname: 'false'}", ""},
 		"an inlined struct": {
@@ -45,10 +46,7 @@ func TestForm(t *testing.T) {
 		"an unknown field": {pod, "spec: {newer: [], later: {a: false}}", ""},
 		"another type":     {pod, "spec: {tolerations: text, nodeSelector: [a], affinity: 1}", ""},
 		"a map left empty": {pod, "spec: {overhead: {cpu: null}}", "spec: {}"},
-		"quantities": {
-			pod, "spec: {overhead: {a: 0.5, b: 1, c: 1024Mi}}", "spec: {overhead: {a: 500m, b: '1', c: 1Gi}}",
-		},
-		"no sound quantities": {pod, "spec: {overhead: {a: lots, b: '1e-999999999'}}", ""},
+		"quantities":       {pod, "spec: {overhead: {a: 0.5, b: 0, c: 1024Mi}}", ""},
 		"assigned addresses": {
 			service, "spec: {clusterIP: '', ports: [{port: 1, nodePort: 0, targetPort: 0}]}", "spec: {ports: [{port: 1}]}",
 		},
@@ -66,13 +64,9 @@ func TestForm(t *testing.T) {
 		},
 		"subjects": {
 			binding, "subjects: [{kind: User}, {kind: ServiceAccount, apiGroup: ''}]",
-			"subjects: [{kind: User, apiGroup: rbac.authorization.k8s.io}, {kind: ServiceAccount}]",
+			"subjects: [{kind: User}, {kind: ServiceAccount}]",
 		},
-		"a default in a whole list": {
-			policy, "spec: {podSelector: {}, ingress: [{}, {ports: [{port: 1}, {protocol: UDP}]}]}",
-			"spec: {podSelector: {}, ingress: [{}, {ports: [{port: 1, protocol: TCP}, {protocol: UDP}]}]}",
-		},
-		"a default in a merged list": {pod, "spec: {containers: [{env: [{valueFrom: {fieldRef: {fieldPath: a}}}]}]}", ""},
+		"empty selectors and rules": {policy, "spec: {podSelector: {}, ingress: [{}, {ports: [{port: 1}]}]}", ""},
 		"a CRD": {
 			crd, "spec: {preserveUnknownFields: false, names: {categories: []}}", "spec: {names: {}}",
 		},
@@ -115,7 +109,7 @@ func TestForm(t *testing.T) {
 func TestOmitsEmpty(t *testing.T) {
 	for path, want := range map[string]bool{
 		"spec tolerations":              true,
-		"spec containers 0 env 0 value": true,
+		"spec containers 0 env 0 value": false,
 		"spec priority":                 false,
 		"spec nodeSelector key":         false,
 		"spec containers 0 args 0":      false,

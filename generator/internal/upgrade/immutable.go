@@ -9,6 +9,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/stored"
 )
 
 // immutable lists the fields that the API server lets no update change, each with
@@ -43,6 +44,7 @@ func immutableChanges(old, next *object.Node) []string {
 	if !kinds.IsBuiltin(kind) || object.Text(next, "metadata", "annotations", "helm.sh/hook") != "" {
 		return nil
 	}
+	old, next = stored.Form(old), stored.Form(next) // an empty field is the same as none
 	var changed []string
 	check := func(field, absent string) {
 		if path := strings.Split(field, "."); meaning(object.Get(old, path...), absent) != meaning(object.Get(next, path...), absent) {

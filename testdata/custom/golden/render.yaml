@@ -67,6 +67,7 @@ spec:
         - name: SECOND
           value: $(FIRST)
         - name: MOTTO
+          value: ""
         - name: LIMIT
           value: "20240101"
         - name: WATCH_NAMESPACE

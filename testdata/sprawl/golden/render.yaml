@@ -707,6 +707,7 @@ spec:
       - name: store
         image: example.com/store:3
         securityContext: {}
+      hostNetwork: false
       serviceAccountName: mill-store
 ---
 apiVersion: mill.example.com/v1
@@ -773,7 +774,6 @@ spec:
       resources:
       - stones
       - rivers
-      scope: '*'
   validations:
   - expression: object.metadata.name != 'refused'
 ---

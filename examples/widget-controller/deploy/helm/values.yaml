@@ -214,11 +214,8 @@ networkPolicy:
   ingress:
   - ports:
     - port: 8080
-      protocol: TCP
     - port: 8081
-      protocol: TCP
     - port: 9443
-      protocol: TCP
   # The traffic that may go out. If it is set, it must allow the API server.
   egress: []
 

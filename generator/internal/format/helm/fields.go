@@ -21,9 +21,6 @@ func (c *chart) keepOwnFields() {
 		}
 	}
 	for _, e := range c.entries {
-		if kinds.PodSpec(e.Object.ID().GroupKind) != nil {
-			c.omitEmptyVariables(e)
-		}
 		if len(c.plan.Config.Chart.Patches) > 0 {
 			c.edit(e, c.storePatches)
 		}
@@ -85,42 +82,6 @@ func (c *chart) storePatches(tree *object.Node) {
 			object.Set(tree, change.Value, path...)
 		}
 	}
-}
-
-// omitEmptyVariables writes the value of a variable only if it has one.
-func (c *chart) omitEmptyVariables(e *plan.Entry) {
-	// A link is never empty, and is in the tree before any edit.
-	links := map[*object.Node]bool{}
-	c.edits[e] = slices.Insert(c.edits[e], 0, func(tree *object.Node) {
-		for _, variable := range variablesOf(tree) {
-			links[object.Get(variable, "value")] = true
-		}
-	})
-	c.edit(e, func(tree *object.Node) {
-		for _, variable := range variablesOf(tree) {
-			value := object.Get(variable, "value")
-			if text := pipelineOf(value); text != "" && isPlaceholder(value) && !links[value] && text != "." {
-				object.Set(variable, with(text, quoted(".")), "value")
-			}
-		}
-	})
-}
-
-// variablesOf returns the env entries of a workload, also those under a condition.
-func variablesOf(tree *object.Node) []*object.Node {
-	var variables []*object.Node
-	var collect func(n *object.Node, inEnv bool)
-	collect = func(n *object.Node, inEnv bool) {
-		if inEnv && object.IsMap(n) {
-			variables = append(variables, n)
-			return
-		}
-		for _, m := range membersOf(n) {
-			collect(m.value, inEnv || m.key != nil && m.key.Value == "env")
-		}
-	}
-	collect(object.Get(tree, kinds.PodSpec(object.IDOf(tree).GroupKind)...), false)
-	return variables
 }
 
 // yieldToAutoscalers keeps the source's number as the default of replicaCount.

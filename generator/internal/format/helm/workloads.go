@@ -132,7 +132,11 @@ func (c *chart) addRollout(prefix object.Path, e *plan.Entry) {
 			replicas.zero = 1
 			replicas.isSet = func(value string) string { return allOf(notNull(value), call("ne", call("int", value), "1")) }
 		}
-		c.tie(prefix.At("replicaCount"), spec, object.Path{"replicas"}, replicas, "The number of pods. 0 stops them.")
+		description := "The number of pods. 0 stops them."
+		if len(e.Autoscalers) > 0 {
+			description += " Beside an autoscaler, it is written only when changed."
+		}
+		c.tie(prefix.At("replicaCount"), spec, object.Path{"replicas"}, replicas, description)
 	}
 	field, ok := map[object.GroupKind]string{kinds.Deployment: "strategy", kinds.StatefulSet: "updateStrategy", kinds.DaemonSet: "updateStrategy"}[kind]
 	if !ok {

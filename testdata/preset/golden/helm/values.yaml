@@ -276,7 +276,6 @@ networkPolicy:
   ingress:
   - ports:
     - port: 8080
-      protocol: TCP
   # The traffic that may go out. If it is set, it must allow the API server.
   egress: []
 

@@ -66,8 +66,6 @@ webhooks:
     - widgets
     {{- if $namespaced }}
     scope: Namespaced
-    {{- else }}
-    scope: '*'
     {{- end }}
   sideEffects: None
   {{- if $.Values.webhooks.timeoutSeconds }}

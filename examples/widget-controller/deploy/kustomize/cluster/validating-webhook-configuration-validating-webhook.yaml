@@ -28,5 +28,4 @@ webhooks:
     - UPDATE
     resources:
     - widgets
-    scope: '*'
   sideEffects: None

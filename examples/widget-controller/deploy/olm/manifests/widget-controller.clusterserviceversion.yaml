@@ -172,7 +172,6 @@ spec:
       - UPDATE
       resources:
       - widgets
-      scope: '*'
     sideEffects: None
     targetPort: 9443
     type: ValidatingAdmissionWebhook

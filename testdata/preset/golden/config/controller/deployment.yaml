@@ -48,8 +48,11 @@ spec:
             fieldRef:
               fieldPath: metadata.namespace
         - name: AWS_REGION
+          value: ""
         - name: AWS_ENDPOINT_URL
+          value: ""
         - name: ACK_WATCH_NAMESPACE
+          value: ""
         - name: ACK_ENABLE_DEVELOPMENT_LOGGING
           value: "false"
         - name: ACK_LOG_LEVEL
@@ -63,6 +66,7 @@ spec:
         - name: RECONCILE_DEFAULT_MAX_CONCURRENT_SYNCS
           value: "1"
         - name: FEATURE_GATES
+          value: ""
         - name: ENABLE_CARM
           value: "true"
         image: public.ecr.aws/aws-controllers-k8s/pantry-controller:1.2.3
@@ -96,6 +100,9 @@ spec:
           privileged: false
           runAsNonRoot: true
       dnsPolicy: ClusterFirst
+      hostIPC: false
+      hostNetwork: false
+      hostPID: false
       securityContext:
         seccompProfile:
           type: RuntimeDefault

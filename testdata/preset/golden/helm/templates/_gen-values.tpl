@@ -267,7 +267,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "podDisruptionBudget.minAvailable": null,
 "podDisruptionBudget.maxUnavailable": 1,
 "networkPolicy.enabled": false,
-"networkPolicy.ingress": [{"ports":[{"port":8080,"protocol":"TCP"}]}],
+"networkPolicy.ingress": [{"ports":[{"port":8080}]}],
 "networkPolicy.egress": [],
 "metrics.service.create": false,
 "metrics.service.type": "ClusterIP",

@@ -177,9 +177,9 @@ spec:
       {{- if $.Values.deployment.dnsPolicy }}
       dnsPolicy: {{ include "pantry-chart.text" $.Values.deployment.dnsPolicy | quote }}
       {{- end }}
-      {{- if $.Values.deployment.hostNetwork }}
+      hostIPC: false
       hostNetwork: {{ toJson $.Values.deployment.hostNetwork }}
-      {{- end }}
+      hostPID: false
       {{- with include "pantry-chart.images.pullSecrets" (list $.Values.image.pullSecrets $.Values.global.imagePullSecrets) }}
       imagePullSecrets:
         {{- . | nindent 8 }}
@@ -228,50 +228,28 @@ spec:
     fieldRef:
       fieldPath: metadata.namespace
 - name: AWS_REGION
-  {{- with include "pantry-chart.text" $.Values.aws.region }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.text" $.Values.aws.region | quote }}
 - name: AWS_ENDPOINT_URL
-  {{- with include "pantry-chart.text" $.Values.aws.endpoint_url }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.text" $.Values.aws.endpoint_url | quote }}
 - name: AWS_IDENTITY_ENDPOINT_URL
-  {{- with include "pantry-chart.text" $.Values.aws.identity_endpoint_url }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.text" $.Values.aws.identity_endpoint_url | quote }}
 - name: ACK_WATCH_NAMESPACE
-  {{- with include "pantry-chart.watchList" $ }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.watchList" $ | quote }}
 - name: ACK_WATCH_SELECTORS
-  {{- with include "pantry-chart.text" $.Values.watchSelectors }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.text" $.Values.watchSelectors | quote }}
 - name: RECONCILE_RESOURCES
-  {{- with include "pantry-chart.items" $.Values.reconcile.resources | fromJsonArray | join "," }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.items" $.Values.reconcile.resources | fromJsonArray | join "," | quote }}
 - name: DELETION_POLICY
-  {{- with include "pantry-chart.text" $.Values.deletionPolicy }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.text" $.Values.deletionPolicy | quote }}
 - name: LEADER_ELECTION_NAMESPACE
-  {{- with include "pantry-chart.text" $.Values.leaderElection.namespace }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.text" $.Values.leaderElection.namespace | quote }}
 - name: ACK_LOG_LEVEL
-  {{- with include "pantry-chart.text" $.Values.log.level }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.text" $.Values.log.level | quote }}
 - name: ACK_RESOURCE_TAGS
-  {{- with include "pantry-chart.items" $.Values.resourceTags | fromJsonArray | join "," }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.items" $.Values.resourceTags | fromJsonArray | join "," | quote }}
 {{- if ge (float64 $.Values.reconcile.defaultResyncPeriod) 1.0 }}
 - name: RECONCILE_DEFAULT_RESYNC_SECONDS
-  {{- with include "pantry-chart.text" $.Values.reconcile.defaultResyncPeriod }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.text" $.Values.reconcile.defaultResyncPeriod | quote }}
 {{- end }}
 {{- range include "pantry-chart.items" $.Values.reconcile.resourceResyncPeriods | fromJsonArray }}
 - name: {{ print "RECONCILE_RESOURCE_RESYNC_SECONDS_" (splitList "=" . | first | upper) | quote }}
@@ -279,9 +257,7 @@ spec:
 {{- end }}
 {{- if ge (float64 $.Values.reconcile.defaultMaxConcurrentSyncs) 1.0 }}
 - name: RECONCILE_DEFAULT_MAX_CONCURRENT_SYNCS
-  {{- with include "pantry-chart.text" $.Values.reconcile.defaultMaxConcurrentSyncs }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.text" $.Values.reconcile.defaultMaxConcurrentSyncs | quote }}
 {{- end }}
 {{- range include "pantry-chart.items" $.Values.reconcile.resourceMaxConcurrentSyncs | fromJsonArray }}
 - name: {{ print "RECONCILE_RESOURCE_MAX_CONCURRENT_SYNCS_" (splitList "=" . | first | upper) | quote }}
@@ -289,18 +265,12 @@ spec:
 {{- end }}
 {{- if include "pantry-chart.isSet" $.Values.featureGates }}
 - name: FEATURE_GATES
-  {{- with include "pantry-chart.items" $.Values.featureGates | fromJsonArray | join "," }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.items" $.Values.featureGates | fromJsonArray | join "," | quote }}
 {{- end }}
 {{- if include "pantry-chart.isSet" $.Values.aws.credentials.secretName }}
 - name: AWS_SHARED_CREDENTIALS_FILE
-  {{- with print "/var/run/secrets/aws/" (include "pantry-chart.text" $.Values.aws.credentials.secretKey) }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ print "/var/run/secrets/aws/" (include "pantry-chart.text" $.Values.aws.credentials.secretKey) | quote }}
 - name: AWS_PROFILE
-  {{- with include "pantry-chart.text" $.Values.aws.credentials.profile }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "pantry-chart.text" $.Values.aws.credentials.profile | quote }}
 {{- end }}
 {{- end }}

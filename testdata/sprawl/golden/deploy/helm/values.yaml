@@ -375,7 +375,6 @@ networkPolicy:
   ingress:
   - ports:
     - port: 9443
-      protocol: TCP
   # The traffic that may go out. If it is set, it must allow the API server.
   egress: []
 

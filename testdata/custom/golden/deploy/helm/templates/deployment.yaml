@@ -182,13 +182,9 @@ spec:
 - name: SECOND
   value: $(FIRST)
 - name: MOTTO
-  {{- with include "oven.text" $.Values.motto }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "oven.text" $.Values.motto | quote }}
 - name: LIMIT
-  {{- with include "oven.text" $.Values.limit }}
-  value: {{ . | quote }}
-  {{- end }}
+  value: {{ include "oven.text" $.Values.limit | quote }}
 {{- if $namespaced }}
 - name: WATCH_NAMESPACE
   {{- if not $watchesOwn }}

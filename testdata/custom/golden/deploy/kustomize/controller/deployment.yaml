@@ -36,6 +36,7 @@ spec:
         - name: SECOND
           value: $(FIRST)
         - name: MOTTO
+          value: ""
         - name: LIMIT
           value: "20240101"
         envFrom:

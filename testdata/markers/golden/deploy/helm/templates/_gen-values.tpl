@@ -244,7 +244,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "podDisruptionBudget.minAvailable": null,
 "podDisruptionBudget.maxUnavailable": 1,
 "networkPolicy.enabled": false,
-"networkPolicy.ingress": [{"ports":[{"port":8080,"protocol":"TCP"},{"port":8081,"protocol":"TCP"},{"port":9443,"protocol":"TCP"}]}],
+"networkPolicy.ingress": [{"ports":[{"port":8080},{"port":8081},{"port":9443}]}],
 "networkPolicy.egress": [],
 "metrics.service.enabled": true,
 "metrics.service.type": "",

@@ -66,8 +66,6 @@ webhooks:
     - patterns
     {{- if $namespaced }}
     scope: Namespaced
-    {{- else }}
-    scope: '*'
     {{- end }}
   sideEffects: None
   {{- if $.Values.webhooks.timeoutSeconds }}

@@ -28,5 +28,4 @@ webhooks:
     resources:
     - cloths
     - patterns
-    scope: '*'
   sideEffects: None

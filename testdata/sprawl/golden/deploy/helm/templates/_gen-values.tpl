@@ -337,7 +337,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "podDisruptionBudget.minAvailable": null,
 "podDisruptionBudget.maxUnavailable": 1,
 "networkPolicy.enabled": false,
-"networkPolicy.ingress": [{"ports":[{"port":9443,"protocol":"TCP"}]}],
+"networkPolicy.ingress": [{"ports":[{"port":9443}]}],
 "networkPolicy.egress": [],
 "metrics.service.enabled": false,
 "metrics.service.type": "",

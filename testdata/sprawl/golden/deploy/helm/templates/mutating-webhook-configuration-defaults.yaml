@@ -57,8 +57,6 @@ webhooks:
     - stones
     {{- if $namespaced }}
     scope: Namespaced
-    {{- else }}
-    scope: '*'
     {{- end }}
   sideEffects: None
   timeoutSeconds: {{ $.Values.webhooks.timeoutSeconds | default 1 | toJson }}

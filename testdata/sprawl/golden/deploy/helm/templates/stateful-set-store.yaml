@@ -97,9 +97,7 @@ spec:
       {{- if (index $.Values "workloads" "mill-store" "dnsPolicy") }}
       dnsPolicy: {{ include "mill.text" (index $.Values "workloads" "mill-store" "dnsPolicy") | quote }}
       {{- end }}
-      {{- if (index $.Values "workloads" "mill-store" "hostNetwork") }}
       hostNetwork: {{ toJson (index $.Values "workloads" "mill-store" "hostNetwork") }}
-      {{- end }}
       {{- with include "mill.images.pullSecrets" (list (index $.Values "workloads" "mill-store" "imagePullSecrets") $.Values.global.imagePullSecrets) }}
       imagePullSecrets:
         {{- . | nindent 8 }}

@@ -26,7 +26,6 @@ spec:
       resources:
       - stones
       - rivers
-      scope: '*'
   validations:
   - expression: object.metadata.name != 'refused'
 {{- end }}

@@ -49,7 +49,6 @@ webhooks:
     - CREATE
     resources:
     - rivers
-    scope: '*'
   sideEffects: None
   timeoutSeconds: {{ $.Values.webhooks.timeoutSeconds | default 1 | toJson }}
 {{- end }}
@@ -83,8 +82,6 @@ webhooks:
     - rivers
     {{- if $namespaced }}
     scope: Namespaced
-    {{- else }}
-    scope: '*'
     {{- end }}
   sideEffects: None
   timeoutSeconds: {{ $.Values.webhooks.timeoutSeconds | default 1 | toJson }}

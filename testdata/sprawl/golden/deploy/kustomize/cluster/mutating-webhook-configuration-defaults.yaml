@@ -25,6 +25,5 @@ webhooks:
     - CONNECT
     resources:
     - stones
-    scope: '*'
   sideEffects: None
   timeoutSeconds: 1

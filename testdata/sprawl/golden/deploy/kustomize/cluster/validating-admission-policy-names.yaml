@@ -16,6 +16,5 @@ spec:
       resources:
       - stones
       - rivers
-      scope: '*'
   validations:
   - expression: object.metadata.name != 'refused'

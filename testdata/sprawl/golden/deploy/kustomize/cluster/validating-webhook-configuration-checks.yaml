@@ -25,7 +25,6 @@ webhooks:
     - CREATE
     resources:
     - rivers
-    scope: '*'
   sideEffects: None
   timeoutSeconds: 1
 - name: stones.mill.example.com
@@ -51,6 +50,5 @@ webhooks:
     resources:
     - stones
     - rivers
-    scope: '*'
   sideEffects: None
   timeoutSeconds: 1

@@ -19,4 +19,5 @@ spec:
       - name: store
         image: example.com/store:3
         securityContext: {}
+      hostNetwork: false
       serviceAccountName: mill-store
