@@ -85,8 +85,8 @@ type chart struct {
 	bases        map[*plan.Entry]*object.Node
 	// accountValues are those of the workloads' ServiceAccounts.
 	accountValues []accountValues
-	// epilogues are actions that follow an entry, whether or not its guards hold.
-	epilogues map[*plan.Entry]string
+	// substitutes take an entry's place under a condition.
+	substitutes map[*plan.Entry]substitute
 	// preparations are the actions that change the values before they are read.
 	preparations []string
 	// globalPullSecrets reads that value, if the chart has it.
@@ -101,25 +101,28 @@ type chart struct {
 	own []string
 }
 
+// substitute is an action, and the condition under which it runs.
+type substitute struct{ condition, action string }
+
 type namedHelper struct{ Name, Pipeline string }
 
 func newChart(p *plan.Plan, report *diag.Report, name string, wanted func(*plan.Entry) bool) *chart {
 	c := &chart{
-		plan:       p,
-		report:     report,
-		name:       name,
-		templates:  []string{"templates/_helpers.tpl", "templates/_gen-values.tpl", "templates/_gen-data.tpl"},
-		edits:      map[*plan.Entry][]func(*object.Node){},
-		guards:     map[*plan.Entry][]string{},
-		epilogues:  map[*plan.Entry]string{},
-		more:       map[*plan.Entry]moreMetadata{},
-		accounts:   map[*plan.Entry]string{},
-		bases:      map[*plan.Entry]*object.Node{},
-		claims:     map[*plan.Entry]*pathIndex[claim]{},
-		extensions: map[*object.Node][]string{},
-		patched:    map[*object.Node]diag.Pos{},
-		removed:    map[*object.Node][]string{},
-		created:    map[*object.Node]bool{},
+		plan:        p,
+		report:      report,
+		name:        name,
+		templates:   []string{"templates/_helpers.tpl", "templates/_gen-values.tpl", "templates/_gen-data.tpl"},
+		edits:       map[*plan.Entry][]func(*object.Node){},
+		guards:      map[*plan.Entry][]string{},
+		substitutes: map[*plan.Entry]substitute{},
+		more:        map[*plan.Entry]moreMetadata{},
+		accounts:    map[*plan.Entry]string{},
+		bases:       map[*plan.Entry]*object.Node{},
+		claims:      map[*plan.Entry]*pathIndex[claim]{},
+		extensions:  map[*object.Node][]string{},
+		patched:     map[*object.Node]diag.Pos{},
+		removed:     map[*object.Node][]string{},
+		created:     map[*object.Node]bool{},
 	}
 	for _, t := range p.Ties {
 		if t.Renames != "" {

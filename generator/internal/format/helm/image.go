@@ -128,7 +128,7 @@ func (c *chart) keepOwnImage(v value, part imagePart, workload *plan.Entry) {
 		return
 	}
 	c.record.OwnImages = append(c.record.OwnImages,
-		"if "+allOf("not $earlier", c.read("controller.enabled")),
+		"if "+allOf("not $earlier", c.read(partSwitches[workload.Base.Part])),
 		c.include("values.ownRunningImage", append(setting, c.identityOf(workload)...)...),
 		"end")
 	c.edit(workload, func(tree *object.Node) {

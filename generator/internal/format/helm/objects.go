@@ -98,14 +98,18 @@ func (c *chart) prepareEntry(e *plan.Entry) func(*emitter) {
 		for _, opening := range openings {
 			out.action(0, opening)
 		}
+		other, hasOther := c.substitutes[e]
+		if hasOther {
+			out.action(0, "if "+other.condition)
+			out.action(0, other.action)
+			out.action(0, "else")
+		}
 		out.line(0, "---")
 		out.members(membersOf(merge(versions)), 0)
-		for range openings {
+		if hasOther {
 			out.action(0, "end")
 		}
-		if epilogue := c.epilogues[e]; epilogue != "" {
-			out.action(0, "if "+guards[0])
-			out.action(0, epilogue)
+		for range openings {
 			out.action(0, "end")
 		}
 	}

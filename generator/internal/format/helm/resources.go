@@ -30,8 +30,7 @@ func (c *chart) addCustomResources() {
 		apiVersion := strconv.Quote(object.Text(e.Object.Root, "apiVersion"))
 		identity := []string{apiVersion, strconv.Quote(e.Object.ID().Kind), c.namespaceOf(e), c.nameOf(e)}
 
-		c.guard(e, call("not", c.include("data.live", identity...)))
-		c.epilogues[e] = c.include("data.letGo", identity...)
+		c.substitutes[e] = substitute{c.include("data.live", identity...), c.include("data.letGo", identity...)}
 		c.more[e] = moreMetadata{annotations: c.include("data.createdOnce") + " | fromYaml"}
 		c.protect(e, always)
 		c.edit(e, quoteFinalNewlines)

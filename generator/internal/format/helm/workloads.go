@@ -152,7 +152,7 @@ func (c *chart) addRollout(prefix object.Path, e *plan.Entry) {
 	if kind != kinds.DaemonSet && !c.differsByScope(spec, object.Path{field}) {
 		group, key := groupOf(c.pathOf(prefix.At("strategy")))
 		args := []string{"$", group, strconv.Quote(key), strconv.Quote(field)}
-		c.preparations = append(c.preparations, "if "+c.read("controller.enabled"))
+		c.preparations = append(c.preparations, "if "+c.read(partSwitches[e.Base.Part]))
 		c.prepare("values.ownStrategy", append(args, c.identityOf(e)...)...)
 		c.preparations = append(c.preparations, "end")
 	}
