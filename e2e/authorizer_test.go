@@ -28,6 +28,7 @@ func lintRule(sh shell, id, manifest string) []string {
 
 // `kubectl auth can-i` says yes to a dead rule, so each right is tried by a real request.
 func TestDeadRulesAgreeWithTheAuthorizer(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	c.run(words("kubectl create rolebinding probe -n a --role probe --user tenant-a")...)
 	const namespace = `{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}}`
@@ -63,6 +64,7 @@ func TestDeadRulesAgreeWithTheAuthorizer(t *testing.T) {
 }
 
 func TestLintPassesEveryRequestThatIsServed(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	client, err := discovery.NewDiscoveryClientForConfig(&rest.Config{
 		Host: c.server, BearerToken: "admin", TLSClientConfig: rest.TLSClientConfig{CAData: c.certificate},

@@ -12,6 +12,7 @@ import (
 )
 
 func TestTwoServicesShareCRDs(t *testing.T) {
+	t.Parallel()
 	const shared = "fieldexports.services.k8s.aws"
 	services, base := []service{adopted(t, fixture.Operators[0]), adopted(t, fixture.Operators[1])}, startCluster(t)
 	for _, helm := range helms {
@@ -48,6 +49,7 @@ func TestTwoServicesShareCRDs(t *testing.T) {
 }
 
 func TestTwoChartsUnderOneParent(t *testing.T) {
+	t.Parallel()
 	parent := fixture.Folder(t, map[string]string{
 		"Chart.yaml": "apiVersion: v2\nname: parent\nversion: 1.0.0\ndependencies:\n" +
 			"- {name: kettle, version: 1.4.0, condition: kettle.enabled}\n- {name: oven, version: 1.0.0, condition: oven.enabled}\n",
@@ -71,6 +73,7 @@ func TestTwoChartsUnderOneParent(t *testing.T) {
 }
 
 func TestUpgradesHitNoImmutableField(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	for _, helm := range helms {
 		s := ours(t, "sprawl")
@@ -85,6 +88,7 @@ func TestUpgradesHitNoImmutableField(t *testing.T) {
 }
 
 func TestCRDPlacements(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	c.run(words("kubectl create namespace shared")...)
 	for _, helm := range helms {
@@ -111,6 +115,7 @@ func TestCRDPlacements(t *testing.T) {
 }
 
 func TestTheWaysOutForLargeCRDsWork(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	large := generated(t, fixture.LargeService(t))
 	c.refused("Too long", words("helm install large -n ops", large.chart())...)

@@ -14,6 +14,7 @@ import (
 // TestOtherOperators adopts what BUNDLE_GEN_OPERATORS lists, as `init --from`
 // takes it, and installs it in every mode.
 func TestOtherOperators(t *testing.T) {
+	t.Parallel()
 	paths := filepath.SplitList(os.Getenv("BUNDLE_GEN_OPERATORS"))
 	if len(paths) == 0 {
 		t.Skip("BUNDLE_GEN_OPERATORS lists no operator's checkout")

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -51,7 +52,7 @@ func startCluster(t *testing.T) cluster {
 
 	etcd, peer, port := "http://127.0.0.1:"+freePort(t), "http://127.0.0.1:"+freePort(t), freePort(t)
 	c.server, c.t = "https://127.0.0.1:"+port, t
-	start(t, []string{"ETCD_UNSUPPORTED_ARCH=arm64"}, "etcd", "--data-dir", file("etcd"), "--listen-client-urls", etcd, "--advertise-client-urls", etcd,
+	start(t, []string{"ETCD_UNSUPPORTED_ARCH=arm64"}, "etcd", "--unsafe-no-fsync", "--data-dir", file("etcd"), "--listen-client-urls", etcd, "--advertise-client-urls", etcd,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	start(t, nil, "kube-apiserver", "--etcd-servers", etcd, "--bind-address", "127.0.0.1", "--advertise-address", "127.0.0.1", "--secure-port", port,
 		"--tls-cert-file", file("tls.crt"), "--tls-private-key-file", file("tls.key"), "--token-auth-file", file("tokens"),
@@ -83,12 +84,22 @@ func want(ok bool, format string, args ...any) error {
 	return fmt.Errorf(format, args...)
 }
 
+// portsTried counts through ports below those that the system gives to outgoing
+// connections, so that nothing takes one between the check and its use.
+var portsTried atomic.Int32
+
 func freePort(t *testing.T) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	fixture.Must(t, err)
-	fixture.Must(t, listener.Close())
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	const first, count = 20_000, 10_000
+	for range count {
+		port := strconv.Itoa(first + (os.Getpid()*100+int(portsTried.Add(1)))%count)
+		if listener, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
+			fixture.Must(t, listener.Close())
+			return port
+		}
+	}
+	t.Fatal("no port is free")
+	return ""
 }
 
 // process runs until it is stopped or its test ends.

@@ -13,6 +13,7 @@ import (
 // TestConditionsMeanTheSameInTheChart sets each value once as the config's
 // default, for render, and once on Helm's command line.
 func TestConditionsMeanTheSameInTheChart(t *testing.T) {
+	t.Parallel()
 	var grants strings.Builder
 	for i, when := range []string{
 		"values.on", "!values.on", "values.text", `values.text == "0"`, `values.text != "a b"`, "values.count", "values.count > 1.5", "values.count <= -1",

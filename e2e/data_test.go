@@ -27,6 +27,7 @@ func (c cluster) stays(objects ...string) func(after string) {
 }
 
 func TestNoChangeOfOwnerDeletesACRD(t *testing.T) {
+	t.Parallel()
 	shared := startCluster(t)
 	chart := acme{version: "1.0.0", objects: []string{acmeCRD("Widget", "v1")}}.chart(t)
 	upgrade := func(helm, release string, more ...any) []string {
@@ -78,6 +79,7 @@ func TestNoChangeOfOwnerDeletesACRD(t *testing.T) {
 }
 
 func TestShippedResourcesAreCreatedOnce(t *testing.T) {
+	t.Parallel()
 	shared := startCluster(t)
 	version := func(number, config string, apis ...string) acme {
 		return acme{version: number, config: defaultWidget + config,
@@ -117,6 +119,7 @@ func TestShippedResourcesAreCreatedOnce(t *testing.T) {
 }
 
 func TestASourcesHookDeletesNoData(t *testing.T) {
+	t.Parallel()
 	const hook = `annotations: {helm.sh/hook: pre-install, helm.sh/hook-delete-policy: hook-succeeded}`
 	chart := acme{version: "1.0.0", objects: []string{
 		acmeCRD("Widget", "v1"),
@@ -132,6 +135,7 @@ func TestASourcesHookDeletesNoData(t *testing.T) {
 }
 
 func TestArgoCDDeletesNoData(t *testing.T) {
+	t.Parallel()
 	objects := []string{acmeCRD("Widget", "v1"), acmeCRD("Gadget", "v1"), acmeResource("Widget", "shipped"), dataNamespace}
 	first := acme{version: "1.0.0", config: defaultWidget, objects: objects}
 	chart, smaller := first.chart(t), acme{version: "2.0.0", config: defaultWidget, objects: objects[:1]}.chart(t)
@@ -163,6 +167,7 @@ func TestArgoCDDeletesNoData(t *testing.T) {
 }
 
 func TestExtraObjectsOfTheChartsOwnKinds(t *testing.T) {
+	t.Parallel()
 	shared := startCluster(t)
 	chart := acme{version: "1.0.0", objects: []string{acmeCRD("Widget", "v1")}}.chart(t)
 	onEachHelm(t, shared, "a widget", func(t *testing.T, c cluster, helm string) {

@@ -23,6 +23,7 @@ type keptByHand struct {
 
 // diff must call just those upgrades breaking in which Helm deletes the object.
 func TestDiffForetellsWhatHelmDeletes(t *testing.T) {
+	t.Parallel()
 	const (
 		keep      = "helm.sh/resource-policy: keep"
 		namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: NAME, annotations: {%s}}}"

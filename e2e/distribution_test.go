@@ -24,6 +24,7 @@ func generatesTheExample(t *testing.T, sh shell, version string, program ...stri
 }
 
 func TestGoInstallAndGoTool(t *testing.T) {
+	t.Parallel()
 	const module, version = "github.com/bundle-gen/bundle-gen", "v0.1.0"
 	files, temp, sh := map[string]string{}, t.TempDir(), on(t)
 	for path := range strings.SplitSeq(strings.TrimSuffix(sh.run("git", "-C", fixture.Root(), "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00"), "\x00") {
@@ -84,6 +85,7 @@ func pinningRecipe(t *testing.T, text string) []string {
 }
 
 func TestTheArchiveRuns(t *testing.T) {
+	t.Parallel()
 	dist, sh := t.TempDir(), on(t)
 	sh.run("make", "-C", fixture.Root(), "dist", "DIST="+dist, "VERSION=v0.1.0", "PLATFORMS=windows/amd64 "+runtime.GOOS+"/"+runtime.GOARCH)
 	sh.dir = dist

@@ -72,6 +72,7 @@ func documented(t *testing.T, script string) shell {
 }
 
 func TestTheDocumentedCommandsRun(t *testing.T) {
+	t.Parallel()
 	pages, err := filepath.Glob(fixture.Root("docs", "*.md"))
 	fixture.Must(t, err)
 	scripts := map[string]string{}

@@ -119,6 +119,7 @@ func (c cluster) validator(namespace string) string {
 }
 
 func TestExampleWorksInEveryFormatAndMode(t *testing.T) {
+	t.Parallel()
 	s, shared := ours(t, "example"), startCluster(t)
 	// The API server now warns of a pod below the restricted level, and kubectl fails on that.
 	shared.run(words("kubectl label namespace ops pod-security.kubernetes.io/warn=restricted")...)
@@ -156,6 +157,7 @@ func TestExampleWorksInEveryFormatAndMode(t *testing.T) {
 const tenantValues = "--set installScope=namespace,crds.enabled=false,clusterResources.enabled=false"
 
 func TestTenantsInstallUnderOneReleaseName(t *testing.T) {
+	t.Parallel()
 	s, c := ours(t, "example"), startCluster(t)
 	c.apply(c.run(s.render("--parts crds")...))
 	c.awaitCRDs()
@@ -189,6 +191,7 @@ func command(t *testing.T, notes, start string) string {
 }
 
 func TestTenantsWithTheAdminAndInstallerRoles(t *testing.T) {
+	t.Parallel()
 	s, c := ours(t, "example"), startCluster(t)
 	admin := c.shell
 	admin.env = words(admin.env, []string{"CHART=" + s.chart()[0]}, "ADMIN_NAMESPACE=elsewhere")
@@ -233,6 +236,7 @@ func TestTenantsWithTheAdminAndInstallerRoles(t *testing.T) {
 }
 
 func TestTenantsWithKustomize(t *testing.T) {
+	t.Parallel()
 	s, c := ours(t, "example"), startCluster(t)
 	c.run("kubectl", "apply", "-k", s.kustomize("crd"))
 	overlay := func(part, namespace, more string) string {

@@ -20,9 +20,13 @@ func filledWith(t *testing.T, config, manifests string) service {
 	return generated(t, fixture.Folder(t, files))
 }
 
-func TestLeftOutFieldsKeepParity(t *testing.T) { checkParity(t, filledWith(t, namedOverlays, "")) }
+func TestLeftOutFieldsKeepParity(t *testing.T) {
+	t.Parallel()
+	checkParity(t, filledWith(t, namedOverlays, ""))
+}
 
 func TestValuesSetLeftOutFields(t *testing.T) {
+	t.Parallel()
 	s := filledWith(t, `- {path: limit, default: 30, field: {object: Deployment/forge, path: /spec/minReadySeconds}}
 - {path: ca, default: Cg==, field: {object: APIService/v1.heat.forge.example.com, path: /spec/caBundle}}
 - {path: crt, default: "", field: {object: ConfigMap/forge-ca, path: /data/service-ca.crt}}
@@ -76,6 +80,7 @@ data: {tls.crt: "", tls.key: ""}
 `
 
 func TestHelmKeepsAFilledTLSSecret(t *testing.T) {
+	t.Parallel()
 	s, c := filledWith(t, "", tlsPlaceholder), startCluster(t)
 	secret := func() fixture.Object { return c.objects(words("kubectl get secret forge-tls -n ops -o json")...)[0] }
 	for _, helm := range helms {
@@ -89,6 +94,7 @@ func TestHelmKeepsAFilledTLSSecret(t *testing.T) {
 
 // The release shipped the fields that are left out, and its installs have them filled in.
 func TestUpgradeStopsShippingFilledFields(t *testing.T) {
+	t.Parallel()
 	g := bothGenerations(t, fixture.Folder(t, fixture.Tree(t, "testdata/filled")))
 	for _, tool := range []struct {
 		name, command string

@@ -79,6 +79,7 @@ func (c cluster) reset() {
 }
 
 func TestInstallerRBACIsEnoughForEveryChart(t *testing.T) {
+	t.Parallel()
 	shared := startCluster(t)
 	shared.runPods()
 	for _, each := range []struct {
@@ -131,6 +132,7 @@ func TestInstallerRBACIsEnoughForEveryChart(t *testing.T) {
 }
 
 func TestInstallerRBACIsEnoughToChangeScope(t *testing.T) {
+	t.Parallel()
 	c, s := startCluster(t), loom(t, "")
 	c.runPods()
 	deployer := c.deployer(s, "helm", allNamespaces, ownNamespace, single)
@@ -142,6 +144,7 @@ func TestInstallerRBACIsEnoughToChangeScope(t *testing.T) {
 }
 
 func TestInstallerRBACIsEnoughForKubectl(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	s := loom(t, "",
 		"{apiVersion: v1, kind: Namespace, metadata: {name: yarn}}",

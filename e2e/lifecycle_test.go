@@ -14,6 +14,7 @@ import (
 const pot = "---\n{apiVersion: kettle.example.com/v1, kind: Pot, metadata: {name: mine, namespace: a}}"
 
 func TestCRDsUpgradeAndSurviveUninstall(t *testing.T) {
+	t.Parallel()
 	shared := startCluster(t)
 	for _, helm := range helms {
 		t.Run(helm, func(t *testing.T) {
@@ -69,6 +70,7 @@ func (c cluster) onlyGrantsOf(s service, m mode, account string) {
 }
 
 func TestHelmChangesScopeWithoutOldGrants(t *testing.T) {
+	t.Parallel()
 	// Kubernetes may bring a deleted aggregated role back, as the docs say.
 	const unaggregated = "patches: [{target: ClusterRole/mill-plugins, patch: [{op: remove, path: /aggregationRule}]}]\n"
 	s, shared := reconfigured(t, ours(t, "sprawl"), unaggregated), startCluster(t)
@@ -87,6 +89,7 @@ func TestHelmChangesScopeWithoutOldGrants(t *testing.T) {
 }
 
 func TestHelmRecoversFromAMissingNamespace(t *testing.T) {
+	t.Parallel()
 	s, shared := ours(t, "minimal"), startCluster(t)
 	for _, helm := range helms {
 		t.Run(helm, func(t *testing.T) {
@@ -120,6 +123,7 @@ func TestHelmRecoversFromAMissingNamespace(t *testing.T) {
 
 // TestKubectlChangesScopeWithoutOldGrants runs the script in the docs.
 func TestKubectlChangesScopeWithoutOldGrants(t *testing.T) {
+	t.Parallel()
 	_, script, _ := strings.Cut(fixture.Read(t, fixture.Root("docs", "changing-scope.md")), "```bash\n")
 	script, _, _ = strings.Cut(script, "```")
 	s, c := ours(t, "minimal"), startCluster(t)

@@ -28,6 +28,7 @@ func workloadOf(kind, name, spec, pod string) string {
 const neverRestarts = "restartPolicy: Never,"
 
 func TestGlobalValuesReachEveryImageAndPod(t *testing.T) {
+	t.Parallel()
 	chart := acme{
 		version: "1.0.0",
 		container: `args: [--proxy-image=example.com/proxy:1, --tool-image, example.com/tool:1, --use-image=true, --url=example.com/docs:1],
@@ -72,6 +73,7 @@ patches:
 }
 
 func TestAnOwnValueKeepsTheGlobalPullSecretsPath(t *testing.T) {
+	t.Parallel()
 	chart := acme{version: "1.0.0", config: "values: [{path: global.imagePullSecrets, default: [], env: SECRETS}]"}.chart(t)
 	deployment := on(t).objects(words("helm template any -n ops --set global.imagePullSecrets={a}", chart)...).Get(t, "Deployment/ops/acme")
 	fixture.Equal(t, "the variable", fixture.Strings(deployment, container+"env value"), []string{"a"})
@@ -79,6 +81,7 @@ func TestAnOwnValueKeepsTheGlobalPullSecretsPath(t *testing.T) {
 }
 
 func TestAChoiceReplacesTheSources(t *testing.T) {
+	t.Parallel()
 	shared := startCluster(t)
 	service := acme{
 		version:   "1.0.0",
@@ -131,6 +134,7 @@ func TestAChoiceReplacesTheSources(t *testing.T) {
 }
 
 func TestValuesThatNameOneAccountGiveOne(t *testing.T) {
+	t.Parallel()
 	chart := acme{version: "1.0.0", objects: []string{
 		workloadOf("DaemonSet", "agent", "", ""),
 		workloadOf("DaemonSet", "probe", "", ""),
@@ -148,6 +152,7 @@ func TestValuesThatNameOneAccountGiveOne(t *testing.T) {
 }
 
 func TestEveryReleaseNameGivesValidNames(t *testing.T) {
+	t.Parallel()
 	chart := acme{version: "1.0.0", config: "chart: {names: release}", objects: []string{
 		workloadOf("Job", "acme-migrate", "", neverRestarts),
 		workloadOf("Job", "acme-shards", "completionMode: Indexed, completions: 10,", neverRestarts),

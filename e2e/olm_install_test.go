@@ -48,6 +48,7 @@ func derivedByOLM(t *testing.T, definitions []v1alpha1.WebhookDescription) strin
 }
 
 func TestServerTakesWhatOLMDerives(t *testing.T) {
+	t.Parallel()
 	deployment := "my." + strings.Repeat("a", 56)
 	webhook := strings.Repeat("a", 60) + ".acme.example"
 	sources := fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: %s}, spec: {selector: {matchLabels: {a: b}},

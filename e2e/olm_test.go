@@ -27,6 +27,7 @@ func fromBundle(t *testing.T, bundle string) service {
 }
 
 func TestExampleRunsFromItsOLMBundle(t *testing.T) {
+	t.Parallel()
 	bundle := filepath.Join(example, "deploy", "olm")
 	s, shared := fromBundle(t, bundle), startCluster(t)
 	checkParity(t, s)
@@ -60,6 +61,7 @@ func TestExampleRunsFromItsOLMBundle(t *testing.T) {
 }
 
 func TestCorpusBundlesInstall(t *testing.T) {
+	t.Parallel()
 	bundles, err := filepath.Glob(filepath.Join(filepath.Dir(fixture.Corpus(t, fixture.Operators[0].Name)), "..", "olm", "*", "bundle"))
 	fixture.Must(t, err)
 	c := startCluster(t)
@@ -76,6 +78,7 @@ func TestCorpusBundlesInstall(t *testing.T) {
 }
 
 func TestDefaultConfigSurvivesHelm(t *testing.T) {
+	t.Parallel()
 	shared := startCluster(t)
 	for i, placement := range []string{"templates", "folder"} {
 		t.Run(placement, func(t *testing.T) {
@@ -103,6 +106,7 @@ func TestDefaultConfigSurvivesHelm(t *testing.T) {
 }
 
 func TestKymaModulesInstall(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	published := os.Getenv("BUNDLE_GEN_KYMA_CRDS")
 	if published != "" {

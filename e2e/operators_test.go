@@ -87,6 +87,7 @@ func unnamed(rules []rbacv1.PolicyRule) []rbacv1.PolicyRule {
 }
 
 func TestCorpusOperatorsInstall(t *testing.T) {
+	t.Parallel()
 	for i, operator := range fixture.Operators {
 		t.Run(operator.Name, func(t *testing.T) {
 			s, yaml := adopted(t, operator), fixture.Read(t, fixture.Corpus(t, operator.Name))
@@ -138,6 +139,7 @@ func TestCorpusOperatorsInstall(t *testing.T) {
 }
 
 func TestRenamedInstallsAreAccepted(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	c.run(words("kubectl create namespace shared")...)
 	for _, name := range []string{"markers", "sprawl"} {
@@ -152,6 +154,7 @@ func TestRenamedInstallsAreAccepted(t *testing.T) {
 // TestTablesAgreeWithTheAPIServer holds what we know of built-in resources and
 // roles against the real ones, through a role that names every served resource.
 func TestTablesAgreeWithTheAPIServer(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	builtin := func(name string) bool {
 		return !strings.Contains(name, "example.com") && !strings.Contains(name, "cert-manager") && !strings.Contains(name, "coreos")

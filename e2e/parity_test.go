@@ -30,7 +30,10 @@ func build(t *testing.T, dir string) fixture.Install {
 	return fixture.Parse(t, []byte(stdout))
 }
 
-func TestParity(t *testing.T) { eachService(t, checkParity) }
+func TestParity(t *testing.T) {
+	t.Parallel()
+	eachService(t, checkParity)
+}
 
 func checkParity(t *testing.T, s service) {
 	sh := on(t)
@@ -64,7 +67,10 @@ func checkParity(t *testing.T, s service) {
 	}
 }
 
-func TestFullnameOverride(t *testing.T) { eachService(t, checkOverride) }
+func TestFullnameOverride(t *testing.T) {
+	t.Parallel()
+	eachService(t, checkOverride)
+}
 
 func checkOverride(t *testing.T, s service) {
 	long := strings.Repeat("x", 59)
@@ -93,6 +99,7 @@ func checkOverride(t *testing.T, s service) {
 }
 
 func TestChartKeepsStringsStrings(t *testing.T) {
+	t.Parallel()
 	s := ours(t, "minimal")
 	values := filepath.Join(t.TempDir(), "values.yaml")
 	fixture.Write(t, values, "image: {tag: 20240101}\nnamespaceOverride: 123\ninstallScope: namespace\nwatchNamespace: [456, ' b', 456, 'c,']\n")
@@ -116,6 +123,7 @@ func TestChartKeepsStringsStrings(t *testing.T) {
 }
 
 func TestChartRefusesWhatRenderRefuses(t *testing.T) {
+	t.Parallel()
 	dir := fixture.Service(t, "minimal")
 	fixture.Write(t, filepath.Join(dir, "bundle-gen.yaml"), fixture.Read(t, dir, "bundle-gen.yaml")+"installModes: [AllNamespaces, OwnNamespace]\n")
 	s := generated(t, dir)
@@ -145,6 +153,7 @@ func TestChartRefusesWhatRenderRefuses(t *testing.T) {
 }
 
 func TestChartOffersItsOwnCertificate(t *testing.T) {
+	t.Parallel()
 	s, ca := ours(t, "markers"), filepath.Join(t.TempDir(), "ca.crt")
 	fixture.Write(t, ca, "-----BEGIN CERTIFICATE-----\n")
 	template := words("helm template any -n ops", s.chart(), "--set webhooks.existingSecret=mine")
@@ -158,6 +167,7 @@ func TestChartOffersItsOwnCertificate(t *testing.T) {
 }
 
 func TestAnyTextSurvivesEveryFormat(t *testing.T) {
+	t.Parallel()
 	dir, texts := fixture.TextService(t)
 	s := generated(t, dir)
 	for name, install := range map[string]fixture.Install{

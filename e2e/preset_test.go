@@ -124,6 +124,7 @@ func sameKustomization(t *testing.T, what string, ours, theirs fixture.Install) 
 }
 
 func TestPresetRendersWhatACKDoes(t *testing.T) {
+	t.Parallel()
 	dir := likeS3(t)
 	renders := filepath.Join(filepath.Dir(fixture.Corpus(t, "ack-s3")), "..", "ack", "chart-renders")
 	for name, needsCache := range map[string]bool{"plain": true, "tuned": true, "namespaced": false} {
@@ -152,6 +153,7 @@ var ackSettings = map[string]bool{
 }
 
 func TestPresetOnACKsRepositories(t *testing.T) {
+	t.Parallel()
 	for _, checkout := range ackCheckouts(t) {
 		t.Run(filepath.Base(checkout), func(t *testing.T) {
 			dir, sh := movedOver(t, checkout), on(t)
@@ -174,6 +176,7 @@ func TestPresetOnACKsRepositories(t *testing.T) {
 }
 
 func TestPresetChartGrantsWhatTheRuntimeNeeds(t *testing.T) {
+	t.Parallel()
 	dir := fixture.Service(t, "preset")
 	c := startCluster(t)
 	c.run("bundle-gen", "generate", dir)
@@ -206,6 +209,7 @@ func wantEqual(got, wanted []bool) error {
 }
 
 func TestUpgradeFromACKsChart(t *testing.T) {
+	t.Parallel()
 	checkout := ackCheckouts(t)[0]
 	for _, helm := range helms {
 		t.Run(helm, func(t *testing.T) {

@@ -135,6 +135,7 @@ func (h *history) check(after string) {
 }
 
 func TestRandomStepsLoseNoData(t *testing.T) {
+	t.Parallel()
 	const length = 36
 	widgets, gadgets, shipped := acmeCRD("Widget", "v1"), acmeCRD("Gadget", "v1"), acmeResource("Widget", "shipped")
 	const workers = "values: [{path: pool.workers, default: 4, flag: --workers}]"

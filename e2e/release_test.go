@@ -16,6 +16,7 @@ import (
 )
 
 func TestExplainAgreesWithTheAuthorizer(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	c.run(words("kubectl create namespace shared")...)
 	for _, name := range []string{"example", "markers", "minimal"} {
@@ -50,6 +51,7 @@ func TestExplainAgreesWithTheAuthorizer(t *testing.T) {
 }
 
 func TestInstallerRBACIsEnough(t *testing.T) {
+	t.Parallel()
 	s, shared := ours(t, "example"), startCluster(t)
 	shared.run(words("kubectl create serviceaccount deployer -n elsewhere")...)
 	token := strings.TrimSpace(shared.run(words("kubectl create token deployer -n elsewhere")...))
@@ -86,6 +88,7 @@ func TestInstallerRBACIsEnough(t *testing.T) {
 
 // Each change is written <old|new>. The API server must refuse just those that diff reports.
 func TestImmutableChangesAreRefused(t *testing.T) {
+	t.Parallel()
 	const (
 		pod    = "template: {metadata: {labels: {a: b, c: d}}, spec: {containers: [{name: c, image: i}]}}"
 		chosen = "spec: {selector: {matchLabels: {a: b}}, " + pod
@@ -149,6 +152,7 @@ func TestImmutableChangesAreRefused(t *testing.T) {
 }
 
 func TestAReleaseInstalls(t *testing.T) {
+	t.Parallel()
 	c, out := startCluster(t), t.TempDir()
 	c.run("bundle-gen", "release", example, "--strict", "--version", "v1.2.3", "--out", out)
 	for _, helm := range helms {
@@ -167,6 +171,7 @@ func TestAReleaseInstalls(t *testing.T) {
 }
 
 func TestTheWorkflowIsValid(t *testing.T) {
+	t.Parallel()
 	// With the action in place, actionlint checks its inputs too.
 	workflow := fixture.Read(t, fixture.Root("examples", "release-workflow.yaml"))
 	sh := on(t)
@@ -178,6 +183,7 @@ func TestTheWorkflowIsValid(t *testing.T) {
 }
 
 func TestTheActionAndTheHookRun(t *testing.T) {
+	t.Parallel()
 	var action struct {
 		Runs struct{ Steps []struct{ Run string } }
 	}

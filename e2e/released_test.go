@@ -80,6 +80,7 @@ func (s service) mainChart() []string {
 
 // Many users keep a whole values.yaml, and pass it with -f.
 func TestTheReleasesValuesFileRendersTheSame(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"custom", "fleet", "markers", "module", "preset", "sprawl"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -103,6 +104,7 @@ func TestTheReleasesValuesFileRendersTheSame(t *testing.T) {
 
 // The docs tell users to start an override from our file.
 func TestCopiesOfTheReleasesTemplatesRender(t *testing.T) {
+	t.Parallel()
 	files := []string{"_helpers.tpl", "validate.yaml", "NOTES.txt", "extra-objects.yaml"}
 	released := fixture.Tree(t, fixture.Root("compat", "testdata", "templates", "chart"))
 	const extra = `extraObjects=[{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "extra"}}]`

@@ -160,6 +160,7 @@ func (c cluster) appliesInPlace(g generations, u kubectlUpgrade) {
 }
 
 func TestUpgradeFromTheRelease(t *testing.T) {
+	t.Parallel()
 	releasedBinary(t)
 	shared := startCluster(t)
 	shared.run(words("kubectl create namespace shared")...)
@@ -198,6 +199,7 @@ func TestUpgradeFromTheRelease(t *testing.T) {
 }
 
 func TestCorpusOperatorsUpgradeFromTheRelease(t *testing.T) {
+	t.Parallel()
 	released := releasedBinary(t)
 	fixture.Corpus(t, fixture.Operators[0].Name)
 	shared := startCluster(t)

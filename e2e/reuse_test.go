@@ -19,6 +19,7 @@ func sidecar(image string) string {
 }
 
 func TestReusedValues(t *testing.T) {
+	t.Parallel()
 	shared := startCluster(t)
 	digest := func(digit string) string { return "@sha256:" + strings.Repeat(digit, 64) }
 	const limits = "resources: {limits: {cpu: 1, memory: 1Gi}},"

@@ -81,6 +81,7 @@ func (c cluster) remove(objects fixture.Install) {
 }
 
 func TestSecondApplyChangesNothing(t *testing.T) {
+	t.Parallel()
 	tools := []struct {
 		name  string
 		check func(cluster, service)
@@ -108,6 +109,7 @@ func TestSecondApplyChangesNothing(t *testing.T) {
 
 // The fixture's sources, applied as they are, have every fault that the check looks for.
 func TestDriftIsSeen(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
 	c.run(words("kubectl create namespace forge-system")...)
 	sources := fixture.Parse(t, []byte(fixture.Read(t, "testdata/filled/install.yaml")))

@@ -41,6 +41,7 @@ func (c cluster) migrate(s service, kinds, flags string) (string, error) {
 }
 
 func TestCatalogsMoveIntoNamespaces(t *testing.T) {
+	t.Parallel()
 	const (
 		old  = "giantswarm/*_app*.yaml"
 		twin = "namespaceScope: {drop: [appcatalogs]}\ntwins:\n- of: AppCatalog\n  kind: Catalog\n  references: [{kind: App, field: spec.catalog, namespaceField: spec.catalogNamespace}]\n"
@@ -102,6 +103,7 @@ func TestCatalogsMoveIntoNamespaces(t *testing.T) {
 }
 
 func TestANewNamespaceFieldIsValidated(t *testing.T) {
+	t.Parallel()
 	s, c := withCRDs(t, t.TempDir(), "twins: [{of: AppCatalog, kind: Catalog, references: [{kind: App, field: spec.catalog, namespaceField: spec.home}]}]", "giantswarm/*_app*.yaml"), startCluster(t)
 	c.apply(c.run(s.render("--parts crds")...))
 	c.awaitCRDs()
@@ -122,6 +124,7 @@ func managedObject(name, spec string) string {
 }
 
 func TestManagedObjectsMoveIntoNamespaces(t *testing.T) {
+	t.Parallel()
 	s, c := withCRDs(t, t.TempDir(), noConversion, legacyObjects), startCluster(t)
 	c.apply(c.run(s.render("-n ops")...))
 	c.awaitCRDs()
@@ -149,6 +152,7 @@ twins:
 }
 
 func TestTheAPIServerEnforcesManagementPolicies(t *testing.T) {
+	t.Parallel()
 	actions := []string{"Observe", "Create", "Update", "Delete", "LateInitialize", "*"}
 	// Each set is written by its actions' first letters.
 	supported := strings.Split("*,OCUDL,OCUD,OCUL,OCU,OCDL,OCD,OCL,OC,OUL,OU,OD,OL,O,", ",")

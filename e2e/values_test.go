@@ -195,6 +195,7 @@ func withValues(t *testing.T, test func(*testing.T, service)) {
 }
 
 func TestEveryValueChangesTheRender(t *testing.T) {
+	t.Parallel()
 	withValues(t, func(t *testing.T, s service) {
 		rendered := map[string]fixture.Install{}
 		template := func(v values) fixture.Install {
@@ -242,6 +243,7 @@ func TestEveryValueChangesTheRender(t *testing.T) {
 }
 
 func TestEveryValueAtOnceIsAccepted(t *testing.T) {
+	t.Parallel()
 	withValues(t, func(t *testing.T, s service) {
 		c, all, v := startCluster(t), leaves(t, s), values{}
 		for _, path := range slices.Sorted(maps.Keys(all)) {
@@ -265,6 +267,7 @@ func TestEveryValueAtOnceIsAccepted(t *testing.T) {
 }
 
 func TestAServicesOwnValues(t *testing.T) {
+	t.Parallel()
 	s := ours(t, "custom")
 	const motto = "say \"{{ .Values }}\"\n# and: 'more'"
 	for _, helm := range helms {
@@ -316,6 +319,7 @@ func TestAServicesOwnValues(t *testing.T) {
 }
 
 func TestAMapOfTextsAndAnEmptyTag(t *testing.T) {
+	t.Parallel()
 	s := reconfigured(t, ours(t, "sprawl"), "values: [{path: data, default: {a: b}, field: {object: ConfigMap/mill-known, path: /data}}]\n")
 	install := on(t).objects(words("helm template any -n ops", s.chart(), "--set data.n=2,image.tag=null")...)
 	fixture.Equal(t, "the data", install.Get(t, "ConfigMap/ops/mill-known").Object["data"], map[string]any{"a": "b", "n": "2"})
@@ -323,6 +327,7 @@ func TestAMapOfTextsAndAnEmptyTag(t *testing.T) {
 }
 
 func TestScopeValuesCanBeRenamed(t *testing.T) {
+	t.Parallel()
 	s := reconfigured(t, ours(t, "minimal"), "values: [{path: install-crds, renames: crds.enabled}, {path: scope.kind, renames: installScope}, {path: manager.image, renames: image}]\n")
 	got := on(t).objects(words("helm template any -n ops", s.chart(), "--set install-crds=false,scope.kind=namespace,manager.image.tag=v9")...)
 	fixture.Parity(t, "the install", got, on(t).objects(s.render(ownNamespace.flags(), "--parts cluster,controller --version v9.0.0 --image example.com/kettle/kettle:v9")...))

@@ -31,8 +31,8 @@ func claimNamed(name, annotations string) string {
 	return annotated("v1 PersistentVolumeClaim", name, annotations, spec)
 }
 
-func potNamed(name, annotations string) string {
-	return annotated("example.com/v1 Pot", name, annotations, "spec: {size: 1}")
+func firstPot(annotations string) string {
+	return annotated("example.com/v1 Pot", "first", annotations, "spec: {size: 1}")
 }
 
 // fromChart is an object as `helm template` prints it.
@@ -77,7 +77,7 @@ func TestDiffFindsLossesBetweenServices(t *testing.T) {
 	)
 	// A side is a config, and one more manifest.
 	type side [2]string
-	data, first := claimNamed("data", ""), potNamed("first", "")
+	data, first := claimNamed("data", ""), firstPot("")
 	for name, test := range map[string]struct {
 		old, next side
 		want      string
@@ -167,7 +167,7 @@ func TestDiffFindsLossesBetweenServices(t *testing.T) {
 }
 
 func TestDiffFindsLossesFromAFileToAService(t *testing.T) {
-	home, first := namespaceNamed("home", ""), potNamed("first", "")
+	home, first := namespaceNamed("home", ""), firstPot("")
 	keptPots := strings.Replace(pots, "metadata: {", "metadata: {annotations: {"+keepIt+"}, ", 1)
 	templated := func(doc string) string { return fromChart("templates/all.yaml", doc) }
 	for name, test := range map[string]struct {
@@ -192,7 +192,7 @@ func TestDiffFindsLossesFromAFileToAService(t *testing.T) {
 			config: "crds: {placement: folder}\n",
 		},
 		"a hook stays": {
-			file:    list(templated(keptPots), templated(potNamed("first", "helm.sh/hook: post-install"))),
+			file:    list(templated(keptPots), templated(firstPot("helm.sh/hook: post-install"))),
 			sources: list(pots, first),
 		},
 		"kubectl's resource stays": {file: list(pots, first), sources: list(pots, first)},
@@ -269,7 +269,7 @@ func TestDiffSaysWhoStillPrunesAKeptObject(t *testing.T) {
 
 func TestRemovedSparesUsersData(t *testing.T) {
 	settings := annotated("v1 ConfigMap", "settings", "", "")
-	old := yamlFile(t, pots, namespaceNamed("home", ""), claimNamed("data", ""), potNamed("first", ""), settings)
+	old := yamlFile(t, pots, namespaceNamed("home", ""), claimNamed("data", ""), firstPot(""), settings)
 	result, err := generator.Diff(t.Context(), old, yamlFile(t, pots), generator.DiffOptions{Removed: true})
 	fixture.Must(t, err)
 	fixture.Equal(t, "the objects to delete", fixture.Parse(t, result.Output).Keys(), list("ConfigMap/home/settings"))

@@ -60,7 +60,7 @@ func TestOnlyALastingCABundleIsShipped(t *testing.T) {
 		"a patch brings it": {config: patch, caBundle: "YQ==", shipped: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			docs := append(test.others, controller, webhookWithCA(test.annotations, test.caBundle))
+			docs := append([]string{controller, webhookWithCA(test.annotations, test.caBundle)}, test.others...)
 			install := render(t, service(t, test.config, docs...), clusterWide)
 			configuration := install.Get(t, "ValidatingWebhookConfiguration/app")
 			shipped := fixture.At(configuration, "webhooks", "clientConfig", "caBundle")
