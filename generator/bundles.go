@@ -12,7 +12,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/kustomize"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/kyma"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format/registry"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/olm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -39,7 +39,7 @@ func build(ctx context.Context, dir string, overrides config.Overrides, report *
 		{folder: cfg.Output.Kustomize, format: kustomize.Format, plan: b.whole},
 		{folder: cfg.Output.Helm, format: helm.Format, plan: b.chart},
 		{folder: cfg.CRDChart(), format: helm.CRDFormat, plan: b.chart},
-		{folder: cfg.Output.OLM, format: registry.Format, plan: b.whole},
+		{folder: cfg.Output.OLM, format: olm.Format, plan: b.whole},
 		{folder: cfg.Output.Kyma, format: kyma.Format, plan: b.whole},
 	}
 	var running sync.WaitGroup

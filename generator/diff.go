@@ -12,14 +12,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/command/diff"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
-	"github.com/bundle-gen/bundle-gen/generator/internal/upgrade"
 )
 
 // DiffOptions are the flags of `bundle-gen diff`. Unless they choose a mode, two
@@ -41,8 +41,8 @@ type DiffOptions struct {
 // side is a service with its chart's plan, or else the install in a file.
 type side struct {
 	whole, chart *plan.Plan
-	file         *rendered.Install
-	origin       upgrade.Origin
+	file         *install.Install
+	origin       diff.Origin
 	// values is the schema of its chart, or nil.
 	values []byte
 }
@@ -51,7 +51,7 @@ type side struct {
 // git:REVISION with an optional :PATH.
 func Diff(ctx context.Context, old, next string, options DiffOptions) (Result, error) {
 	var report diag.Report
-	printer := formatNamed(upgrade.Formats, options.Output, &report)
+	printer := formatNamed(diff.Formats, options.Output, &report)
 	for _, word := range options.FailOn {
 		if word != "widening" {
 			report.Errorf(diag.Pos{}, "unknown --fail-on %q%s", word, diag.Suggest(word, []string{"widening"}))
@@ -68,7 +68,7 @@ func Diff(ctx context.Context, old, next string, options DiffOptions) (Result, e
 	changes := options.compare(before, after, &report)
 	result := Result{Failed: len(changes.Breaking) > 0 || len(options.FailOn) > 0 && len(changes.Gained) > 0}
 	if options.Removed {
-		printer = (*upgrade.Report).LeftBehind
+		printer = (*diff.Report).LeftBehind
 		for _, change := range changes.Breaking {
 			report.Notef(diag.Pos{}, "this breaks the upgrade: %s", change)
 		}
@@ -114,7 +114,7 @@ func readSide(ctx context.Context, arg, other string, options RenderOptions, rep
 	defer func() { _ = os.RemoveAll(folder) }()
 	var there string
 	if err == nil {
-		there, err = upgrade.Checkout(ctx, revision, cmp.Or(path, "."), folder)
+		there, err = diff.Checkout(ctx, revision, cmp.Or(path, "."), folder)
 	}
 	if _, missing := os.Stat(there); err == nil && (missing != nil || !named && !isService(there)) {
 		err = fmt.Errorf("%s: that revision has no service at %s; name a path, as in git:%s:deploy/install.yaml", arg, cmp.Or(path, "."), revision)
@@ -157,7 +157,7 @@ func readFiles(ctx context.Context, path string, options RenderOptions, report *
 		return side{}
 	}
 
-	origin := upgrade.OriginOf(file, func(name string) []byte {
+	origin := diff.OriginOf(file, func(name string) []byte {
 		if path == "-" {
 			return piped.Bytes()
 		}
@@ -174,8 +174,8 @@ func (s side) namespace() string {
 	return s.whole.Offer.Namespace
 }
 
-func (o DiffOptions) compare(before, after side, report *diag.Report) *upgrade.Report {
-	changes, old, next := upgrade.New(), o.old(), o.RenderOptions
+func (o DiffOptions) compare(before, after side, report *diag.Report) *diff.Report {
+	changes, old, next := diff.New(), o.old(), o.RenderOptions
 	services := before.file == nil && after.file == nil
 	moves := services && next.Namespace+old.Namespace+next.Config == "" && before.namespace() != after.namespace()
 	if moves {
@@ -183,7 +183,7 @@ func (o DiffOptions) compare(before, after side, report *diag.Report) *upgrade.R
 	}
 	// An upgrade leaves an install where it is, but what moves is left behind.
 	if next.Config == "" && (!moves || !o.Removed) {
-		next.Namespace = cmp.Or(next.Namespace, old.Namespace, cmp.Or(after.file, before.file, &rendered.Install{}).Namespace, before.namespace())
+		next.Namespace = cmp.Or(next.Namespace, old.Namespace, cmp.Or(after.file, before.file, &install.Install{}).Namespace, before.namespace())
 		old.Namespace = cmp.Or(old.Namespace, next.Namespace)
 	}
 	compare := func(old, next RenderOptions, from, to *plan.Plan) {
@@ -205,7 +205,7 @@ func (o DiffOptions) compare(before, after side, report *diag.Report) *upgrade.R
 	}
 	if services && !o.Removed && !old.choosesMode() && !next.choosesMode() {
 		changes.CompareModes(before.whole.Offer, after.whole.Offer)
-		for _, mode := range slices.DeleteFunc(slices.Clone(before.whole.Offer.Modes), func(m install.Mode) bool { return !after.whole.Offer.Has(m) }) {
+		for _, mode := range slices.DeleteFunc(slices.Clone(before.whole.Offer.Modes), func(m offer.Mode) bool { return !after.whole.Offer.Has(m) }) {
 			old, next := old.inMode(before.whole.Offer, mode), next.inMode(before.whole.Offer, mode)
 			if compare(old, next, before.whole, after.whole); before.chart != before.whole || after.chart != after.whole {
 				compare(old, next, before.chart, after.chart)

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/command/explain"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/explain"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 )
 
 // ExplainOptions are the flags of `bundle-gen explain`.
@@ -23,7 +23,7 @@ type ExplainOptions struct {
 func Explain(ctx context.Context, dir string, options ExplainOptions) (Result, error) {
 	var report diag.Report
 	printer := formatNamed(explain.Formats, options.Output, &report)
-	var r *rendered.Install
+	var r *install.Install
 	if len(options.Files) > 0 {
 		r = options.readable(ctx, dir, options.Files, &report)
 	} else if p := load(ctx, cmp.Or(dir, "."), options.overrides(), &report); p != nil {

@@ -10,11 +10,11 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
@@ -49,7 +49,7 @@ func readObjects(paths []string, stdin io.Reader, report *diag.Report) []*object
 
 // renderFiles returns the install that files hold, or nil if it reported an error.
 // dir may be empty; a service there tells the scopes of its resources.
-func (o RenderOptions) renderFiles(ctx context.Context, dir string, files []string, report *diag.Report) (*rendered.Install, *config.Config) {
+func (o RenderOptions) renderFiles(ctx context.Context, dir string, files []string, report *diag.Report) (*install.Install, *config.Config) {
 	cfg, scopes := new(config.Config), map[string]kinds.Scope{}
 	if dir != "" {
 		if p := load(ctx, dir, o.overrides(), report); p != nil {
@@ -60,21 +60,21 @@ func (o RenderOptions) renderFiles(ctx context.Context, dir string, files []stri
 			maps.Copy(scopes, cfg.ResourceScopes)
 		}
 	}
-	mode, known := map[string]install.Mode{"": "", "cluster": install.AllNamespaces, "namespace": install.OwnNamespace}[o.InstallScope]
+	mode, known := map[string]offer.Mode{"": "", "cluster": offer.AllNamespaces, "namespace": offer.OwnNamespace}[o.InstallScope]
 	if !known {
-		report.Add(fmt.Errorf(install.BadScope, o.InstallScope))
+		report.Add(fmt.Errorf(offer.BadScope, o.InstallScope))
 	}
 	if o.Config != "" || len(o.WatchNamespaces)+len(o.Parts) > 0 || o.AggregatedRoles || o.InstallerRole {
 		report.Errorf(diag.Pos{}, "a file is one install already; of the flags that choose one, only --namespace and --install-scope go with it")
 	}
-	if o.Namespace != "" && !install.IsLabel(o.Namespace) {
-		report.Add(fmt.Errorf(install.BadNamespace, o.Namespace))
+	if o.Namespace != "" && !offer.IsLabel(o.Namespace) {
+		report.Add(fmt.Errorf(offer.BadNamespace, o.Namespace))
 	}
 	objects := readObjects(files, o.Stdin, report)
 	if report.Failed() {
 		return nil, nil
 	}
-	r := rendered.FromObjects(objects, o.Namespace, scopes)
+	r := install.FromObjects(objects, o.Namespace, scopes)
 	r.Mode, r.Setting = mode, cfg.Watch
 	if unknown := r.UnknownScopes(); len(unknown) > 0 {
 		report.Notef(diag.Pos{}, "the scope of %s is unknown, and counts as namespaced; add the CRDs with another -f", strings.Join(unknown, ", "))
@@ -84,7 +84,7 @@ func (o RenderOptions) renderFiles(ctx context.Context, dir string, files []stri
 
 // readable returns the install in the files, unless the form of an RBAC object
 // would hide the rights that it grants.
-func (o RenderOptions) readable(ctx context.Context, dir string, files []string, report *diag.Report) *rendered.Install {
+func (o RenderOptions) readable(ctx context.Context, dir string, files []string, report *diag.Report) *install.Install {
 	r, _ := o.renderFiles(ctx, dir, files, report)
 	if r != nil {
 		for _, each := range r.OfKind(kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding) {

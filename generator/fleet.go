@@ -5,7 +5,7 @@ import (
 	"runtime"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/fleet"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/fleet"
 )
 
 // Outcome is what Generate returned for one service of several.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format/registry"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/olm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
 )
 
@@ -36,7 +36,7 @@ func Generate(ctx context.Context, dir string, options GenerateOptions) (Generat
 	b := build(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, &report)
 	if b != nil {
 		cfg := b.whole.Config
-		registry.CheckSize(b.folders[cfg.Output.OLM], cfg.Pos("olm"), &report)
+		olm.CheckSize(b.folders[cfg.Output.OLM], cfg.Pos("olm"), &report)
 	}
 	if report.Failed() {
 		return GenerateResult{Notes: report.Notes()}, report.Err()
@@ -45,7 +45,7 @@ func Generate(ctx context.Context, dir string, options GenerateOptions) (Generat
 	changes := writer.Compare(b.whole.Config, b.files(), &report)
 	changes.WarnOfLostValues(&report)
 	changes.WarnOfDuplicates(b.whole.IDs(), b.chart.IDs(), options.Force, &report)
-	report.NoteAll(slices.Concat(b.whole.ScopeNotes, b.chart.ScopeNotes))
+	report.Note(slices.Concat(b.whole.ScopeNotes, b.chart.ScopeNotes)...)
 	result := GenerateResult{Notes: report.Notes()}
 	if !report.Failed() && !options.Check {
 		report.Add(changes.Apply(ctx, options.Force))

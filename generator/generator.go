@@ -13,13 +13,13 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/csv"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/custom"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/olm"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/templates"
 )
 
 // sources is a service's config, and the objects that it names.
@@ -40,7 +40,7 @@ func read(ctx context.Context, dir string, overrides config.Overrides, report *d
 	var ofGo diag.Report
 	var reading sync.WaitGroup
 	reading.Go(func() { s.marked = markers.Read(ctx, cfg, &ofGo) })
-	bundled, given := csv.Read(cfg, report)
+	bundled, given := olm.Read(cfg, report)
 	plain, files := manifests.Read(cfg, report)
 	s.objects = slices.Concat(bundled, plain)
 	reading.Wait()
@@ -72,7 +72,7 @@ func (s *sources) copy() *sources {
 
 // plan uses the sources up. It returns nil if it reported an error.
 func (s *sources) plan(cfg *config.Config, report *diag.Report) *plan.Plan {
-	objects := slices.Concat(s.objects, custom.Read(cfg, report))
+	objects := slices.Concat(s.objects, templates.Read(cfg, report))
 	if report.Failed() {
 		return nil
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/adopt"
+	"github.com/bundle-gen/bundle-gen/generator/internal/command/initialize"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 )
 
@@ -28,6 +28,6 @@ type InitResult struct {
 // Init writes the config of an existing operator into dir. It never overwrites one.
 func Init(ctx context.Context, dir string, options InitOptions) (InitResult, error) {
 	var report diag.Report
-	path := adopt.Run(ctx, adopt.Request{Dir: dir, From: options.From, Controller: options.Controller, Stdin: options.Stdin}, &report)
+	path := initialize.Run(ctx, initialize.Request{Dir: dir, From: options.From, Controller: options.Controller, Stdin: options.Stdin}, &report)
 	return InitResult{Path: path, Notes: report.Notes()}, report.Err()
 }

@@ -8,15 +8,15 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/command/installerrbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format/registry"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/olm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/installer"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
 )
 
 // InstallerOptions are the flags of `bundle-gen installer-rbac`.
@@ -41,11 +41,11 @@ func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (R
 	if r == nil {
 		return finish(Result{}, &report)
 	}
-	account := rendered.Holder{Kind: rbacv1.ServiceAccountKind, Namespace: r.Namespace, Name: options.ServiceAccount}
+	account := install.Holder{Kind: rbacv1.ServiceAccountKind, Namespace: r.Namespace, Name: options.ServiceAccount}
 	if namespace, name, ok := strings.Cut(account.Name, "/"); ok {
 		account.Namespace, account.Name = namespace, name
 	}
-	if !install.IsLabel(account.Namespace) || len(validation.IsDNS1123Subdomain(account.Name)) > 0 {
+	if !offer.IsLabel(account.Namespace) || len(validation.IsDNS1123Subdomain(account.Name)) > 0 {
 		report.Errorf(diag.Pos{}, "invalid --service-account %q; write NAME, or NAMESPACE/NAME if it is not in the install namespace", options.ServiceAccount)
 	} else if r.Find(kinds.ServiceAccount, account.Namespace, account.Name) != nil {
 		report.Errorf(diag.Pos{}, "%s is part of the install, and would be removed with it; choose another account", account)
@@ -53,7 +53,7 @@ func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (R
 	if len(options.Tools) == 0 {
 		options.Tools = []string{"kubectl", "helm"}
 	}
-	needs := installer.Needs{}
+	needs := installerrbac.Needs{}
 	for _, tool := range options.Tools {
 		options.addTool(needs, tool, p, chart, r, &report)
 	}
@@ -69,26 +69,26 @@ func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (R
 
 // installerName names the roles. A change of scope takes the rights of both
 // installs, so those of one must not overwrite those of the other.
-func installerName(p *plan.Plan, r *rendered.Install, account rendered.Holder) string {
+func installerName(p *plan.Plan, r *install.Install, account install.Holder) string {
 	name := p.Config.Name + "-installer." + r.Namespace + "." + account.Name
 	switch {
-	case r.Mode == install.AllNamespaces:
+	case r.Mode == offer.AllNamespaces:
 		return name
 	case !slices.Contains(r.Watched, r.Namespace):
 		return name + ".other-namespaces"
-	case p.Offer.Has(install.AllNamespaces):
+	case p.Offer.Has(offer.AllNamespaces):
 		return name + ".own-namespace"
 	}
 	return name
 }
 
-func (o InstallerOptions) addTool(needs installer.Needs, tool string, p, chart *plan.Plan, r *rendered.Install, report *diag.Report) {
+func (o InstallerOptions) addTool(needs installerrbac.Needs, tool string, p, chart *plan.Plan, r *install.Install, report *diag.Report) {
 	switch tool {
 	case "kubectl":
 		needs.Kubectl(r)
 	case "helm", "helm-wait":
 		cfg := chart.Config
-		settings := installer.Chart{
+		settings := installerrbac.Chart{
 			AnyName:   cfg.Chart.Names == config.ReleaseNames || len(cfg.Chart.Patches) > 0,
 			KeepsCRDs: cfg.CRDs.Keep || cfg.CRDs.Placement == config.InFolder, HasCRDFolder: cfg.CRDs.Placement == config.InFolder, Waits: tool == "helm-wait",
 		}
@@ -97,14 +97,14 @@ func (o InstallerOptions) addTool(needs installer.Needs, tool string, p, chart *
 		}
 	case "olm":
 		var writing diag.Report // its notes are generate's
-		objects, name := registry.Installed(p, r.Install, &writing)
-		if report.Add(writing.Err()); !slices.Equal(r.Parts, install.Parts) {
+		objects, name := olm.Installed(p, r.Install, &writing)
+		if report.Add(writing.Err()); !slices.Equal(r.Parts, offer.Parts) {
 			report.Errorf(diag.Pos{}, "OLM installs a whole bundle; leave --parts out")
 		}
 		if e, _ := o.extension(p); e.Name != "" {
 			name = e.Name
 		}
-		needs.OLM(rendered.FromObjects(objects, r.Namespace, p.Config.ResourceScopes), name)
+		needs.OLM(install.FromObjects(objects, r.Namespace, p.Config.ResourceScopes), name)
 	default:
 		report.Errorf(diag.Pos{}, "unknown tool %q%s", tool, diag.Suggest(tool, []string{"kubectl", "helm", "helm-wait", "olm"}))
 	}

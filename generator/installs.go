@@ -7,13 +7,13 @@ import (
 	"io"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/extension"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format/registry"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/olm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/extension"
 )
 
 func (o RenderOptions) overrides() config.Overrides {
@@ -26,10 +26,10 @@ func (o RenderOptions) choosesMode() bool {
 }
 
 // inMode returns the options for an example of one of a service's modes.
-func (o RenderOptions) inMode(offer install.Offer, mode install.Mode) RenderOptions {
-	offer.Namespace = cmp.Or(o.Namespace, offer.Namespace)
-	example := offer.Example(mode)
-	o.InstallScope, o.WatchNamespaces, o.InstallerRole = example.Scope, example.Watch, o.InstallerRole && mode != install.AllNamespaces
+func (o RenderOptions) inMode(offered offer.Offer, mode offer.Mode) RenderOptions {
+	offered.Namespace = cmp.Or(o.Namespace, offered.Namespace)
+	example := offered.Example(mode)
+	o.InstallScope, o.WatchNamespaces, o.InstallerRole = example.Scope, example.Watch, o.InstallerRole && mode != offer.AllNamespaces
 	return o
 }
 
@@ -43,8 +43,8 @@ func (o RenderOptions) replayable() RenderOptions {
 }
 
 // render returns the install that the options ask for, or nil if it reported an error.
-func (o RenderOptions) render(p *plan.Plan, report *diag.Report) *rendered.Install {
-	request := install.Request{
+func (o RenderOptions) render(p *plan.Plan, report *diag.Report) *install.Install {
+	request := offer.Request{
 		Scope: o.InstallScope, Namespace: o.Namespace, Watch: o.WatchNamespaces, Parts: o.Parts,
 		CreateNamespace: o.CreateNamespace, AggregatedRoles: o.AggregatedRoles, InstallerRole: o.InstallerRole,
 	}
@@ -59,12 +59,12 @@ func (o RenderOptions) render(p *plan.Plan, report *diag.Report) *rendered.Insta
 		report.Notef(diag.Pos{}, "the file of --config is empty, which OLM takes for no config; check the command that wrote it")
 	}
 	in, err := p.Offer.Resolve(request)
-	if err == nil && o.AggregatedRoles && !p.Offers(install.AggregatedRoles) {
+	if err == nil && o.AggregatedRoles && !p.Offers(offer.AggregatedRoles) {
 		err = errors.New("--aggregated-roles gives access to the service's CRDs, and it has none; leave the flag out")
 	}
-	var r *rendered.Install
+	var r *install.Install
 	if err == nil {
-		r, err = rendered.FromPlan(p, in, e.Configure)
+		r, err = install.FromPlan(p, in, e.Configure)
 	}
 	if report.Add(err); err != nil {
 		return nil
@@ -86,5 +86,5 @@ func (o RenderOptions) extension(p *plan.Plan) (*extension.Extension, error) {
 	if err != nil {
 		return nil, err
 	}
-	return extension.Read(name, data, registry.Offer(p), o.Namespace)
+	return extension.Read(name, data, olm.Offer(p), o.Namespace)
 }

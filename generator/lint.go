@@ -6,15 +6,15 @@ import (
 	"os"
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/command/lint"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format/registry"
-	"github.com/bundle-gen/bundle-gen/generator/internal/lint"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/olm"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
@@ -38,7 +38,7 @@ func Lint(ctx context.Context, dir string, options LintOptions) (Result, error) 
 	var findings []lint.Finding
 	if len(options.Files) > 0 {
 		if r, cfg := options.renderFiles(ctx, dir, options.Files, &report); r != nil {
-			findings = lint.Run(lint.Input{Installs: []*rendered.Install{r}}, options.silenced(cfg), &report)
+			findings = lint.Run(lint.Input{Installs: []*install.Install{r}}, options.silenced(cfg), &report)
 		}
 	} else {
 		var building diag.Report // its notes are generate's
@@ -123,6 +123,6 @@ func sizesOf(b *bundles) []lint.Size {
 	}
 	add(cfg.Output.Helm, "a Helm release", helm.ReleaseSize, helm.ReleaseLimit)
 	add(cfg.CRDChart(), "a Helm release of the CRDs", helm.ReleaseSize, helm.ReleaseLimit)
-	add(cfg.Output.OLM, "the compressed OLM bundle", registry.Size, registry.SizeLimit)
+	add(cfg.Output.OLM, "the compressed OLM bundle", olm.Size, olm.SizeLimit)
 	return sizes
 }

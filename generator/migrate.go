@@ -4,11 +4,11 @@ import (
 	"context"
 	"io"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/command/migrate"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/migrate"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
@@ -67,8 +67,8 @@ func (o MigrateOptions) resources(report *diag.Report) []*object.Object {
 
 func (o MigrateOptions) targets(report *diag.Report) migrate.Targets {
 	targets := migrate.Targets{Label: o.NamespaceLabel, Namespace: o.Namespace}
-	if o.Namespace != "" && !install.IsLabel(o.Namespace) {
-		report.Errorf(diag.Pos{}, install.BadNamespace, o.Namespace)
+	if o.Namespace != "" && !offer.IsLabel(o.Namespace) {
+		report.Errorf(diag.Pos{}, offer.BadNamespace, o.Namespace)
 	}
 	if o.NamespaceMap != "" {
 		name, data, err := readInput(o.NamespaceMap, nil)

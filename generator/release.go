@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/command/lint"
+	"github.com/bundle-gen/bundle-gen/generator/internal/command/release"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/lint"
-	"github.com/bundle-gen/bundle-gen/generator/internal/release"
 	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
 )
 

@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rendered"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // RenderOptions are the flags of `bundle-gen render`. The zero value asks for
@@ -39,10 +39,10 @@ type RenderResult struct {
 // Render returns one install of the service in dir.
 func Render(ctx context.Context, dir string, options RenderOptions) (RenderResult, error) {
 	var report diag.Report
-	var r *rendered.Install
+	var r *install.Install
 	if p := load(ctx, dir, options.overrides(), &report); p != nil {
 		if r = options.render(p, &report); r != nil && r.Confined() {
-			report.NoteAll(p.ScopeNotes)
+			report.Note(p.ScopeNotes...)
 		}
 	}
 	if report.Failed() {

@@ -6,21 +6,21 @@ package bundle
 import (
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/twin"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
-	"github.com/bundle-gen/bundle-gen/generator/internal/twin"
 )
 
 // Bundle is a service's install in cluster scope.
 type Bundle struct {
 	Config  *config.Config
-	Offer   install.Offer
+	Offer   offer.Offer
 	Catalog *kinds.Catalog
 	// Objects are sorted by ID. One that follows the install namespace has no
 	// namespace of its own; references to it still say SourceNamespace.

@@ -9,11 +9,11 @@ import (
 	"k8s.io/client-go/util/cert"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // caBundles returns where an object has a caBundle.
@@ -93,7 +93,7 @@ func (b *Bundle) injectsItself(o *object.Object, caBundle object.Path) bool {
 		return false
 	}
 	plural := b.Catalog.Resource(o.ID().GroupKind).Plural
-	return b.mayUpdate(o.ID(), func(rule rules.Rule) bool { return slices.Contains(rule.Resources, plural) })
+	return b.mayUpdate(o.ID(), func(rule rbac.Rule) bool { return slices.Contains(rule.Resources, plural) })
 }
 
 func (b *Bundle) hasServingKey() bool {

@@ -8,16 +8,16 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
 )
 
 const (
 	// InjectCA is the annotation that makes cert-manager fill in caBundle.
 	InjectCA = "cert-manager.io/inject-ca-from"
 	// certFolder is where controller-runtime looks for its serving certificate.
-	certFolder = olm.WebhookCerts
+	certFolder = olmrules.WebhookCerts
 )
 
 // Serving is the certificate handling that we supplied for the webhooks.
@@ -118,7 +118,7 @@ func (b *builder) certVolume(workload *object.Object) *object.Node {
 	volumes := object.Items(workload.Root, kinds.PodSpec(workload.ID().GroupKind).At("volumes")...)
 	container := b.mainContainer(workload).Node()
 	folders := []string{certFolder}
-	for _, flag := range olm.CertFlags {
+	for _, flag := range olmrules.CertFlags {
 		for _, use := range FindFlag(container, flag) {
 			folders = append(folders, path.Clean(use.Value))
 		}

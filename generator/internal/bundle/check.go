@@ -11,14 +11,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
-	"github.com/bundle-gen/bundle-gen/generator/internal/vet"
 )
 
 // checkObjects refuses what the API server would, as far as the later stages
@@ -51,7 +51,7 @@ func (b *builder) checkObjects() {
 			o.Origins = OriginsOf(o)
 		case kinds.IsBinding(kind):
 			b.checkRoleRef(o)
-		case kind == olm.CSV:
+		case kind == olmrules.CSV:
 			b.report.Errorf(o.Pos, "this is part of an OLM bundle; name the bundle's folder under sources.olm instead")
 		case kind == kinds.CRD:
 			b.checkCRD(o)
@@ -93,12 +93,12 @@ func (b *builder) checkName(o *object.Object) bool {
 	case id.Name == "":
 		b.report.Errorf(o.Pos, "this %s has no metadata.name; give it one", id.Kind)
 		return false
-	case id.Namespace != "" && !install.IsLabel(id.Namespace):
-		b.report.Errorf(o.PosOf("metadata", "namespace"), install.BadNamespace, id.Namespace)
+	case id.Namespace != "" && !offer.IsLabel(id.Namespace):
+		b.report.Errorf(o.PosOf("metadata", "namespace"), offer.BadNamespace, id.Namespace)
 		return false
 	case id.GroupKind == kinds.Service || id.GroupKind == kinds.Namespace:
-		if !install.IsLabel(id.Name) {
-			problem = install.LabelRule
+		if !offer.IsLabel(id.Name) {
+			problem = offer.LabelRule
 		}
 	case id.Group == kinds.RBACGroup || !kinds.IsBuiltin(id.GroupKind) || id.Group == "certificates.k8s.io":
 		if strings.ContainsAny(id.Name, "/%") || id.Name == "." || id.Name == ".." {
@@ -129,7 +129,7 @@ func (b *builder) checkPod(o *object.Object) {
 
 func (b *builder) checkRules(o *object.Object) {
 	keys := []string{"apiGroups", "resources", "resourceNames", "nonResourceURLs", "verbs"}
-	for i, rule := range rules.Of(o) {
+	for i, rule := range rbac.Of(o) {
 		// Reading past a mistyped resourceNames would widen the rule.
 		at := object.Path{"rules"}.Index(i)
 		for key := range object.Fields(o.Root, at...) {

@@ -3,22 +3,22 @@ package bundle
 import (
 	"slices"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // applyLimit is that of the annotation in which client-side apply keeps a copy.
 const applyLimit = 256 << 10
 
 func (b *builder) warnOfLargeCRDs() {
-	for _, crd := range b.OfKind(kinds.CRD) {
-		if size := len(object.JSON(crd.Root)); size > applyLimit {
+	for _, definition := range b.OfKind(kinds.CRD) {
+		if size := len(object.JSON(definition.Root)); size > applyLimit {
 			advice := ", or try `crds: {stripDescriptions: true}`"
 			if b.Config.CRDs.StripDescriptions {
 				advice = ""
 			}
-			b.report.Notef(crd.Pos, "%s takes %d KiB, and client-side apply refuses one over 256; use kubectl apply --server-side (in Argo CD, ServerSideApply=true)%s", crd.ID(), size>>10, advice)
+			b.report.Notef(definition.Pos, "%s takes %d KiB, and client-side apply refuses one over 256; use kubectl apply --server-side (in Argo CD, ServerSideApply=true)%s", definition.ID(), size>>10, advice)
 		}
 	}
 }
@@ -28,9 +28,9 @@ func (b *builder) stripDescriptions() {
 	if !b.Config.CRDs.StripDescriptions {
 		return
 	}
-	for _, crd := range b.OfKind(kinds.CRD) {
-		for _, version := range object.Items(crd.Root, "spec", "versions") {
-			stripSchema(admit.Schema(version))
+	for _, definition := range b.OfKind(kinds.CRD) {
+		for _, version := range object.Items(definition.Root, "spec", "versions") {
+			stripSchema(crd.Schema(version))
 		}
 	}
 }

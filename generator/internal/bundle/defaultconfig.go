@@ -9,12 +9,12 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
@@ -92,16 +92,16 @@ func (b *builder) readDefaultConfig() *object.Object {
 	if group, _, grouped := strings.Cut(settings.APIVersion, "/"); grouped {
 		name += "." + group
 	}
-	crd, err := b.FindKind(name)
+	definition, err := b.FindKind(name)
 	if err != nil {
 		b.report.Errorf(b.Config.Pos("defaultConfig.kind"), "defaultConfig: %w", err)
 		return nil
 	}
-	root, custom := object.Map(), kinds.CustomOf(crd)
-	version := cmp.Or(append([]string{settings.APIVersion[strings.LastIndex(settings.APIVersion, "/")+1:]}, admit.Served(crd)...)...)
+	root, custom := object.Map(), kinds.CustomOf(definition)
+	version := cmp.Or(append([]string{settings.APIVersion[strings.LastIndex(settings.APIVersion, "/")+1:]}, crd.Served(definition)...)...)
 	object.Set(root, object.String(custom.Group+"/"+version), "apiVersion")
 	object.Set(root, object.String(custom.Kind), "kind")
-	if settings.Spec != nil || object.Get(admit.Schema(admit.Version(crd, version)), "properties", "spec") != nil {
+	if settings.Spec != nil || object.Get(crd.Schema(crd.Version(definition, version)), "properties", "spec") != nil {
 		object.Set(root, cmp.Or(object.Copy(settings.Spec), object.Map()), "spec")
 	}
 	return &object.Object{Root: root, Pos: pos}
@@ -109,12 +109,12 @@ func (b *builder) readDefaultConfig() *object.Object {
 
 // allowOnly makes a CRD refuse to create a resource of any other name. One that
 // is stored already can still be updated, and so lose its finalizers.
-func allowOnly(crd *object.Object, name string) {
-	for _, version := range object.Items(crd.Root, "spec", "versions") {
+func allowOnly(definition *object.Object, name string) {
+	for _, version := range object.Items(definition.Root, "spec", "versions") {
 		object.Append(version, object.Path{"schema", "openAPIV3Schema", "x-kubernetes-validations"}, object.From(apiextensionsv1.ValidationRule{
 			Rule:            "oldSelf.hasValue() || self.metadata.name == " + strconv.Quote(name),
 			OptionalOldSelf: new(true),
-			Message:         "a " + kinds.CustomOf(crd).Kind + " must be named " + name,
+			Message:         "a " + kinds.CustomOf(definition).Kind + " must be named " + name,
 		}))
 	}
 }
@@ -127,7 +127,7 @@ func (b *builder) checkDefaultConfig() {
 	}
 	b.Kept[o.ID()] = true // the operator looks it up by name
 	kind, pos := o.ID().GroupKind, b.Config.Pos("defaultConfig")
-	for _, problem := range admit.New(b.CRDOf(kind)).Check(o.Root) {
+	for _, problem := range crd.New(b.CRDOf(kind)).Check(o.Root) {
 		b.report.Errorf(o.PosOf(problem.Path...), "the API server would refuse the default configuration: %s", problem.Text)
 	}
 	if o.Name() != defaultName {
@@ -136,7 +136,7 @@ func (b *builder) checkDefaultConfig() {
 	switch {
 	case b.Catalog.ClusterScoped(kind):
 		b.report.Notef(pos, "%s is cluster-scoped, so all installs share one default configuration, and a tenant cannot create it; a namespaced kind avoids both", kind.Kind)
-	case o.Namespace() == "" && !b.Offer.WatchesOwn && b.Offer.Has(install.SingleNamespace, install.MultiNamespace) && !b.readsAtHome(kind):
+	case o.Namespace() == "" && !b.Offer.WatchesOwn && b.Offer.Has(offer.SingleNamespace, offer.MultiNamespace) && !b.readsAtHome(kind):
 		b.report.Notef(pos, "the default configuration lies in the install namespace, where a controller that watches others cannot read it; grant that by a Role, or set watch.ownNamespace if the binary watches its own too")
 	}
 	if b.guards(kind) {
@@ -149,7 +149,7 @@ func (b *builder) readsAtHome(kind object.GroupKind) bool {
 	resource := b.Catalog.Resource(kind)
 	return b.Controller == nil || slices.ContainsFunc(b.BindingsOf(b.AccountOf(b.Controller.Workload)), func(binding *object.Object) bool {
 		granted, _ := b.Grants(binding)
-		return binding.Is(kinds.RoleBinding) && binding.Namespace() == "" && len(rules.Within(granted, rules.New(resource.Group, resource.Plural, rules.Read))) > 0
+		return binding.Is(kinds.RoleBinding) && binding.Namespace() == "" && len(rbac.Within(granted, rbac.New(resource.Group, resource.Plural, rbac.Read))) > 0
 	})
 }
 

@@ -10,9 +10,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // FilledIn returns the fields of an object that a controller or an injector
@@ -107,7 +107,7 @@ func (b *Bundle) awaitsCertificate(o *object.Object, key object.Path) bool {
 	if isRequiredKey(o.Root, key) || b.podsNameKey(key[1]) {
 		return false
 	}
-	return slices.Contains(b.IssuedSecrets(), o.ID()) || b.mayUpdate(o.ID(), func(rules.Rule) bool { return true })
+	return slices.Contains(b.IssuedSecrets(), o.ID()) || b.mayUpdate(o.ID(), func(rbac.Rule) bool { return true })
 }
 
 func isRequiredKey(root *object.Node, key object.Path) bool {
@@ -140,9 +140,9 @@ func (b *Bundle) podsNameKey(key string) bool {
 
 // mayUpdate reports whether a rule that counts, in one of the bundle's bound
 // roles, allows changing the object.
-func (b *Bundle) mayUpdate(id object.ID, counts func(rules.Rule) bool) bool {
+func (b *Bundle) mayUpdate(id object.ID, counts func(rbac.Rule) bool) bool {
 	resource := b.Catalog.Resource(id.GroupKind)
-	update := rules.New(resource.Group, resource.Plural, "patch update")
+	update := rbac.New(resource.Group, resource.Plural, "patch update")
 	for _, binding := range b.OfKind(kinds.ClusterRoleBinding, kinds.RoleBinding) {
 		elsewhere := b.Catalog.ClusterScoped(id.GroupKind) || binding.Namespace() != id.Namespace
 		if binding.Is(kinds.RoleBinding) && elsewhere {
@@ -151,7 +151,7 @@ func (b *Bundle) mayUpdate(id object.ID, counts func(rules.Rule) bool) bool {
 		granted, _ := b.Grants(binding)
 		for _, rule := range granted {
 			named := len(rule.ResourceNames) == 0 || slices.Contains(rule.ResourceNames, id.Name)
-			if named && counts(rule) && len(rules.Within([]rules.Rule{rule}, update)) > 0 {
+			if named && counts(rule) && len(rbac.Within([]rbac.Rule{rule}, update)) > 0 {
 				return true
 			}
 		}

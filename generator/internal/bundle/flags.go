@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // FlagUse is one place where a container's command line sets a flag.

@@ -6,21 +6,21 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // Grants returns the rules behind a binding, as far as we know them, and whether
 // its role is the bundle's or one of the built-in roles for users.
-func (b *Bundle) Grants(binding *object.Object) ([]rules.Rule, bool) {
+func (b *Bundle) Grants(binding *object.Object) ([]rbac.Rule, bool) {
 	if role := b.RoleOf(binding); role != nil {
 		return b.RulesOf(role), true
 	}
 	if object.Text(binding.Root, "roleRef", "kind") != kinds.ClusterRole.Kind {
 		return nil, false
 	}
-	return rules.UserFacing(object.Text(binding.Root, "roleRef", "name"))
+	return rbac.UserFacing(object.Text(binding.Root, "roleRef", "name"))
 }
 
 // MayWrite reports whether a role of the bundle lets anyone write the kind cluster-wide.
@@ -28,18 +28,18 @@ func (b *Bundle) MayWrite(kind object.GroupKind) bool {
 	resource := b.Catalog.Resource(kind)
 	return slices.ContainsFunc(b.OfKind(kinds.ClusterRoleBinding), func(binding *object.Object) bool {
 		role := b.RoleOf(binding)
-		return role != nil && len(rules.Within(b.RulesOf(role), rules.New(resource.Group, resource.Plural, "create patch update"))) > 0
+		return role != nil && len(rbac.Within(b.RulesOf(role), rbac.New(resource.Group, resource.Plural, "create patch update"))) > 0
 	})
 }
 
 // RulesOf returns a role's rules. Those of an aggregated role are what the
 // bundle's own roles contribute.
-func (b *Bundle) RulesOf(role *object.Object) []rules.Rule {
-	var granted []rules.Rule
+func (b *Bundle) RulesOf(role *object.Object) []rbac.Rule {
+	var granted []rbac.Rule
 	roles := []*object.Object{role}
 	for i := 0; i < len(roles); i++ {
 		if !Aggregates(roles[i]) {
-			granted = append(granted, rules.Of(roles[i])...)
+			granted = append(granted, rbac.Of(roles[i])...)
 			continue
 		}
 		for _, member := range b.OfKind(kinds.ClusterRole) {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 )
 
@@ -51,18 +51,18 @@ func (b *builder) mergeRoles() {
 		if unnamed {
 			id.Name = mainName
 		}
-		role := b.sameRole(id, unnamed && b.Config.Markers.RoleName == "", rules.Of(marked))
+		role := b.sameRole(id, unnamed && b.Config.Markers.RoleName == "", rbac.Of(marked))
 		created := role == nil
 		if created {
 			role = b.add(b.NewObject(id.GroupKind, id.Namespace, b.nameForRole(id)))
 		}
-		granted := rules.Of(marked)
+		granted := rbac.Of(marked)
 		origins := marked.Origins
 		if filled[role] { // two spellings of the install namespace
-			granted, origins = append(rules.Of(role), granted...), slices.Concat(role.Origins, origins)
+			granted, origins = append(rbac.Of(role), granted...), slices.Concat(role.Origins, origins)
 		}
 		filled[role], role.Origins = true, origins
-		object.Set(role.Root, rules.Node(granted), "rules")
+		object.Set(role.Root, rbac.Node(granted), "rules")
 		if created || unnamed {
 			b.bindToController(role)
 		}
@@ -84,14 +84,14 @@ func (b *builder) nameForRole(id object.ID) string {
 // sameRole finds the manifests' role that controller-gen wrote from the same
 // markers. Its name came from controller-gen's command line, and kustomize may
 // have put a prefix on it and moved it.
-func (b *builder) sameRole(id object.ID, anyName bool, granted []rules.Rule) *object.Object {
+func (b *builder) sameRole(id object.ID, anyName bool, granted []rbac.Rule) *object.Object {
 	if role := b.byID[id]; role != nil {
 		return role
 	}
 	var held, dangling []*object.Object
 	for _, binding := range b.BindingsOf(b.AccountOf(b.Controller.Workload)) {
 		role, name := b.RoleOf(binding), object.Text(binding.Root, "roleRef", "name")
-		_, builtin := rules.UserFacing(name)
+		_, builtin := rbac.UserFacing(name)
 		switch {
 		case object.Text(binding.Root, "roleRef", "kind") != id.Kind:
 		case role != nil:
@@ -130,13 +130,13 @@ func (b *builder) sameRole(id object.ID, anyName bool, granted []rules.Rule) *ob
 
 // mostAlike returns the role that shares most rights with the rules, if that is
 // more than half of either's.
-func mostAlike(roles []*object.Object, granted []rules.Rule) *object.Object {
+func mostAlike(roles []*object.Object, granted []rbac.Rule) *object.Object {
 	var best *object.Object
 	most := 0
 	for _, role := range roles {
-		own := rules.Of(role)
-		shared := rules.Shared(own, granted)
-		if shared > most && 2*shared > min(len(rules.Missing(nil, own)), len(rules.Missing(nil, granted))) {
+		own := rbac.Of(role)
+		shared := rbac.Shared(own, granted)
+		if shared > most && 2*shared > min(len(rbac.Missing(nil, own)), len(rbac.Missing(nil, granted))) {
 			best, most = role, shared
 		}
 	}

@@ -5,15 +5,9 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
-
-// IsSystemNamespace reports whether every cluster has the namespace, so that
-// it is not ours to create or delete.
-func IsSystemNamespace(name string) bool {
-	return slices.Contains([]string{"default", "kube-system", "kube-public", "kube-node-lease"}, name)
-}
 
 // relocate decides which objects follow the install namespace, takes their
 // namespace away, and indexes the objects.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // ByContainer groups the ties that set a flag or a variable, in the order of the values.

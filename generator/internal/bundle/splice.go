@@ -1,6 +1,6 @@
 package bundle
 
-import "github.com/bundle-gen/bundle-gen/generator/internal/object"
+import "github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 
 // Spot is a place in one of a container's lists.
 type Spot struct {

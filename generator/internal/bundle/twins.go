@@ -4,12 +4,12 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/twin"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
-	"github.com/bundle-gen/bundle-gen/generator/internal/twin"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // addTwins adds the twins' CRDs, and then the references, which a twin may hold too.
@@ -39,26 +39,26 @@ func (b *builder) addTwin(t config.Twin, key string) error {
 	if err != nil {
 		return err
 	}
-	crd, err := twin.CRD(t, original, b.OfKind(kinds.CRD), b.Config.Pos(key))
+	definition, err := twin.CRD(t, original, b.OfKind(kinds.CRD), b.Config.Pos(key))
 	if err != nil {
 		return err
 	}
-	pair := twin.Pair{Original: kinds.CustomOf(original), Twin: kinds.CustomOf(crd), Made: b.byID[crd.ID()] == nil, Written: t.References, Fields: t.Fields, Key: key}
+	pair := twin.Pair{Original: kinds.CustomOf(original), Twin: kinds.CustomOf(definition), Made: b.byID[definition.ID()] == nil, Written: t.References, Fields: t.Fields, Key: key}
 	if b.TwinOf(pair.Original.GroupKind()) != nil {
 		return errors.New("it has a twin already; keep one entry")
 	}
 	if b.Twins = append(b.Twins, pair); !pair.Made {
 		return nil
 	}
-	b.add(crd)
+	b.add(definition)
 	b.sort()
 	b.Catalog = kinds.NewCatalog(b.Objects, b.Config.ResourceScopes)
 	hub := b.marked != nil && slices.Contains(b.marked.Hubs, pair.Original.GroupKind())
 	if hub {
 		b.marked.Hubs = append(slices.Clip(b.marked.Hubs), pair.Twin.GroupKind())
 	}
-	if hub || object.Text(crd.Root, "spec", "conversion", "strategy") == "Webhook" {
-		b.report.Notef(crd.Pos, "%s has %s's conversion webhook, which must convert the twin too", pair.Twin.Kind, pair.Original.Kind)
+	if hub || object.Text(definition.Root, "spec", "conversion", "strategy") == "Webhook" {
+		b.report.Notef(definition.Pos, "%s has %s's conversion webhook, which must convert the twin too", pair.Twin.Kind, pair.Original.Kind)
 	}
 	return nil
 }
@@ -68,7 +68,7 @@ func (b *builder) checkMappings(pair *twin.Pair) {
 	versions := slices.Concat(object.Items(b.CRDOf(pair.Original.GroupKind()).Root, "spec", "versions"), object.Items(b.CRDOf(pair.Twin.GroupKind()).Root, "spec", "versions"))
 	for i, m := range pair.Fields {
 		for _, field := range []object.FieldPath{m.From, m.To, m.Drop} {
-			if field != "" && !slices.ContainsFunc(versions, func(v *object.Node) bool { return field.Schema(admit.Schema(v)) != nil }) {
+			if field != "" && !slices.ContainsFunc(versions, func(v *object.Node) bool { return field.Schema(crd.Schema(v)) != nil }) {
 				b.report.Notef(b.Config.Pos(config.Item(pair.Key+".fields", i)), "neither %s nor %s has a field %s; check its spelling", pair.Original.Kind, pair.Twin.Kind, field)
 			}
 		}
@@ -93,14 +93,14 @@ func (b *Bundle) TwinOf(kind object.GroupKind) *twin.Pair {
 }
 
 func (b *builder) addReference(pair *twin.Pair, r config.Reference) error {
-	crd, err := b.findOriginal(r.Kind)
+	definition, err := b.findOriginal(r.Kind)
 	if err == nil {
-		err = pair.Refer(r, crd)
+		err = pair.Refer(r, definition)
 	}
 	if err != nil {
 		return err
 	}
-	if own := b.TwinOf(kinds.CustomOf(crd).GroupKind()); own != nil {
+	if own := b.TwinOf(kinds.CustomOf(definition).GroupKind()); own != nil {
 		_ = pair.Refer(r, b.CRDOf(own.Twin.GroupKind())) // a twin from the sources may lack the field
 	}
 	return nil
@@ -125,7 +125,7 @@ func (b *builder) mirrorRights() {
 			if local[role] || Aggregates(role) {
 				continue
 			}
-			for _, rule := range rules.Mirror(rules.Of(role), pair.Original.Resource, pair.Twin) {
+			for _, rule := range rbac.Mirror(rbac.Of(role), pair.Original.Resource, pair.Twin) {
 				object.Append(role.Root, object.Path{"rules"}, object.From(rule))
 				role.Origins = append(slices.Clip(role.Origins), object.Origin{Rule: object.From(rule), Pos: pos})
 			}
@@ -137,8 +137,8 @@ func (b *builder) mirrorRights() {
 }
 
 // OnlyTwins reports whether a rule is about twins and nothing else.
-func (b *Bundle) OnlyTwins(rule rules.Rule) bool {
-	return !slices.ContainsFunc(rules.Names([]rules.Rule{rule}), func(name string) bool {
+func (b *Bundle) OnlyTwins(rule rbac.Rule) bool {
+	return !slices.ContainsFunc(rbac.Names([]rbac.Rule{rule}), func(name string) bool {
 		return !slices.ContainsFunc(b.Twins, func(p twin.Pair) bool { return p.Twin.Resource.String() == name })
 	})
 }

@@ -1,9 +1,9 @@
 package bundle
 
 import (
-	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/vet"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 )
 
 // settleRepeats comes after the patches, which may mend a repeat, and count items as the sources have them.
@@ -19,8 +19,8 @@ func (b *builder) settleRepeats() {
 // vetResult checks what shows only once the CRDs are complete, and the values are set.
 func (b *builder) vetResult() {
 	own := vet.Own{}
-	for _, crd := range b.OfKind(kinds.CRD) {
-		own[kinds.CustomOf(crd).GroupKind()] = admit.Served(crd)
+	for _, definition := range b.OfKind(kinds.CRD) {
+		own[kinds.CustomOf(definition).GroupKind()] = crd.Served(definition)
 	}
 	for _, o := range b.Objects {
 		vet.Report(o, vet.Version(o.Root), b.report)

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // Watcher is a container that is told what to watch, through Env or else Flag.
@@ -98,24 +98,24 @@ func (b *builder) inherits(c Container, name string) bool {
 	})
 }
 
-func (b *builder) modes() []install.Mode {
+func (b *builder) modes() []offer.Mode {
 	cfg := b.Config
 	const advice = "add `watch: {env: WATCH_NAMESPACE}` or `watch: {flag: --watch-namespace}`, whichever the binary reads"
-	modes := slices.DeleteFunc(slices.Clone(install.Modes), func(m install.Mode) bool { return !slices.Contains(cfg.InstallModes, m) })
+	modes := slices.DeleteFunc(slices.Clone(offer.Modes), func(m offer.Mode) bool { return !slices.Contains(cfg.InstallModes, m) })
 	switch confined := b.confined(); {
 	case confined && len(modes) == 0:
 		b.report.Notef(cfg.Pos("installModes"), "the sources grant the controller its own resources by Role only, so only OwnNamespace is offered; to offer more, grant them by a ClusterRole and its binding")
-		return []install.Mode{install.OwnNamespace}
-	case confined && !slices.Equal(modes, []install.Mode{install.OwnNamespace}):
+		return []offer.Mode{offer.OwnNamespace}
+	case confined && !slices.Equal(modes, []offer.Mode{offer.OwnNamespace}):
 		b.report.Notef(cfg.Pos("installModes"), "the sources grant the controller its own resources by Role only, so it cannot watch any other namespace; grant them by a ClusterRole and its binding, or list only OwnNamespace")
 	case len(modes) == 0 && cfg.Watch.IsSet():
-		return install.Modes
+		return offer.Modes
 	case len(modes) == 0:
 		if b.Controller != nil {
 			b.report.Notef(cfg.Pos("watch"), "without `watch`, only AllNamespaces is offered: a controller that watches everything crash-loops under a Role; for namespace scope, %s", advice)
 		}
-		return []install.Mode{install.AllNamespaces}
-	case !confined && !cfg.Watch.IsSet() && b.Controller != nil && slices.Contains(modes, install.OwnNamespace):
+		return []offer.Mode{offer.AllNamespaces}
+	case !confined && !cfg.Watch.IsSet() && b.Controller != nil && slices.Contains(modes, offer.OwnNamespace):
 		b.report.Notef(cfg.Pos("installModes"), "OwnNamespace is offered without `watch`; unless the controller keeps to its namespace by itself, it will crash-loop under its Role; %s", advice)
 	}
 	return modes
@@ -131,7 +131,7 @@ func (b *builder) confined() bool {
 	for _, binding := range b.BindingsOf(b.AccountOf(b.Controller.Workload)) {
 		granted, _ := b.Grants(binding)
 		lists := slices.ContainsFunc(b.Catalog.Customs, func(c kinds.Custom) bool {
-			return c.Scope == kinds.Namespaced && len(rules.Within(granted, rules.New(c.Group, c.Plural, "list"))) > 0
+			return c.Scope == kinds.Namespaced && len(rbac.Within(granted, rbac.New(c.Group, c.Plural, "list"))) > 0
 		})
 		if lists && binding.Is(kinds.ClusterRoleBinding) {
 			return false

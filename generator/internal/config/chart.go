@@ -8,10 +8,10 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/condition"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // Chart is the chart's metadata, under Chart.yaml's own keys, and its conventions.
@@ -45,7 +45,7 @@ const (
 // ChartPatch is a part of an object whose strings may hold Helm's actions.
 type ChartPatch struct {
 	Target string               `key:"target"`
-	Scope  install.Scope        `key:"scope"`
+	Scope  offer.Scope          `key:"scope"`
 	When   *condition.Condition `key:"when"`
 	Patch  *object.Node         `key:"patch"`
 }
@@ -113,8 +113,8 @@ func (d *decoder) validateChart() {
 
 func (d *decoder) validateConventions() {
 	chart := d.config.Chart
-	if chart.Name != "" && !install.IsLabel(chart.Name) {
-		d.errorf("chart.name", "invalid chart name %q: %s", chart.Name, install.LabelRule)
+	if chart.Name != "" && !offer.IsLabel(chart.Name) {
+		d.errorf("chart.name", "invalid chart name %q: %s", chart.Name, offer.LabelRule)
 	}
 	if !slices.Contains(namings, chart.Names) {
 		d.errorf("chart.names", "unknown names %q%s", chart.Names, diag.Suggest(string(chart.Names), namings))

@@ -6,10 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 // The config's file name and format version.
@@ -33,7 +34,7 @@ type Config struct {
 	Markers            Markers                `key:"markers"`
 	Controller         string                 `key:"controller"`
 	Watch              Watch                  `key:"watch"`
-	InstallModes       []install.Mode         `key:"installModes"`
+	InstallModes       []offer.Mode           `key:"installModes"`
 	NamespaceScope     NamespaceScope         `key:"namespaceScope"`
 	SplitRoles         bool                   `key:"splitRoles"`
 	Tiers              map[string]Tier        `key:"tiers"`
@@ -101,8 +102,13 @@ type Watch struct {
 	OwnNamespace bool   `key:"ownNamespace"`
 }
 
+// Setting returns the ways in which the binary is told.
+func (w Watch) Setting() workload.Watch {
+	return workload.Watch{Env: w.Env, Flag: w.Flag, Annotation: w.Annotation}
+}
+
 // IsSet reports whether the binary can be told.
-func (w Watch) IsSet() bool { return w.Env+w.Flag+w.Annotation != "" }
+func (w Watch) IsSet() bool { return w.Setting().IsSet() }
 
 // NamespaceScope says what else changes in namespace scope.
 type NamespaceScope struct {
@@ -154,13 +160,13 @@ type Overlay struct {
 
 // Request returns the install that the overlay asks for. A watch list implies
 // namespace scope.
-func (o Overlay) Request() install.Request {
-	r := install.Request{
+func (o Overlay) Request() offer.Request {
+	r := offer.Request{
 		Scope: o.InstallScope, Namespace: o.Namespace, Watch: o.WatchNamespace, Parts: o.Parts,
 		CreateNamespace: o.CreateNamespace, AggregatedRoles: o.AggregatedRoles, InstallerRole: o.InstallerRole,
 	}
 	if r.Scope == "" && len(r.Watch) > 0 {
-		r.Scope = string(install.NamespaceScope)
+		r.Scope = string(offer.NamespaceScope)
 	}
 	return r
 }

@@ -1,8 +1,8 @@
 package config
 
 import (
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // DefaultConfig is the resource that configures the operator: a File, or a Kind
@@ -24,7 +24,7 @@ func (d *decoder) validateDefaultConfig() {
 		d.errorf("defaultConfig", "defaultConfig needs either file, or kind with its spec")
 	case c.Spec != nil && !object.IsMap(c.Spec):
 		d.errorf("defaultConfig.spec", "defaultConfig.spec must be a map of keys and values")
-	case c.Namespace != "" && !install.IsLabel(c.Namespace):
-		d.errorf("defaultConfig.namespace", install.BadNamespace, c.Namespace)
+	case c.Namespace != "" && !offer.IsLabel(c.Namespace):
+		d.errorf("defaultConfig.namespace", offer.BadNamespace, c.Namespace)
 	}
 }

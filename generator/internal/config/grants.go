@@ -8,9 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/condition"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // Grant is a role for the controller, and its binding. They exist while one of
@@ -42,8 +42,8 @@ type Rule struct {
 }
 
 // Plain returns the rule without its condition.
-func (r Rule) Plain() rules.Rule {
-	return rules.Rule{APIGroups: r.APIGroups, Resources: r.Resources, ResourceNames: r.ResourceNames, NonResourceURLs: r.NonResourceURLs, Verbs: r.Verbs}
+func (r Rule) Plain() rbac.Rule {
+	return rbac.Rule{APIGroups: r.APIGroups, Resources: r.Resources, ResourceNames: r.ResourceNames, NonResourceURLs: r.NonResourceURLs, Verbs: r.Verbs}
 }
 
 var reaches = []Reach{InWatched, InInstall, InCluster}

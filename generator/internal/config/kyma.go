@@ -10,7 +10,7 @@ import (
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 )
 
 // Kyma describes the module, under the keys of module-config.yaml where that has them.
@@ -54,7 +54,7 @@ type Type struct {
 func (k *Kyma) ModuleName() string { return k.Name[strings.LastIndex(k.Name, "/")+1:] }
 
 // Request returns the install that the module holds.
-func (k *Kyma) Request() install.Request {
+func (k *Kyma) Request() offer.Request {
 	return Overlay{InstallScope: k.InstallScope, Namespace: k.Namespace, WatchNamespace: k.WatchNamespace}.Request()
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // layer is one file of a config: a preset, an extended file, or the service's own.

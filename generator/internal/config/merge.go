@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // addedLists grow from layer to layer. keyedLists merge their entries by a key.

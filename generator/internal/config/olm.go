@@ -8,25 +8,25 @@ import (
 	"github.com/Masterminds/semver/v3"
 	blang "github.com/blang/semver/v4"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/image"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
 )
 
 // OLM describes the registry+v1 bundle. docs/olm.md describes each key.
 type OLM struct {
-	Package        string         `key:"package"`
-	Channels       []string       `key:"channels"`
-	DefaultChannel string         `key:"defaultChannel"`
-	Replaces       string         `key:"replaces"`
-	Skips          []string       `key:"skips"`
-	SkipRange      string         `key:"skipRange"`
-	BundleImage    string         `key:"bundleImage"`
-	InstallModes   []install.Mode `key:"installModes"`
-	Base           string         `key:"base"`
-	Samples        []string       `key:"samples"`
-	Omit           []string       `key:"omit"`
-	Patches        []Patch        `key:"patches"`
+	Package        string       `key:"package"`
+	Channels       []string     `key:"channels"`
+	DefaultChannel string       `key:"defaultChannel"`
+	Replaces       string       `key:"replaces"`
+	Skips          []string     `key:"skips"`
+	SkipRange      string       `key:"skipRange"`
+	BundleImage    string       `key:"bundleImage"`
+	InstallModes   []offer.Mode `key:"installModes"`
+	Base           string       `key:"base"`
+	Samples        []string     `key:"samples"`
+	Omit           []string     `key:"omit"`
+	Patches        []Patch      `key:"patches"`
 
 	DisplayName    string            `key:"displayName"`
 	Description    string            `key:"description"`
@@ -56,8 +56,8 @@ func (d *decoder) validateOLM() {
 	if o == nil {
 		return
 	}
-	if o.Package != "" && !install.IsLabel(o.Package) {
-		d.errorf("olm.package", "invalid package %q: %s", o.Package, install.LabelRule)
+	if o.Package != "" && !offer.IsLabel(o.Package) {
+		d.errorf("olm.package", "invalid package %q: %s", o.Package, offer.LabelRule)
 	}
 	if len(o.Channels) == 0 {
 		o.Channels = []string{cmp.Or(o.DefaultChannel, "stable")}
@@ -80,8 +80,8 @@ func (d *decoder) validateOLM() {
 		d.check("olm.bundleImage", image.Check(o.BundleImage))
 	}
 	for i, mode := range o.InstallModes {
-		if !slices.Contains(install.Modes, mode) {
-			d.errorf(Item("olm.installModes", i), "unknown install mode %q%s", mode, diag.Suggest(string(mode), install.Modes))
+		if !slices.Contains(offer.Modes, mode) {
+			d.errorf(Item("olm.installModes", i), "unknown install mode %q%s", mode, diag.Suggest(string(mode), offer.Modes))
 		}
 	}
 	for i, target := range o.Omit {

@@ -1,16 +1,16 @@
 package config
 
 import (
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // Patch is a JSON patch or a strategic merge patch, given in place or by Path.
 type Patch struct {
-	Target string        `key:"target"`
-	Scope  install.Scope `key:"scope"`
-	Patch  *object.Node  `key:"patch"`
-	Path   string        `key:"path"`
+	Target string       `key:"target"`
+	Scope  offer.Scope  `key:"scope"`
+	Patch  *object.Node `key:"patch"`
+	Path   string       `key:"path"`
 
 	// Shared is set in the chart's own config, for a patch that the other formats have too.
 	Shared bool
@@ -34,9 +34,9 @@ func (d *decoder) checkTarget(key, target string) {
 	}
 }
 
-func (d *decoder) checkScope(key string, scope install.Scope) {
-	if scope != "" && scope != install.ClusterScope && scope != install.NamespaceScope {
-		d.errorf(key, install.BadScope, scope)
+func (d *decoder) checkScope(key string, scope offer.Scope) {
+	if scope != "" && scope != offer.ClusterScope && scope != offer.NamespaceScope {
+		d.errorf(key, offer.BadScope, scope)
 	}
 }
 

@@ -3,11 +3,11 @@ package config
 import (
 	"reflect"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/condition"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/policy"
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/policy"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // SchemaFile is the copy of the schema that `init` writes beside the config.
@@ -58,10 +58,10 @@ func schemaOf(t reflect.Type) *schema {
 		return &schema{}
 	case *condition.Condition, Folder:
 		return &schema{Type: []string{"string", "boolean", "null"}}
-	case install.Mode:
-		return enum(install.Modes...)
-	case install.Scope:
-		return enum(install.ClusterScope, install.NamespaceScope)
+	case offer.Mode:
+		return enum(offer.Modes...)
+	case offer.Scope:
+		return enum(offer.ClusterScope, offer.NamespaceScope)
 	case kinds.Scope:
 		return enum(kinds.Cluster, kinds.Namespaced)
 	case policy.Action:

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/tmpl"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/tmpl"
 	"github.com/bundle-gen/bundle-gen/templates"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/policy"
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/policy"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // Twin is a namespaced kind that takes a cluster-scoped one's place.
@@ -139,8 +139,8 @@ func (d *decoder) validateReference(key string, r *Reference) {
 		d.errorf(key+".namespaceField", "%s must be another field than %s, in the same list item if it lies in one", r.NamespaceField, r.Field)
 	}
 	for _, namespace := range r.FallbackNamespaces {
-		if !install.IsLabel(namespace) {
-			d.errorf(key+".fallbackNamespaces", "fallbackNamespaces: "+install.BadNamespace, namespace)
+		if !offer.IsLabel(namespace) {
+			d.errorf(key+".fallbackNamespaces", "fallbackNamespaces: "+offer.BadNamespace, namespace)
 		}
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/image"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 )
 
 var (
@@ -68,11 +68,11 @@ func (d *decoder) validateIdentity() {
 	switch {
 	case c.Name == "":
 		d.errorf("name", "name is missing; add the service's name, such as `name: widget-controller`")
-	case !install.IsLabel(c.Name):
-		d.errorf("name", "invalid name %q: %s", c.Name, install.LabelRule)
+	case !offer.IsLabel(c.Name):
+		d.errorf("name", "invalid name %q: %s", c.Name, offer.LabelRule)
 	}
-	if c.Namespace != "" && !install.IsLabel(c.Namespace) {
-		d.errorf("namespace", install.BadNamespace, c.Namespace)
+	if c.Namespace != "" && !offer.IsLabel(c.Namespace) {
+		d.errorf("namespace", offer.BadNamespace, c.Namespace)
 	}
 	d.check("version", checkVersion(c.Version))
 	if c.Image != "" {
@@ -122,9 +122,9 @@ func (d *decoder) validateWatch() {
 	}
 	for i, mode := range c.InstallModes {
 		switch key := Item("installModes", i); {
-		case !slices.Contains(install.Modes, mode):
-			d.errorf(key, "unknown install mode %q%s", mode, diag.Suggest(string(mode), install.Modes))
-		case !c.Watch.IsSet() && (mode == install.SingleNamespace || mode == install.MultiNamespace):
+		case !slices.Contains(offer.Modes, mode):
+			d.errorf(key, "unknown install mode %q%s", mode, diag.Suggest(string(mode), offer.Modes))
+		case !c.Watch.IsSet() && (mode == offer.SingleNamespace || mode == offer.MultiNamespace):
 			d.errorf(key, "install mode %s needs a way to tell the controller what to watch; add `watch: {env: NAME}` or `watch: {flag: --name}`", mode)
 		}
 	}
@@ -181,11 +181,11 @@ var reservedOverlays = []string{"namespaced", "tenant", "admin"}
 
 func (d *decoder) validateOverlays() {
 	// Which modes the service offers is known only once the sources are read.
-	anything := install.Offer{Namespace: "default", Modes: install.Modes}
+	anything := offer.Offer{Namespace: "default", Modes: offer.Modes}
 	for _, name := range slices.Sorted(maps.Keys(d.config.Overlays)) {
 		key := "overlays." + name
-		if !install.IsLabel(name) {
-			d.errorf(key, "invalid overlay name %q: %s", name, install.LabelRule)
+		if !offer.IsLabel(name) {
+			d.errorf(key, "invalid overlay name %q: %s", name, offer.LabelRule)
 		} else if slices.Contains(reservedOverlays, name) {
 			d.errorf(key, "overlays/%s is written for every service; choose another name", name)
 		}

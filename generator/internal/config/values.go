@@ -6,8 +6,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/condition"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // Value is a chart value of the service's own, or a new name for a standard one.

@@ -1,224 +1,178 @@
-// Package install describes one install of a service. It takes what the user
-// asked for, and gives a checked Install or the reason for refusing it.
+// Package install is one install as the API server would get it. It takes a
+// plan with an install, or any YAML, and gives the objects with their origins,
+// and the rights that they grant.
 package install
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
-	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/twin"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-// Scope is how far an install reaches.
-type Scope string
-
-// The install scopes.
-const (
-	ClusterScope   Scope = "cluster"
-	NamespaceScope Scope = "namespace"
-)
-
-// Mode is an install mode, as OLM names them.
-type Mode string
-
-// The install modes.
-const (
-	AllNamespaces   Mode = "AllNamespaces"
-	OwnNamespace    Mode = "OwnNamespace"
-	SingleNamespace Mode = "SingleNamespace"
-	MultiNamespace  Mode = "MultiNamespace"
-)
-
-// Modes lists every mode.
-var Modes = []Mode{AllNamespaces, OwnNamespace, SingleNamespace, MultiNamespace}
-
-// Part is a share of an install that one kind of person applies.
-type Part string
-
-// The parts.
-const (
-	CRDs       Part = "crds"
-	Cluster    Part = "cluster"
-	Controller Part = "controller"
-)
-
-// Parts lists every part.
-var Parts = []Part{CRDs, Cluster, Controller}
-
-// Option names objects that an install holds only on request.
-type Option string
-
-// The options.
-const (
-	AggregatedRoles Option = "aggregatedRoles"
-	InstallerRole   Option = "installerRole"
-	// ChartOnly objects are switched on by a chart value, and by nothing else.
-	ChartOnly Option = "chartOnly"
-)
-
-// Reasons for refusing an install. The chart fails with the same words.
-const (
-	BadScope       = `invalid install scope %q; use "cluster" or "namespace"`
-	BadNamespace   = `invalid namespace %q: ` + LabelRule
-	BadWatched     = `invalid namespace %q in watchNamespace: ` + LabelRule
-	WatchInCluster = `watchNamespace (--watch-namespace) is set, but installScope (--install-scope) is "cluster", which watches every namespace; set the scope to "namespace" or clear the list`
-	ModeNotOffered = `install mode %s is not offered by this service, which offers: %s; choose another scope or watch list`
-	InstallerScope = `the installer role is for tenants, but installScope (--install-scope) is "cluster"; set the scope to "namespace"`
-	LabelRule      = `it must be at most 63 lower-case letters, digits and "-", and start and end with a letter or digit`
-)
-
-// Request is an install as the user asks for it. Zero values take the defaults.
-type Request struct {
-	Scope           string
-	Namespace       string
-	Watch           []string // an item may itself be a comma-separated list
-	Parts           []string
-	CreateNamespace bool
-	AggregatedRoles bool
-	InstallerRole   bool
+// Object is one object of an install.
+type Object struct {
+	*object.Object
+	// Source is what the user wrote. It has the lines, and the name without a suffix.
+	Source *object.Object
+	Part   offer.Part
 }
 
-// Offer is what a service allows, and its defaults.
-type Offer struct {
-	Namespace string
-	Modes     []Mode
-	// WatchesOwn is set if the binary watches its own namespace whatever it is told.
-	WatchesOwn bool
-}
+// Label names the object as its source does, whatever the install.
+func (o *Object) Label() string { return o.ID().Kind + "/" + o.Source.Name() }
 
-// DefaultScope is cluster scope, unless the service does not offer it.
-func (o Offer) DefaultScope() Scope {
-	if o.Has(AllNamespaces) {
-		return ClusterScope
-	}
-	return NamespaceScope
-}
-
-// Has reports whether the service offers any of the modes.
-func (o Offer) Has(modes ...Mode) bool {
-	return slices.ContainsFunc(modes, func(m Mode) bool { return slices.Contains(o.Modes, m) })
-}
-
-// ModeList returns the offered modes for a message.
-func (o Offer) ModeList() string {
-	names := make([]string, len(o.Modes))
-	for i, mode := range o.Modes {
-		names[i] = string(mode)
-	}
-	return strings.Join(names, ", ")
-}
-
-// Example returns a request for a mode, with made-up namespaces to watch.
-func (o Offer) Example(mode Mode) Request {
-	others := slices.DeleteFunc([]string{"watched", "also-watched", "other"}, func(name string) bool { return name == o.Namespace })
-	switch mode {
-	case AllNamespaces:
-		return Request{Scope: string(ClusterScope)}
-	case SingleNamespace:
-		return Request{Scope: string(NamespaceScope), Watch: others[:1]}
-	case MultiNamespace:
-		return Request{Scope: string(NamespaceScope), Watch: others[:2]}
-	}
-	return Request{Scope: string(NamespaceScope)}
-}
-
-// Install is a checked request.
+// Install is a whole install, whichever of its parts were asked for.
 type Install struct {
-	Mode      Mode
-	Namespace string
-	// Watch is what the binary is told to watch. It is empty in cluster scope.
-	Watch []string
-	// Watched is Watch, and the install namespace if the binary adds that itself.
-	Watched         []string
-	Parts           []Part
-	Options         []Option
-	CreateNamespace bool
-	// Widest also holds every rule and object that the service's own values can switch on.
-	Widest bool
+	offer.Install
+	// Objects are in an order that applies, if they come from a plan.
+	Objects []*Object
+	Catalog *kinds.Catalog
+	// Setting is how the controller is told what to watch, where that is known.
+	Setting config.Watch
+	Twins   []twin.Pair
+
+	widest func() (*Install, error)
+	byID   map[object.ID]*Object
+	grants []Grant
+	// home is the sources' Namespace for the install, even where the install does not create it.
+	home *object.Object
 }
 
-// Resolve checks a request against the offer, and reports all that is wrong with it.
-func (o Offer) Resolve(r Request) (Install, error) {
-	in := Install{Namespace: r.Namespace, Watch: splitList(r.Watch), CreateNamespace: r.CreateNamespace}
-	var errs []error
-	if in.Namespace == "" {
-		in.Namespace = o.Namespace
+// FromPlan renders one of a service's installs. change has the last say on each tree.
+func FromPlan(p *plan.Plan, in offer.Install, change func(*object.Node) *object.Node) (*Install, error) {
+	instances, err := p.Instances(in)
+	r := &Install{Install: in, Catalog: p.Catalog, Setting: p.Config.Watch, Twins: p.Twins, home: p.Namespace}
+	if in.Widest = !in.Widest; in.Widest && p.HasSwitches() {
+		r.widest = func() (*Install, error) { return FromPlan(p, in, change) }
 	}
-	if !IsLabel(in.Namespace) {
-		errs = append(errs, fmt.Errorf(BadNamespace, in.Namespace))
+	if in.CreateNamespace {
+		r.Objects = append(r.Objects, &Object{Object: &object.Object{Root: p.NamespaceTree(in), Pos: p.Namespace.Pos}, Source: p.Namespace})
 	}
-	for _, namespace := range in.Watch {
-		if !IsLabel(namespace) {
-			errs = append(errs, fmt.Errorf(BadWatched, namespace))
-		}
+	for _, instance := range instances {
+		r.Objects = append(r.Objects, &Object{&object.Object{Root: change(instance.Tree), Pos: instance.Object.Pos}, instance.Object, instance.Variant.Part})
 	}
-	for _, part := range splitList(r.Parts) {
-		if !slices.Contains(Parts, Part(part)) {
-			errs = append(errs, fmt.Errorf("unknown part %q%s", part, diag.Suggest(part, Parts)))
-		}
-		in.Parts = append(in.Parts, Part(part))
-	}
-	if r.Parts == nil {
-		in.Parts = Parts
-	} else if len(in.Parts) == 0 {
-		errs = append(errs, fmt.Errorf("the list of parts is empty%s", diag.Suggest("", Parts)))
-	}
-	if r.AggregatedRoles {
-		in.Options = append(in.Options, AggregatedRoles)
-	}
-	if r.InstallerRole {
-		in.Options = append(in.Options, InstallerRole)
-	}
-	return in, errors.Join(append(errs, o.setMode(&in, r))...)
+	return r.index(), err
 }
 
-func (o Offer) setMode(in *Install, r Request) error {
-	scope := Scope(r.Scope)
-	if scope == "" {
-		scope = o.DefaultScope()
-	}
-	switch {
-	case scope != ClusterScope && scope != NamespaceScope:
-		return fmt.Errorf(BadScope, scope)
-	case scope == ClusterScope && len(in.Watch) > 0:
-		return errors.New(WatchInCluster)
-	case scope == ClusterScope && r.InstallerRole:
-		return errors.New(InstallerScope)
-	case scope == ClusterScope:
-		in.Mode = AllNamespaces
-	case len(in.Watch) > 1:
-		in.Mode = MultiNamespace
-	case len(in.Watch) == 1 && in.Watch[0] != in.Namespace:
-		in.Mode = SingleNamespace
-	default:
-		in.Mode, in.Watch = OwnNamespace, []string{in.Namespace}
-	}
-	in.Watched = in.Watch
-	if scope == NamespaceScope && o.WatchesOwn && !slices.Contains(in.Watch, in.Namespace) {
-		in.Watched = append(slices.Clone(in.Watch), in.Namespace)
-	}
-	if !o.Has(in.Mode) {
-		return fmt.Errorf(ModeNotOffered, in.Mode, o.ModeList())
-	}
-	return nil
-}
-
-// IsLabel reports whether s is a DNS label, as a namespace's name must be.
-func IsLabel(s string) bool { return len(validation.IsDNS1123Label(s)) == 0 }
-
-// splitList splits items at commas, trims them, and drops empty and repeated ones.
-func splitList(items []string) []string {
-	var list []string
-	seen := map[string]bool{"": true}
-	for item := range strings.SplitSeq(strings.Join(items, ","), ",") {
-		if item = strings.TrimSpace(item); !seen[item] {
-			seen[item] = true
-			list = append(list, item)
+// AtWidest returns the install with all that the service's values can switch on.
+func (r *Install) AtWidest() *Install {
+	if r.widest != nil {
+		if wide, err := r.widest(); err == nil {
+			return wide
 		}
 	}
-	return list
+	return r
+}
+
+// FromObjects takes objects over, and puts those without a namespace into the
+// given one, or else into the likeliest. Its Mode is empty.
+func FromObjects(objects []*object.Object, namespace string, scopes map[string]kinds.Scope) *Install {
+	r := &Install{Catalog: kinds.NewCatalog(objects, scopes)}
+	r.Namespace, r.Parts = cmp.Or(namespace, likeliestNamespace(objects)), offer.Parts
+	for _, o := range objects {
+		part := offer.Controller
+		switch scope := r.Catalog.Scope(r.Catalog.Resource(o.ID().GroupKind)); {
+		case scope == kinds.Cluster:
+			object.Delete(o.Root, "metadata", "namespace")
+			part = offer.Cluster
+		case o.Namespace() == "":
+			object.Set(o.Root, object.String(r.Namespace), "metadata", "namespace")
+		case o.Namespace() != r.Namespace && kinds.IsSystemNamespace(o.Namespace()):
+			part = offer.Cluster
+		}
+		if o.Is(kinds.CRD) {
+			part = offer.CRDs
+		}
+		r.Objects = append(r.Objects, &Object{o, o, part})
+	}
+	return r.index()
+}
+
+func likeliestNamespace(objects []*object.Object) string {
+	var found []string
+	workloads := bundle.Workloads(objects)
+	for _, o := range workloads {
+		found = append(found, o.Namespace())
+	}
+	for _, o := range objects {
+		for _, subject := range object.Items(o.Root, "subjects") {
+			if slices.ContainsFunc(workloads, func(w *object.Object) bool { return bundle.AccountName(w) == object.Text(subject, "name") }) {
+				found = append(found, object.Text(subject, "namespace"))
+			}
+		}
+	}
+	return cmp.Or(append(found, "default")...)
+}
+
+func (r *Install) index() *Install {
+	r.byID = map[object.ID]*Object{}
+	for _, o := range slices.Backward(r.Objects) {
+		r.byID[o.ID()] = o
+	}
+	r.findGrants()
+	return r
+}
+
+// Find returns the first object of an identity, or nil.
+func (r *Install) Find(kind object.GroupKind, namespace, name string) *Object {
+	return r.byID[object.ID{GroupKind: kind, Namespace: namespace, Name: name}]
+}
+
+// NamespaceLabels returns the labels that the install or its sources give a namespace.
+func (r *Install) NamespaceLabels(name string) map[string]string {
+	var namespace *object.Node
+	if o := r.Find(kinds.Namespace, "", name); o != nil {
+		namespace = o.Root
+	} else if r.home != nil && name == r.Namespace {
+		namespace = r.home.Root
+	}
+	return object.As[map[string]string](namespace, "metadata", "labels")
+}
+
+// Asked reports whether the object is in one of the parts that were asked for.
+func (r *Install) Asked(o *Object) bool { return o.Part == "" || slices.Contains(r.Parts, o.Part) }
+
+// OfKind returns the objects of the kinds.
+func (r *Install) OfKind(wanted ...object.GroupKind) []*Object {
+	return slices.DeleteFunc(slices.Clone(r.Objects), func(o *Object) bool { return !slices.Contains(wanted, o.ID().GroupKind) })
+}
+
+// Workloads returns the objects that run pods.
+func (r *Install) Workloads() []*Object {
+	return slices.DeleteFunc(slices.Clone(r.Objects), func(o *Object) bool { return kinds.PodSpec(o.ID().GroupKind) == nil })
+}
+
+// CRDOf returns the install's CRD of a kind, or nil.
+func (r *Install) CRDOf(kind object.GroupKind) *Object {
+	if !r.Catalog.Defines(kind) {
+		return nil
+	}
+	return r.Find(kinds.CRD, "", r.Catalog.Resource(kind).String())
+}
+
+// Trees returns the objects of the parts that were asked for.
+func (r *Install) Trees() []*object.Node {
+	var trees []*object.Node
+	for _, o := range r.Objects {
+		if r.Asked(o) {
+			trees = append(trees, o.Root)
+		}
+	}
+	return trees
+}
+
+// UnknownScopes lists the resources in Roles that may be cluster-scoped, for all we know.
+func (r *Install) UnknownScopes() []string {
+	var granted []rbac.Rule
+	for _, role := range r.OfKind(kinds.Role) {
+		granted = append(granted, rbac.Of(role.Object)...)
+	}
+	return rbac.Split(granted, r.Catalog).Unknown
 }

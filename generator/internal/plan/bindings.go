@@ -6,9 +6,9 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // subjects divides a binding's subjects into the bundle's accounts and the rest.
@@ -29,7 +29,7 @@ func (p *planner) scopeBuiltinBindings() {
 	for _, binding := range p.OfKind(kinds.ClusterRoleBinding) {
 		name := object.Text(binding.Root, "roleRef", "name")
 		own, _ := p.subjects(binding)
-		if _, builtin := rules.UserFacing(name); builtin && len(own) > 0 && p.RoleOf(binding) == nil {
+		if _, builtin := rbac.UserFacing(name); builtin && len(own) > 0 && p.RoleOf(binding) == nil {
 			p.bindPerNamespace(binding, kinds.ClusterRole, name)
 			p.scope.Notef(binding.Pos, "%s: namespace scope grants %s in the watched namespaces only; give the controller a ClusterRole for any cluster-scoped resource that it needs", binding.ID(), name)
 		}
@@ -73,8 +73,8 @@ func (p *planner) rebind(binding *object.Object, roleKind object.GroupKind, role
 // keepLeaderElection gives each account that may hold a lease somewhere the
 // same right in the install namespace, which need not be a watched one.
 func (p *planner) keepLeaderElection() {
-	leases := func(granted []rules.Rule, verbs string) []rules.Rule {
-		return rules.Within(granted, rules.New("coordination.k8s.io", "leases", verbs))
+	leases := func(granted []rbac.Rule, verbs string) []rbac.Rule {
+		return rbac.Within(granted, rbac.New("coordination.k8s.io", "leases", verbs))
 	}
 	leasing := slices.DeleteFunc(p.OfKind(kinds.ClusterRoleBinding, kinds.RoleBinding), func(binding *object.Object) bool {
 		granted, _ := p.Grants(binding)
@@ -84,7 +84,7 @@ func (p *planner) keepLeaderElection() {
 		if !slices.ContainsFunc(leasing, func(binding *object.Object) bool { return p.Binds(binding, account) }) {
 			continue
 		}
-		var home, wide, elsewhere []rules.Rule
+		var home, wide, elsewhere []rbac.Rule
 		var origins []object.Origin
 		for _, binding := range p.BindingsOf(account) {
 			granted, _ := p.Grants(binding)
@@ -111,8 +111,8 @@ func (p *planner) keepLeaderElection() {
 		name := p.freeName(account.Name()+"-leader-election", kinds.Role, kinds.RoleBinding)
 		role := p.NewObject(kinds.Role, "", name)
 		role.Origins = origins
-		events := rules.Within(wide, rules.New("", "events", "create patch"))
-		object.Set(role.Root, rules.Node(slices.Concat(leases(source, "create get patch update"), events)), "rules")
+		events := rbac.Within(wide, rbac.New("", "events", "create patch"))
+		object.Set(role.Root, rbac.Node(slices.Concat(leases(source, "create get patch update"), events)), "rules")
 		p.add(role, namespaceCases...)
 		p.add(p.NewBinding(name, role, account), namespaceCases...)
 	}
@@ -121,8 +121,8 @@ func (p *planner) keepLeaderElection() {
 // keepConstraintUse lets the install's own pods go on using the security context
 // constraints of a namespaced tier. OpenShift asks in the pod's namespace, which
 // need not be a watched one.
-func (p *planner) keepConstraintUse(source *object.Object, tier []rules.Rule, bindings []*object.Object) {
-	uses := rules.ConstraintUse(tier)
+func (p *planner) keepConstraintUse(source *object.Object, tier []rbac.Rule, bindings []*object.Object) {
+	uses := rbac.ConstraintUse(tier)
 	if len(uses) == 0 {
 		return
 	}
@@ -139,7 +139,7 @@ func (p *planner) keepConstraintUse(source *object.Object, tier []rules.Rule, bi
 		name := p.freeName(account.Name()+"-scc", kinds.Role, kinds.RoleBinding)
 		role := p.NewObject(kinds.Role, account.Namespace(), name)
 		role.Origins = source.Origins
-		object.Set(role.Root, rules.Node(uses), "rules")
+		object.Set(role.Root, rbac.Node(uses), "rules")
 		p.add(role, namespaceCases...)
 		p.add(p.NewBinding(name, role, account), namespaceCases...)
 	}

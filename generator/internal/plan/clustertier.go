@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
-func (p *planner) addClusterTier(role *object.Object, granted []rules.Rule, bindings []*object.Object, cases ...Case) {
+func (p *planner) addClusterTier(role *object.Object, granted []rbac.Rule, bindings []*object.Object, cases ...Case) {
 	name := p.freeName(role.Name()+"-cluster", kinds.ClusterRole)
 	tier := []*Entry{p.add(withRules(role, name, granted), cases...)}
 	for _, binding := range bindings {
@@ -29,17 +29,17 @@ func (p *planner) addClusterTier(role *object.Object, granted []rules.Rule, bind
 
 // narrow cuts a cluster tier (its role, then its bindings) down for namespace
 // scope, where a tenant controls the account that holds it.
-func (p *planner) narrow(tier []*Entry, granted []rules.Rule) {
+func (p *planner) narrow(tier []*Entry, granted []rbac.Rule) {
 	role, settings := tier[0], p.Config.NamespaceScope
-	granted = rules.Drop(granted, settings.Drop, p.Catalog, p.dropped)
+	granted = rbac.Drop(granted, settings.Drop, p.Catalog, p.dropped)
 	if settings.LimitClusterWrites {
 		var narrowed []string
-		if granted, narrowed = rules.LimitWrites(granted, p.guarded); len(narrowed) > 0 {
+		if granted, narrowed = rbac.LimitWrites(granted, p.guarded); len(narrowed) > 0 {
 			p.scope.Notef(role.Object.Pos, "%s: namespace scope limits update and patch on %s to this bundle's own; `namespaceScope: {limitClusterWrites: false}` lifts that",
 				role.Object.ID(), strings.Join(slices.Compact(slices.Sorted(slices.Values(narrowed))), ", "))
 		}
 	}
-	if escapes := rules.Escapes(granted); len(escapes) > 0 {
+	if escapes := rbac.Escapes(granted); len(escapes) > 0 {
 		p.scope.Notef(role.Object.Pos, "%s: even in namespace scope, whoever controls the ServiceAccount can reach the whole cluster through %s; drop that with namespaceScope.drop, or trust the tenant as an admin",
 			role.Object.ID(), strings.Join(escapes, ", "))
 	}
@@ -49,8 +49,8 @@ func (p *planner) narrow(tier []*Entry, granted []rules.Rule) {
 		}
 		return
 	}
-	if len(rules.Missing(granted, rules.Of(role.Object))) > 0 {
-		role.edit(func(ed editor) { ed.put(rulesPath, rules.Node(granted)) })
+	if len(rbac.Missing(granted, rbac.Of(role.Object))) > 0 {
+		role.edit(func(ed editor) { ed.put(rulesPath, rbac.Node(granted)) })
 	}
 }
 

@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/tmpl"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/tmpl"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/overlays"
 )
 

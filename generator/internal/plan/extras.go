@@ -10,10 +10,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // Extras are the controller's objects that the chart's standard values switch.
@@ -117,14 +117,14 @@ func (p *planner) extrasData() extrasData {
 
 func (p *planner) addExtra(o *object.Object) *Entry {
 	e := p.add(o, ClusterWide, WatchingOwn, WatchingOthers)
-	e.Option = install.ChartOnly
+	e.Option = offer.ChartOnly
 	return e
 }
 
 func (p *planner) addExtraRole(suffix string) []*Entry {
 	name := p.freeName(kinds.NameFor(kinds.Role, p.Config.Name+suffix), kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding)
 	role := p.NewObject(kinds.ClusterRole, "", name)
-	object.Set(role.Root, rules.Node(nil), "rules")
+	object.Set(role.Root, rbac.Node(nil), "rules")
 	return []*Entry{p.addExtra(role), p.addExtra(p.NewBinding(name, role, p.AccountOf(p.Controller.Workload)))}
 }
 
@@ -133,7 +133,7 @@ func (p *planner) switchOff() {
 	for _, t := range p.Ties {
 		for _, o := range t.Switched {
 			if t.Default.Value == "false" {
-				p.entries[o].Option = install.ChartOnly
+				p.entries[o].Option = offer.ChartOnly
 			}
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/stored"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/stored"
 )
 
 // ReplicasPath is where a workload has the number that an autoscaler writes.

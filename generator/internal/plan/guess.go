@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // guess links the env values and arguments that are exactly the source's

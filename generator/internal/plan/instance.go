@@ -3,9 +3,9 @@ package plan
 import (
 	"slices"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/stored"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/stored"
 )
 
 // Instance is one object of one install.
@@ -19,8 +19,8 @@ type Instance struct {
 
 // BaseInstall is the install that every patch starts from: cluster scope, in
 // the service's default namespace.
-func (p *Plan) BaseInstall() install.Install {
-	return install.Install{Mode: install.AllNamespaces, Namespace: p.Offer.Namespace, Parts: install.Parts}
+func (p *Plan) BaseInstall() offer.Install {
+	return offer.Install{Mode: offer.AllNamespaces, Namespace: p.Offer.Namespace, Parts: offer.Parts}
 }
 
 // BaseTree returns the entry's object as BaseInstall would have it.
@@ -41,7 +41,7 @@ func (p *Plan) BaseTree(e *Entry) *object.Node {
 
 // Instances returns the objects of an install, whatever their part, in an order
 // that applies. An entry's copy in the install namespace comes before its others.
-func (p *Plan) Instances(in install.Install) ([]Instance, error) {
+func (p *Plan) Instances(in offer.Install) ([]Instance, error) {
 	watched := slices.Clone(in.Watched)
 	if i := slices.Index(watched, in.Namespace); i > 0 {
 		watched = slices.Insert(slices.Delete(watched, i, i+1), 0, in.Namespace)
@@ -72,7 +72,7 @@ func (p *Plan) Instances(in install.Install) ([]Instance, error) {
 
 // apply fills the variant's patch, adds an operation for each link that it
 // leaves wrong, and applies it all.
-func (v *Variant) apply(base *object.Node, in install.Install, this string) (object.Patch, *object.Node, error) {
+func (v *Variant) apply(base *object.Node, in offer.Install, this string) (object.Patch, *object.Node, error) {
 	patch := slices.Clone(v.Patch)
 	for i := range patch {
 		patch[i].Value = object.Copy(patch[i].Value)
@@ -98,7 +98,7 @@ func (v *Variant) apply(base *object.Node, in install.Install, this string) (obj
 }
 
 // NamespaceTree returns the Namespace object of an install.
-func (p *Plan) NamespaceTree(in install.Install) *object.Node {
+func (p *Plan) NamespaceTree(in offer.Install) *object.Node {
 	tree := stored.Form(p.Namespace.Renamed(in.Namespace).Root)
 	if label := (object.Path{"metadata", "labels", namespaceLabel}); object.Get(tree, label...) != nil {
 		object.Set(tree, object.String(in.Namespace), label...)

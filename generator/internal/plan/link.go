@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // index finds the entries of one case by name.
@@ -149,5 +149,5 @@ func (l *linker) namespaceOf(namespace string, target named, found bool) Piece {
 }
 
 func (l *linker) isSourceNamespace(s string) bool {
-	return s == l.SourceNamespace && !bundle.IsSystemNamespace(s)
+	return s == l.SourceNamespace && !kinds.IsSystemNamespace(s)
 }

@@ -3,7 +3,7 @@ package plan
 import (
 	"slices"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // CaseAnnotation marks an object in namespace scope whose references lie in

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // Files of the controller's role and binding, whatever their kind turns out to be.
@@ -25,7 +25,7 @@ func (p *planner) settleNames() {
 	for _, e := range p.Entries {
 		id := e.Object.ID()
 		e.Fixed = e.Source != nil && p.Kept[id] || slices.Contains(meaningfulNames, id.GroupKind)
-		if v := e.namespaced(); v == nil || v.Part != install.Cluster || !p.Config.NamespaceScope.Suffix {
+		if v := e.namespaced(); v == nil || v.Part != offer.Cluster || !p.Config.NamespaceScope.Suffix {
 			continue
 		}
 		takesDots := id.GroupKind != kinds.Service && id.GroupKind != kinds.StatefulSet
@@ -44,9 +44,9 @@ func (p *planner) nameMainFiles() {
 	if p.Controller == nil {
 		return
 	}
-	var own []rules.Rule
+	var own []rbac.Rule
 	for _, custom := range p.Catalog.Customs {
-		own = append(own, rules.New(custom.Group, custom.Plural, rules.Read))
+		own = append(own, rbac.New(custom.Group, custom.Plural, rbac.Read))
 	}
 	var best *object.Object
 	var bestScore []int
@@ -62,8 +62,8 @@ func (p *planner) nameMainFiles() {
 		if p.RoleOf(binding) != nil {
 			ours = 1
 		}
-		namespaced := rules.Missing(nil, rules.Split(granted, p.Catalog).Namespaced)
-		score := []int{min(rules.Shared(granted, own), 1), wide, ours, rules.Shared(granted, own), len(namespaced)}
+		namespaced := rbac.Missing(nil, rbac.Split(granted, p.Catalog).Namespaced)
+		score := []int{min(rbac.Shared(granted, own), 1), wide, ours, rbac.Shared(granted, own), len(namespaced)}
 		if slices.Compare(score, bestScore) > 0 && score[0]+wide > 0 {
 			best, bestScore = binding, score
 		}

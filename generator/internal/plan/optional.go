@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // addAggregatedRoles extends the built-in view, edit and admin to the service's
@@ -17,21 +17,21 @@ func (p *planner) addAggregatedRoles() {
 		return
 	}
 	for _, builtin := range []string{"view", "edit", "admin"} {
-		var granted []rules.Rule
+		var granted []rbac.Rule
 		for _, custom := range p.Catalog.Customs {
-			granted = append(granted, rules.New(custom.Group, custom.Plural, rules.Read))
+			granted = append(granted, rbac.New(custom.Group, custom.Plural, rbac.Read))
 			writes := builtin == "admin" || builtin == "edit" && custom.Scope == kinds.Namespaced
 			if writes {
-				granted = append(granted, rules.New(custom.Group, custom.Plural, rules.Write))
+				granted = append(granted, rbac.New(custom.Group, custom.Plural, rbac.Write))
 			}
 			for _, sub := range custom.Subresources {
-				granted = append(granted, rules.New(custom.Group, custom.Plural+"/"+sub, "get"))
+				granted = append(granted, rbac.New(custom.Group, custom.Plural+"/"+sub, "get"))
 				if writes && sub == "scale" {
-					granted = append(granted, rules.New(custom.Group, custom.Plural+"/"+sub, "patch update"))
+					granted = append(granted, rbac.New(custom.Group, custom.Plural+"/"+sub, "patch update"))
 				}
 			}
 		}
-		e := p.addOptionalRole(install.AggregatedRoles, builtin, rules.Missing(nil, granted), ClusterWide, WatchingOwn, WatchingOthers)
+		e := p.addOptionalRole(offer.AggregatedRoles, builtin, rbac.Missing(nil, granted), ClusterWide, WatchingOwn, WatchingOthers)
 		object.Set(e.Object.Root, object.String("true"), "metadata", "labels", kinds.RBACGroup+"/aggregate-to-"+builtin)
 	}
 }
@@ -44,9 +44,9 @@ func (p *planner) addInstallerRole() {
 	}
 	roles := map[string]bool{}
 	var part []*object.Node
-	var needed []rules.Rule
+	var needed []rbac.Rule
 	for _, e := range p.Entries {
-		if v := e.namespaced(); v != nil && v.Part == install.Controller {
+		if v := e.namespaced(); v != nil && v.Part == offer.Controller {
 			part = append(part, v.Tree)
 			if id := idOf(v.Tree); id.GroupKind == kinds.Role {
 				roles[id.Name] = !isHook(v.Tree)
@@ -57,9 +57,9 @@ func (p *planner) addInstallerRole() {
 	for _, tree := range part {
 		kind := idOf(tree).GroupKind
 		resource := p.Catalog.Resource(kind)
-		needed = append(needed, rules.New(resource.Group, resource.Plural, rules.Read+" create delete patch update"))
+		needed = append(needed, rbac.New(resource.Group, resource.Plural, rbac.Read+" create delete patch update"))
 		if kind == kinds.Role {
-			needed = append(needed, object.As[[]rules.Rule](tree, "rules")...)
+			needed = append(needed, object.As[[]rbac.Rule](tree, "rules")...)
 		}
 		if kind != kinds.RoleBinding {
 			continue
@@ -71,20 +71,20 @@ func (p *planner) addInstallerRole() {
 			held = slices.Contains([]string{"view", "edit", "admin"}, name)
 		}
 		if !held {
-			bind := rules.New(kinds.RBACGroup, strings.ToLower(roleKind)+"s", "bind")
+			bind := rbac.New(kinds.RBACGroup, strings.ToLower(roleKind)+"s", "bind")
 			bind.ResourceNames = []string{name}
 			needed = append(needed, bind)
 		}
 	}
-	p.addOptionalRole(install.InstallerRole, "installer", rules.Missing(rules.Admin(), needed), namespaceCases...)
+	p.addOptionalRole(offer.InstallerRole, "installer", rbac.Missing(rbac.Admin(), needed), namespaceCases...)
 }
 
 // switchable returns every rule that a role's conditions can give it.
-func (e *Entry) switchable() []rules.Rule {
+func (e *Entry) switchable() []rbac.Rule {
 	if e.Conditional == nil {
 		return nil
 	}
-	var all []rules.Rule
+	var all []rbac.Rule
 	for _, r := range e.Conditional.Rules {
 		all = append(all, r.Plain())
 	}
@@ -95,10 +95,10 @@ func isHook(tree *object.Node) bool {
 	return object.Text(tree, "metadata", "annotations", "helm.sh/hook") != ""
 }
 
-func (p *planner) addOptionalRole(option install.Option, suffix string, rights []rules.Rule, cases ...Case) *Entry {
+func (p *planner) addOptionalRole(option offer.Option, suffix string, rights []rbac.Rule, cases ...Case) *Entry {
 	name := p.freeName(kinds.NameFor(kinds.ClusterRole, p.Config.Name+"-"+suffix), kinds.ClusterRole)
 	role := p.NewObject(kinds.ClusterRole, "", name)
-	object.Set(role.Root, rules.Node(rules.Compact(rights)), "rules")
+	object.Set(role.Root, rbac.Node(rbac.Compact(rights)), "rules")
 	e := p.add(role, cases...)
 	e.Option = option
 	return e

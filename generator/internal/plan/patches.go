@@ -4,20 +4,20 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // applyScopedPatches applies the user's patches for one scope to the objects as
 // that scope has them.
 func (p *planner) applyScopedPatches() {
-	p.applyPatchesOf(install.ClusterScope, ClusterWide, p.patchClusterScope)
-	p.applyPatchesOf(install.NamespaceScope, WatchingOwn, p.patchNamespaceScope)
+	p.applyPatchesOf(offer.ClusterScope, ClusterWide, p.patchClusterScope)
+	p.applyPatchesOf(offer.NamespaceScope, WatchingOwn, p.patchNamespaceScope)
 }
 
 // applyPatchesOf finds the targets of a scope's patches in one of its cases.
-func (p *planner) applyPatchesOf(scope install.Scope, in Case, apply func(*Entry, []patch.Patch)) {
+func (p *planner) applyPatchesOf(scope offer.Scope, in Case, apply func(*Entry, []patch.Patch)) {
 	var index object.NameIndex[*Entry]
 	var ids []object.ID
 	for _, e := range p.Entries {
@@ -55,7 +55,7 @@ func (p *planner) deleteInScope(e *Entry, scoped patch.Patch) {
 	switch err := p.CheckDeletion(e.Source, scoped); {
 	case err != nil:
 		p.report.Add(err)
-	case scoped.Scope == install.ClusterScope:
+	case scoped.Scope == offer.ClusterScope:
 		e.Variants[ClusterWide] = nil
 	default:
 		e.leaveOut()

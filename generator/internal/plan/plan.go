@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // Case is a condition on an install. Installs in one case differ only in what
@@ -29,11 +29,11 @@ const (
 var namespaceCases = []Case{WatchingOwn, WatchingOthers}
 
 // CaseOf returns the case that a mode falls in.
-func CaseOf(mode install.Mode) Case {
+func CaseOf(mode offer.Mode) Case {
 	switch mode {
-	case install.AllNamespaces:
+	case offer.AllNamespaces:
 		return ClusterWide
-	case install.OwnNamespace:
+	case offer.OwnNamespace:
 		return WatchingOwn
 	default:
 		return WatchingOthers
@@ -49,7 +49,7 @@ type Plan struct {
 	Cases  []Case
 	Extras Extras
 	// ScopeNotes are the notes that only concern namespace scope.
-	ScopeNotes []string
+	ScopeNotes []diag.Finding
 
 	entries map[*object.Object]*Entry
 }
@@ -64,7 +64,7 @@ type Entry struct {
 	// each other's place share a File.
 	File, PatchFile string
 	// Option is set if installs hold the object only on request.
-	Option install.Option
+	Option offer.Option
 	// Conditional is set for the role of a grant, and for its binding.
 	Conditional *Conditional
 	// Autoscalers are the entries that set this workload's replicas.
@@ -80,7 +80,7 @@ type Entry struct {
 
 // Variant is an entry in one case.
 type Variant struct {
-	Part install.Part
+	Part offer.Part
 	// PerNamespace places a copy in each watched namespace.
 	PerNamespace bool
 	// Patch leads from the entry's Object to Tree. Both may hold holes.
@@ -138,7 +138,7 @@ func New(b *bundle.Bundle, report *diag.Report) *Plan {
 		step()
 	}
 	if p.OffersNamespaceScope() {
-		p.ScopeNotes = p.scope.Notes()
+		p.ScopeNotes = p.scope.Findings()
 	}
 	if report.Failed() {
 		return nil
@@ -153,7 +153,7 @@ func (p *Plan) EntryOf(o *object.Object) *Entry { return p.entries[o] }
 func (p *Plan) OffersNamespaceScope() bool { return p.Cases[len(p.Cases)-1] != ClusterWide }
 
 // Offers reports whether an install can ask for the option.
-func (p *Plan) Offers(option install.Option) bool {
+func (p *Plan) Offers(option offer.Option) bool {
 	return slices.ContainsFunc(p.Entries, func(e *Entry) bool { return e.Option == option })
 }
 
@@ -180,14 +180,14 @@ func (p *planner) isTaken(name string, of ...object.GroupKind) bool {
 	return slices.ContainsFunc(of, func(k object.GroupKind) bool { return p.taken[object.ID{GroupKind: k, Name: name}] })
 }
 
-func (p *planner) partOf(id object.ID) install.Part {
+func (p *planner) partOf(id object.ID) offer.Part {
 	switch {
 	case id.GroupKind == kinds.CRD:
-		return install.CRDs
+		return offer.CRDs
 	case id.Namespace != "" || p.Catalog.ClusterScoped(id.GroupKind):
-		return install.Cluster
+		return offer.Cluster
 	}
-	return install.Controller
+	return offer.Controller
 }
 
 // leaveOut takes the entry out of namespace scope.

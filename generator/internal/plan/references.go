@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
 )
 
 // reference is a field that names an object. A `namespace` beside a `name`
@@ -90,7 +90,7 @@ var qualifiedNames = map[string]object.GroupKind{
 }
 
 // namespaceFields are the ends of the paths of fields that name a namespace.
-var namespaceFields = []string{"namespace", "namespaces *", "matchNames *", "matchLabels " + namespaceLabel, "annotations " + olm.OperatorNamespace}
+var namespaceFields = []string{"namespace", "namespaces *", "matchNames *", "matchLabels " + namespaceLabel, "annotations " + olmrules.OperatorNamespace}
 
 // hostFields are those of fields that hold a DNS name or a URL.
 var hostFields = []string{"dnsNames *", "commonName", "serverName", "externalName", "url", "host", "hosts *", "endpoint", "address"}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 var rulesPath = object.Path{"rules"}
@@ -17,17 +17,17 @@ var rulesPath = object.Path{"rules"}
 // pruneRoles takes the rules that cannot apply out of the source's own Roles.
 func (p *planner) pruneRoles() {
 	for _, role := range p.OfKind(kinds.Role) {
-		if live, whole := p.live(role, rules.Of(role)); !whole {
-			p.entries[role].edit(func(ed editor) { ed.put(rulesPath, rules.Node(live)) })
+		if live, whole := p.live(role, rbac.Of(role)); !whole {
+			p.entries[role].edit(func(ed editor) { ed.put(rulesPath, rbac.Node(live)) })
 		}
 	}
 }
 
-func (p *planner) live(role *object.Object, granted []rules.Rule) ([]rules.Rule, bool) {
-	live, whole := rules.Live(granted, p.Catalog)
-	if dead := rules.Dead(granted, p.Catalog); len(dead) > 0 {
+func (p *planner) live(role *object.Object, granted []rbac.Rule) ([]rbac.Rule, bool) {
+	live, whole := rbac.Live(granted, p.Catalog)
+	if dead := rbac.Dead(granted, p.Catalog); len(dead) > 0 {
 		p.scope.Notef(role.Pos, "%s is granted inside a namespace, where its rules for %s do nothing; namespace scope leaves them out",
-			role.ID(), strings.Join(rules.Names(dead), ", "))
+			role.ID(), strings.Join(rbac.Names(dead), ", "))
 	}
 	return live, whole
 }
@@ -58,7 +58,7 @@ func (p *planner) scopeClusterRoles() {
 	}
 	roles := p.OfKind(kinds.ClusterRole)
 	aggregated := slices.DeleteFunc(slices.Clone(roles), func(o *object.Object) bool { return !bundle.Aggregates(o) })
-	granted := map[*object.Object][]rules.Rule{}
+	granted := map[*object.Object][]rbac.Rule{}
 	for _, role := range roles {
 		granted[role] = p.RulesOf(role)
 	}
@@ -90,7 +90,7 @@ func Contributes(role *object.Object, aggregated []*object.Object) bool {
 	return slices.ContainsFunc(aggregated, func(o *object.Object) bool { return bundle.Gathers(o, role) })
 }
 
-func (p *planner) scopeClusterRole(role *object.Object, granted []rules.Rule, u use) {
+func (p *planner) scopeClusterRole(role *object.Object, granted []rbac.Rule, u use) {
 	if bundle.Aggregates(role) && len(granted) == 0 {
 		// Only the cluster knows its rules, so it is bound as it is.
 		for _, binding := range u.own {
@@ -120,22 +120,22 @@ func (p *planner) scopeClusterRole(role *object.Object, granted []rules.Rule, u 
 	}
 }
 
-func (p *planner) tiers(role *object.Object, granted []rules.Rule) rules.Tiers {
-	t := rules.Split(granted, p.Catalog)
+func (p *planner) tiers(role *object.Object, granted []rbac.Rule) rbac.Tiers {
+	t := rbac.Split(granted, p.Catalog)
 	switch p.Config.Tiers[role.Name()] {
 	case config.ClusterTier:
 		if len(slices.DeleteFunc(t.Namespaced, p.OnlyTwins)) > 0 {
 			p.scope.Notef(role.Pos, "%s stays cluster-wide in namespace scope, with its rights on namespaced resources; `tiers: {%s: split}` keeps those to the watched namespaces", role.ID(), role.Name())
 		}
-		return rules.Tiers{
+		return rbac.Tiers{
 			Cluster:    slices.DeleteFunc(slices.Clone(granted), p.OnlyTwins),
-			Namespaced: slices.DeleteFunc(slices.Clone(granted), func(r rules.Rule) bool { return !p.OnlyTwins(r) }),
+			Namespaced: slices.DeleteFunc(slices.Clone(granted), func(r rbac.Rule) bool { return !p.OnlyTwins(r) }),
 		}
 	case config.NamespacedTier:
 		live, _ := p.live(role, granted)
-		return rules.Tiers{Namespaced: live}
+		return rbac.Tiers{Namespaced: live}
 	case config.NoTier:
-		return rules.Tiers{}
+		return rbac.Tiers{}
 	}
 	if len(t.Unknown) > 0 {
 		p.scope.Notef(role.Pos, "%s: the scope of %s is unknown, so it counts as namespaced; under `resourceScopes`, give each the scope that its CRD has (Namespaced or Cluster)",
@@ -149,9 +149,9 @@ func (p *planner) tiers(role *object.Object, granted []rules.Rule) rules.Tiers {
 }
 
 // split divides a role that only the bundle's accounts hold, in both scopes.
-func (p *planner) split(role *object.Object, t rules.Tiers, bindings []*object.Object) {
+func (p *planner) split(role *object.Object, t rbac.Tiers, bindings []*object.Object) {
 	e := p.entries[role]
-	if len(rules.Of(role)) > 0 && len(t.Namespaced) == 0 {
+	if len(rbac.Of(role)) > 0 && len(t.Namespaced) == 0 {
 		tier := []*Entry{e}
 		for _, binding := range bindings {
 			tier = append(tier, p.entries[binding])
@@ -169,8 +169,8 @@ func (p *planner) split(role *object.Object, t rules.Tiers, bindings []*object.O
 			v.Tree = e.Object.Root
 		}
 	}
-	if len(rules.Missing(t.Namespaced, rules.Of(e.Object))) > 0 {
-		e.edit(func(ed editor) { ed.put(rulesPath, rules.Node(t.Namespaced)) })
+	if len(rbac.Missing(t.Namespaced, rbac.Of(e.Object))) > 0 {
+		e.edit(func(ed editor) { ed.put(rulesPath, rbac.Node(t.Namespaced)) })
 	}
 	if p.isTaken(role.Name(), kinds.Role) {
 		e.leaveOut()
@@ -181,7 +181,7 @@ func (p *planner) split(role *object.Object, t rules.Tiers, bindings []*object.O
 
 // derive leaves a role that others use too whole, and gives the bundle's
 // accounts tiers of their own in namespace scope.
-func (p *planner) derive(role *object.Object, t rules.Tiers, bindings []*object.Object) {
+func (p *planner) derive(role *object.Object, t rbac.Tiers, bindings []*object.Object) {
 	if len(t.Cluster) > 0 {
 		p.addClusterTier(role, t.Cluster, bindings, namespaceCases...)
 	}
@@ -220,9 +220,9 @@ func (p *planner) watchedName(o *object.Object) string {
 
 // withRules returns a copy of a role that has just these rules, and that
 // neither aggregates nor is aggregated.
-func withRules(role *object.Object, name string, granted []rules.Rule) *object.Object {
+func withRules(role *object.Object, name string, granted []rbac.Rule) *object.Object {
 	o := role.Renamed(name)
-	object.Set(o.Root, rules.Node(granted), "rules")
+	object.Set(o.Root, rbac.Node(granted), "rules")
 	object.Delete(o.Root, "aggregationRule")
 	for label := range object.Fields(role.Root, "metadata", "labels") {
 		if strings.Contains(label, "aggregate-to") {
@@ -236,7 +236,7 @@ func withRules(role *object.Object, name string, granted []rules.Rule) *object.O
 }
 
 // placeBeside gives the RoleBindings of a ClusterRole a Role in their own namespace.
-func (p *planner) placeBeside(role *object.Object, granted []rules.Rule, bindings []*object.Object) {
+func (p *planner) placeBeside(role *object.Object, granted []rbac.Rule, bindings []*object.Object) {
 	names := map[string]string{}
 	for _, binding := range bindings {
 		namespace := binding.Namespace()

@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // Link is a field whose value depends on the install.
@@ -74,7 +74,7 @@ func parseHole(n *object.Node) Text {
 }
 
 // Fill returns the value in an install, for the copy in the given namespace.
-func (t Text) Fill(in install.Install, this string) *object.Node {
+func (t Text) Fill(in offer.Install, this string) *object.Node {
 	if t[0].Kind == WatchedNamespaces {
 		return object.From(in.Watched)
 	}
@@ -90,7 +90,7 @@ func (t Text) Fill(in install.Install, this string) *object.Node {
 		default:
 			s.WriteString(piece.Value)
 		}
-		if piece.Of != nil && piece.Of.Suffixed && in.Mode != install.AllNamespaces {
+		if piece.Of != nil && piece.Of.Suffixed && in.Mode != offer.AllNamespaces {
 			s.WriteString("." + in.Namespace)
 		}
 	}

@@ -3,7 +3,7 @@ package plan
 import (
 	"slices"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // Trees returns the entry's object as each case has it, and each tree once.

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // scopeWorkloads applies namespaceScope's settings, and tells the watchers
@@ -117,7 +117,7 @@ func (e editor) addArg(container object.Path, arg string) {
 	list, at := bundle.FlagPlace(object.Get(e.Tree, container...))
 	path := container.At(list)
 	if at < len(object.Items(e.Tree, path...)) {
-		e.Patch = append(e.Patch, object.Op{Op: "add", Path: path.Index(at).Pointer(), Value: object.String(arg)})
+		e.Patch = append(e.Patch, object.Op{Op: "add", Path: path.Index(at), Value: object.String(arg)})
 		object.Insert(e.Tree, path, at, object.String(arg))
 		return
 	}

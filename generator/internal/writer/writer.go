@@ -14,10 +14,10 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/policy"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/policy"
 )
 
 // change is a file that differs. old is nil for a missing file, and data for a

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -26,7 +26,7 @@ type templateData struct {
 	Helpers   []namedHelper
 	// Accounts are the values that name ServiceAccounts.
 	Accounts []account
-	Offer    install.Offer
+	Offer    offer.Offer
 	// Reasons are render's words for refusing an install.
 	Reasons map[string]string
 	// Stems are the exceptions to the rule for putting fullnameOverride in front.
@@ -103,8 +103,8 @@ func (c *chart) templateData() templateData {
 		HasConditions: len(c.uses)+len(c.notes)+len(p.Config.Grants)+len(p.Config.Chart.Patches) > 0, Notes: c.notes,
 		Offer: p.Offer, Stems: c.stems(), Values: c.rows(), Certificate: p.Serving != nil,
 		Reasons: map[string]string{
-			"BadScope": install.BadScope, "BadNamespace": install.BadNamespace, "BadWatched": install.BadWatched,
-			"WatchInCluster": install.WatchInCluster, "ModeNotOffered": install.ModeNotOffered, "InstallerScope": install.InstallerScope,
+			"BadScope": offer.BadScope, "BadNamespace": offer.BadNamespace, "BadWatched": offer.BadWatched,
+			"WatchInCluster": offer.WatchInCluster, "ModeNotOffered": offer.ModeNotOffered, "InstallerScope": offer.InstallerScope,
 			"BadOverride": "invalid fullnameOverride %q: it must be lower-case letters, digits and \"-\", and start and end with a letter or digit",
 		},
 	}
@@ -125,13 +125,13 @@ func (c *chart) templateData() templateData {
 		case isCRD(e):
 			data.CRDs = append(data.CRDs, e.Object.Name())
 			data.Conversion = data.Conversion || plan.Converts(e.Object)
-		case e.Option == install.InstallerRole:
+		case e.Option == offer.InstallerRole:
 			data.Installer = c.include(nameHelper(e), strconv.Quote(e.Object.Name()))
 		case e.Conditional != nil:
-			if e.Object.Is(kinds.ClusterRole) && v.Part == install.Cluster {
+			if e.Object.Is(kinds.ClusterRole) && v.Part == offer.Cluster {
 				data.ClusterWhen = append(data.ClusterWhen, operand(c.anyRule(e.Conditional.Rules)))
 			}
-		case e.Option == "" && v != nil && v.Part == install.Cluster && !slices.Contains(data.ClusterPart, e.Object.ID().Kind):
+		case e.Option == "" && v != nil && v.Part == offer.Cluster && !slices.Contains(data.ClusterPart, e.Object.ID().Kind):
 			data.ClusterPart = append(data.ClusterPart, e.Object.ID().Kind)
 		}
 		if p.Serving != nil && slices.Contains(p.Serving.Callers, e.Source) {

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/stored"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/stored"
 )
 
 // keepOwnFields keeps values from bringing back the fields that the plan leaves
@@ -72,7 +72,7 @@ func hasPlaceFor(tree *object.Node, field object.Path) bool {
 // the tree in place, since later edits know nodes by their addresses.
 func (c *chart) storePatches(tree *object.Node) {
 	for _, change := range object.Diff(tree, stored.Form(tree)) {
-		path := object.ParsePointer(change.Path)
+		path := change.Path
 		old := object.Get(tree, path...)
 		switch {
 		case old != nil && (hasPlaceholder(old) || c.extensions[old] != nil):

@@ -7,18 +7,18 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-var partSwitches = map[install.Part]string{
-	install.CRDs:       "crds.enabled",
-	install.Cluster:    "clusterResources.enabled",
-	install.Controller: "controller.enabled",
+var partSwitches = map[offer.Part]string{
+	offer.CRDs:       "crds.enabled",
+	offer.Cluster:    "clusterResources.enabled",
+	offer.Controller: "controller.enabled",
 }
 
 // templateNotice is a template comment, so that it is not in what is installed.

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/patch"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/vet"
 )
 
 // extendKey adds a value's pairs to a map of strings.
@@ -69,7 +69,7 @@ func (c *chart) patch(e *plan.Entry, p *chartPatch) (matched bool) {
 		if v != nil {
 			offered |= 1 << in
 		}
-		if v == nil || p.Scope != "" && (p.Scope == install.ClusterScope) != (in == plan.ClusterWide) || !object.IDOf(v.Tree).Matches(p.Target) {
+		if v == nil || p.Scope != "" && (p.Scope == offer.ClusterScope) != (in == plan.ClusterWide) || !object.IDOf(v.Tree).Matches(p.Target) {
 			continue
 		}
 		targeted |= 1 << in

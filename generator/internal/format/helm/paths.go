@@ -1,6 +1,6 @@
 package helm
 
-import "github.com/bundle-gen/bundle-gen/generator/internal/object"
+import "github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 
 // pathIndex finds the paths that overlap another: that equal it, lie above it or lie below it.
 type pathIndex[Item any] struct {

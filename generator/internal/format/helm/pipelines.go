@@ -13,7 +13,7 @@ import (
 	"github.com/Masterminds/sprig/v3"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // parseActions turns a string with actions into a placeholder for its text, or

@@ -3,11 +3,11 @@ package helm
 import (
 	"strconv"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/rules"
 )
 
 // addAccount declares a workload's ServiceAccount, unless an earlier one shares it.
@@ -37,7 +37,7 @@ func (c *chart) addAccount(prefix object.Path, workload *object.Object) {
 func (c *chart) addRBAC() {
 	create := ""
 	for _, e := range c.entries {
-		if e.Object.ID().Group != kinds.RBACGroup || e.Option == install.AggregatedRoles || e.Option == install.InstallerRole {
+		if e.Object.ID().Group != kinds.RBACGroup || e.Option == offer.AggregatedRoles || e.Option == offer.InstallerRole {
 			continue
 		}
 		if create == "" {
@@ -49,20 +49,20 @@ func (c *chart) addRBAC() {
 		c.addExtraRules("rbac.extraRules", extras.Rules, "More rules for the controller, wherever it watches.")
 		c.addExtraRules("rbac.extraClusterRules", extras.ClusterRules, "More rules for the controller, cluster-wide in every scope.")
 	}
-	switches := map[install.Option]string{}
-	if c.plan.Offers(install.AggregatedRoles) {
-		switches[install.AggregatedRoles] = c.declare("rbac.aggregatedRoles", boolean, false,
+	switches := map[offer.Option]string{}
+	if c.plan.Offers(offer.AggregatedRoles) {
+		switches[offer.AggregatedRoles] = c.declare("rbac.aggregatedRoles", boolean, false,
 			"Extend the built-in view, edit and admin roles to this service's resources.")
 	}
-	if c.plan.Offers(install.InstallerRole) {
-		switches[install.InstallerRole] = c.declare("rbac.installerRole", boolean, false,
+	if c.plan.Offers(offer.InstallerRole) {
+		switches[offer.InstallerRole] = c.declare("rbac.installerRole", boolean, false,
 			"In namespace scope, add a ClusterRole with what the built-in admin role lacks to install the controller part. Bind it to the tenant in their namespaces.")
 	}
 	for _, e := range c.entries {
 		if on := switches[e.Option]; on != "" {
 			c.guard(e, on)
 		}
-		if e.Option == install.InstallerRole && c.plan.Controller != nil {
+		if e.Option == offer.InstallerRole && c.plan.Controller != nil {
 			c.extendInstaller(e)
 		}
 	}
@@ -82,7 +82,7 @@ func (c *chart) extendInstaller(e *plan.Entry) {
 	more := []*object.Node{when(extra, splice(call("toYaml", extra)))}
 	if monitor := c.plan.Extras.Monitor; monitor != nil && monitor.IsExtra() {
 		resource := c.plan.Catalog.Resource(kinds.ServiceMonitor)
-		rule := rules.New(resource.Group, resource.Plural, "create delete get list patch update watch")
+		rule := rbac.New(resource.Group, resource.Plural, "create delete get list patch update watch")
 		more = append(more, when(c.read("metrics.serviceMonitor.enabled"), object.From(rule)))
 	}
 	c.edit(e, func(tree *object.Node) {

@@ -7,10 +7,10 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -57,7 +57,7 @@ func (c *chart) nameOf(e *plan.Entry) string {
 
 // namespaceOf is the pipeline that gives an entry's namespace.
 func (c *chart) namespaceOf(e *plan.Entry) string {
-	if e.Base.Part == install.Controller {
+	if e.Base.Part == offer.Controller {
 		return c.include("namespace")
 	}
 	return strconv.Quote(e.Object.Namespace())

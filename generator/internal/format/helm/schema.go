@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // schema is the part of JSON Schema that the values need.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // value is the one description of a chart value. values.yaml, the schema and

@@ -8,9 +8,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -26,7 +26,7 @@ type transformer struct {
 // sighting is an entry's object in one of the installs that we wrote.
 type sighting struct {
 	plan.Instance
-	in install.Install
+	in offer.Install
 	// ids are those by which kustomize can select it: its own, then the base's.
 	ids    []object.ID
 	fields []followed
@@ -76,7 +76,7 @@ func (w *writer) restore(e *plan.Entry, sightings []*sighting) []transformer {
 	id := e.Object.ID()
 	var patch object.Patch
 	set := func(field, value string) {
-		patch = append(patch, object.Op{Op: "add", Path: "/metadata/" + field, Value: object.String(value)})
+		patch = append(patch, object.Op{Op: "add", Path: object.Path{"metadata", field}, Value: object.String(value)})
 	}
 	if e.Fixed && id.GroupKind != kinds.CRD && id.GroupKind != kinds.APIService {
 		set("name", id.Name)

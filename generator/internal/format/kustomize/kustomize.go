@@ -10,12 +10,11 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -31,7 +30,7 @@ type writer struct {
 }
 
 type written struct {
-	install.Install
+	offer.Install
 	instances []plan.Instance
 }
 
@@ -39,10 +38,10 @@ type written struct {
 func Format(p *plan.Plan, report *diag.Report) format.Files {
 	w := writer{plan: p}
 	w.writeBase()
-	if p.Offer.Has(install.AllNamespaces) {
+	if p.Offer.Has(offer.AllNamespaces) {
 		w.writeDefault()
 	}
-	if p.Offer.Has(install.OwnNamespace) {
+	if p.Offer.Has(offer.OwnNamespace) {
 		w.writeNamespaced()
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Config.Overlays)) {
@@ -75,7 +74,7 @@ func (w *writer) writeBase() {
 			folder = "crd"
 		case kind.Group == kinds.RBACGroup || kind == kinds.ServiceAccount:
 			folder = "rbac"
-		case e.Base.Part == install.Controller:
+		case e.Base.Part == offer.Controller:
 			folder = "controller"
 		}
 		file := path.Join(folder, e.File+".yaml")
@@ -99,25 +98,25 @@ func (w *writer) writeBase() {
 func (w *writer) writeDefault() {
 	in := w.plan.BaseInstall()
 	w.writeKustomization("default", w.header("default", in), types.Kustomization{Resources: w.withBase("default", "..", in, true)})
-	in.Options = []install.Option{install.AggregatedRoles}
-	w.writeComponent("aggregated-roles", install.AggregatedRoles, w.remember(in))
+	in.Options = []offer.Option{offer.AggregatedRoles}
+	w.writeComponent("aggregated-roles", offer.AggregatedRoles, w.remember(in))
 }
 
 func (w *writer) writeNamespaced() {
-	request := install.Request{Scope: string(install.NamespaceScope), CreateNamespace: true, AggregatedRoles: true, InstallerRole: true}
+	request := offer.Request{Scope: string(offer.NamespaceScope), CreateNamespace: true, AggregatedRoles: true, InstallerRole: true}
 	in, err := w.plan.Offer.Resolve(request)
 	w.fail(err)
 	own := w.remember(in)
-	w.writeComponent("aggregated-roles-namespaced", install.AggregatedRoles, own)
-	w.writeComponent("installer-role", install.InstallerRole, own)
+	w.writeComponent("aggregated-roles-namespaced", offer.AggregatedRoles, own)
+	w.writeComponent("installer-role", offer.InstallerRole, own)
 
 	own.instances = slices.DeleteFunc(slices.Clone(own.instances), func(i plan.Instance) bool { return i.Option != "" })
 	w.writeOverlay("namespaced", "namespaced", own)
-	w.writePart("tenant", install.Controller, own)
-	w.writePart("admin", install.Cluster, own)
+	w.writePart("tenant", offer.Controller, own)
+	w.writePart("admin", offer.Cluster, own)
 }
 
-func (w *writer) writeComponent(name string, option install.Option, of written) {
+func (w *writer) writeComponent(name string, option offer.Option, of written) {
 	folder := path.Join("components", name)
 	k := types.Kustomization{TypeMeta: types.TypeMeta{APIVersion: types.ComponentVersion, Kind: types.ComponentKind}}
 	for _, instance := range of.instances {
@@ -133,9 +132,9 @@ func (w *writer) writeComponent(name string, option install.Option, of written) 
 
 // withBase returns the resources of a whole install, and writes its Namespace.
 // A namespace that every cluster has is not ours to hand to `kubectl delete -k`.
-func (w *writer) withBase(folder, root string, in install.Install, createNamespace bool) []string {
+func (w *writer) withBase(folder, root string, in offer.Install, createNamespace bool) []string {
 	var resources []string
-	if createNamespace && !bundle.IsSystemNamespace(in.Namespace) {
+	if createNamespace && !kinds.IsSystemNamespace(in.Namespace) {
 		resources = append(resources, "namespace.yaml")
 		w.AddYAML(path.Join(folder, "namespace.yaml"), "", w.plan.NamespaceTree(in))
 	}
@@ -145,7 +144,7 @@ func (w *writer) withBase(folder, root string, in install.Install, createNamespa
 	return resources
 }
 
-func (w *writer) remember(in install.Install) written {
+func (w *writer) remember(in offer.Install) written {
 	instances, err := w.plan.Instances(in)
 	w.fail(err)
 	w.installs = append(w.installs, written{in, instances})
@@ -158,11 +157,11 @@ func (w *writer) fail(err error) {
 	}
 }
 
-func (w *writer) header(name string, in install.Install) string {
+func (w *writer) header(name string, in offer.Install) string {
 	text, err := w.plan.Config.Render("kustomize/"+name+".txt", struct {
-		install.Install
+		offer.Install
 		HasCRDs bool
-	}{in, slices.Contains(in.Parts, install.CRDs)})
+	}{in, slices.Contains(in.Parts, offer.CRDs)})
 	w.fail(err)
 	return string(text)
 }

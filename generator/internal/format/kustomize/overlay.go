@@ -9,10 +9,9 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -74,9 +73,9 @@ func (o *overlay) freeFile(stem, extension string) string {
 }
 
 // writePart writes an overlay that holds one part of overlays/namespaced.
-func (w *writer) writePart(name string, part install.Part, of written) {
+func (w *writer) writePart(name string, part offer.Part, of written) {
 	k := types.Kustomization{Resources: []string{"../namespaced"}, Patches: keepParts(of.instances, part)}
-	if !bundle.IsSystemNamespace(of.Namespace) {
+	if !kinds.IsSystemNamespace(of.Namespace) {
 		k.Patches = append(k.Patches, inline(deletePatch, object.IDOf(w.plan.NamespaceTree(of.Install))))
 	}
 	w.writeKustomization(path.Join("overlays", name), w.header(name, of.Install), k)
@@ -85,13 +84,13 @@ func (w *writer) writePart(name string, part install.Part, of written) {
 // keepParts returns the patches that take the other parts out. Objects that
 // others refer to are only hidden: references to a deleted one would not follow
 // a user's namePrefix.
-func keepParts(instances []plan.Instance, parts ...install.Part) []types.Patch {
+func keepParts(instances []plan.Instance, parts ...offer.Part) []types.Patch {
 	var patches []types.Patch
-	if !slices.Contains(parts, install.CRDs) {
+	if !slices.Contains(parts, offer.CRDs) {
 		patches = append(patches, inline(deletePatch, object.ID{GroupKind: kinds.CRD}))
 	}
 	for _, instance := range instances {
-		if part := instance.Variant.Part; part != install.CRDs && !slices.Contains(parts, part) {
+		if part := instance.Variant.Part; part != offer.CRDs && !slices.Contains(parts, part) {
 			patches = append(patches, inline(hidePatch, object.IDOf(instance.Tree)))
 		}
 	}

@@ -6,8 +6,8 @@ import (
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -77,7 +77,7 @@ func newFollower(w *writer, seen map[*plan.Entry][]*sighting) *follower {
 		}
 		f.anchors[e] = object.IDOf(w.plan.BaseTree(e))
 		isController := w.plan.Controller != nil && e.Source == w.plan.Controller.Workload
-		if e.Base.Part == install.Controller && (isController || f.namespace.field == "") {
+		if e.Base.Part == offer.Controller && (isController || f.namespace.field == "") {
 			f.namespace = source{of: f.anchors[e], field: "metadata.namespace"}
 		}
 	}
@@ -111,12 +111,12 @@ func (f *follower) field(s *sighting, link plan.Link) followed {
 	case link.Native || f.namespace.field == "":
 		return followed{}
 	case first.Of == s.Entry && slices.Equal(path, object.Path{"metadata", "name"}):
-		if s.in.Mode == install.AllNamespaces {
+		if s.in.Mode == offer.AllNamespaces {
 			return followed{}
 		}
 		return followed{"metadata.name", renaming, []step{{f.namespace, ".", strings.Count(first.Value, ".") + 1}}}
 	case first.Kind == plan.WatchedNamespaces:
-		if s.in.Mode != install.OwnNamespace {
+		if s.in.Mode != offer.OwnNamespace {
 			return followed{}
 		}
 		return followed{fieldPath(s.Tree, path.Index(0)), copying, []step{{from: f.namespace}}}

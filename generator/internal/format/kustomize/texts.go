@@ -8,9 +8,9 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/vet"
 )
 
 // tabbedTexts returns the paths of the texts of several lines that start with a tab. Whenever

@@ -8,9 +8,9 @@ import (
 	"go.podman.io/image/v5/docker/reference"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/image"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // The rules here mirror internal/service/image/image.go and contentprovider/manifest.go,

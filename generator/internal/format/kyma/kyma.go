@@ -8,13 +8,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/admit"
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -60,8 +59,8 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 	}
 	m.writeManifest()
 	if m.AssociatedResources == nil {
-		for _, crd := range p.OfKind(kinds.CRD) {
-			if custom, served := kinds.CustomOf(crd), admit.Served(crd); len(served) > 0 {
+		for _, definition := range p.OfKind(kinds.CRD) {
+			if custom, served := kinds.CustomOf(definition), crd.Served(definition); len(served) > 0 {
 				m.AssociatedResources = append(m.AssociatedResources, config.Type{Group: custom.Group, Version: served[0], Kind: custom.Kind})
 			}
 		}
@@ -89,7 +88,7 @@ func (m *module) writeManifest() {
 	}
 	var docs []*object.Node
 	// Kyma deletes what a manifest holds, and its own namespace is every module's.
-	if !bundle.IsSystemNamespace(in.Namespace) && in.Namespace != "kyma-system" {
+	if !kinds.IsSystemNamespace(in.Namespace) && in.Namespace != "kyma-system" {
 		docs = append(docs, p.NamespaceTree(in))
 	}
 	var defaultCR *object.Object

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/image"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 func TestWhatIsAnImage(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 const helmAdvice = "render the chart first (helm template NAME CHART --include-crds > install.yaml) and list that file instead"

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/olm"
-	"github.com/bundle-gen/bundle-gen/generator/internal/vet"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 )
 
 // Parse returns the objects in the text of a YAML or JSON file.
@@ -88,7 +88,7 @@ func prepare(o *object.Object, report *diag.Report) bool {
 	}
 	vet.SpellCoreGroup(doc)
 	removeServerFields(doc)
-	if o.Is(olm.CSV) {
+	if o.Is(olmrules.CSV) {
 		return vet.Report(o, vet.CSV(doc), report)
 	}
 	return true

@@ -13,9 +13,9 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/rbac"
 	"sigs.k8s.io/controller-tools/pkg/webhook"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // inspect looks for the mistakes that controller-tools passes over in silence
@@ -89,8 +89,8 @@ func (s *reading) inspectRule(rule rbac.Rule, text string, pos diag.Pos) {
 	switch {
 	case emptyNamespace.MatchString(text):
 		s.report.Errorf(pos, "bad marker: namespace= is empty; name a namespace, or remove the argument for a rule that holds in every watched namespace")
-	case rule.Namespace != "" && !install.IsLabel(rule.Namespace):
-		s.report.Errorf(pos, "bad marker: "+install.BadNamespace, rule.Namespace)
+	case rule.Namespace != "" && !offer.IsLabel(rule.Namespace):
+		s.report.Errorf(pos, "bad marker: "+offer.BadNamespace, rule.Namespace)
 	case len(rule.Verbs) == 0 || slices.Contains(rule.Verbs, ""):
 		s.report.Errorf(pos, "bad marker: a verb is empty; list them like verbs=get;list")
 	case len(rule.URLs) > 0 && (rule.Namespace != "" || len(rule.Resources)+len(rule.Groups) > 0):

@@ -18,8 +18,8 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/gopackages"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers/gopackages"
 )
 
 // reading is one pass over a service's packages.

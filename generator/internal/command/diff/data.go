@@ -1,0 +1,184 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+)
+
+// step is what an upgrade does with one object that holds users' data.
+type step struct {
+	// next is nil if the new install lacks the object.
+	old, next *shipped
+	from, to  tool
+}
+
+// harm is what a step would do to users' data, and how to avoid that.
+type harm struct{ detail, advice string }
+
+// dataRules each return a step's harm, or nil. The first one found is reported.
+var dataRules = []func(step) *harm{deletedOnLeaving, recreated, losesProtection}
+
+// CompareData adds the losses of users' data between the installs that Compare had last.
+func (r *Report) CompareData(before, after Shipment) {
+	for _, s := range steps(before, after) {
+		subject := s.old.ID().String()
+		if found := s.harm(); found != nil {
+			// Each format may lose it in its own way, and one is enough.
+			if _, known := r.harms[subject]; !known {
+				r.harms[subject] = *found
+			}
+			first := r.harms[subject]
+			r.record(&r.Breaking, Change{Subject: subject, Detail: first.detail, Advice: first.advice})
+		} else if detail := s.leftInCluster(); detail != "" {
+			r.record(&r.Removed, Change{Subject: subject, Detail: detail})
+		}
+	}
+}
+
+// CompareKustomization adds the losses that only the users of one kustomization have.
+func (r *Report) CompareKustomization(name string, before, after Shipment) {
+	for _, s := range steps(before, after) {
+		subject := s.old.ID().String()
+		_, known := r.harms[subject]
+		if found := s.harm(); found != nil && !known {
+			r.breaks(subject, found.advice, "in the kustomization %s, %s", name, found.detail)
+		}
+	}
+}
+
+func steps(before, after Shipment) []step {
+	var all []step
+	for _, old := range before.objects {
+		if old.contents == "" {
+			continue
+		}
+		if old.Is(kinds.CRD) && after.install.Find(kinds.CRD, "", old.Name()) == nil {
+			continue // compareCRD reports that, whatever protects it
+		}
+		next := after.byID[old.ID()]
+		if next != nil && next.protected {
+			continue
+		}
+		all = append(all, step{old: old, next: next, from: before.tool, to: after.tool})
+	}
+	return all
+}
+
+func (s step) harm() *harm {
+	for _, rule := range dataRules {
+		if found := rule(s); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// leaves says why the object is no longer among those that its tool tracks, or is empty.
+func (s step) leaves() string {
+	switch {
+	case s.old.hook || s.old.placement != config.InTemplates:
+		return "" // it never was
+	case s.next == nil:
+		return "the new install lacks it"
+	case s.next.placement == config.InFolder:
+		return "it moves to the chart's crds/ folder"
+	case s.next.placement != config.InTemplates:
+		return "it moves to a chart of its own"
+	case s.next.hook && s.from != byPruning:
+		return "it becomes a Helm hook, which is no part of a release"
+	case s.old.naming != s.next.naming && s.old.inOurChart && s.next.inOurChart:
+		return "the chart makes its name in another way"
+	}
+	return ""
+}
+
+// safeFromPruning reports whether a sync leaves the old object once it is no longer wanted.
+func (s step) safeFromPruning() bool {
+	_, marked := firstMark(s.old.Object, pruneMarks)
+	return marked || len(entries(s.old.Object, argoHook)) > 0
+}
+
+// deletedOnLeaving goes by the old object's marks: they are what the cluster has.
+func deletedOnLeaving(s step) *harm {
+	why := s.leaves()
+	if why == "" || s.old.kept || s.from != byHelm && s.safeFromPruning() {
+		return nil
+	}
+
+	marks := fmt.Sprintf("%s and %s", keepMark, pruneMarks[0])
+	advice := "keep it as it is, or first ship a release that marks it with " + marks
+	switch {
+	case s.old.Is(kinds.CRD) && s.old.inOurChart:
+		advice = "keep it as it is, or first ship a release with `crds: {keep: true}`"
+	case s.old.Is(kinds.Namespace) && s.from != byPruning:
+		advice = "before the upgrade, annotate the live Namespace with " + marks
+	}
+	if s.old.Is(kinds.Namespace) && s.from == byEither && s.to == byPruning {
+		advice += "; if kubectl or kustomize installs it, compare with --create-namespace"
+	}
+	return &harm{fmt.Sprintf("%s, so %s deletes it, with %s", why, s.from, s.old.contents), advice}
+}
+
+// leftInCluster describes an object that leaves the install, and that its marks protect.
+func (s step) leftInCluster() string {
+	switch {
+	case s.leaves() == "":
+		return ""
+	case s.safeFromPruning():
+		return "it stays in the cluster"
+	}
+	return fmt.Sprintf("Helm leaves it in the cluster, but Argo CD prunes it unless it has %s", pruneMarks[0])
+}
+
+func recreated(s step) *harm {
+	if s.next == nil {
+		return nil
+	}
+	const advice = "make it an ordinary object, which is updated in place"
+	starts := func(recreates func(*object.Object) bool) bool {
+		return recreates(s.next.Object) && !recreates(s.old.Object)
+	}
+	switch {
+	case s.to != byPruning && starts(helmRecreates):
+		return &harm{"it becomes a hook that each `helm upgrade` deletes, with " + s.old.contents, advice}
+	case starts(argoRecreates):
+		return &harm{"its annotations make each sync of Argo CD delete it, with " + s.old.contents, advice}
+	}
+	return nil
+}
+
+func losesProtection(s step) *harm {
+	if s.next == nil {
+		return nil
+	}
+	// Only the chart marks its CRDs, and it has a comparison of its own.
+	markedElsewhere := s.old.Is(kinds.CRD) && s.to == byPruning
+	if s.old.kept && !s.next.kept && !s.next.hook && !markedElsewhere {
+		advice := "keep the annotation"
+		if s.old.Is(kinds.CRD) && s.next.inOurChart {
+			advice = "leave `crds.keep` on"
+		}
+		return &harm{fmt.Sprintf("it loses %s, so an uninstall deletes it, with %s", keepMark, s.old.contents), advice}
+	}
+
+	for _, marks := range [][]mark{pruneMarks, deleteMarks} {
+		lost, had := firstMark(s.old.Object, marks)
+		if _, has := firstMark(s.next.Object, marks); had && !has && !markedElsewhere {
+			return &harm{fmt.Sprintf("it loses %s, which guards %s", lost, s.old.contents), "keep the annotation"}
+		}
+	}
+	return nil
+}
+
+// withoutBareRepeats drops a change that has no detail, if another of its subject has one.
+func withoutBareRepeats(changes []Change) []Change {
+	detailed := map[string]bool{}
+	for _, c := range changes {
+		detailed[c.Subject] = detailed[c.Subject] || c.Detail != ""
+	}
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.Detail == "" && detailed[c.Subject] })
+}

@@ -1,0 +1,61 @@
+package initialize
+
+import (
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/tmpl"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/templates"
+)
+
+// configData is the data of templates/init. Its values are YAML on one line, or
+// empty for a key that is left out.
+type configData struct {
+	Name, Version, Image, Go, Manifests, Markers, Controller string
+	WatchKey, WatchValue, ClusterNeeds, KeepNames, Output    string
+	Preset, OLM, GoLeftOut                                   string
+	HasController                                            bool
+}
+
+func (a *adoption) configText() ([]byte, error) {
+	cfg, defaults := a.cfg, config.Defaults("")
+	data := configData{
+		Name: flow(cfg.Name), Preset: flow(cfg.Preset), OLM: flow(cfg.Sources.OLM), Image: flow(cfg.Image), Controller: flow(cfg.Controller),
+		Go: flow(cfg.Sources.Go), Manifests: flow(cfg.Sources.Manifests),
+		Markers: flow(struct {
+			Embedded   bool `json:"generateEmbeddedObjectMeta,omitempty"`
+			Unexported bool `json:"ignoreUnexportedFields,omitempty"`
+			MaxDescLen *int `json:"maxDescLen,omitempty"`
+		}{cfg.Markers.GenerateEmbeddedObjectMeta, cfg.Markers.IgnoreUnexportedFields, cfg.Markers.MaxDescLen}),
+		WatchValue: flow(cfg.Watch.Env + cfg.Watch.Flag), ClusterNeeds: flow(a.clusterNeeds), KeepNames: flow(cfg.KeepNames),
+		GoLeftOut:     strings.Join(strings.Fields(a.goLeftOut), " "),
+		HasController: a.main != nil || len(cfg.Sources.Go) > 0,
+	}
+	if cfg.Version != defaults.Version {
+		data.Version = flow(cfg.Version)
+	}
+	if cfg.Output.Helm != defaults.Output.Helm {
+		data.Output = flow(map[string]config.Folder{"kustomize": cfg.Output.Kustomize, "helm": cfg.Output.Helm})
+	}
+	if cfg.Watch.Env != "" {
+		data.WatchKey = "env"
+	} else if cfg.Watch.Flag != "" {
+		data.WatchKey = "flag"
+	}
+	return tmpl.Render(templates.Files, "init/"+config.FileName, data)
+}
+
+func flow(value any) string {
+	n := object.From(value)
+	if object.IsNull(n) || n.Value == "" && len(n.Content) == 0 {
+		return ""
+	}
+	if len(n.Content) > 0 {
+		n.Style = yaml.FlowStyle
+	}
+	text, _ := object.YAML(n) // strings, and lists and maps of them, always encode
+	return strings.TrimSpace(string(text))
+}

@@ -1,0 +1,86 @@
+// Package tmpl runs our own templates. It takes a file system, a path and
+// data, and gives text. The delimiters are [[ ]], so that Helm's need no escaping.
+package tmpl
+
+import (
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"text/template"
+	"unicode"
+
+	"github.com/Masterminds/sprig/v3"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+)
+
+// unrepeatable are the functions in sprig's hermetic set whose result still
+// depends on chance or the clock.
+var unrepeatable = []string{
+	"ago", "durationRound", "toDate", "mustToDate", "randInt", "shuffle", "bcrypt", "htpasswd", "encryptAES",
+	"genPrivateKey", "genCA", "genCAWithKey", "genSelfSignedCert", "genSelfSignedCertWithKey",
+	"genSignedCert", "genSignedCertWithKey", "randBytes",
+}
+
+var functions = sync.OnceValue(func() template.FuncMap {
+	funcs := sprig.HermeticTxtFuncMap()
+	for _, name := range unrepeatable {
+		delete(funcs, name)
+	}
+	funcs["keys"] = func(dicts ...map[string]any) []string {
+		var keys []string
+		for _, dict := range dicts {
+			keys = slices.AppendSeq(keys, maps.Keys(dict))
+		}
+		slices.Sort(keys)
+		return keys
+	}
+	funcs["values"] = func(dict map[string]any) []any {
+		var values []any
+		for _, key := range slices.Sorted(maps.Keys(dict)) {
+			values = append(values, dict[key])
+		}
+		return values
+	}
+	bound(funcs)
+	return funcs
+})
+
+// functionsIn leaves out those that the text cannot call, since registering all
+// takes longer than running a short template.
+func functionsIn(text string) template.FuncMap {
+	used := template.FuncMap{}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if f, known := functions()[word]; known {
+			used[word] = f
+		}
+	}
+	return used
+}
+
+// Render runs the template at the path. A missing key is an error.
+func Render(files fs.FS, path string, data any) ([]byte, error) {
+	if info, err := fs.Stat(files, path); err == nil && info.Size() > maxSize {
+		return nil, plain(path, errLarge)
+	}
+	text, err := fs.ReadFile(files, path)
+	if err == nil {
+		text, err = object.UTF8(path, text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Run(path, strings.ReplaceAll(string(text), "\r\n", "\n"), data) // whatever git checked out
+}
+
+// Run runs a template's text. The name is for messages.
+func Run(name, text string, data any) ([]byte, error) {
+	t, err := template.New(name).Delims("[[", "]]").Option("missingkey=error").Funcs(functionsIn(text)).Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	text, err = execute(t, data)
+	return []byte(text), plain(name, err)
+}

@@ -1,0 +1,126 @@
+package workload
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+)
+
+// FlagUse is one place where a container's command line sets a flag.
+type FlagUse struct {
+	// Flag is spelled as the container has it, with its dashes.
+	Flag string
+	// List is command or args. The use takes Count items from Index on.
+	List         string
+	Index, Count int
+	Value        string
+}
+
+// AsBoolean reads the use as that of a boolean flag, after which a bare word is
+// an argument of its own.
+func (u FlagUse) AsBoolean() FlagUse {
+	if u.Value != "true" && u.Value != "false" && !strings.HasPrefix(u.Value, "$(") {
+		u.Count = 1
+	}
+	return u
+}
+
+// Flags are the uses of a container's flags, in the order of the command line.
+type Flags struct {
+	All    []FlagUse
+	byName map[string][]FlagUse
+}
+
+// Uses returns those of one flag. Go programs take one dash or two alike.
+func (f Flags) Uses(flag string) []FlagUse { return f.byName[withoutDashes(flag)] }
+
+func withoutDashes(flag string) string { return strings.TrimLeft(flag, "-") }
+
+// IsFlag reports whether a word of a command line is a flag.
+func IsFlag(word string) bool { return strings.HasPrefix(word, "-") }
+
+// WordLists are the fields that make up a container's command line.
+var WordLists = []string{"command", "args"}
+
+// Words returns the container's command line.
+func (c Container) Words() []string {
+	return slices.Concat(object.Texts(c.Node(), "command"), object.Texts(c.Node(), "args"))
+}
+
+// Flags reads the container's command line.
+func (c Container) Flags() Flags {
+	flags := Flags{byName: map[string][]FlagUse{}}
+	for _, list := range WordLists {
+		words := object.Texts(c.Node(), list)
+		for i, word := range words {
+			flag, value, joined := strings.Cut(word, "=")
+			name := withoutDashes(flag)
+			if !IsFlag(word) || name == "" {
+				continue
+			}
+			use := FlagUse{Flag: flag, List: list, Index: i, Count: 1, Value: value}
+			if !joined && i+1 < len(words) && !IsFlag(words[i+1]) {
+				use.Count = 2
+				use.Value = words[i+1]
+			}
+			flags.All = append(flags.All, use)
+			flags.byName[name] = append(flags.byName[name], use)
+		}
+	}
+	return flags
+}
+
+// Paths returns where the words of a use lie in the workload.
+func (c Container) Paths(use FlagUse) []object.Path {
+	var paths []object.Path
+	for i := range use.Count {
+		paths = append(paths, c.Path.At(use.List).Index(use.Index+i))
+	}
+	return paths
+}
+
+// FlagPlace returns where a new flag goes: at the end of args, unless a "--"
+// ends the flags before that.
+func (c Container) FlagPlace() (list string, index int) {
+	command, args := object.Texts(c.Node(), "command"), object.Texts(c.Node(), "args")
+	if end := slices.Index(command, "--"); end > 1 && !isInitProgram(command[0]) {
+		return "command", end
+	}
+	if end := slices.Index(args, "--"); end >= 0 {
+		return "args", end
+	}
+	return "args", len(args)
+}
+
+// isInitProgram recognises tini and its like, which have a "--" of their own before the program.
+func isInitProgram(program string) bool {
+	return strings.Contains(program, "tini") || strings.Contains(program, "init")
+}
+
+// AddArgument adds a word at the FlagPlace, and returns where it lies.
+// The editor must be one of the workload's tree.
+func (c Container) AddArgument(edit *object.Editor, word string) object.Path {
+	list, index := c.FlagPlace()
+	return edit.Insert(c.Path.At(list), index, object.String(word))
+}
+
+// RemoveUses takes uses, which are in the order of the command line, out of it.
+func (c Container) RemoveUses(edit *object.Editor, uses []FlagUse) {
+	for _, use := range slices.Backward(uses) {
+		for range use.Count {
+			edit.Remove(c.Path.At(use.List).Index(use.Index))
+		}
+	}
+}
+
+var shell = regexp.MustCompile(`(^|/)(ba|a|da|z)?sh$`)
+
+// RunsShellLine reports whether further arguments would go to a shell, and never reach the program.
+func (c Container) RunsShellLine() bool {
+	words := c.Words()
+	line := slices.IndexFunc(words, func(word string) bool { return IsFlag(word) && strings.HasSuffix(word, "c") })
+	passesArguments := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, "$@") })
+	return line > 0 && shell.MatchString(words[0]) && !passesArguments
+}

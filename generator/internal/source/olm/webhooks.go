@@ -1,0 +1,79 @@
+package olm
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/operator-framework/api/pkg/operators/v1alpha1"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
+)
+
+func (r *reader) addWebhooks() {
+	for i, w := range r.spec.WebhookDefinitions {
+		at := olmrules.Definitions.Index(i)
+		deployment, name := r.find(kinds.Deployment, w.DeploymentName), strings.TrimSuffix(w.GenerateName, "-")
+		kind, admits := olmrules.Configurations[string(w.Type)]
+		switch {
+		case deployment == nil:
+			r.report.Errorf(r.csv.PosOf(at...), "the webhook %s is served by the Deployment %q, which the bundle lacks", name, w.DeploymentName)
+		case w.Type == olmrules.Conversion:
+			r.convert(w, r.serve(deployment, w, at), at)
+		case !admits || r.find(kind, name) != nil:
+			r.report.Errorf(r.csv.PosOf(at...), "the webhook %s needs a generateName of its own, and the type %s, %s or %s", name, olmrules.Validating, olmrules.Mutating, olmrules.Conversion)
+		default:
+			hook := object.Map()
+			object.Set(hook, object.String(name), "name")
+			object.Set(hook, r.serve(deployment, w, at), "clientConfig", "service")
+			for _, field := range olmrules.HookFields {
+				if value := object.Get(r.csv.Root, at.At(field)...); !object.IsNull(value) && (field != "reinvocationPolicy" || w.Type == olmrules.Mutating) {
+					object.Set(hook, value, field)
+				}
+			}
+			object.Set(r.add(kind, name, at...).Root, object.List(hook), "webhooks")
+		}
+	}
+}
+
+func (r *reader) convert(w v1alpha1.WebhookDescription, service *object.Node, at object.Path) {
+	if w.WebhookPath == nil {
+		object.Set(service, object.String("/"), "path")
+	}
+	for _, name := range w.ConversionCRDs {
+		crd := r.find(kinds.CRD, name)
+		if crd == nil {
+			r.report.Errorf(r.csv.PosOf(at...), "the webhook %s converts %s, which the bundle lacks", w.GenerateName, name)
+			continue
+		}
+		conversion := object.Map()
+		object.Set(conversion, object.String("Webhook"), "strategy")
+		object.Set(conversion, object.Copy(service), "webhook", "clientConfig", "service")
+		object.Set(conversion, object.From(w.AdmissionReviewVersions), "webhook", "conversionReviewVersions")
+		object.Set(crd.Root, conversion, "spec", "conversion")
+	}
+}
+
+// serve gives a Deployment the Service that OLM would, and returns a reference to it.
+func (r *reader) serve(deployment *object.Object, w v1alpha1.WebhookDescription, at object.Path) *object.Node {
+	name, number := olmrules.ServiceName(deployment.Name()), cmp.Or(w.ContainerPort, 443)
+	service := r.find(kinds.Service, name)
+	if service == nil {
+		service = r.add(kinds.Service, name, at...)
+		object.Set(service.Root, object.From(object.As[map[string]string](deployment.Root, "spec", "selector", "matchLabels")), "spec", "selector")
+	}
+	if !slices.Contains(r.servers, deployment) {
+		r.servers = append(r.servers, deployment)
+	}
+	port := corev1.ServicePort{Name: strconv.Itoa(int(number)), Port: number, TargetPort: *cmp.Or(w.TargetPort, new(intstr.FromInt32(number)))}
+	if !slices.ContainsFunc(object.As[[]corev1.ServicePort](service.Root, "spec", "ports"), func(p corev1.ServicePort) bool { return p.Port == number }) {
+		object.Append(service.Root, object.Path{"spec", "ports"}, object.From(port))
+	}
+	return object.From(admissionv1.ServiceReference{Namespace: r.namespace, Name: name, Path: w.WebhookPath, Port: &number})
+}
