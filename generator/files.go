@@ -75,7 +75,8 @@ func (o RenderOptions) renderFiles(ctx context.Context, dir string, files []stri
 		return nil, nil
 	}
 	r := install.FromObjects(objects, o.Namespace, scopes)
-	r.Mode, r.Setting = mode, cfg.Watch
+	r.Mode = mode
+	r.Setting = cfg.Watch.Setting()
 	if unknown := r.UnknownScopes(); len(unknown) > 0 {
 		report.Notef(diag.Pos{}, "the scope of %s is unknown, and counts as namespaced; add the CRDs with another -f", strings.Join(unknown, ", "))
 	}

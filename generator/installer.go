@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/command/installerrbac"
@@ -16,6 +15,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -41,7 +41,7 @@ func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (R
 	if r == nil {
 		return finish(Result{}, &report)
 	}
-	account := install.Holder{Kind: rbacv1.ServiceAccountKind, Namespace: r.Namespace, Name: options.ServiceAccount}
+	account := rbac.Account(r.Namespace, options.ServiceAccount)
 	if namespace, name, ok := strings.Cut(account.Name, "/"); ok {
 		account.Namespace, account.Name = namespace, name
 	}
@@ -69,7 +69,7 @@ func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (R
 
 // installerName names the roles. A change of scope takes the rights of both
 // installs, so those of one must not overwrite those of the other.
-func installerName(p *plan.Plan, r *install.Install, account install.Holder) string {
+func installerName(p *plan.Plan, r *install.Install, account rbac.Subject) string {
 	name := p.Config.Name + "-installer." + r.Namespace + "." + account.Name
 	switch {
 	case r.Mode == offer.AllNamespaces:

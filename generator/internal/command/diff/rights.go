@@ -28,17 +28,17 @@ func holdingsOf(r *install.Install) holdings {
 		h[holder][namespace] = append(h[holder][namespace], granted...)
 	}
 	for _, g := range r.Grants() {
-		if !r.Asked(g.Binding) {
+		if !r.Asked(r.Of(g.Binding)) {
 			continue
 		}
-		if add(g.Holder.String(), g.Namespace(), g.Rules...); !g.Complete && g.Role == nil {
+		if add(g.Subject.String(), g.Namespace(), g.Rules...); !g.Complete && g.Role == nil {
 			// Each of the built-in roles holds the ones before it.
 			nested := []string{"ClusterRole/view", "ClusterRole/edit", "ClusterRole/admin"}
-			add(g.Holder.String(), g.Namespace(), rbac.Rule{APIGroups: []string{roleGroup}, Resources: append(nested[:slices.Index(nested, g.RoleRef)+1], g.RoleRef), Verbs: []string{"all"}})
+			add(g.Subject.String(), g.Namespace(), rbac.Rule{APIGroups: []string{roleGroup}, Resources: append(nested[:slices.Index(nested, g.Ref.Label())+1], g.Ref.Label()), Verbs: []string{"all"}})
 		}
 		if g.Role != nil {
 			for _, selector := range object.As[[]metav1.LabelSelector](g.Role.Root, "aggregationRule", "clusterRoleSelectors") {
-				add(g.Holder.String(), g.Namespace(), rbac.Rule{APIGroups: []string{roleGroup}, Resources: []string{"each ClusterRole with " + metav1.FormatLabelSelector(&selector)}, Verbs: []string{"all"}})
+				add(g.Subject.String(), g.Namespace(), rbac.Rule{APIGroups: []string{roleGroup}, Resources: []string{"each ClusterRole with " + metav1.FormatLabelSelector(&selector)}, Verbs: []string{"all"}})
 			}
 		}
 	}
@@ -57,7 +57,7 @@ func (r *Report) compareRights(before, after *install.Install, condition string)
 	// A workload that runs as another account is still the same holder.
 	for _, workload := range after.Workloads() {
 		for _, earlier := range before.Workloads() {
-			from, to := install.AccountOf(earlier).String(), install.AccountOf(workload).String()
+			from, to := earlier.Account().String(), workload.Account().String()
 			same := earlier.Name() == workload.Name() || len(before.Workloads())*len(after.Workloads()) == 1
 			if same && old[to] == nil && next[from] == nil && old[from] != nil {
 				old[to] = old[from]

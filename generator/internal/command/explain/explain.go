@@ -22,7 +22,7 @@ type Explanation struct {
 	Rights    []Right    `json:"rights"`
 	Obstacles []Obstacle `json:"tenantObstacles"`
 
-	grants []install.Grant
+	grants []rbac.Grant
 }
 
 // Right is some verbs on one resource or URL, from one place in the sources.
@@ -51,7 +51,7 @@ func New(r *install.Install) *Explanation {
 	e := &Explanation{Mode: r.Mode, Namespace: r.Namespace, Rights: []Right{}, Obstacles: obstacles(r)}
 	rows := map[string]int{}
 	for _, g := range r.Grants() {
-		if !r.Asked(g.Binding) {
+		if !r.Asked(r.Of(g.Binding)) {
 			continue
 		}
 		e.grants = append(e.grants, g)
@@ -71,10 +71,10 @@ func New(r *install.Install) *Explanation {
 	return e
 }
 
-func rightsOf(g install.Grant) []Right {
+func rightsOf(g rbac.Grant) []Right {
 	var rights []Right
 	if !g.Complete {
-		rights = append(rights, Right{Subject: g.Holder.String(), Role: g.RoleRef, Verbs: []string{}, Namespaces: []string{}, Source: g.Binding.Source.PosOf("roleRef").String()})
+		rights = append(rights, Right{Subject: g.Subject.String(), Role: g.Ref.Label(), Verbs: []string{}, Namespaces: []string{}, Source: g.RefPos.String()})
 		if g.Role == nil {
 			return rights
 		}
@@ -82,7 +82,7 @@ func rightsOf(g install.Grant) []Right {
 	rows := map[string]int{}
 	for _, single := range rbac.Missing(nil, g.Rules) {
 		right := Right{
-			Subject: g.Holder.String(), Group: strings.Join(single.APIGroups, ""), Resource: strings.Join(single.Resources, ""), Names: single.ResourceNames,
+			Subject: g.Subject.String(), Group: strings.Join(single.APIGroups, ""), Resource: strings.Join(single.Resources, ""), Names: single.ResourceNames,
 			URL: strings.Join(single.NonResourceURLs, ""), Namespaces: []string{}, Source: g.OriginOf(single).String(),
 		}
 		key := right.what() + " " + right.Source
@@ -127,8 +127,8 @@ func obstacles(r *install.Install) []Obstacle {
 }
 
 func roleReason(r *install.Install, role *install.Object) string {
-	i := slices.IndexFunc(r.Grants(), func(g install.Grant) bool {
-		return g.Role == role && g.Namespace() == "" && r.Find(kinds.ServiceAccount, g.Holder.Namespace, g.Holder.Name) != nil
+	i := slices.IndexFunc(r.Grants(), func(g rbac.Grant) bool {
+		return g.Role == role.Object && g.Namespace() == "" && r.Find(kinds.ServiceAccount, g.Subject.Namespace, g.Subject.Name) != nil
 	})
 	if i < 0 {
 		return "it is cluster-scoped"

@@ -88,11 +88,11 @@ func asMermaid(e *Explanation) ([]byte, error) { //nolint:unparam // it is one o
 	}
 	var edges, namespaces []string
 	for _, g := range e.grants {
-		role := node{g.Namespace(), strings.Replace(g.RoleRef, "/", " ", 1), "[[%s]]"}
-		if strings.HasPrefix(g.RoleRef, "Cluster") {
+		role := node{g.Namespace(), strings.Replace(g.Ref.Label(), "/", " ", 1), "[[%s]]"}
+		if strings.HasPrefix(g.Ref.Label(), "Cluster") {
 			role.namespace = ""
 		}
-		subject := id(node{g.Holder.Namespace, g.Holder.Kind + " " + g.Holder.Name, "([%s])"})
+		subject := id(node{g.Subject.Namespace, g.Subject.Kind + " " + g.Subject.Name, "([%s])"})
 		binding := id(node{g.Namespace(), g.Binding.ID().Kind + " " + g.Binding.Name(), "[%s]"})
 		for _, edge := range []string{subject + " --> " + binding, binding + " --> " + id(role)} {
 			if !slices.Contains(edges, edge) {

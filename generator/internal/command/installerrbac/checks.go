@@ -7,7 +7,6 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -37,7 +36,7 @@ func (c checks) allow(o *install.Object) {
 
 // allowRole allows for the rule that nobody grants what they do not hold.
 func (c checks) allowRole(role *install.Object) {
-	if bundle.Aggregates(role.Object) {
+	if rbac.Aggregates(role.Object) {
 		c.needs.add("", c.install.Catalog.Resource(kinds.ClusterRole), "", "escalate")
 		return
 	}
@@ -63,7 +62,7 @@ func keepsName(o *install.Object) bool {
 // allowBinding adds nothing if the role is sure to be there, with rules that the account holds.
 func (c checks) allowBinding(binding *install.Object) {
 	role := c.install.RoleOf(binding)
-	isHeld := role != nil && c.install.Asked(role) && !bundle.Aggregates(role.Object)
+	isHeld := role != nil && c.install.Asked(role) && !rbac.Aggregates(role.Object)
 	// A hook may run before its role is made, or after that is deleted.
 	if isHeld && !isHook(binding) && !isHook(role) {
 		return

@@ -80,7 +80,7 @@ func (n Needs) OLM(r *install.Install, extension string) {
 
 // Objects returns a role and a binding for each namespace, after those that are
 // cluster-wide. No right is in them twice.
-func (n Needs) Objects(name string, account install.Holder) []*object.Node {
+func (n Needs) Objects(name string, account rbac.Subject) []*object.Node {
 	var docs []*object.Node
 	for _, namespace := range slices.Sorted(maps.Keys(n)) {
 		role, binding, wider := kinds.ClusterRole, kinds.ClusterRoleBinding, []rbac.Rule(nil)

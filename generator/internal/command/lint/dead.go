@@ -10,7 +10,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
-	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
 func deadRule(p *pass) {
@@ -65,18 +64,14 @@ func (p *pass) boundOnlyInNamespaces() []*install.Object {
 	local, wide := map[*install.Object]bool{}, map[*install.Object]bool{}
 	for _, g := range p.Grants() {
 		if g.Namespace() == "" {
-			wide[g.Role] = true
+			wide[p.Of(g.Role)] = true
 		} else {
-			local[g.Role] = true
+			local[p.Of(g.Role)] = true
 		}
 	}
 	roles := p.OfKind(kinds.ClusterRole)
-	var trees []*object.Object
-	for _, role := range roles {
-		trees = append(trees, role.Object)
-	}
 	return slices.DeleteFunc(roles, func(role *install.Object) bool {
-		return !local[role] || wide[role] || plan.Contributes(role.Object, trees)
+		return !local[role] || wide[role] || p.Graph.Contributes(role.Object)
 	})
 }
 

@@ -56,8 +56,8 @@ func (p *pass) homes() []string {
 		return homes
 	}
 	for _, g := range p.Grants() {
-		if g.Holder.Kind == rbacv1.ServiceAccountKind {
-			homes = append(homes, g.Holder.Namespace)
+		if g.Subject.Kind == rbacv1.ServiceAccountKind {
+			homes = append(homes, g.Subject.Namespace)
 		}
 	}
 	for _, o := range p.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks) {
@@ -71,8 +71,8 @@ func (p *pass) homes() []string {
 // grantsEverywhere reports whether the install holds namespaced resources
 // cluster-wide, as one in cluster scope does.
 func (p *pass) grantsEverywhere() bool {
-	return slices.ContainsFunc(p.Grants(), func(g install.Grant) bool {
-		if g.Namespace() != "" || g.Holder.Kind != rbacv1.ServiceAccountKind {
+	return slices.ContainsFunc(p.Grants(), func(g rbac.Grant) bool {
+		if g.Namespace() != "" || g.Subject.Kind != rbacv1.ServiceAccountKind {
 			return false
 		}
 		tiers := rbac.Split(g.Rules, p.Catalog)

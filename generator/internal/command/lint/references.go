@@ -29,18 +29,18 @@ func danglingRole(p *pass) {
 
 func danglingSubject(p *pass) {
 	const remedy = "add the ServiceAccount, or correct its name and namespace"
-	missing := func(h install.Holder) bool {
+	missing := func(h rbac.Subject) bool {
 		return h.Kind == rbacv1.ServiceAccountKind && h.Name != "default" && p.Find(kinds.ServiceAccount, h.Namespace, h.Name) == nil
 	}
 	for _, o := range p.Workloads() {
-		if account := install.AccountOf(o); missing(account) {
+		if account := o.Account(); missing(account) {
 			p.report(Error, o, o.Source.PosOf(kinds.PodSpec(o.ID().GroupKind).At("serviceAccountName")...), remedy, "it runs as ServiceAccount/%s, which the install lacks", account.Name)
 		}
 	}
 	for _, o := range p.OfKind(kinds.RoleBinding, kinds.ClusterRoleBinding) {
 		for i, subject := range object.Items(o.Root, "subjects") {
 			// An account in another namespace is someone else's, unless we have its namesake.
-			h := install.HolderOf(o, subject)
+			h := rbac.SubjectOf(o.Object, subject)
 			if missing(h) && (h.Namespace == p.Namespace || h.Namespace == "" || p.Find(kinds.ServiceAccount, p.Namespace, h.Name) != nil) {
 				p.report(Error, o, o.Source.PosOf(object.Path{"subjects"}.Index(i)...), remedy, "it binds %s, which the install lacks", h)
 			}
@@ -157,7 +157,7 @@ func (p *pass) provides(namespace string, kind object.GroupKind, name string) bo
 	return p.Find(kind, namespace, name) != nil || name == "kube-root-ca.crt" || slices.ContainsFunc(p.Objects, func(o *install.Object) bool {
 		if kinds.PodSpec(o.ID().GroupKind) != nil {
 			return !slices.ContainsFunc(needsOf(o), func(n need) bool { return n.kind == kind && n.name == name }) &&
-				len(rbac.Within(p.Rights(install.AccountOf(o), namespace), rbac.New("", p.Catalog.Resource(kind).Plural, "create"))) > 0
+				len(rbac.Within(p.Rights(o.Account(), namespace), rbac.New("", p.Catalog.Resource(kind).Plural, "create"))) > 0
 		}
 		return kind == kinds.Secret && o.Namespace() == namespace && (o.Is(kinds.Certificate) && object.Text(o.Root, "spec", "secretName") == name ||
 			object.Text(o.Root, "metadata", "annotations", "service.beta.openshift.io/serving-cert-secret-name") == name)

@@ -6,7 +6,6 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -127,11 +126,11 @@ func (p *pass) secretRequests(workload *install.Object) []request {
 }
 
 func (p *pass) leaseRequests(workload *install.Object) []request {
-	account := install.AccountOf(workload)
+	account := workload.Account()
 	user := "system:serviceaccount:" + account.Namespace + ":" + account.Name
-	for _, c := range bundle.Containers(workload.Object) {
-		if on, namespace := p.election(c); on && namespace != install.Unknown {
-			lease := p.creation(leaseKind, user, metav1.ObjectMeta{Namespace: namespace})
+	for _, c := range workload.Workload().Containers() {
+		if on, namespace := p.election(c); on && !namespace.Unknown {
+			lease := p.creation(leaseKind, user, metav1.ObjectMeta{Namespace: namespace.Value})
 			return []request{lease, lease.as(admissionv1.Update, "", user)}
 		}
 	}

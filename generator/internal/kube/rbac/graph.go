@@ -119,6 +119,9 @@ func NewGraph(objects []*object.Object) *Graph {
 	return g
 }
 
+// RoleOf returns the graph's role that a binding names, or nil.
+func (g *Graph) RoleOf(binding *object.Object) *object.Object { return g.roles[RefOf(binding)] }
+
 // IsClusterWide reports whether the binding holds in every namespace.
 func (b Binding) IsClusterWide() bool { return b.Is(kinds.ClusterRoleBinding) }
 
