@@ -1,7 +1,7 @@
 package bundle
 
 import (
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/policy"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/policy"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"

@@ -3,9 +3,9 @@ package config
 import (
 	"reflect"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/policy"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/policy"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )

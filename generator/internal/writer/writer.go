@@ -14,8 +14,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/policy"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/policy"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/policy"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/policy"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
