@@ -125,7 +125,10 @@ func (x *expansion) readData() {
 		case len(docs) != 1:
 			x.report.Errorf(x.origins[n], "data %s holds %d documents; it must hold one", n.Value, len(docs))
 		default:
-			x.cfg.Service.Data[name], x.dataFiles = object.As[any](docs[0]), append(x.dataFiles, n.Value)
+			var data any
+			x.report.Add(object.Decode(docs[0], &data))
+			x.cfg.Service.Data[name] = data
+			x.dataFiles = append(x.dataFiles, n.Value)
 		}
 	}
 }

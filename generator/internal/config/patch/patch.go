@@ -17,6 +17,11 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
+var (
+	repeatedPatch = diag.NewNote("repeated-patch", "A patch is listed twice.", "")
+	missesChart   = diag.NewNote("patch-misses-chart", "A patch matches an object in every format but the chart.", "")
+)
+
 // Patch is a JSON patch if its body is a list, else a strategic merge patch.
 type Patch struct {
 	Pos diag.Pos
@@ -44,7 +49,8 @@ func Read(cfg *config.Config, key string, entries []config.Patch, report *diag.R
 		}
 		whole := fmt.Sprintf("%s %s %s", p.Scope, p.target, object.JSON(p.body))
 		if earlier, repeated := seen[whole]; repeated {
-			report.Notef(p.Pos, "the patch repeats the one at %s, so it is applied twice; remove one", earlier)
+			note := repeatedPatch.At(p.Pos, "the patch repeats the one at %s, so it is applied twice", earlier)
+			report.Note(note.Advise("remove one"))
 		}
 		seen[whole] = p.Pos
 		patches = append(patches, p)
@@ -88,7 +94,7 @@ func (p *Patch) read(cfg *config.Config, entry config.Patch) error {
 func (p Patch) Target() string { return p.target }
 
 // Matches reports whether the object is one of the patch's targets.
-func (p Patch) Matches(id object.ID) bool { return id.Matches(p.target) }
+func (p Patch) Matches(id object.ID) bool { return object.Selector(p.target).Matches(id) }
 
 // Unmatched reports a patch that matched none of the objects.
 func (p Patch) Unmatched(objects []object.ID, report *diag.Report) {
@@ -99,7 +105,8 @@ func (p Patch) Unmatched(objects []object.ID, report *diag.Report) {
 		}
 	}
 	if p.Shared {
-		report.Notef(p.Pos, "the chart has no %s, so the patch holds in the other formats only; if the chart's has another name, put * in the target", p.target)
+		note := missesChart.At(p.Pos, "the chart has no %s, so the patch holds in the other formats only", p.target)
+		report.Note(note.Advise("if the chart's has another name, put * in the target"))
 	} else {
 		report.Errorf(p.Pos, "the patch matches nothing: there is no %s%s", p.target, diag.Suggest(p.target, names))
 	}

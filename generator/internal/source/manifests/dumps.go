@@ -38,8 +38,7 @@ func removeAssigned(doc *object.Node) {
 		fields = slices.Concat(fields, assigned[id.Kind])
 	}
 	for _, field := range fields {
-		meant := field == "spec clusterIP" && object.Text(doc, "spec", "clusterIP") == "None" || field == "spec selector" && object.As[bool](doc, "spec", "manualSelector")
-		if !meant {
+		if !isMeant(doc, field) {
 			object.Delete(doc, strings.Fields(field)...)
 		}
 	}
@@ -48,6 +47,17 @@ func removeAssigned(doc *object.Node) {
 			object.Delete(doc, object.Path{"secrets"}.Index(i)...)
 		}
 	}
+}
+
+// isMeant reports whether a user chose what the cluster usually assigns.
+func isMeant(doc *object.Node, field string) bool {
+	switch field {
+	case "spec clusterIP":
+		return object.Text(doc, "spec", "clusterIP") == "None"
+	case "spec selector":
+		return object.Equal(object.Get(doc, "spec", "manualSelector"), object.Bool(true))
+	}
+	return false
 }
 
 // removeServerFields removes what the API server sets, and the empty metadata

@@ -11,6 +11,10 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 )
 
+var localConfig = diag.NewNote("local-config",
+	"An object is marked as kustomize's local configuration.",
+	"remove the annotation config.kubernetes.io/local-config if the object belongs in the install")
+
 // Parse returns the objects in the text of a YAML or JSON file.
 func Parse(file string, data []byte, report *diag.Report) []*object.Object {
 	docs, err := object.Parse(file, data)
@@ -76,7 +80,8 @@ func objectsOf(doc *object.Node, file string, withLines bool, report *diag.Repor
 func prepare(o *object.Object, report *diag.Report) bool {
 	doc := o.Root
 	if local := object.Text(doc, "metadata", "annotations", "config.kubernetes.io/local-config"); local != "" && local != "false" {
-		report.Notef(o.Pos, "%s is marked as local configuration, so it is left out", o.ID())
+		note := localConfig.At(o.Pos, "%s is marked as local configuration, so it is left out", o.ID())
+		report.Note(note.On(o.ID().Label()))
 		return false
 	}
 	if path := templated(doc); path != nil {

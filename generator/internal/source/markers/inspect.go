@@ -18,6 +18,13 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
+var (
+	blockComment = diag.NewNote("marker-in-block-comment", "A marker lies in a /* */ comment, where it has no effect.", "")
+	noGroupName  = diag.NewNote("no-group-name",
+		"A package has a resource's markers, but no API group.",
+		"add a +groupName marker above the package clause")
+)
+
 // inspect looks for the mistakes that controller-tools passes over in silence
 // or reports without a place, and finds the API packages.
 func (s *reading) inspect() {
@@ -50,14 +57,15 @@ func (s *reading) inspect() {
 func (s *reading) inspectComment(comment *ast.Comment, collected markers.MarkerValues, isAPI bool) {
 	text := strings.TrimSpace(strings.TrimPrefix(comment.Text, "//"))
 	if block, ok := strings.CutPrefix(text, "/*"); ok && strings.HasPrefix(strings.TrimSpace(block), "+kubebuilder:") {
-		s.report.Notef(s.placeOf(comment.Pos()), "a marker in a /* */ comment has no effect; write it after //")
+		note := blockComment.At(s.placeOf(comment.Pos()), "a marker in a /* */ comment has no effect")
+		s.report.Note(note.Advise("write it after //"))
 	}
 	if !strings.HasPrefix(text, "+kubebuilder:") {
 		return
 	}
 	pos := s.placeOf(comment.Pos())
 	if !isAPI && (strings.HasPrefix(text, "+kubebuilder:resource:") || text == "+kubebuilder:subresource:status") {
-		s.report.Notef(pos, "this package has no +groupName marker, so its types give no CRD")
+		s.report.Note(noGroupName.At(pos, "this package has no +groupName marker, so its types give no CRD"))
 	}
 	definition := s.collector.Lookup(text, markers.DescribesPackage)
 	if definition != rbac.RuleDefinition && definition != webhook.ConfigDefinition {

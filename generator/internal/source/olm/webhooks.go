@@ -66,14 +66,22 @@ func (r *reader) serve(deployment *object.Object, w v1alpha1.WebhookDescription,
 	service := r.find(kinds.Service, name)
 	if service == nil {
 		service = r.add(kinds.Service, name, at...)
-		object.Set(service.Root, object.From(object.As[map[string]string](deployment.Root, "spec", "selector", "matchLabels")), "spec", "selector")
+		selector := object.TextMap(deployment.Root, "spec", "selector", "matchLabels")
+		object.Set(service.Root, object.From(selector), "spec", "selector")
 	}
 	if !slices.Contains(r.servers, deployment) {
 		r.servers = append(r.servers, deployment)
 	}
 	port := corev1.ServicePort{Name: strconv.Itoa(int(number)), Port: number, TargetPort: *cmp.Or(w.TargetPort, new(intstr.FromInt32(number)))}
-	if !slices.ContainsFunc(object.As[[]corev1.ServicePort](service.Root, "spec", "ports"), func(p corev1.ServicePort) bool { return p.Port == number }) {
+	if !hasPort(service, number) {
 		object.Append(service.Root, object.Path{"spec", "ports"}, object.From(port))
 	}
 	return object.From(admissionv1.ServiceReference{Namespace: r.namespace, Name: name, Path: w.WebhookPath, Port: &number})
+}
+
+func hasPort(service *object.Object, number int32) bool {
+	return slices.ContainsFunc(object.Items(service.Root, "spec", "ports"), func(port *object.Node) bool {
+		has, _ := object.Int(port, "port")
+		return has == int(number)
+	})
 }
