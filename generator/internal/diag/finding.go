@@ -1,9 +1,8 @@
 package diag
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
+	"strings"
 )
 
 // Severity says how much a finding matters.
@@ -22,11 +21,14 @@ type Finding struct {
 	ID       string
 	Severity Severity
 	Pos      Pos
-	// Object is the Kind/name that it is about, or empty.
+	// Object is the Kind/name that it is about, or empty. A note's message names it
+	// too; any other message goes on from it.
 	Object  string
 	Message string
 	// Remedy is what the user can do about it.
 	Remedy string
+	// Modes are the install modes that have it. They are empty if all that were looked at do.
+	Modes []string
 }
 
 // On returns the finding as one about an object, given as Kind/name.
@@ -41,6 +43,40 @@ func (f Finding) Advise(format string, args ...any) Finding {
 	return f
 }
 
+// As returns the finding with another severity than its kind's.
+func (f Finding) As(severity Severity) Finding {
+	f.Severity = severity
+	return f
+}
+
+// Advice returns the finding's own remedy, or else its kind's.
+func (f Finding) Advice() string {
+	if f.Remedy != "" {
+		return f.Remedy
+	}
+	kind, _ := kindOf(f.ID)
+	return kind.Remedy
+}
+
+// Text returns what the finding says, without its file, its line and its remedy.
+func (f Finding) Text() string {
+	if f.Severity == Note {
+		return joined(f.Pos.Via, f.Message)
+	}
+	text := joined(f.Object, f.Message)
+	if len(f.Modes) > 0 {
+		text += " (in " + strings.Join(f.Modes, ", ") + ")"
+	}
+	return text
+}
+
+func joined(subject, text string) string {
+	if subject == "" {
+		return text
+	}
+	return subject + ": " + text
+}
+
 // String returns the finding as one line: its place, its message and its remedy.
 func (f Finding) String() string {
 	text := f.Message
@@ -51,38 +87,4 @@ func (f Finding) String() string {
 		return text
 	}
 	return f.Pos.String() + ": " + text
-}
-
-// Kind is what the findings with one id have in common.
-type Kind struct {
-	ID       string
-	Severity Severity
-	// Summary is one sentence on when it is found.
-	Summary string
-	// Remedy is that of a finding which has none of its own.
-	Remedy string
-}
-
-var kinds []Kind
-
-// Define enters a kind into the list of all. It is for a package's variables,
-// so that a kind stands beside the code that finds it.
-func Define(kind Kind) Kind {
-	kinds = append(kinds, kind)
-	return kind
-}
-
-// NewNote defines a kind of note.
-func NewNote(id, summary, remedy string) Kind {
-	return Define(Kind{ID: id, Severity: Note, Summary: summary, Remedy: remedy})
-}
-
-// Kinds returns every kind that was defined, in the order of their ids.
-func Kinds() []Kind {
-	return slices.SortedFunc(slices.Values(kinds), func(a, b Kind) int { return cmp.Compare(a.ID, b.ID) })
-}
-
-// At returns a finding of this kind.
-func (k Kind) At(pos Pos, format string, args ...any) Finding {
-	return Finding{ID: k.ID, Severity: k.Severity, Pos: pos, Message: fmt.Sprintf(format, args...)}
 }

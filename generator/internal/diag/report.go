@@ -5,9 +5,10 @@ import "errors"
 // Report gathers errors and notes, so that one run shows all that is wrong.
 // A message that was given before is ignored.
 type Report struct {
-	errs  []error
-	notes []Finding
-	seen  map[string]bool
+	errs    []error
+	notes   []Finding
+	seen    map[string]bool
+	ignores Ignores
 }
 
 // Add records err, unless it is nil.
@@ -36,12 +37,28 @@ func (r *Report) Notef(pos Pos, format string, args ...any) {
 	r.Note(Finding{Severity: Note, Pos: pos, Message: Errorf(Pos{}, format, args...).Error()})
 }
 
-// Merge adds another report's errors and notes.
+// Ignore records what the user does not want to be told. It bears only on Wanted,
+// so that no stage decides otherwise because of it.
+func (r *Report) Ignore(ignores ...Ignore) { r.ignores = append(r.ignores, ignores...) }
+
+// Ignores returns what the user does not want to be told.
+func (r *Report) Ignores() Ignores { return r.ignores }
+
+// Wanted returns the notes that the user does not ignore.
+func (r *Report) Wanted() []Finding { return r.ignores.Filter(r.notes) }
+
+// Merge adds all of another report.
 func (r *Report) Merge(other *Report) {
+	r.MergeQuietly(other)
+	r.Note(other.notes...)
+}
+
+// MergeQuietly adds another report without its notes, which are some other command's to give.
+func (r *Report) MergeQuietly(other *Report) {
 	for _, err := range other.errs {
 		r.Add(err)
 	}
-	r.Note(other.notes...)
+	r.Ignore(other.ignores...)
 }
 
 // Err joins the errors, one a line. It is nil if there are none.

@@ -11,22 +11,33 @@ func Suggest[S ~string](word string, choices []S) string {
 	if len(choices) == 0 {
 		return ""
 	}
-	best, bestDistance := "", len(word)/3+2
 	all := make([]string, len(choices))
 	for i, choice := range choices {
 		all[i] = string(choice)
-		if d := distance(strings.ToLower(word), strings.ToLower(all[i])); d < bestDistance {
-			best, bestDistance = all[i], d
-		}
 	}
-	if best != "" {
-		return fmt.Sprintf("; did you mean %q?", best)
+	if near := nearest(word, all); near != "" {
+		return fmt.Sprintf("; did you mean %q?", near)
 	}
 	return "; use one of: " + strings.Join(all, ", ")
 }
 
-// distance is the Levenshtein distance.
-func distance(a, b string) int {
+// nearest returns the choice that the word is most likely a slip for, or "".
+func nearest(word string, choices []string) string {
+	best := ""
+	limit := len(word)/3 + 2
+	for _, choice := range choices {
+		if d := Distance(word, choice); d < limit {
+			best = choice
+			limit = d
+		}
+	}
+	return best
+}
+
+// Distance counts the letters to add, drop or change between two words, whatever their case.
+func Distance(a, b string) int {
+	a = strings.ToLower(a)
+	b = strings.ToLower(b)
 	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j

@@ -1,0 +1,70 @@
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Kind is what the findings with one id have in common.
+type Kind struct {
+	ID       string
+	Family   Family
+	Severity Severity
+	// Summary is one sentence on when it is found.
+	Summary string
+	// Remedy is that of a finding which has none of its own.
+	Remedy string
+}
+
+// Family says where a kind is documented, and whether the user can ignore it.
+type Family int
+
+// The families.
+const (
+	// Notes come with any command, and never bear on its exit code.
+	Notes Family = iota
+	// LintRules are what `lint` looks for.
+	LintRules
+	// Changes are what `diff` finds between two installs.
+	Changes
+	// Failures are why a command did not do its work, or why a check did not pass.
+	Failures
+)
+
+// CanBeIgnored reports whether the user may hide the kind's findings.
+func (k Kind) CanBeIgnored() bool { return k.Family == Notes || k.Family == LintRules }
+
+var kinds []Kind
+
+// Define enters a kind into the list of all. It is for a package's variables,
+// so that a kind stands beside the code that finds it.
+func Define(kind Kind) Kind {
+	kinds = append(kinds, kind)
+	return kind
+}
+
+// NewNote defines a kind of note. The remedy may be empty if each note has its own.
+func NewNote(id, summary, remedy string) Kind {
+	remedy = cmp.Or(remedy, "if that is as you want it, list "+id+" under lint.ignore")
+	return Define(Kind{ID: id, Family: Notes, Severity: Note, Summary: summary, Remedy: remedy})
+}
+
+// Kinds returns every kind that was defined, in the order of their ids.
+func Kinds() []Kind {
+	return slices.SortedFunc(slices.Values(kinds), func(a, b Kind) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+func kindOf(id string) (Kind, bool) {
+	for _, kind := range kinds {
+		if kind.ID == id {
+			return kind, true
+		}
+	}
+	return Kind{}, false
+}
+
+// At returns a finding of this kind.
+func (k Kind) At(pos Pos, format string, args ...any) Finding {
+	return Finding{ID: k.ID, Severity: k.Severity, Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
