@@ -19,14 +19,13 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 )
 
-const tempPrefix = ".bundle-gen-tmp-"
-
 // Lock waits until no other run writes the service in dir. Where folders cannot
 // be locked it does not wait; each file is still replaced in one step.
 func Lock(ctx context.Context, dir string) (unlock func()) {
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
 	if runtime.GOOS == "windows" { // it locks only files
-		lock = flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("bundle-gen-%x.lock", sha256.Sum256([]byte(strings.ToLower(config.RealPath(dir)))))))
+		sum := sha256.Sum256([]byte(strings.ToLower(config.RealPath(dir))))
+		lock = flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("bundle-gen-%x.lock", sum)))
 	}
 	_, _ = lock.TryLockContext(ctx, 20*time.Millisecond)
 	return func() { _ = lock.Unlock() }
@@ -35,28 +34,14 @@ func Lock(ctx context.Context, dir string) (unlock func()) {
 // Apply brings the disk up to date. It first writes every file under a temporary
 // name, so that a full disk or a read-only folder changes nothing.
 func (c *Changes) Apply(ctx context.Context, force bool) error {
-	var refusals []error
-	for _, file := range c.files {
-		if file.foreign && !force {
-			refusal := "bundle-gen did not write this file"
-			if kind := standIn(c.cfg.Path(file.path)); kind != "" {
-				refusal += ", which is " + kind
-			}
-			err := diag.Errorf(c.pos(file.path), "%s; move it away, or let --force overwrite it", refusal)
-			refusals = append(refusals, err)
+	if !force {
+		if err := c.refuseForeign(); err != nil {
+			return err
 		}
-	}
-	if len(refusals) > 0 {
-		return errors.Join(refusals...)
 	}
 	c.removeLeftovers()
 
-	// A run that is killed halfway must leave an inventory with every file that
-	// is ours, so the old and new paths are listed together until the end.
-	writes := slices.DeleteFunc(slices.Clone(c.all()), func(file change) bool { return file.data == nil || file.observed })
-	if both := slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.listed, c.owned)))); len(both) > len(c.listed) {
-		writes = slices.Insert(writes, 0, change{path: InventoryName, data: inventoryText(both)})
-	}
+	writes := c.writes()
 	var s stage
 	for _, file := range writes {
 		if err := errors.Join(ctx.Err(), s.add(c.cfg.Path(file.path), file.data)); err != nil {
@@ -80,22 +65,66 @@ func (c *Changes) Apply(ctx context.Context, force bool) error {
 	return nil
 }
 
+// refuseForeign returns an error for each file of the user's that is in the way.
+func (c *Changes) refuseForeign() error {
+	var refusals []error
+	for _, file := range c.files {
+		if !file.foreign {
+			continue
+		}
+		refusal := "bundle-gen did not write this file"
+		if kind := standIn(c.cfg.Path(file.path)); kind != "" {
+			refusal += ", which is " + kind
+		}
+		err := diag.Errorf(c.pos(file.path), "%s; move it away, or let --force overwrite it", refusal)
+		refusals = append(refusals, err)
+	}
+	return errors.Join(refusals...)
+}
+
+// writes returns the files to write, in order. A run that is killed halfway must leave an
+// inventory with every file that is ours, so the old and new paths are listed together until the end.
+func (c *Changes) writes() []change {
+	var writes []change
+	both := slices.Concat(c.listed, c.owned)
+	slices.Sort(both)
+	both = slices.Compact(both)
+	if len(both) > len(c.listed) {
+		writes = append(writes, change{path: InventoryName, data: inventoryText(both)})
+	}
+	for _, file := range c.all() {
+		if file.isWritten() {
+			writes = append(writes, file)
+		}
+	}
+	return writes
+}
+
 // removeStale removes the stale files, and the folders that this leaves empty.
 func (c *Changes) removeStale() error {
 	for _, file := range slices.Backward(c.files) {
-		if file.data != nil {
+		if !file.isStale() {
 			continue
 		}
 		if err := os.Remove(c.cfg.Path(file.path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		for dir := filepath.Dir(c.cfg.Path(file.path)); !config.Within(config.RealPath(dir), c.cfg.Abs(".")); dir = filepath.Dir(dir) {
-			if info, err := os.Lstat(dir); err != nil || !info.IsDir() || os.Remove(dir) != nil {
-				break
-			}
-		}
+		c.removeEmpty(filepath.Dir(c.cfg.Path(file.path)))
 	}
 	return nil
+}
+
+// removeEmpty removes a folder and those above it, until one is not empty or holds the config.
+func (c *Changes) removeEmpty(dir string) {
+	for !config.Within(config.RealPath(dir), c.cfg.Abs(".")) {
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+			return
+		}
+		if err := os.Remove(dir); err != nil {
+			return
+		}
+		dir = filepath.Dir(dir)
+	}
 }
 
 // removeLeftovers removes the temporary files of a run that was killed.
@@ -106,71 +135,5 @@ func (c *Changes) removeLeftovers() {
 	}
 	for dir := range dirs {
 		removeTemps(dir)
-	}
-}
-
-func removeTemps(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), tempPrefix) {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
-}
-
-// Create writes a file that must not exist yet, whole or not at all.
-func Create(path string, data []byte) error {
-	var s stage
-	defer s.discard()
-	if err := s.add(path, data); err != nil {
-		return err
-	}
-	if _, err := os.Lstat(path); err == nil {
-		return &fs.PathError{Op: "create", Path: path, Err: fs.ErrExist}
-	}
-	return os.Rename(s.temps[0], path)
-}
-
-// stage holds files that are written but not yet in place.
-type stage struct{ temps, dirs []string }
-
-func (s *stage) add(path string, data []byte) error {
-	if err := CheckFolder(filepath.Dir(path)); err != nil {
-		return err
-	}
-	if err := s.mkdir(filepath.Dir(path)); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), tempPrefix)
-	if err != nil {
-		return err
-	}
-	s.temps = append(s.temps, temp.Name())
-	mode := fs.FileMode(0o644)
-	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
-		mode = info.Mode().Perm()
-	}
-	_, err = temp.Write(data)
-	return errors.Join(err, temp.Chmod(mode), temp.Close())
-}
-
-func (s *stage) mkdir(dir string) error {
-	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := s.mkdir(filepath.Dir(dir)); err != nil {
-		return err
-	}
-	if err := os.Mkdir(dir, 0o755); err != nil {
-		return err
-	}
-	s.dirs = append(s.dirs, dir) // only now is it ours to discard
-	return nil
-}
-
-// discard removes what is still staged, and the new folders that stay empty.
-func (s *stage) discard() {
-	for _, path := range slices.Backward(slices.Concat(s.dirs, s.temps)) {
-		_ = os.Remove(path)
 	}
 }

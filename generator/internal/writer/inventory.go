@@ -17,7 +17,8 @@ const InventoryName = ".bundle-gen-files"
 func parseInventory(text []byte) []string {
 	var paths []string
 	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
-		if line = strings.TrimRight(line, "\r\n"); line != "" {
+		line = strings.TrimRight(line, "\r\n")
+		if line != "" {
 			paths = append(paths, path.Clean(line))
 		}
 	}
@@ -28,7 +29,7 @@ func parseInventory(text []byte) []string {
 func inventoryText(paths []string) []byte {
 	text := []byte{}
 	for _, p := range paths {
-		text = append(append(text, p...), '\n')
+		text = append(text, p+"\n"...)
 	}
 	return text
 }
@@ -44,7 +45,7 @@ func (c *Changes) formerFolders() []string {
 	for _, listed := range c.listed {
 		for _, signpost := range signposts {
 			folder, ok := strings.CutSuffix(listed, signpost)
-			if !ok || !filepath.IsLocal(folder) || !config.Within(c.cfg.Abs("."), c.cfg.Abs(folder)) || c.cfg.ReadsFrom(c.cfg.Abs(folder)) {
+			if !ok || !c.mayBeOutput(folder) {
 				continue
 			}
 			if text, _ := c.read(listed); bytes.Contains(text, []byte(format.Notice)) {
@@ -53,4 +54,9 @@ func (c *Changes) formerFolders() []string {
 		}
 	}
 	return folders
+}
+
+func (c *Changes) mayBeOutput(folder string) bool {
+	abs := c.cfg.Abs(folder)
+	return filepath.IsLocal(folder) && config.Within(c.cfg.Abs("."), abs) && !c.cfg.ReadsFrom(abs)
 }

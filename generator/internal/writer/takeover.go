@@ -15,6 +15,14 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
+var (
+	duplicateFile = diag.NewNote("duplicate-file",
+		"A file of yours in an output folder holds an object that a generated file holds too.", "")
+	oldTemplate = diag.NewNote("old-template",
+		"A chart that is taken over keeps a template of a kind that the generated chart has too.", "")
+	lostValues = diag.NewNote("lost-values", "A chart that is taken over has values that the generated one lacks.", "")
+)
+
 // WarnOfDuplicates names the user's files in the output folders that hold what ours do.
 // A chart's own files are certain to be installed. The others are named only on
 // the run that takes a folder over, since a user may keep such files on purpose.
@@ -23,9 +31,12 @@ func (c *Changes) WarnOfDuplicates(inKustomize, inChart []object.ID, force bool,
 	for _, folder := range []string{"crds", "templates"} {
 		for file, text := range c.others(c.cfg.Output.Helm, folder) {
 			if duplicates := duplicatesIn(text, inChart); len(duplicates) > 0 {
-				report.Notef(c.pos(file), "this file would install %s a second time; delete it", strings.Join(duplicates, ", "))
+				report.Note(duplicateFile.At(c.pos(file),
+					"this file would install %s a second time", strings.Join(duplicates, ", ")).Advise("delete it"))
 			} else if alike := kindsIn(text, inChart); len(alike) > 0 && takesOver {
-				report.Notef(c.pos(file), "this old template is still part of the chart, and may install its %s a second time; delete it, or move it into the folder of `templates:`", strings.Join(alike, " and "))
+				report.Note(oldTemplate.At(c.pos(file),
+					"this old template is still part of the chart, and may install its %s a second time",
+					strings.Join(alike, " and ")).Advise("delete it, or move it into the folder of `templates:`"))
 			}
 		}
 	}
@@ -34,7 +45,9 @@ func (c *Changes) WarnOfDuplicates(inKustomize, inChart []object.ID, force bool,
 	}
 	for file, text := range c.others(c.cfg.Output.Kustomize, ".") {
 		if duplicates := duplicatesIn(text, inKustomize); len(duplicates) > 0 {
-			report.Notef(c.pos(file), "no generated kustomization lists this file, and beside them it would install %s a second time; delete it", strings.Join(duplicates, ", "))
+			report.Note(duplicateFile.At(c.pos(file),
+				"no generated kustomization lists this file, and beside them it would install %s a second time",
+				strings.Join(duplicates, ", ")).Advise("delete it"))
 		}
 	}
 }
@@ -42,24 +55,35 @@ func (c *Changes) WarnOfDuplicates(inKustomize, inChart []object.ID, force bool,
 // WarnOfLostValues names the values of a chart that is about to be taken over,
 // and that ours lacks.
 func (c *Changes) WarnOfLostValues(report *diag.Report) {
+	values := path.Join(filepath.ToSlash(string(c.cfg.Output.Helm)), "values.yaml")
 	for _, file := range c.files {
-		if !file.foreign || file.path != path.Join(filepath.ToSlash(string(c.cfg.Output.Helm)), "values.yaml") {
+		if !file.foreign || file.path != values {
 			continue
 		}
-		old, _ := object.Parse("", file.old)
-		ours, _ := object.Parse("", file.data)
-		var lost []string
-		object.Walk(append(old, nil)[0], func(at object.Path, _ *object.Node) bool {
-			kept := object.Get(ours[0], at...)
-			if kept == nil {
-				lost = append(lost, strings.Join(at, "."))
-			}
-			return object.IsMap(kept) && len(kept.Content) > 0
-		})
-		if len(lost) > 0 {
-			report.Notef(c.pos(file.path), "the old chart has %s, and the generated one does not; add what your users rely on under `values:`", strings.Join(lost, ", "))
+		if lost := keysLost(file.old, file.data); len(lost) > 0 {
+			report.Note(lostValues.At(c.pos(file.path),
+				"the old chart has %s, and the generated one does not", strings.Join(lost, ", ")).
+				Advise("add what your users rely on under `values:`"))
 		}
 	}
+}
+
+// keysLost returns the paths that only the old values have. An empty map takes any key.
+func keysLost(oldText, newText []byte) []string {
+	old, _ := object.Parse("", oldText)
+	next, _ := object.Parse("", newText)
+	if len(old) == 0 || len(next) == 0 {
+		return nil
+	}
+	var lost []string
+	object.Walk(old[0], func(at object.Path, _ *object.Node) bool {
+		kept := object.Get(next[0], at...)
+		if kept == nil {
+			lost = append(lost, strings.Join(at, "."))
+		}
+		return object.IsMap(kept) && len(kept.Content) > 0
+	})
+	return lost
 }
 
 // others iterates over the files below an output folder that are not ours.
@@ -69,10 +93,12 @@ func (c *Changes) others(output config.Folder, below string) iter.Seq2[string, [
 			return
 		}
 		// What cannot be read is only one warning less.
-		_ = fs.WalkDir(os.DirFS(c.cfg.Path(string(output))), below, func(name string, entry fs.DirEntry, err error) error {
+		folder := os.DirFS(c.cfg.Path(string(output)))
+		_ = fs.WalkDir(folder, below, func(name string, entry fs.DirEntry, err error) error {
 			file := path.Join(filepath.ToSlash(string(output)), name)
-			if err == nil && entry.Type().IsRegular() && !sortedHas(c.wanted, file) && !sortedHas(c.listed, file) && !c.cfg.Holds(file) {
-				if text, _ := c.read(file); !yield(file, text) {
+			if err == nil && entry.Type().IsRegular() && c.isUsers(file) {
+				text, _ := c.read(file)
+				if !yield(file, text) {
 					return fs.SkipAll
 				}
 			}
@@ -81,13 +107,18 @@ func (c *Changes) others(output config.Folder, below string) iter.Seq2[string, [
 	}
 }
 
+func (c *Changes) isUsers(file string) bool {
+	return !c.isWanted(file) && !c.isListed(file) && !c.cfg.Holds(file)
+}
+
 func duplicatesIn(text []byte, ours []object.ID) []string {
 	docs, _ := object.Parse("", text)
 	var duplicates []string
 	for _, doc := range docs {
 		id := object.IDOf(doc)
-		if slices.ContainsFunc(ours, func(our object.ID) bool { return our.GroupKind == id.GroupKind && our.Name == id.Name }) {
-			duplicates = append(duplicates, id.Kind+"/"+id.Name)
+		isSame := func(our object.ID) bool { return our.GroupKind == id.GroupKind && our.Name == id.Name }
+		if slices.ContainsFunc(ours, isSame) {
+			duplicates = append(duplicates, id.Label())
 		}
 	}
 	return duplicates
@@ -100,7 +131,8 @@ func kindsIn(template []byte, ours []object.ID) []string {
 	var alike []string
 	for _, match := range kindLine.FindAllSubmatch(template, -1) {
 		kind := string(match[1])
-		if slices.ContainsFunc(ours, func(our object.ID) bool { return our.Kind == kind }) && !slices.Contains(alike, kind) {
+		isOurs := slices.ContainsFunc(ours, func(our object.ID) bool { return our.Kind == kind })
+		if isOurs && !slices.Contains(alike, kind) {
 			alike = append(alike, kind)
 		}
 	}

@@ -6,8 +6,6 @@ package writer
 import (
 	"bytes"
 	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,9 +13,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/config/policy"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 )
 
 // change is a file that differs. old is nil for a missing file, and data for a
@@ -31,6 +27,10 @@ type change struct {
 	observed bool
 }
 
+func (c change) isStale() bool { return c.data == nil }
+
+func (c change) isWritten() bool { return !c.isStale() && !c.observed }
+
 // Changes is the difference between a service's bundles and the disk.
 type Changes struct {
 	cfg *config.Config
@@ -43,97 +43,19 @@ type Changes struct {
 	files     []change
 }
 
-// Compare reads the disk. The files' paths are relative to the config's folder.
-func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Changes {
-	c := &Changes{cfg: cfg}
-	var err error
-	c.inventory, err = c.read(InventoryName)
-	report.Add(err)
-	c.listed = parseInventory(c.inventory)
-	var folders []string
-	for _, folder := range cfg.OutputFolders() {
-		folders = append(folders, cfg.Abs(folder))
-	}
-	for _, input := range cfg.Inputs {
-		if i := slices.IndexFunc(folders, func(folder string) bool { return config.Within(folder, input) }); i >= 0 && !cfg.Holds(input) {
-			report.Errorf(cfg.Pos("sources.manifests"), "a source reads files in the output folder %s; move one of them, or list those files under output.holds", cfg.OutputFolders()[i])
-		}
-	}
-	wanted := slices.Sorted(maps.Keys(files))
-	c.wanted = wanted
-	for _, path := range wanted {
-		if err := CheckFolder(filepath.Dir(cfg.Path(path))); err != nil && cfg.PolicyOf(path).Allows(policy.Observe) {
-			report.Add(err)
-			continue
-		}
-		if cfg.PolicyOf(path).Allows(policy.Create) && !c.inside(folders, path) {
-			report.Errorf(c.pos(filepath.Dir(path)), "a link leads this folder out of the output folder; replace it with a real folder")
-			continue
-		}
-		if cfg.Holds(path) {
-			report.Errorf(c.pos(path), "this file would be generated into a source that output.holds lists; move the source, or the file with fileNames")
-		}
-		c.compare(path, files[path], report)
-	}
-	if kind := standIn(cfg.Path(InventoryName)); kind != "" && !sameText(c.inventory, inventoryText(c.owned)) {
-		report.Errorf(c.pos(InventoryName), "%s is in the place of the list of generated files; move it away", kind)
-	}
-	for i, entry := range cfg.Files {
-		if !slices.ContainsFunc(slices.Concat(wanted, c.listed), entry.Matches) {
-			report.Notef(cfg.Pos(config.Item("files", i)), "files: %s matches no generated file; paths start at the config's folder", entry.Path)
-		}
-	}
-	folders = append(folders, c.formerFolders()...)
-	for _, path := range c.listed {
-		if sortedHas(wanted, path) || cfg.Holds(path) || !cfg.PolicyOf(path).Allows(policy.Delete) {
-			continue
-		}
-		if _, err := os.Lstat(cfg.Path(path)); err != nil {
-			continue
-		}
-		old, err := c.read(path)
-		if err != nil || standIn(cfg.Path(path)) != "" || !c.inside(folders, path) {
-			report.Notef(c.pos(InventoryName), "%s is listed but is no file in an output folder, so it is left alone", path)
-			continue
-		}
-		c.files = append(c.files, change{path: path, old: old})
-	}
-	return c
-}
-
-// compare looks at one wanted file. Only one that we may update is listed as
-// ours, so that dropping a policy never costs the user an edit unasked.
-func (c *Changes) compare(path string, data []byte, report *diag.Report) {
-	may := c.cfg.PolicyOf(path).Allows
-	if !may(policy.Observe) {
-		return
-	}
-	if may(policy.Update) {
-		c.owned = append(c.owned, path)
-	}
-	old, err := c.read(path)
-	report.Add(err)
-	switch {
-	case old != nil && sameText(old, data):
-	case may(policy.Update), may(policy.Create) && old == nil:
-		// We write only plain files, so anything else is the user's even at a path that is listed.
-		foreign := old != nil && !sortedHas(c.listed, path) || standIn(c.cfg.Path(path)) != ""
-		c.files = append(c.files, change{path: path, old: old, data: data, foreign: foreign})
-	case !may(policy.Create):
-		c.files = append(c.files, change{path: path, old: old, data: data, observed: true})
-		report.Notef(c.pos(path), "it differs from what bundle-gen would write, and is only observed; --check shows how")
-	}
-}
-
 func (c *Changes) pos(path string) diag.Pos { return diag.Pos{File: c.cfg.Path(path)} }
 
-// inside reports whether the file lies in one of the folders, links resolved.
-func (c *Changes) inside(folders []string, path string) bool {
-	parent := c.cfg.Abs(filepath.Dir(path))
-	return slices.ContainsFunc(folders, func(folder string) bool { return config.Within(folder, parent) })
+func (c *Changes) read(path string) ([]byte, error) { return readOutput(c.cfg.Path(path)) }
+
+func (c *Changes) isWanted(path string) bool {
+	_, found := slices.BinarySearch(c.wanted, path)
+	return found
 }
 
-func (c *Changes) read(path string) ([]byte, error) { return readOutput(c.cfg.Path(path)) }
+func (c *Changes) isListed(path string) bool {
+	_, found := slices.BinarySearch(c.listed, path)
+	return found
+}
 
 // sameText allows for a checkout that git gave CRLF line ends.
 func sameText(onDisk, wanted []byte) bool {
@@ -141,11 +63,6 @@ func sameText(onDisk, wanted []byte) bool {
 }
 
 func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
-
-func sortedHas(list []string, item string) bool {
-	_, found := slices.BinarySearch(list, item)
-	return found
-}
 
 // all returns the changes, the inventory's included.
 func (c *Changes) all() []change {
@@ -158,9 +75,10 @@ func (c *Changes) all() []change {
 // Paths returns the files that are to be written, and those to be removed.
 func (c *Changes) Paths() (written, removed []string) {
 	for _, file := range c.all() {
-		if file.data == nil {
+		switch {
+		case file.isStale():
 			removed = append(removed, file.path)
-		} else if !file.observed {
+		case file.isWritten():
 			written = append(written, file.path)
 		}
 	}
@@ -185,4 +103,35 @@ func (c *Changes) Diff() string {
 		out.WriteString(diff)
 	}
 	return out.String()
+}
+
+var outOfDate = diag.Define(diag.Kind{
+	ID:       "out-of-date",
+	Family:   diag.Failures,
+	Severity: diag.Error,
+	Summary:  "Under `--check`, a generated file is changed, missing or stale.",
+	Remedy:   "run `bundle-gen generate`",
+})
+
+// Findings returns an error for each file in the Diff.
+func (c *Changes) Findings() []diag.Finding {
+	var findings []diag.Finding
+	for _, file := range c.all() {
+		state := "differs from what bundle-gen would write"
+		switch {
+		case file.isStale():
+			state = "is no longer generated"
+		case file.old == nil:
+			state = "is missing"
+		}
+		f := outOfDate.At(c.pos(file.path), "%s %s", file.path, state)
+		switch {
+		case file.observed:
+			f = f.Advise("edit it by hand; its managementPolicies keep bundle-gen from writing it")
+		case file.foreign:
+			f = f.Advise("bundle-gen did not write it; move it away, or run `bundle-gen generate --force`")
+		}
+		findings = append(findings, f)
+	}
+	return findings
 }
