@@ -4,25 +4,31 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/olm"
 )
+
+var fromBundle = diag.NewNote("init-olm-bundle", "`init` read an OLM bundle, whose CSV gives most settings.", "")
 
 // findBundle reports whether the source is an OLM bundle, whose CSV gives the
 // rest of the config.
 func (a *adoption) findBundle() bool {
 	from := cmp.Or(a.From, a.Dir)
-	if inside := filepath.Join(from, "bundle"); !isRepo(from) && !olm.IsBundle(from) {
-		from = inside
+	if !isRepo(from) && !olm.IsBundle(from) {
+		from = filepath.Join(from, "bundle")
 	}
 	if !olm.IsBundle(from) {
 		return false
 	}
 	a.cfg.Sources.OLM = a.relative(from)
 	if objects, settings := olm.Read(a.cfg, a.report); settings != nil {
-		a.cfg.Name, a.objects = settings.Name, objects
+		a.cfg.Name = settings.Name
+		a.objects = objects
 		a.findController()
 		a.main = nil // the CSV says the rest
-		a.notef("this is an OLM bundle, so its version, install modes and watch setting come from its CSV; `bundle-gen config` prints them")
+		a.report.Note(fromBundle.At(nowhere,
+			"this is an OLM bundle, so its version, install modes and watch setting come from its CSV").
+			Advise("`bundle-gen config` prints them"))
 	}
 	a.findOutput()
 	return true

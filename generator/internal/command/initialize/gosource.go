@@ -1,6 +1,7 @@
 package initialize
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -30,45 +31,58 @@ type goPackage struct {
 }
 
 // notProduct are the folders whose Go is not the operator's own.
-var notProduct = []string{"vendor", "testdata", "test", "tests", "e2e", "hack", "docs", "examples", "example", "third_party", "node_modules", "bin"}
+var notProduct = []string{
+	"vendor", "testdata", "test", "tests", "e2e", "hack", "docs", "examples", "example", "third_party",
+	"node_modules", "bin",
+}
+
+func isProductFolder(name string) bool {
+	return !slices.Contains(notProduct, name) && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "_")
+}
+
+func isProductFile(name string) bool {
+	isGo := strings.HasSuffix(name, ".go")
+	return isGo && !strings.HasSuffix(name, "_test.go") && !strings.HasPrefix(name, "zz_generated")
+}
 
 func (a *adoption) scanGo() {
 	a.code.literals = map[string]diag.Pos{}
 	if a.repo != "" {
-		a.report.Add(filepath.WalkDir(a.repo+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				return nil //nolint:nilerr // an unreadable folder is only one hint less
-			case entry.IsDir() && filepath.Clean(path) != filepath.Clean(a.repo):
-				if slices.Contains(notProduct, entry.Name()) || strings.ContainsAny(entry.Name()[:1], "._") {
-					return filepath.SkipDir
-				}
-			case strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") && !strings.HasPrefix(entry.Name(), "zz_generated"):
-				a.scanFile(path)
-			}
-			return nil
-		}))
+		// The separator makes the walk follow a link to the repository.
+		a.report.Add(filepath.WalkDir(a.repo+string(filepath.Separator), a.scanEntry))
 	}
 	if len(a.objects) == 0 && len(a.code.packages) == 0 {
-		from := a.From
-		if from == "" {
-			from = a.Dir
-		}
-		a.report.Errorf(diag.Pos{File: from}, "found no workload, no CRD and no Go markers; name the operator's kustomization or install YAML with --from")
+		a.report.Errorf(diag.Pos{File: cmp.Or(a.From, a.Dir)}, "found no workload, no CRD and no Go markers; "+
+			"name the operator's kustomization or install YAML with --from")
 	}
+}
+
+func (a *adoption) scanEntry(path string, entry fs.DirEntry, err error) error {
+	switch {
+	case err != nil:
+		return nil //nolint:nilerr // an unreadable folder is only one hint less
+	case !entry.IsDir():
+		if isProductFile(entry.Name()) {
+			a.scanFile(path)
+		}
+	case filepath.Clean(path) != filepath.Clean(a.repo) && !isProductFolder(entry.Name()):
+		return filepath.SkipDir
+	}
+	return nil
 }
 
 func (a *adoption) scanFile(path string) {
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, path, nil, parser.ParseComments|parser.SkipObjectResolution)
 	if err != nil {
-		a.notef("passed over Go that does not parse: %s", firstLine(err))
+		a.report.Note(passedOver.At(nowhere, "passed over Go that does not parse: %s", firstLine(err)))
 		return
 	}
 	for _, comments := range file.Comments {
 		for _, comment := range comments.List {
 			text := strings.TrimSpace(strings.TrimPrefix(comment.Text, "//"))
-			switch group, isGroup := strings.CutPrefix(text, "+groupName="); {
+			group, isGroup := strings.CutPrefix(text, "+groupName=")
+			switch {
 			case isGroup:
 				a.packageOf(path).group = strings.Trim(group, `"`)
 			case strings.HasPrefix(text, "+kubebuilder:rbac:"):
@@ -121,7 +135,9 @@ func stringOf(n ast.Node) (string, bool) {
 func (a *adoption) packageOf(file string) *goPackage {
 	dir, _ := filepath.Rel(a.repo, filepath.Dir(file))
 	dir = filepath.ToSlash(dir)
-	i, found := slices.BinarySearchFunc(a.code.packages, dir, func(p *goPackage, dir string) int { return strings.Compare(p.dir, dir) })
+	i, found := slices.BinarySearchFunc(a.code.packages, dir, func(p *goPackage, dir string) int {
+		return strings.Compare(p.dir, dir)
+	})
 	if !found {
 		a.code.packages = slices.Insert(a.code.packages, i, &goPackage{dir: dir})
 	}

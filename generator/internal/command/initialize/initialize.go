@@ -3,7 +3,6 @@
 package initialize
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -16,6 +15,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
@@ -37,7 +37,7 @@ type adoption struct {
 	objects []*object.Object
 	code    goSource
 	// main is the controller's container, or nil.
-	main *bundle.Container
+	main *workload.Container
 	// piped is the text from standard input, which is saved as the source.
 	piped []byte
 	// goLeftOut says why the Go sources are commented out.
@@ -54,7 +54,8 @@ func Run(ctx context.Context, request Request, report *diag.Report) string {
 		return ""
 	}
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		report.Errorf(diag.Pos{File: path}, "it exists, and init never overwrites a config; edit it, or move it away first")
+		report.Errorf(diag.Pos{File: path},
+			"it exists, and init never overwrites a config; edit it, or move it away first")
 		return ""
 	}
 	steps := []func(){
@@ -81,7 +82,16 @@ func Run(ctx context.Context, request Request, report *diag.Report) string {
 	return path
 }
 
-func (a *adoption) notef(format string, args ...any) { a.report.Notef(diag.Pos{}, format, args...) }
+// nowhere is the place of what init says about the operator as a whole.
+var nowhere diag.Pos
+
+var (
+	releaseMarks = diag.NewNote("init-release-marks",
+		"`init` found labels or annotations of the tool that rendered the manifests.",
+		"add those that you want to keep with a patch")
+	noSchema = diag.NewNote("init-no-schema", "`init` could not write the config's schema for editors.",
+		"write it with `bundle-gen schema`")
+)
 
 // tryOut builds the bundle as `generate` will, to learn what only that shows.
 func (a *adoption) tryOut(ctx context.Context) {
@@ -97,7 +107,7 @@ func (a *adoption) tryOut(ctx context.Context) {
 		return
 	}
 	if p.MarksNote != "" {
-		a.notef("%s", p.MarksNote)
+		a.report.Note(releaseMarks.At(nowhere, "%s", p.MarksNote))
 	}
 	a.findKeepNames(p)
 	a.findClusterNeeds(p)
@@ -115,7 +125,8 @@ func (a *adoption) write() {
 	if err == nil {
 		_, err = config.Parse(a.Dir, text, config.Overrides{})
 	}
-	if a.report.Add(err); err != nil {
+	if err != nil {
+		a.report.Add(err)
 		return
 	}
 	saved := ""
@@ -131,9 +142,17 @@ func (a *adoption) write() {
 		_ = os.Remove(saved)
 		return
 	}
+	a.writeSchema()
+}
+
+// writeSchema leaves a schema that is there alone.
+func (a *adoption) writeSchema() {
 	schema, err := config.Schema()
-	if err = cmp.Or(err, writer.Create(a.cfg.Path(config.SchemaFile), schema)); err != nil && !errors.Is(err, fs.ErrExist) {
-		a.notef("editors get no schema: %v", err)
+	if err == nil {
+		err = writer.Create(a.cfg.Path(config.SchemaFile), schema)
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		a.report.Note(noSchema.At(nowhere, "editors get no schema: %v", err))
 	}
 }
 
@@ -149,6 +168,16 @@ func (a *adoption) relative(path string) string {
 func exists(path ...string) bool {
 	_, err := os.Stat(filepath.Join(path...))
 	return err == nil
+}
+
+// firstDocument returns nil for a file that is missing, empty or no YAML: each is only one hint less.
+func firstDocument(path string) *object.Node {
+	data, _ := object.ReadFile(path)
+	docs, _ := object.Parse("", data)
+	if len(docs) == 0 {
+		return nil
+	}
+	return docs[0]
 }
 
 func firstLine(err error) string {

@@ -4,19 +4,26 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
+)
+
+var (
+	goLeftOut = diag.NewNote("init-go-left-out",
+		"`init` left the Go sources out, since they cannot be read or would change the install.",
+		"mend that, and take sources.go in the config out of its comment")
+	markersWin = diag.NewNote("init-markers-win", "`init` found that the Go markers differ from the manifests.", "")
 )
 
 // tryGo adds the Go sources, and returns the plan with them. Adopting must not
@@ -26,13 +33,15 @@ func (a *adoption) tryGo(ctx context.Context, manifests *plan.Plan) *plan.Plan {
 	if manifests != nil && manifests.Controller == nil {
 		manifests = nil
 	}
-	if a.cfg.Sources.Go = a.patterns(manifests); len(a.cfg.Sources.Go) == 0 {
+	a.cfg.Sources.Go = a.patterns(manifests)
+	if len(a.cfg.Sources.Go) == 0 {
 		return nil
 	}
 	a.readMakefile()
 	var trial diag.Report
 	var p *plan.Plan
-	if marked := markers.Read(ctx, a.cfg, &trial); !trial.Failed() {
+	marked := markers.Read(ctx, a.cfg, &trial)
+	if !trial.Failed() {
 		p = a.plan(marked, &trial)
 	}
 	switch {
@@ -40,22 +49,26 @@ func (a *adoption) tryGo(ctx context.Context, manifests *plan.Plan) *plan.Plan {
 		a.report.Add(trial.Err())
 	case p == nil:
 		a.goLeftOut = "they cannot be read"
-		a.notef("left the Go sources out, since they cannot be read: %s", firstLine(trial.Err()))
+		a.report.Note(goLeftOut.At(nowhere,
+			"left the Go sources out, since they cannot be read: %s", firstLine(trial.Err())))
 	case manifests != nil:
-		if a.goLeftOut = a.disagreement(manifests, p); a.goLeftOut != "" {
-			a.notef("left the Go sources out, since %s", a.goLeftOut)
+		a.goLeftOut = a.disagreement(manifests, p)
+		if a.goLeftOut != "" {
+			a.report.Note(goLeftOut.At(nowhere, "left the Go sources out, since %s", a.goLeftOut))
 			return nil
 		}
 	}
 	return p
 }
 
+// disagreement says how the markers would change the install too much, or is empty.
 func (a *adoption) disagreement(manifests, marked *plan.Plan) string {
 	var changed []string
 	// A webhook comes first, since it explains its Service and its certificate.
-	for _, o := range bundle.Narrow(marked.Objects, func(o *object.Object) bool {
+	isNewWebhook := func(o *object.Object) bool {
 		return kinds.IsWebhooks(o.ID().GroupKind) && manifests.Find(o.ID().GroupKind, "", o.Name()) == nil
-	}) {
+	}
+	for _, o := range object.Narrow(marked.Objects, isNewWebhook) {
 		id := o.ID()
 		shipped := manifests.Find(id.GroupKind, id.Namespace, id.Name)
 		switch {
@@ -66,7 +79,8 @@ func (a *adoption) disagreement(manifests, marked *plan.Plan) string {
 			return fmt.Sprintf("the markers describe %s, which the manifests do not install", id)
 		case kinds.IsRole(id.GroupKind):
 			if lost := rbac.Missing(rbac.Of(o), rbac.Of(shipped)); len(lost) > 0 {
-				return fmt.Sprintf("%s has rights on %s that the markers lack", id, strings.Join(rbac.Names(lost), ", "))
+				resources := strings.Join(rbac.Names(lost), ", ")
+				return fmt.Sprintf("%s has rights on %s that the markers lack", id, resources)
 			}
 			if len(rbac.Missing(rbac.Of(shipped), rbac.Of(o))) > 0 {
 				changed = append(changed, id.String())
@@ -76,40 +90,29 @@ func (a *adoption) disagreement(manifests, marked *plan.Plan) string {
 		}
 	}
 	if len(changed) > 0 {
-		a.notef("the markers differ from the manifests, and win, for %s; if the manifests are right, remove sources.go", strings.Join(changed, ", "))
+		a.report.Note(markersWin.At(nowhere,
+			"the markers differ from the manifests, and win, for %s", strings.Join(changed, ", ")).
+			Advise("if the manifests are right, remove sources.go"))
 	}
 	return ""
 }
 
 // patterns covers the packages whose markers the manifests' install has a use for.
 func (a *adoption) patterns(manifests *plan.Plan) []string {
-	wanted := func(p *goPackage) bool {
-		if manifests == nil {
-			return true
+	var unwanted []*goPackage
+	for _, p := range a.code.packages {
+		if manifests != nil && !p.isUsedBy(manifests) {
+			unwanted = append(unwanted, p)
 		}
-		ownGroup := slices.ContainsFunc(manifests.Catalog.Customs, func(c kinds.Custom) bool { return c.Group == p.group })
-		if p.group != "" {
-			return ownGroup || len(manifests.Catalog.Customs) == 0
-		}
-		return p.roles || len(manifests.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks)) > 0
 	}
 	var patterns []string
 	for _, p := range a.code.packages {
-		if !wanted(p) {
+		if slices.Contains(unwanted, p) {
 			continue
 		}
-		// The widest folder with no unwanted package takes in future ones too.
-		steps, pattern := strings.Split(p.dir, "/"), p.dir
-		for depth := len(steps); depth > 0 && p.dir != "."; depth-- {
-			folder := strings.Join(steps[:depth], "/")
-			unwanted := func(other *goPackage) bool { return strings.HasPrefix(other.dir+"/", folder+"/") && !wanted(other) }
-			if folder == "internal" || folder == "pkg" || slices.ContainsFunc(a.code.packages, unwanted) {
-				break
-			}
-			pattern = folder + "/..."
-		}
-		folder, recursive := strings.CutSuffix(pattern, "/...")
-		if pattern = a.relative(filepath.Join(a.repo, folder)); !strings.HasPrefix(pattern, ".") {
+		folder, recursive := widestFolder(p.dir, unwanted)
+		pattern := a.relative(filepath.Join(a.repo, folder))
+		if !strings.HasPrefix(pattern, ".") {
 			pattern = "./" + pattern
 		}
 		if recursive {
@@ -122,16 +125,43 @@ func (a *adoption) patterns(manifests *plan.Plan) []string {
 	return patterns
 }
 
+func (p *goPackage) isUsedBy(manifests *plan.Plan) bool {
+	if p.group == "" {
+		return p.roles || len(manifests.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks)) > 0
+	}
+	customs := manifests.Catalog.Customs
+	return len(customs) == 0 || slices.ContainsFunc(customs, func(c kinds.Custom) bool { return c.Group == p.group })
+}
+
+// widestFolder returns the outermost folder around a package that holds no unwanted one,
+// so that a pattern takes in future packages too. If there is none, it returns the package alone.
+func widestFolder(dir string, unwanted []*goPackage) (folder string, recursive bool) {
+	folder = dir
+	for outer := dir; outer != "." && outer != "internal" && outer != "pkg"; outer = path.Dir(outer) {
+		isBelow := func(p *goPackage) bool { return strings.HasPrefix(p.dir+"/", outer+"/") }
+		if slices.ContainsFunc(unwanted, isBelow) {
+			break
+		}
+		folder = outer
+		recursive = true
+	}
+	return folder, recursive
+}
+
 var maxDescLen = regexp.MustCompile(`maxDescLen=(\d+)`)
 
 // readMakefile finds the options that the project gives controller-gen.
 func (a *adoption) readMakefile() {
+	options := &a.cfg.Markers
 	data, _ := os.ReadFile(filepath.Join(a.repo, "Makefile"))
 	for line := range strings.Lines(string(data)) {
 		line, _, _ = strings.Cut(line, "#")
-		options := &a.cfg.Markers
-		options.GenerateEmbeddedObjectMeta = options.GenerateEmbeddedObjectMeta || strings.Contains(line, "generateEmbeddedObjectMeta=true")
-		options.IgnoreUnexportedFields = options.IgnoreUnexportedFields || strings.Contains(line, "ignoreUnexportedFields=true")
+		if strings.Contains(line, "generateEmbeddedObjectMeta=true") {
+			options.GenerateEmbeddedObjectMeta = true
+		}
+		if strings.Contains(line, "ignoreUnexportedFields=true") {
+			options.IgnoreUnexportedFields = true
+		}
 		if m := maxDescLen.FindStringSubmatch(line); m != nil && options.MaxDescLen == nil {
 			length, _ := strconv.Atoi(m[1])
 			options.MaxDescLen = &length

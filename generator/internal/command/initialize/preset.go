@@ -1,12 +1,11 @@
 package initialize
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/Masterminds/semver/v3"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
@@ -23,10 +22,28 @@ type signs struct {
 	Chart       string   `json:"chart"`
 }
 
-func firstDocument(data []byte, _ error) *object.Node {
-	docs, _ := object.Parse("", data)
-	return append(docs, nil)[0]
+// signsOf returns none for a preset without that file.
+func signsOf(preset string) (signs, error) {
+	var s signs
+	name := path.Join("presets", preset, "detect.yaml")
+	data, err := fs.ReadFile(templates.Files, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return s, nil
+	}
+	docs, err := object.Parse(name, data)
+	if err != nil || len(docs) == 0 {
+		return s, err
+	}
+	err = object.Decode(docs[0], &s)
+	return s, err
 }
+
+func (s signs) areIn(dir string) bool {
+	isMissing := func(path string) bool { return !exists(dir, path) }
+	return len(s.Paths) > 0 && !slices.ContainsFunc(s.Paths, isMissing)
+}
+
+var presetFits = diag.NewNote("init-preset", "`init` found that a preset describes the install.", "")
 
 // findPreset reports whether the service's folder is a repository that a preset
 // fits, which then gives the whole config.
@@ -35,28 +52,42 @@ func (a *adoption) findPreset() bool {
 		return false
 	}
 	for _, preset := range config.Presets() {
-		s := object.As[signs](firstDocument(fs.ReadFile(templates.Files, path.Join("presets", preset, "detect.yaml"))))
-		if len(s.Paths) == 0 || slices.ContainsFunc(s.Paths, func(p string) bool { return !exists(a.Dir, p) }) {
+		s, err := signsOf(preset)
+		a.report.Add(err)
+		if !s.areIn(a.Dir) {
 			continue
 		}
-		trial := adoption{Request: a.Request, repo: a.Dir, report: new(diag.Report)}
-		trial.scanGo()
-		for _, p := range trial.code.packages {
-			if name, ok := strings.CutSuffix(p.group, s.GroupSuffix); ok && offer.IsLabel(name) {
-				a.cfg.Name, a.cfg.Preset = name, preset
-				a.notef("this is %s, so the preset %s describes its install; `bundle-gen generate --force` replaces the files that it has now", s.Title, preset)
-				a.findChartVersion(s.Chart)
-				return true
-			}
+		name := a.nameBefore(s.GroupSuffix)
+		if name == "" {
+			continue
 		}
+		a.cfg.Name = name
+		a.cfg.Preset = preset
+		a.report.Note(presetFits.At(nowhere, "this is %s, so the preset %s describes its install", s.Title, preset).
+			Advise("`bundle-gen generate --force` replaces the files that it has now"))
+		a.findChartVersion(s.Chart)
+		return true
 	}
 	return false
 }
 
+// nameBefore returns what stands before the suffix in one of the repository's API groups, or "".
+func (a *adoption) nameBefore(groupSuffix string) string {
+	trial := adoption{Request: a.Request, repo: a.Dir, report: new(diag.Report)}
+	trial.scanGo()
+	for _, p := range trial.code.packages {
+		if name, ok := strings.CutSuffix(p.group, groupSuffix); ok && offer.IsLabel(name) {
+			return name
+		}
+	}
+	return ""
+}
+
 func (a *adoption) findChartVersion(chart string) {
-	version := object.Text(firstDocument(object.ReadFile(a.cfg.Path(chart))), "version")
-	if _, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v")); err == nil {
+	version := object.Text(firstDocument(a.cfg.Path(chart)), "version")
+	if isVersion(version) {
 		a.cfg.Version = version
-		a.notef("took the version %s from %s; a pipeline can pass --version instead", version, chart)
+		a.report.Note(initVersion.At(nowhere, "took the version %s from %s", version, chart).
+			Advise("a pipeline can pass --version instead"))
 	}
 }

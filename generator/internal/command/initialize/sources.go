@@ -17,10 +17,18 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
 )
 
+var (
+	guessedSource = diag.NewNote("init-source", "`init` guessed which manifests are the install.", "")
+	passedOver    = diag.NewNote("init-passed-over", "`init` could not read a Go file, or manifests in a usual place.",
+		"if it is part of the operator, mend it and run init again")
+)
+
+const kubebuilderPlace = "config/default"
+
 // usualPlaces are where repositories keep their whole install, best first.
 var usualPlaces = []string{
-	"config/default", "config/overlays/default", "config/release", "dist/install.yaml", "install.yaml", "bundle.yaml",
-	"deploy", "manifests", "config",
+	kubebuilderPlace, "config/overlays/default", "config/release", ".",
+	"dist/install.yaml", "install.yaml", "bundle.yaml", "deploy", "manifests", "config",
 }
 
 func isRepo(dir string) bool {
@@ -36,7 +44,8 @@ func (a *adoption) findManifests() {
 	case from == "-":
 		a.readStdin()
 	case !exists(from):
-		a.report.Errorf(diag.Pos{File: from}, "no such file or folder; --from takes a repository, a kustomization, a YAML file, or - for standard input")
+		a.report.Errorf(diag.Pos{File: from}, "no such file or folder; "+
+			"--from takes a repository, a kustomization, a YAML file, or - for standard input")
 	case isRepo(from):
 		a.repo = from
 		a.readRepo()
@@ -52,7 +61,8 @@ func (a *adoption) read(path string, report *diag.Report) {
 
 func (a *adoption) readStdin() {
 	var err error
-	if a.piped = []byte{}; a.Stdin != nil {
+	a.piped = []byte{}
+	if a.Stdin != nil {
 		a.piped, err = object.ReadAll("standard input", a.Stdin)
 		a.report.Add(err)
 	}
@@ -67,29 +77,35 @@ func (a *adoption) readStdin() {
 // readRepo takes the first usual place that holds a workload. Where kubebuilder's
 // own place is there, its errors are the user's to mend.
 func (a *adoption) readRepo() {
-	for i, place := range slices.Insert(slices.Clone(usualPlaces), 3, ".") {
+	for _, place := range usualPlaces {
 		path := filepath.Join(a.repo, filepath.FromSlash(place))
 		// A folder of kustomizations holds alternatives, not one install.
-		if !exists(path) || manifests.Kustomization(path) == "" && (place == "." || len(kustomizationsIn(path)) > 0) {
+		isOneInstall := manifests.Kustomization(path) != "" || place != "." && len(kustomizationsIn(path)) == 0
+		if !exists(path) || !isOneInstall {
 			continue
 		}
 		var trial diag.Report
 		a.read(path, &trial)
 		switch {
-		case trial.Failed() && i == 0:
+		case trial.Failed() && place == kubebuilderPlace:
 			a.report.Add(trial.Err())
-			a.report.Errorf(diag.Pos{File: path}, "mend this first (`make manifests` writes the generated files that it lists), or name another source with --from")
+			a.report.Errorf(diag.Pos{File: path},
+				"mend this first (`make manifests` writes the generated files that it lists), "+
+					"or name another source with --from")
 			return
 		case trial.Failed():
-			a.notef("passed over %s: %s", path, firstLine(trial.Err()))
-		case i == 0 || len(bundle.Candidates(a.objects)) > 0:
-			a.notef("guessed that the install is %s; --from names another", path)
+			a.report.Note(passedOver.At(nowhere, "passed over %s: %s", path, firstLine(trial.Err())))
+		case place == kubebuilderPlace || len(bundle.Candidates(a.objects)) > 0:
+			a.report.Note(guessedSource.At(nowhere, "guessed that the install is %s", path).
+				Advise("--from names another"))
 			return
 		}
 	}
-	a.cfg.Sources.Manifests, a.objects = nil, nil
+	a.cfg.Sources.Manifests = nil
+	a.objects = nil
 	if found := kustomizationsIn(filepath.Join(a.repo, "config")); len(found) > 0 {
-		a.report.Errorf(diag.Pos{File: a.repo}, "cannot tell which kustomization is the whole install; name it with --from: %s", strings.Join(found, ", "))
+		a.report.Errorf(diag.Pos{File: a.repo},
+			"cannot tell which kustomization is the whole install; name it with --from: %s", strings.Join(found, ", "))
 	}
 }
 
@@ -98,9 +114,12 @@ func kustomizationsIn(dir string) []string {
 	var found []string
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if path := filepath.Join(dir, entry.Name()); entry.IsDir() && manifests.Kustomization(path) != "" {
+		path := filepath.Join(dir, entry.Name())
+		switch {
+		case !entry.IsDir():
+		case manifests.Kustomization(path) != "":
 			found = append(found, path)
-		} else if entry.IsDir() {
+		default:
 			found = append(found, kustomizationsIn(path)...)
 		}
 	}
@@ -113,11 +132,17 @@ func (a *adoption) findOutput() {
 		entries, _ := os.ReadDir(a.cfg.Path(folder))
 		return len(entries) > 0 || writer.CheckFolder(a.cfg.Path(folder)) != nil
 	}
-	if exists(a.Dir, ".bundle-gen-files") {
+	if exists(a.Dir, writer.InventoryName) {
 		return
 	}
 	for n := 1; slices.ContainsFunc(a.cfg.OutputFolders(), inUse); n++ {
-		parent := strings.TrimSuffix("bundles-"+strconv.Itoa(n), "-1")
-		a.cfg.Output = config.Output{Kustomize: config.Folder(parent + "/kustomize"), Helm: config.Folder(parent + "/helm")}
+		parent := "bundles"
+		if n > 1 {
+			parent += "-" + strconv.Itoa(n)
+		}
+		a.cfg.Output = config.Output{
+			Kustomize: config.Folder(parent + "/kustomize"),
+			Helm:      config.Folder(parent + "/helm"),
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package initialize
 
 import (
+	"cmp"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -20,17 +21,32 @@ type configData struct {
 	HasController                                            bool
 }
 
+// markerOptions are those that differ from the defaults.
+type markerOptions struct {
+	Embedded   bool `json:"generateEmbeddedObjectMeta,omitempty"`
+	Unexported bool `json:"ignoreUnexportedFields,omitempty"`
+	MaxDescLen *int `json:"maxDescLen,omitempty"`
+}
+
 func (a *adoption) configText() ([]byte, error) {
-	cfg, defaults := a.cfg, config.Defaults("")
+	cfg := a.cfg
+	defaults := config.Defaults("")
 	data := configData{
-		Name: flow(cfg.Name), Preset: flow(cfg.Preset), OLM: flow(cfg.Sources.OLM), Image: flow(cfg.Image), Controller: flow(cfg.Controller),
-		Go: flow(cfg.Sources.Go), Manifests: flow(cfg.Sources.Manifests),
-		Markers: flow(struct {
-			Embedded   bool `json:"generateEmbeddedObjectMeta,omitempty"`
-			Unexported bool `json:"ignoreUnexportedFields,omitempty"`
-			MaxDescLen *int `json:"maxDescLen,omitempty"`
-		}{cfg.Markers.GenerateEmbeddedObjectMeta, cfg.Markers.IgnoreUnexportedFields, cfg.Markers.MaxDescLen}),
-		WatchValue: flow(cfg.Watch.Env + cfg.Watch.Flag), ClusterNeeds: flow(a.clusterNeeds), KeepNames: flow(cfg.KeepNames),
+		Name:       flow(cfg.Name),
+		Preset:     flow(cfg.Preset),
+		OLM:        flow(cfg.Sources.OLM),
+		Image:      flow(cfg.Image),
+		Controller: flow(cfg.Controller),
+		Go:         flow(cfg.Sources.Go),
+		Manifests:  flow(cfg.Sources.Manifests),
+		Markers: flow(markerOptions{
+			Embedded:   cfg.Markers.GenerateEmbeddedObjectMeta,
+			Unexported: cfg.Markers.IgnoreUnexportedFields,
+			MaxDescLen: cfg.Markers.MaxDescLen,
+		}),
+		WatchValue:    flow(cmp.Or(cfg.Watch.Env, cfg.Watch.Flag)),
+		ClusterNeeds:  flow(a.clusterNeeds),
+		KeepNames:     flow(cfg.KeepNames),
 		GoLeftOut:     strings.Join(strings.Fields(a.goLeftOut), " "),
 		HasController: a.main != nil || len(cfg.Sources.Go) > 0,
 	}
@@ -48,6 +64,7 @@ func (a *adoption) configText() ([]byte, error) {
 	return tmpl.Render(templates.Files, "init/"+config.FileName, data)
 }
 
+// flow returns a value as YAML on one line, or "" if it is empty.
 func flow(value any) string {
 	n := object.From(value)
 	if object.IsNull(n) || n.Value == "" && len(n.Content) == 0 {

@@ -1,45 +1,62 @@
 package initialize
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
+
+var initWatch = diag.NewNote("init-watch", "`init` guessed the watch setting, or found none.", "")
 
 func (a *adoption) findWatch() {
 	if a.main == nil && len(a.code.packages) == 0 {
 		return
 	}
+	var setting workload.Watch
 	from := "the controller's manifest"
 	if a.main != nil {
-		a.cfg.Watch = bundle.GuessWatch(*a.main)
+		setting = workload.GuessWatch(*a.main)
 	}
-	if !a.cfg.Watch.IsSet() {
-		a.cfg.Watch, from = a.code.watchSetting()
+	if !setting.IsSet() {
+		setting, from = a.code.watchSetting()
 	}
-	if watch := a.cfg.Watch; watch.IsSet() {
-		a.notef("guessed that %s tells the controller what to watch, from %s; if it takes no list, leave MultiNamespace out of `installModes`", watch.Env+watch.Flag, from)
-	} else {
-		a.notef("found no watch setting, so only cluster scope is offered; if the binary reads one, such as WATCH_NAMESPACE, name it under `watch:`")
+	if !setting.IsSet() {
+		a.report.Note(initWatch.At(nowhere, "found no watch setting, so only cluster scope is offered").
+			Advise("if the binary reads one, such as WATCH_NAMESPACE, name it under `watch:`"))
+		return
 	}
+	a.cfg.Watch = config.Watch{Env: setting.Env, Flag: setting.Flag}
+	a.report.Note(initWatch.At(nowhere,
+		"guessed that %s tells the controller what to watch, from %s", cmp.Or(setting.Env, setting.Flag), from).
+		Advise("if it takes no list, leave MultiNamespace out of `installModes`"))
 }
 
 // watchSetting returns the setting that the Go source mentions, and where.
-func (code goSource) watchSetting() (config.Watch, string) {
-	literals := slices.Sorted(maps.Keys(code.literals))
-	envs := slices.DeleteFunc(slices.Clone(literals), func(s string) bool { return !bundle.WatchEnv.MatchString(s) })
-	if envs = bundle.Narrow(envs, func(s string) bool { return s == "WATCH_NAMESPACE" }); len(envs) > 0 {
-		return config.Watch{Env: envs[0]}, code.literals[envs[0]].String()
-	}
-	// A flag's name is often a constant, far from its help.
-	named := slices.DeleteFunc(literals, func(s string) bool { return !strings.HasPrefix(s, "watch-") })
-	for _, name := range slices.Concat(code.flags, named) {
-		if bundle.WatchFlag.MatchString(name) || name == "namespace" {
-			return config.Watch{Flag: "--" + name}, code.literals[name].String()
+func (code goSource) watchSetting() (workload.Watch, string) {
+	var variables []string
+	flags := slices.Clone(code.flags)
+	for _, text := range slices.Sorted(maps.Keys(code.literals)) {
+		switch {
+		case workload.WatchEnv.MatchString(text):
+			variables = append(variables, text)
+		case strings.HasPrefix(text, "watch-"): // a flag's name is often a constant, far from its help
+			flags = append(flags, text)
 		}
 	}
-	return config.Watch{}, ""
+	variables = object.Narrow(variables, func(name string) bool { return name == "WATCH_NAMESPACE" })
+	if len(variables) > 0 {
+		return workload.Watch{Env: variables[0]}, code.literals[variables[0]].String()
+	}
+	for _, name := range flags {
+		if workload.WatchFlag.MatchString(name) || name == "namespace" {
+			return workload.Watch{Flag: "--" + name}, code.literals[name].String()
+		}
+	}
+	return workload.Watch{}, ""
 }

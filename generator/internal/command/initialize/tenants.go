@@ -1,0 +1,90 @@
+package initialize
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+)
+
+var (
+	tenantObstacle = diag.NewNote("tenant-obstacle", "`init` found a right or an object that a tenant cannot install.", "")
+	tenantReady    = diag.NewNote("tenant-ready", "`init` found nothing in the way of a tenant install.",
+		"try it with `bundle-gen render --install-scope namespace`")
+)
+
+// findClusterNeeds says what a tenant could not install.
+func (a *adoption) findClusterNeeds(p *plan.Plan) {
+	if p.Controller == nil {
+		return
+	}
+	whole, err := defaultInstall(p)
+	if err != nil {
+		a.report.Add(err)
+		return
+	}
+	granted, objects := clusterGrants(whole)
+	objects = append(objects, clusterObjects(p)...)
+	// A rule with several groups also names pairs that do not exist.
+	a.clusterNeeds = slices.DeleteFunc(rbac.Names(granted), func(name string) bool {
+		isResource := name != "*" && !strings.HasPrefix(name, "/")
+		return isResource && p.Catalog.Scope(kinds.ParseResource(name)) == kinds.Unknown
+	})
+	if len(granted) > 0 {
+		a.report.Note(tenantObstacle.At(nowhere,
+			"in the way of a tenant install: cluster-wide access to %s", strings.Join(a.clusterNeeds, ", ")).
+			Advise("list what the controller can do without under namespaceScope.drop"))
+	}
+	if len(objects) > 0 {
+		a.report.Note(tenantObstacle.At(nowhere, "in the way of a tenant install: %s", strings.Join(objects, ", ")).
+			Advise("a cluster admin installs these for each tenant, as the cluster part"))
+	}
+	if len(granted)+len(objects) == 0 {
+		a.report.Note(tenantReady.At(nowhere, "no cluster-scoped need stands in the way of a tenant install, "+
+			"once a cluster admin has installed the CRDs"))
+	}
+}
+
+func defaultInstall(p *plan.Plan) (*install.Install, error) {
+	in, err := p.Offer.Resolve(offer.Request{})
+	if err != nil {
+		return nil, err
+	}
+	return install.FromPlan(p, in, nil)
+}
+
+// clusterGrants returns the accounts' rules that no Role can hold, and their
+// cluster-wide bindings to roles that only the cluster knows.
+func clusterGrants(whole *install.Install) (granted []rbac.Rule, unknown []string) {
+	for _, o := range whole.OfKind(kinds.ServiceAccount) {
+		for _, binding := range whole.Graph.BindingsOf(rbac.Account(o.Namespace(), o.Name())) {
+			switch {
+			case !binding.IsClusterWide():
+			case binding.Role != nil:
+				granted = append(granted, rbac.Split(binding.Rules, whole.Catalog).Cluster...)
+			case !binding.Known:
+				unknown = append(unknown, "the binding to "+binding.Ref.Name)
+			}
+		}
+	}
+	return granted, unknown
+}
+
+// clusterObjects returns the cluster part, without the roles and bindings that clusterGrants accounts for.
+func clusterObjects(p *plan.Plan) []string {
+	var objects []string
+	for _, e := range p.Entries {
+		id := e.Object.ID()
+		variant := e.Variants[plan.WatchingOwn]
+		isClusterRBAC := id.Group == kinds.RBACGroup && id.Namespace == ""
+		if variant != nil && variant.Part == offer.Cluster && !isClusterRBAC {
+			objects = append(objects, id.String())
+		}
+	}
+	return objects
+}
