@@ -3,7 +3,7 @@ description: Build bundle-gen, put it on the PATH, and run one of its commands.
 inputs:
   args:
     description: The command and its flags. Quotes group words; nothing is expanded. Empty only installs.
-    default: generate --check ./...
+    default: generate --check ./... -o github
   working-directory:
     description: Where to run it.
     default: .

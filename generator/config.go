@@ -19,22 +19,35 @@ type ConfigOptions struct {
 type ConfigResult struct {
 	YAML  []byte
 	Notes []string
+	// Findings are the notes with their ids.
+	Findings []Finding
 }
+
+var chartHasConfig = diag.NewNote("chart-has-own-config",
+	"`config` prints the config of the other formats, and the chart has another.", "")
 
 // Config returns the config of the service in dir, merged with its preset and
 // the files that it extends.
 func Config(ctx context.Context, dir string, options ConfigOptions) (ConfigResult, error) {
 	var report diag.Report
-	s := read(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, &report)
+	result := ConfigResult{YAML: options.yaml(ctx, dir, &report)}
+	result.Notes, result.Findings = notesOf(&report)
+	return result, report.Err()
+}
+
+func (o ConfigOptions) yaml(ctx context.Context, dir string, report *diag.Report) []byte {
+	s := read(ctx, dir, config.Overrides{Version: o.Version, Image: o.Image}, report)
 	if s == nil {
-		return ConfigResult{Notes: report.Notes()}, report.Err()
+		return nil
 	}
 	cfg := s.whole
-	if s.chart != nil && options.Chart {
+	if s.chart != nil && o.Chart {
 		cfg = s.chart
 	} else if s.chart != nil {
-		report.Notef(diag.Pos{}, "chartOnly gives the chart a config of its own; --chart prints that")
+		report.Note(chartHasConfig.At(diag.Pos{}, "chartOnly gives the chart a config of its own").
+			Advise("--chart prints that"))
 	}
 	text, err := cfg.Text()
-	return ConfigResult{text, report.Notes()}, err
+	report.Add(err)
+	return text
 }

@@ -44,7 +44,7 @@ func GenerateAll(ctx context.Context, dirs []string, options GenerateOptions, ea
 			go func() {
 				result, err := Generate(ctx, dir, options)
 				<-working
-				done <- Outcome{dir, result, err, i + 1, len(dirs)}
+				done <- Outcome{Dir: dir, GenerateResult: result, Err: err, Number: i + 1, Total: len(dirs)}
 			}()
 		}
 	}()

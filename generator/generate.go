@@ -2,7 +2,6 @@ package generator
 
 import (
 	"context"
-	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -27,35 +26,51 @@ type GenerateResult struct {
 	// Diff is a unified diff from the disk to the bundles. It is empty if they agree.
 	Diff  string
 	Notes []string
+	// Findings are the notes with their ids, then under Check an error for each file in Diff.
+	Findings []Finding
 }
 
 // Generate writes every bundle of the service in dir. It writes nothing unless
 // every format succeeded.
 func Generate(ctx context.Context, dir string, options GenerateOptions) (GenerateResult, error) {
 	var report diag.Report
-	b := build(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, &report)
-	if b != nil {
-		cfg := b.whole.Config
-		olm.CheckSize(b.folders[cfg.Output.OLM], cfg.Pos("olm"), &report)
+	result := generate(ctx, dir, options, &report)
+	lines, notes := notesOf(&report)
+	result.Notes = lines
+	result.Findings = append(notes, result.Findings...)
+	return result, report.Err()
+}
+
+func generate(ctx context.Context, dir string, options GenerateOptions, report *diag.Report) GenerateResult {
+	b := build(ctx, dir, config.Overrides{Version: options.Version, Image: options.Image}, report)
+	if b == nil {
+		return GenerateResult{}
 	}
+	cfg := b.whole.Config
+	olm.CheckSize(b.folders[cfg.Output.OLM], cfg.Pos("olm"), report)
 	if report.Failed() {
-		return GenerateResult{Notes: report.Notes()}, report.Err()
+		return GenerateResult{}
 	}
-	defer writer.Lock(ctx, dir)()
-	changes := writer.Compare(b.whole.Config, b.files(), &report)
-	changes.WarnOfLostValues(&report)
-	changes.WarnOfDuplicates(b.whole.IDs(), b.chart.IDs(), options.Force, &report)
-	report.Note(slices.Concat(b.whole.ScopeNotes, b.chart.ScopeNotes)...)
-	result := GenerateResult{Notes: report.Notes()}
+
+	unlock := writer.Lock(ctx, dir)
+	defer unlock()
+	changes := writer.Compare(cfg, b.files(), report)
+	changes.WarnOfLostValues(report)
+	changes.WarnOfDuplicates(b.whole.IDs(), b.chart.IDs(), options.Force, report)
+	report.Note(b.whole.ScopeNotes...)
+	report.Note(b.chart.ScopeNotes...)
 	if !report.Failed() && !options.Check {
 		report.Add(changes.Apply(ctx, options.Force))
 	}
 	if report.Failed() {
-		return result, report.Err()
+		return GenerateResult{}
 	}
+
+	var result GenerateResult
 	result.Written, result.Removed = changes.Paths()
 	if options.Check {
 		result.Diff = changes.Diff()
+		result.Findings = changes.Findings()
 	}
-	return result, nil
+	return result
 }

@@ -57,6 +57,7 @@ func read(ctx context.Context, dir string, overrides config.Overrides, report *d
 		return nil
 	}
 	s.whole.Inputs = files
+	report.Ignore(s.whole.Ignores()...)
 	return s
 }
 

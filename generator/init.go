@@ -23,11 +23,15 @@ type InitResult struct {
 	// Path is the config's.
 	Path  string
 	Notes []string
+	// Findings are the notes with their ids.
+	Findings []Finding
 }
 
 // Init writes the config of an existing operator into dir. It never overwrites one.
 func Init(ctx context.Context, dir string, options InitOptions) (InitResult, error) {
 	var report diag.Report
-	path := initialize.Run(ctx, initialize.Request{Dir: dir, From: options.From, Controller: options.Controller, Stdin: options.Stdin}, &report)
-	return InitResult{Path: path, Notes: report.Notes()}, report.Err()
+	request := initialize.Request{Dir: dir, From: options.From, Controller: options.Controller, Stdin: options.Stdin}
+	result := InitResult{Path: initialize.Run(ctx, request, &report)}
+	result.Notes, result.Findings = notesOf(&report)
+	return result, report.Err()
 }

@@ -41,9 +41,10 @@ func Lint(ctx context.Context, dir string, options LintOptions) (Result, error) 
 			findings = lint.Run(lint.Input{Installs: []*install.Install{r}}, options.silenced(cfg), &report)
 		}
 	} else {
-		var building diag.Report // its notes are generate's
+		var building diag.Report
 		b := build(ctx, cmp.Or(dir, "."), options.overrides(), &building)
-		if report.Add(building.Err()); b != nil {
+		report.MergeQuietly(&building)
+		if b != nil {
 			findings = options.lint(b, &report)
 		}
 	}

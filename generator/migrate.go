@@ -26,29 +26,40 @@ type MigrateOptions struct {
 	Report bool
 }
 
+var nothingToMigrate = diag.NewNote("nothing-to-migrate",
+	"`migrate` was given no resource that needs a twin or a change.",
+	"if you expected some, check the kinds and the namespaces that kubectl was asked for")
+
 // Migrate returns the twins of stored resources, and their updated referrers.
 func Migrate(ctx context.Context, dir string, options MigrateOptions) (Result, error) {
-	var report, loading diag.Report // the service's notes are generate's
+	var report, loading diag.Report
 	p := load(ctx, dir, config.Overrides{}, &loading)
-	report.Add(loading.Err())
-	resources, targets := options.resources(&report), options.targets(&report)
+	report.MergeQuietly(&loading)
+	resources := options.resources(&report)
+	targets := options.targets(&report)
 	if p != nil && len(p.Twins) == 0 && (p.Config.ManagementPolicies == nil || options.Report) {
-		report.Errorf(p.Config.Pos(""), "the config has no `twins`, so there is nothing to migrate; add one, or `managementPolicies: {}` to convert only those")
+		report.Errorf(p.Config.Pos(""), "the config has no `twins`, so there is nothing to migrate; "+
+			"add one, or `managementPolicies: {}` to convert only those")
 	}
 	if report.Failed() {
 		return finish(Result{}, &report)
 	}
-	var result Result
-	var err error
-	if m := migrate.New(p.Bundle, resources, &report); options.Report {
-		result.Output, result.Failed = m.Report()
-	} else if docs := m.Run(migrate.Options{Targets: targets, Status: options.Status}); !report.Failed() {
-		if result.Output, err = object.Stream(docs); len(docs) == 0 {
-			report.Notef(diag.Pos{}, "there is nothing to migrate")
-		}
+
+	migration := migrate.New(p.Bundle, resources, &report)
+	if options.Report {
+		output, failed := migration.Report()
+		return finish(Result{Output: output, Failed: failed}, &report)
 	}
+	docs := migration.Run(migrate.Options{Targets: targets, Status: options.Status})
+	if report.Failed() {
+		return finish(Result{}, &report)
+	}
+	if len(docs) == 0 {
+		report.Note(nothingToMigrate.At(diag.Pos{}, "there is nothing to migrate"))
+	}
+	output, err := object.Stream(docs)
 	report.Add(err)
-	return finish(result, &report)
+	return finish(Result{Output: output}, &report)
 }
 
 func (o MigrateOptions) resources(report *diag.Report) []*object.Object {
@@ -58,7 +69,8 @@ func (o MigrateOptions) resources(report *diag.Report) []*object.Object {
 	var all []*object.Object
 	for _, path := range o.Files {
 		name, data, err := readInput(path, o.Stdin)
-		if report.Add(err); err == nil {
+		report.Add(err)
+		if err == nil {
 			all = append(all, manifests.ParseStored(name, data, report)...)
 		}
 	}
@@ -72,7 +84,8 @@ func (o MigrateOptions) targets(report *diag.Report) migrate.Targets {
 	}
 	if o.NamespaceMap != "" {
 		name, data, err := readInput(o.NamespaceMap, nil)
-		if report.Add(err); err == nil {
+		report.Add(err)
+		if err == nil {
 			targets.Mapping = migrate.ReadMapping(name, data, report)
 		}
 	}

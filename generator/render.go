@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -34,20 +33,31 @@ type RenderResult struct {
 	// YAML holds the objects, in an order that applies.
 	YAML  []byte
 	Notes []string
+	// Findings are the notes with their ids.
+	Findings []Finding
 }
 
 // Render returns one install of the service in dir.
 func Render(ctx context.Context, dir string, options RenderOptions) (RenderResult, error) {
 	var report diag.Report
-	var r *install.Install
-	if p := load(ctx, dir, options.overrides(), &report); p != nil {
-		if r = options.render(p, &report); r != nil && r.Confined() {
-			report.Note(p.ScopeNotes...)
-		}
+	result := RenderResult{YAML: options.yaml(ctx, dir, &report)}
+	result.Notes, result.Findings = notesOf(&report)
+	return result, report.Err()
+}
+
+func (o RenderOptions) yaml(ctx context.Context, dir string, report *diag.Report) []byte {
+	p := load(ctx, dir, o.overrides(), report)
+	if p == nil {
+		return nil
 	}
+	rendered := o.render(p, report)
 	if report.Failed() {
-		return RenderResult{Notes: report.Notes()}, report.Err()
+		return nil
 	}
-	text, err := object.Stream(r.Trees())
-	return RenderResult{text, report.Notes()}, err
+	if rendered.Confined() {
+		report.Note(p.ScopeNotes...)
+	}
+	text, err := object.Stream(rendered.Trees())
+	report.Add(err)
+	return text
 }

@@ -17,7 +17,8 @@ func addBuiltins(root *cobra.Command) {
 		case "help":
 			cmd.Args = func(_ *cobra.Command, args []string) error {
 				if _, _, err := root.Find(args); err != nil {
-					return fmt.Errorf("there is no command %q; `%s help` lists them", strings.Join(args, " "), root.Name())
+					command := strings.Join(args, " ")
+					return fmt.Errorf("there is no command %q; `%s help` lists them", command, root.Name())
 				}
 				return nil
 			}

@@ -17,7 +17,7 @@ func newConfig() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			result, err := generator.Config(cmd.Context(), dirOf(args), options)
-			return printResult(cmd, generator.Result{Output: result.YAML, Notes: result.Notes}, err)
+			return printResult(cmd, generator.Result{Output: result.YAML, Findings: result.Findings}, err)
 		},
 	}
 	cmd.Flags().BoolVar(&options.Chart, "chart", false, "print the chart's config, which has chartOnly merged in")

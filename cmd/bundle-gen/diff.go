@@ -23,12 +23,13 @@ flags choose one. What breaks an upgrade exits with 1.`,
 		},
 	}
 	addInstallFlags(cmd, &options.RenderOptions)
-	addOutputFlag(cmd, &options.Output, "text", "markdown", "json")
+	addOutputFlag(cmd, &options.Output, "text", "markdown", "json", "github")
 	flags := cmd.Flags()
 	flags.StringSliceVar(&options.FailOn, "fail-on", nil, "`widening`: also exit with 1 on a gained right")
 	flags.BoolVar(&options.Removed, "removed", false, "print the objects to delete afterwards, for kubectl delete -f")
 	flags.StringVar(&options.OldInstallScope, "old-install-scope", "", "OLD's scope, if it is not NEW's")
 	flags.StringVar(&options.OldNamespace, "old-namespace", "", "OLD's install namespace, if it is not NEW's")
-	flags.StringArrayVar(&options.OldWatchNamespaces, "old-watch-namespace", nil, "the `namespaces` that OLD watches, if they are not NEW's")
+	flags.StringArrayVar(&options.OldWatchNamespaces, "old-watch-namespace", nil,
+		"the `namespaces` that OLD watches, if they are not NEW's")
 	return cmd
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 
 func newGenerate() *cobra.Command {
 	var options generator.GenerateOptions
+	var output string
 	cmd := &cobra.Command{
 		Use:   "generate [DIR...]",
 		Short: "Write every bundle of each service",
@@ -19,46 +21,100 @@ DIR defaults to the current folder. DIR/... stands for every service in and belo
 		Example: `  bundle-gen generate
   bundle-gen generate --version v1.2.3 --image example.com/acme/widget
   bundle-gen generate --check services/widget services/gadget
-  bundle-gen generate ./...`,
+  bundle-gen generate ./... -o json`,
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			if len(dirs) == 0 {
 				dirs = []string{"."}
 			}
-			return generateAll(cmd, dirs, options)
+			out, err := newFindingsOutput(cmd, output)
+			if err != nil {
+				return err
+			}
+			return generateAll(cmd, dirs, options, out)
 		},
 	}
-	cmd.Flags().BoolVar(&options.Check, "check", false, "write nothing; print a diff and exit 1 if a file is changed, missing or stale")
+	cmd.Flags().BoolVar(&options.Check, "check", false,
+		"write nothing; print a diff and exit 1 if a file is changed, missing or stale")
 	cmd.Flags().BoolVar(&options.Force, "force", false, "overwrite files that bundle-gen did not write")
 	addReleaseFlags(cmd, &options.Version, &options.Image)
+	addOutputFlag(cmd, &output, findingFormats...)
 	return cmd
 }
 
-func generateAll(cmd *cobra.Command, dirs []string, options generator.GenerateOptions) error {
+func generateAll(cmd *cobra.Command, dirs []string, options generator.GenerateOptions, out *findingsOutput) error {
 	stderr := cmd.ErrOrStderr()
 	progress := newProgress(stderr)
-	byCode := map[exitCode][]string{}
-	var worst exitCode
-	total, changed := 0, 0
+	var counted tally
 	err := generator.GenerateAll(cmd.Context(), dirs, options, func(o generator.Outcome) {
 		progress.clear()
-		code := printOutcome(cmd, o)
-		byCode[code], worst, total = append(byCode[code], o.Dir), max(worst, code), o.Total
-		if code == 0 && len(o.Written)+len(o.Removed) > 0 {
-			changed++
-		}
+		printOutcome(cmd, o, out)
+		counted.add(o)
 		progress.show(o.Number, o.Total)
 	})
-	if total > 1 {
-		summary := fmt.Sprintf("%d services: %d up to date", total, len(byCode[0])-changed)
-		if !options.Check {
-			summary += fmt.Sprintf(", %d written", changed)
+	if counted.total > 1 {
+		fmt.Fprintln(stderr, counted.summary(options.Check))
+	}
+	if err != nil {
+		out.add("", nil, err)
+		return out.close(exitBadInput)
+	}
+	return out.close(counted.exitCode())
+}
+
+func printOutcome(cmd *cobra.Command, o generator.Outcome, out *findingsOutput) {
+	stderr := cmd.ErrOrStderr()
+	out.add(filepath.Join(o.Dir, "bundle-gen.yaml"), o.Findings, o.Err)
+	switch {
+	case o.Err != nil:
+		if o.Total > 1 {
+			fmt.Fprintf(stderr, "%s: failed\n", o.Dir)
 		}
-		fmt.Fprintln(stderr, summary+naming("out of date", byCode[exitFinding])+naming("failed", byCode[exitBadInput]))
+	case o.Diff != "":
+		fmt.Fprint(out.forText(), o.Diff)
+		fmt.Fprintf(stderr, "%s: out of date; run `bundle-gen generate`\n", o.Dir)
+	case len(o.Written)+len(o.Removed) == 0:
+		fmt.Fprintf(stderr, "%s: up to date\n", o.Dir)
+	default:
+		fmt.Fprintf(stderr, "%s: wrote %s, removed %d\n", o.Dir, files(len(o.Written)), len(o.Removed))
 	}
-	if err != nil || worst == 0 {
-		return err
+}
+
+// tally counts the services of a run by how they ended.
+type tally struct {
+	total, upToDate, written int
+	outOfDate, failed        []string
+}
+
+func (t *tally) add(o generator.Outcome) {
+	t.total = o.Total
+	switch {
+	case o.Err != nil:
+		t.failed = append(t.failed, o.Dir)
+	case o.Diff != "":
+		t.outOfDate = append(t.outOfDate, o.Dir)
+	case len(o.Written)+len(o.Removed) == 0:
+		t.upToDate++
+	default:
+		t.written++
 	}
-	return worst
+}
+
+func (t *tally) exitCode() exitCode {
+	switch {
+	case len(t.failed) > 0:
+		return exitBadInput
+	case len(t.outOfDate) > 0:
+		return exitFinding
+	}
+	return exitFine
+}
+
+func (t *tally) summary(onlyChecked bool) string {
+	text := fmt.Sprintf("%d services: %d up to date", t.total, t.upToDate)
+	if !onlyChecked {
+		text += fmt.Sprintf(", %d written", t.written)
+	}
+	return text + naming("out of date", t.outOfDate) + naming("failed", t.failed)
 }
 
 func naming(state string, dirs []string) string {
@@ -66,27 +122,6 @@ func naming(state string, dirs []string) string {
 		return ""
 	}
 	return fmt.Sprintf(", %d %s (%s)", len(dirs), state, strings.Join(dirs, ", "))
-}
-
-func printOutcome(cmd *cobra.Command, o generator.Outcome) exitCode {
-	stderr := cmd.ErrOrStderr()
-	printNotes(stderr, o.Notes)
-	switch {
-	case o.Err != nil:
-		if printError(stderr, o.Err); o.Total > 1 {
-			fmt.Fprintf(stderr, "%s: failed\n", o.Dir)
-		}
-		return exitBadInput
-	case o.Diff != "":
-		fmt.Fprint(cmd.OutOrStdout(), o.Diff)
-		fmt.Fprintf(stderr, "%s: out of date; run `bundle-gen generate`\n", o.Dir)
-		return exitFinding
-	case len(o.Written)+len(o.Removed) == 0:
-		fmt.Fprintf(stderr, "%s: up to date\n", o.Dir)
-	default:
-		fmt.Fprintf(stderr, "%s: wrote %s, removed %d\n", o.Dir, files(len(o.Written)), len(o.Removed))
-	}
-	return 0
 }
 
 func files(n int) string {

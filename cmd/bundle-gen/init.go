@@ -10,6 +10,7 @@ import (
 
 func newInit() *cobra.Command {
 	var options generator.InitOptions
+	var output string
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Write bundle-gen.yaml for an existing operator",
@@ -21,16 +22,23 @@ could not find, and never overwrites a config.`,
   kustomize build config/default | bundle-gen init packaging --from -`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			out, err := newFindingsOutput(cmd, output)
+			if err != nil {
+				return err
+			}
 			options.Stdin = cmd.InOrStdin()
 			result, err := generator.Init(cmd.Context(), dirOf(args), options)
-			printNotes(cmd.ErrOrStderr(), result.Notes)
-			if err == nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s; read it, then run `bundle-gen generate`\n", result.Path)
+			out.add("", result.Findings, err)
+			if err != nil {
+				return out.close(exitBadInput)
 			}
-			return err
+			fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s; read it, then run `bundle-gen generate`\n", result.Path)
+			return out.close(exitFine)
 		},
 	}
-	cmd.Flags().StringVar(&options.From, "from", "", "the repository, kustomization, folder or YAML file to read, or - for standard input (default DIR)")
+	cmd.Flags().StringVar(&options.From, "from", "",
+		"the repository, kustomization, folder or YAML file to read, or - for standard input (default DIR)")
 	cmd.Flags().StringVar(&options.Controller, "controller", "", "the name of the main workload, if there are several")
+	addOutputFlag(cmd, &output, findingFormats...)
 	return cmd
 }

@@ -22,8 +22,10 @@ and remove one install of the service in DIR.`,
 		},
 	}
 	addInstallFlags(cmd, &options.RenderOptions)
-	cmd.Flags().StringVar(&options.ServiceAccount, "service-account", "", "the account: NAME in the install namespace, or NAMESPACE/NAME")
-	cmd.Flags().StringSliceVar(&options.Tools, "tool", nil, "the `tools` that it uses: kubectl, helm, helm-wait or olm (default kubectl,helm)")
+	cmd.Flags().StringVar(&options.ServiceAccount, "service-account", "",
+		"the account: NAME in the install namespace, or NAMESPACE/NAME")
+	cmd.Flags().StringSliceVar(&options.Tools, "tool", nil,
+		"the `tools` that it uses: kubectl, helm, helm-wait or olm (default kubectl,helm)")
 	_ = cmd.MarkFlagRequired("service-account") // it exists
 	return cmd
 }

@@ -32,6 +32,7 @@ the flags choose, or any rendered YAML. An error exits with 1.`,
 	addFileFlag(cmd, &options.Files)
 	addOutputFlag(cmd, &options.Output, "text", "json", "sarif", "github")
 	cmd.Flags().BoolVar(&options.Strict, "strict", false, "exit with 1 on a warning too")
-	cmd.Flags().StringSliceVar(&options.Ignore, "ignore", nil, "`rules` to leave out, separated by commas")
+	cmd.Flags().StringSliceVar(&options.Ignore, "ignore", nil,
+		"`rules` and notes to leave out, by id, separated by commas")
 	return cmd
 }

@@ -18,6 +18,7 @@ import (
 type exitCode int
 
 const (
+	exitFine        exitCode = 0
 	exitFinding     exitCode = 1
 	exitBadInput    exitCode = 2
 	exitInterrupted exitCode = 130
@@ -29,7 +30,10 @@ func main() {
 	paceCollector()
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A command has a moment to remove its temporary files. Being cut off harms nothing.
-	context.AfterFunc(ctx, func() { time.Sleep(300 * time.Millisecond); os.Exit(int(exitInterrupted)) })
+	context.AfterFunc(ctx, func() {
+		time.Sleep(300 * time.Millisecond)
+		os.Exit(int(exitInterrupted))
+	})
 	err := newRoot().ExecuteContext(ctx)
 	if ctx.Err() != nil {
 		err = exitInterrupted
@@ -58,7 +62,20 @@ Exit codes: 0 fine; 1 a finding, such as drift under --check; 2 bad input or usa
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newInit(), newGenerate(), newRender(), newConfig(), newLint(), newExplain(), newDiff(), newInstallerRBAC(), newRelease(), newMigrate(), newSchema(), newVersion())
+	root.AddCommand(
+		newInit(),
+		newGenerate(),
+		newRender(),
+		newConfig(),
+		newLint(),
+		newExplain(),
+		newDiff(),
+		newInstallerRBAC(),
+		newRelease(),
+		newMigrate(),
+		newSchema(),
+		newVersion(),
+	)
 	for _, cmd := range root.Commands() {
 		addCompletions(cmd)
 	}

@@ -29,9 +29,11 @@ func exits(script *testscript.TestScript, _ bool, args []string) {
 	code := 0
 	err := script.Exec(args[1], args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		code, err = exit.ExitCode(), nil
+		code = exit.ExitCode()
+		err = nil
 	}
-	if script.Check(err); strconv.Itoa(code) != args[0] {
+	script.Check(err)
+	if strconv.Itoa(code) != args[0] {
 		script.Fatalf("exit code %d, want %s", code, args[0])
 	}
 }

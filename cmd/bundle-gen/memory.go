@@ -23,7 +23,8 @@ func paceCollector() {
 // watchHeap runs again after each collection, until it restores the usual pace.
 func watchHeap(usual int) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	if metrics.Read(live); live[0].Value.Uint64() < smallMemory/2 {
+	metrics.Read(live)
+	if live[0].Value.Uint64() < smallMemory/2 {
 		runtime.AddCleanup(new([32]byte), watchHeap, usual)
 		return
 	}

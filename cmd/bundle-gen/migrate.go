@@ -23,11 +23,15 @@ referrers, for kubectl apply. It talks to no cluster, and deletes nothing.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&options.Files, "filename", "f", nil, "a `file` with resources, in YAML or JSON; - reads standard input")
-	flags.StringVar(&options.NamespaceMap, "namespace-map", "", "a `file` that maps an original's name, or Kind/name, to its twin's namespace")
-	flags.StringVar(&options.NamespaceLabel, "namespace-label", "", "the `label` that holds the namespace, for those that the map lacks")
+	flags.StringArrayVarP(&options.Files, "filename", "f", nil,
+		"a `file` with resources, in YAML or JSON; - reads standard input")
+	flags.StringVar(&options.NamespaceMap, "namespace-map", "",
+		"a `file` that maps an original's name, or Kind/name, to its twin's namespace")
+	flags.StringVar(&options.NamespaceLabel, "namespace-label", "",
+		"the `label` that holds the namespace, for those that the map lacks")
 	flags.StringVarP(&options.Namespace, "namespace", "n", "", "the namespace for all others")
 	flags.BoolVar(&options.Status, "status", false, "carry each original's status over")
-	flags.BoolVar(&options.Report, "report", false, "list who refers to what, and exit with 1 while a referrer depends on an original")
+	flags.BoolVar(&options.Report, "report", false,
+		"list who refers to what, and exit with 1 while a referrer depends on an original")
 	return cmd
 }

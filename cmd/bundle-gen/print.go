@@ -1,11 +1,8 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,28 +11,31 @@ import (
 
 // printResult ends a command whose result is one text.
 func printResult(cmd *cobra.Command, result generator.Result, err error) error {
-	if printNotes(cmd.ErrOrStderr(), result.Notes); err == nil {
-		_, err = cmd.OutOrStdout().Write(result.Output)
+	printNotes(cmd.ErrOrStderr(), result.Findings)
+	if err != nil {
+		return err
 	}
-	if err == nil && result.Failed {
+	if _, err := cmd.OutOrStdout().Write(result.Output); err != nil {
+		return err
+	}
+	if result.Failed {
 		return exitFinding
 	}
-	return err
+	return nil
 }
 
-func printNotes(w io.Writer, notes []string) {
-	for _, note := range notes {
-		fmt.Fprintln(w, coloured(w, yellow, "note:"), note)
+// printNotes prints the notes among the findings, each with the id by which it can be ignored.
+func printNotes(w io.Writer, findings []generator.Finding) {
+	for _, f := range findings {
+		if f.Severity == "note" {
+			fmt.Fprintf(w, "%s %s [%s]\n", coloured(w, yellow, "note:"), f, f.ID)
+		}
 	}
 }
 
 // printError prints joined errors one a line.
 func printError(w io.Writer, err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, each := range joined.Unwrap() {
-			printError(w, each)
-		}
-	} else if !errors.Is(err, context.Canceled) {
-		fmt.Fprintln(w, coloured(w, red, "error:"), strings.TrimSpace(err.Error()))
+	for _, f := range generator.FindingsOf(err) {
+		fmt.Fprintln(w, coloured(w, red, "error:"), f)
 	}
 }

@@ -19,7 +19,7 @@ func newRender() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			result, err := generator.Render(cmd.Context(), dirOf(args), options)
-			return printResult(cmd, generator.Result{Output: result.YAML, Notes: result.Notes}, err)
+			return printResult(cmd, generator.Result{Output: result.YAML, Findings: result.Findings}, err)
 		},
 	}
 	addInstallFlags(cmd, &options)

@@ -16,7 +16,8 @@ func newVersion() *cobra.Command {
 		Example: "  bundle-gen version",
 		Args:    cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
-			fmt.Fprintf(cmd.OutOrStdout(), "bundle-gen %s %s %s/%s\n", build(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			platform := runtime.GOOS + "/" + runtime.GOARCH
+			fmt.Fprintln(cmd.OutOrStdout(), "bundle-gen", build(), runtime.Version(), platform)
 		},
 	}
 }
