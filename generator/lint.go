@@ -24,7 +24,7 @@ type LintOptions struct {
 	RenderOptions
 	// Files hold one rendered install, in place of the service's. "-" reads Stdin.
 	Files []string
-	// Strict makes warnings fail. Ignore lists rules to leave out.
+	// Strict makes warnings fail. Ignore lists the ids of rules and notes to leave out.
 	Strict bool
 	Ignore []string
 	// Output is "text", "json", "sarif" or "github".
@@ -34,64 +34,88 @@ type LintOptions struct {
 // Lint checks the service in dir. With Files, dir may be empty.
 func Lint(ctx context.Context, dir string, options LintOptions) (Result, error) {
 	var report diag.Report
-	printer := formatNamed(lint.Formats, options.Output, &report)
-	var findings []lint.Finding
+	printer := formatNamed(lint.Formats(), options.Output, &report)
+	for _, id := range options.Ignore {
+		report.Ignore(diag.Ignore{ID: id})
+	}
+	var findings []Finding
 	if len(options.Files) > 0 {
-		if r, cfg := options.renderFiles(ctx, dir, options.Files, &report); r != nil {
-			findings = lint.Run(lint.Input{Installs: []*install.Install{r}}, options.silenced(cfg), &report)
-		}
+		findings = options.lintFiles(ctx, dir, &report)
 	} else {
 		var building diag.Report
 		b := build(ctx, cmp.Or(dir, "."), options.overrides(), &building)
 		report.MergeQuietly(&building)
 		if b != nil {
-			findings = options.lint(b, &report)
+			findings = options.lintService(b, &report)
 		}
 	}
 	if report.Failed() {
 		return finish(Result{}, &report)
 	}
-	output, err := printer(findings)
-	report.Add(err)
-	return finish(Result{Output: output, Failed: lint.Fails(findings, options.Strict)}, &report)
+	result := Result{Output: printer(findings), Failed: lint.Fails(findings, options.Strict), Findings: findings}
+	return finish(result, &report)
 }
 
-func (o LintOptions) silenced(cfg *config.Config) []lint.Silence {
-	var all []lint.Silence
-	for _, rule := range o.Ignore {
-		all = append(all, lint.Silence{Rule: rule})
+func (o LintOptions) lintFiles(ctx context.Context, dir string, report *diag.Report) []Finding {
+	rendered, _ := o.renderFiles(ctx, dir, o.Files, report)
+	if rendered == nil {
+		return nil
 	}
-	for i, entry := range cfg.Lint.Ignore {
-		pos := cfg.Pos(config.Item("lint.ignore", i))
-		// An entry of an extended file is for the whole fleet.
-		whole := !o.choosesMode() && len(o.Files)+len(o.Parts) == 0 && pos.File == cfg.Pos("").File && pos.Via == ""
-		all = append(all, lint.Silence{Rule: entry.Rule, Object: entry.Object, Pos: pos, MustMatch: whole})
-	}
-	return all
+	return notIgnored(lint.Run(lint.Input{Installs: []*install.Install{rendered}}), report)
 }
 
-func (o LintOptions) lint(b *bundles, report *diag.Report) []lint.Finding {
-	cfg, options := b.whole.Config, o.replayable()
+func (o LintOptions) lintService(b *bundles, report *diag.Report) []Finding {
+	cfg := b.whole.Config
 	in := lint.Input{Samples: samplesOf(cfg, report), Sizes: sizesOf(b)}
+	o.RenderOptions = o.replayable()
 	for _, p := range slices.Compact([]*plan.Plan{b.whole, b.chart}) {
 		in.Configs = append(in.Configs, p.Config)
-		if o.choosesMode() {
-			in.Installs = append(in.Installs, options.render(p, report))
-			continue
-		}
-		for _, mode := range p.Offer.Modes {
-			in.Installs = append(in.Installs, options.inMode(p.Offer, mode).render(p, report))
-		}
+		in.Installs = append(in.Installs, o.installsOf(p, report)...)
 	}
 	if report.Failed() {
 		return nil
 	}
-	for _, r := range in.Installs {
-		if wide := r.AtWidest(); wide != r {
+	for _, rendered := range in.Installs {
+		if wide := rendered.AtWidest(); wide != rendered {
 			in.Installs = append(in.Installs, wide)
 		}
 	}
-	return lint.Run(in, o.silenced(cfg), report)
+
+	found := lint.Run(in)
+	if checkedAll := !o.choosesMode() && len(o.Parts) == 0; checkedAll {
+		report.Note(lint.Unused(ownIgnores(cfg), found)...)
+	}
+	return notIgnored(found, report)
+}
+
+// installsOf returns the install that the options choose, or else one for each mode.
+func (o LintOptions) installsOf(p *plan.Plan, report *diag.Report) []*install.Install {
+	if o.choosesMode() {
+		return []*install.Install{o.render(p, report)}
+	}
+	var installs []*install.Install
+	for _, mode := range p.Offer.Modes {
+		installs = append(installs, o.inMode(p.Offer, mode).render(p, report))
+	}
+	return installs
+}
+
+// ownIgnores leaves out the entries of a preset or an extended file, which are for a whole fleet.
+func ownIgnores(cfg *config.Config) diag.Ignores {
+	return slices.DeleteFunc(cfg.Ignores(), func(ignore diag.Ignore) bool {
+		return ignore.Pos.File != cfg.Pos("").File || ignore.Pos.Via != ""
+	})
+}
+
+// notIgnored returns the findings that the user wants. A wrong id is an error
+// here, since a run that was meant to pass would fail for no reason that it gives.
+func notIgnored(found []Finding, report *diag.Report) []Finding {
+	for _, ignore := range report.Ignores() {
+		if message, remedy := ignore.Flaw(); message != "" {
+			report.Errorf(ignore.Pos, "%s; %s", message, remedy)
+		}
+	}
+	return report.Ignores().Filter(found)
 }
 
 // samplesOf reads the samples that the config names, or else kubebuilder's.
@@ -100,12 +124,15 @@ func samplesOf(cfg *config.Config, report *diag.Report) []*object.Object {
 	if cfg.OLM != nil {
 		samples = append(samples, manifests.ReadEntries(cfg, "olm.samples", cfg.OLM.Samples, report)...)
 	}
-	if entries, _ := os.ReadDir(cfg.Path("config/samples")); cfg.Lint.Samples == nil && len(samples) == 0 {
-		for _, entry := range entries {
-			// Nobody named these, so one that is no object is no error.
-			if file := cfg.Path("config/samples/" + entry.Name()); manifests.IsManifestFile(file) && entry.Name() != "kustomization.yaml" {
-				samples = append(samples, manifests.ReadPath(file, new(diag.Report))...)
-			}
+	if cfg.Lint.Samples != nil || len(samples) > 0 {
+		return samples
+	}
+	// Nobody named these, so a missing folder is no error, nor is a file that holds no object.
+	entries, _ := os.ReadDir(cfg.Path("config/samples"))
+	for _, entry := range entries {
+		file := cfg.Path("config/samples/" + entry.Name())
+		if manifests.IsManifestFile(file) && entry.Name() != "kustomization.yaml" {
+			samples = append(samples, manifests.ReadPath(file, new(diag.Report))...)
 		}
 	}
 	return samples
@@ -116,10 +143,8 @@ func sizesOf(b *bundles) []lint.Size {
 	var sizes []lint.Size
 	add := func(folder config.Folder, what string, measure func(format.Files) int, limit int) {
 		if folder != "" {
-			sizes = append(sizes, lint.Size{
-				What: what, Pos: cfg.Pos("crds"), Bytes: measure(b.folders[folder]), Limit: limit,
-				Remedy: "try `crds: {stripDescriptions: true}`, or for a chart `crds: {placement: folder}`",
-			})
+			size := lint.Size{What: what, Pos: cfg.Pos("crds"), Bytes: measure(b.folders[folder]), Limit: limit}
+			sizes = append(sizes, size)
 		}
 	}
 	add(cfg.Output.Helm, "a Helm release", helm.ReleaseSize, helm.ReleaseLimit)

@@ -22,6 +22,9 @@ type ReleaseOptions struct {
 	Strict bool
 }
 
+var lintWarning = diag.NewNote("lint-warning", "`release` went on in spite of a warning of `lint`.",
+	"`bundle-gen lint` prints its remedy")
+
 // Release lints the service in dir, and writes its release. The result's Output
 // lists the files, or the findings if it Failed; then nothing was written.
 func Release(ctx context.Context, dir string, options ReleaseOptions) (Result, error) {
@@ -33,32 +36,46 @@ func Release(ctx context.Context, dir string, options ReleaseOptions) (Result, e
 	if b == nil {
 		return finish(Result{}, &report)
 	}
-	cfg := b.whole.Config
-	for _, folder := range append(cfg.OutputFolders(), cfg.Sources.Manifests...) {
-		if folder != "." && config.Within(cfg.Abs(folder), config.RealPath(options.Out)) {
-			report.Errorf(diag.Pos{File: options.Out}, "--out lies in %s, so one release would end up in the next; choose another folder", folder)
-		}
-	}
-	findings := LintOptions{}.lint(b, &report)
-	text, _ := lint.Formats["text"](findings)
+	checkOut(b.whole.Config, options.Out, &report)
+	findings := LintOptions{}.lintService(b, &report)
 	if lint.Fails(findings, options.Strict) || report.Failed() {
-		return finish(Result{Output: text, Failed: true}, &report)
+		return finish(Result{Output: diag.AsText(findings), Failed: true, Findings: findings}, &report)
 	}
 	for _, f := range findings {
-		report.Notef(f.Pos, "[%s] %s", f.Rule, f.Text())
+		report.Note(lintWarning.At(f.Pos, "[%s] %s", f.ID, f.Text()).On(f.Object))
 	}
-	generated := b.files()
-	changes := writer.Compare(cfg, generated, &report)
-	changes.WarnOfDuplicates(b.whole.IDs(), b.chart.IDs(), false, &report)
-	files, err := release.Files(b.whole, changes.Folders(generated, &report))
+
 	var result Result
-	if report.Add(err); !report.Failed() {
-		defer writer.Lock(ctx, dir)()
-		names, err := writer.Publish(options.Out, files, release.Names(cfg).MatchString)
-		report.Add(err)
-		for _, name := range names {
-			result.Output = fmt.Appendln(result.Output, filepath.Join(options.Out, name))
-		}
+	for _, name := range publish(ctx, dir, b, options.Out, &report) {
+		result.Output = fmt.Appendln(result.Output, filepath.Join(options.Out, name))
 	}
 	return finish(result, &report)
+}
+
+// checkOut refuses a folder that a release is made from.
+func checkOut(cfg *config.Config, out string, report *diag.Report) {
+	for _, folder := range append(cfg.OutputFolders(), cfg.Sources.Manifests...) {
+		if folder != "." && config.Within(cfg.Abs(folder), config.RealPath(out)) {
+			report.Errorf(diag.Pos{File: out},
+				"--out lies in %s, so one release would end up in the next; choose another folder", folder)
+		}
+	}
+}
+
+// publish writes the release's files, and returns their names.
+func publish(ctx context.Context, dir string, b *bundles, out string, report *diag.Report) []string {
+	cfg := b.whole.Config
+	generated := b.files()
+	changes := writer.Compare(cfg, generated, report)
+	changes.WarnOfDuplicates(b.whole.IDs(), b.chart.IDs(), false, report)
+	files, err := release.Files(b.whole, changes.Folders(generated, report))
+	report.Add(err)
+	if report.Failed() {
+		return nil
+	}
+	unlock := writer.Lock(ctx, dir)
+	defer unlock()
+	names, err := writer.Publish(out, files, release.Names(cfg).MatchString)
+	report.Add(err)
+	return names
 }

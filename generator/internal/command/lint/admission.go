@@ -9,11 +9,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
+
+var _ = define(selfBlocking, diag.Kind{
+	ID:       "self-blocking",
+	Severity: diag.Warning,
+	Summary:  "A webhook or an admission policy keeps the install's own pods from starting.",
+	Remedy:   "leave those out with an objectSelector or a namespaceSelector, or set failurePolicy: Ignore",
+})
 
 func selfBlocking(p *pass) {
 	for _, o := range p.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks) {
@@ -31,9 +38,9 @@ func selfBlocking(p *pass) {
 
 // checkWebhook reports a webhook that must answer before the pods that answer for it can.
 func (p *pass) checkWebhook(o *install.Object, path object.Path) {
-	hook := object.As[admissionv1.ValidatingWebhook](o.Root, path...) // a mutating one has these fields too
+	hook, fits := decode[admissionv1.ValidatingWebhook](o.Root, path...) // a mutating one has these fields too
 	called := hook.ClientConfig.Service
-	if called == nil || hook.FailurePolicy != nil && *hook.FailurePolicy == admissionv1.Ignore {
+	if !fits || called == nil || hook.FailurePolicy != nil && *hook.FailurePolicy == admissionv1.Ignore {
 		return
 	}
 	service := p.Find(kinds.Service, called.Namespace, called.Name)
@@ -44,18 +51,13 @@ func (p *pass) checkWebhook(o *install.Object, path object.Path) {
 	for _, rule := range hook.Rules {
 		match.ResourceRules = append(match.ResourceRules, admissionv1.NamedRuleWithOperations{RuleWithOperations: rule})
 	}
-	for _, workload := range p.Workloads() {
-		pods := bundle.PodLabels(workload.Object)
-		if !bundle.Selects(service.Object, object.Path{"spec", "selector"}, workload.Namespace(), pods) {
-			continue
-		}
-		for _, r := range p.startRequests(workload, service) {
+	for _, backend := range p.backendsOf(service) {
+		for _, r := range p.startRequests(backend, service) {
 			if len(hook.Rules) > 0 && p.matches(match, r) && meets(hook.MatchConditions, r) {
-				p.report(Warning, o, o.Source.PosOf(path...),
-					"leave those out with an objectSelector or a namespaceSelector, or set failurePolicy: Ignore",
+				p.report(o, p.found(o.Source.PosOf(path...),
 					"webhook %s fails closed, and covers %s for %s, which serves it; "+
 						"once those pods are gone, they cannot recover",
-					hook.Name, r, workload.Label())
+					hook.Name, r, backend.Label()))
 				break
 			}
 		}
@@ -64,8 +66,11 @@ func (p *pass) checkWebhook(o *install.Object, path object.Path) {
 
 // checkPolicy reports a policy that denies one of the install's workloads, or its pods.
 func (p *pass) checkPolicy(policy, binding *install.Object) {
-	spec := object.As[admissionv1.ValidatingAdmissionPolicySpec](policy.Root, "spec")
-	bound := object.As[admissionv1.ValidatingAdmissionPolicyBindingSpec](binding.Root, "spec")
+	spec, specFits := decode[admissionv1.ValidatingAdmissionPolicySpec](policy.Root, "spec")
+	bound, boundFits := decode[admissionv1.ValidatingAdmissionPolicyBindingSpec](binding.Root, "spec")
+	if !specFits || !boundFits {
+		return
+	}
 	denies := slices.Contains(bound.ValidationActions, admissionv1.Deny)
 	// With parameters, the cluster's objects decide whether it runs at all.
 	if !denies || spec.ParamKind != nil || spec.MatchConstraints == nil {
@@ -84,9 +89,9 @@ func (p *pass) checkPolicy(policy, binding *install.Object) {
 			v.define(spec.Variables)
 			for i, validation := range spec.Validations {
 				if v.gives(validation.Expression, false) {
-					p.report(Warning, policy, policy.Source.PosOf(object.Path{"spec", "validations"}.Index(i)...),
-						"make the workload meet the policy, or leave it out with a selector",
-						"it denies %s for the install's own %s", r, workload.Label())
+					pos := policy.Source.PosOf(object.Path{"spec", "validations"}.Index(i)...)
+					p.report(policy, p.found(pos, "it denies %s for the install's own %s", r, workload.Label()).
+						Advise("make the workload meet the policy, or leave it out with a selector"))
 				}
 			}
 		}

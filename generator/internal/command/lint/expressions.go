@@ -7,6 +7,7 @@ import (
 	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // variables are what an admission expression reads. Whatever only the cluster
@@ -30,7 +31,10 @@ func (r request) variables() variables {
 	if r.spec != nil {
 		object.Set(root, r.spec, "spec")
 	}
-	v := variables{"request": attributes, "object": object.As[map[string]any](root)}
+	v := variables{"request": attributes}
+	if fields, fits := decode[map[string]any](root); fits {
+		v["object"] = fields
+	}
 	if r.operation == admissionv1.Create {
 		v["oldObject"] = nil
 	}
@@ -39,9 +43,9 @@ func (r request) variables() variables {
 
 func groupsOf(user string) []string {
 	groups := []string{"system:authenticated"}
-	if account, isAccount := strings.CutPrefix(user, "system:serviceaccount:"); isAccount {
+	if account, isAccount := strings.CutPrefix(user, rbac.AccountUser); isAccount {
 		namespace, _, _ := strings.Cut(account, ":")
-		return append(groups, "system:serviceaccounts", "system:serviceaccounts:"+namespace)
+		return append(groups, "system:serviceaccounts", rbac.AccountsGroup+namespace)
 	}
 	if user == someNode {
 		return append(groups, "system:nodes")

@@ -10,14 +10,21 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-const listFollow = "list the bundle's follow folder under `transformers:` in the overlay that sets `namespace:`"
+var _ = define(staleNamespace, diag.Kind{
+	ID:       "stale-namespace",
+	Severity: diag.Warning,
+	Summary:  "An overlay left the former namespace in a name or a selector.",
+	Remedy:   "list the bundle's follow folder under `transformers:` in the overlay that sets `namespace:`",
+})
 
 // notANamespace matches the last step of a domain or a version.
 var notANamespace = regexp.MustCompile(`^([a-z]{2}|app|aws|cloud|com|dev|local|net|org|v?\d.*)$`)
@@ -34,13 +41,13 @@ func staleNamespace(p *pass) {
 			continue // the plan rendered it, and no overlay has moved it
 		}
 		if watched := ownNamespaceSelected(o); watched != "" && !slices.Contains(homes, watched) {
-			p.report(Error, o, o.Pos, listFollow,
-				"it selects the namespace %s, but the install lies in %s", watched, homes[0])
+			p.report(o, p.found(o.Pos,
+				"it selects the namespace %s, but the install lies in %s", watched, homes[0]).As(diag.Error))
 		}
 		if suffix := namespaceSuffix(o); checksNames && suffix != "" && !slices.Contains(homes, suffix) {
-			p.report(Warning, o, o.Source.PosOf("metadata", "name"), listFollow,
+			p.report(o, p.found(o.Source.PosOf("metadata", "name"),
 				"its name ends in .%s, but the install lies in %s, so another tenant's install would take it over",
-				suffix, homes[0])
+				suffix, homes[0]))
 		}
 	}
 }
@@ -61,8 +68,8 @@ func (p *pass) homes() []string {
 		}
 	}
 	for _, o := range p.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks) {
-		for _, hook := range object.Items(o.Root, "webhooks") {
-			homes = append(homes, object.Text(hook, "clientConfig", "service", "namespace"))
+		for _, call := range webhook.Calls(o.Root) {
+			homes = append(homes, call.Namespace())
 		}
 	}
 	return slices.DeleteFunc(homes, func(namespace string) bool { return namespace == "" })
@@ -102,7 +109,10 @@ func ownNamespaceSelected(o *install.Object) string {
 	}
 	matchers := append(slices.Clone(object.Items(o.Root, "webhooks")), object.Get(o.Root, "spec", "matchResources"))
 	for _, matcher := range matchers {
-		selector := object.As[metav1.LabelSelector](matcher, "namespaceSelector")
+		selector, fits := decode[metav1.LabelSelector](matcher, "namespaceSelector")
+		if !fits {
+			continue
+		}
 		// Ours comes after the source's.
 		for _, term := range slices.Backward(selector.MatchExpressions) {
 			listsNames := term.Key == corev1.LabelMetadataName && term.Operator == metav1.LabelSelectorOpIn

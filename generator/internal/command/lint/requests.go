@@ -2,6 +2,7 @@ package lint
 
 import (
 	"maps"
+	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -9,6 +10,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
 // request is one that admission sees on the way to a running pod.
@@ -25,7 +27,7 @@ type request struct {
 
 // Who makes the requests, in a cluster that is set up as kubeadm's is.
 const (
-	controllerAccount = "system:serviceaccount:kube-system:"
+	controllerAccount = rbac.AccountUser + "kube-system:"
 	scheduler         = "system:kube-scheduler"
 	someNode          = "system:node:any"
 )
@@ -44,13 +46,24 @@ func (p *pass) creation(kind object.GroupKind, user string, metadata metav1.Obje
 }
 
 func (r request) as(operation admissionv1.OperationType, subresource, user string) request {
-	r.operation, r.subresource, r.user = operation, subresource, user
+	r.operation = operation
+	r.subresource = subresource
+	r.user = user
 	return r
+}
+
+// metadataAt returns what admission can tell of an object before the cluster has it.
+func metadataAt(root *object.Node, path ...string) metav1.ObjectMeta {
+	metadata, fits := decode[metav1.ObjectMeta](root, path...)
+	if !fits {
+		return metav1.ObjectMeta{Labels: object.TextMap(object.Get(root, path...), "labels")}
+	}
+	return metadata
 }
 
 // workloadCreation is the request of whoever installs a workload.
 func (p *pass) workloadCreation(workload *install.Object) request {
-	r := p.creation(workload.ID().GroupKind, "", object.As[metav1.ObjectMeta](workload.Root, "metadata"))
+	r := p.creation(workload.ID().GroupKind, "", metadataAt(workload.Root, "metadata"))
 	r.spec = object.Get(workload.Root, "spec")
 	return r
 }
@@ -58,7 +71,7 @@ func (p *pass) workloadCreation(workload *install.Object) request {
 // podCreation is the request of a workload's controller.
 func (p *pass) podCreation(workload *install.Object) request {
 	kind := workload.ID().GroupKind
-	metadata := object.As[metav1.ObjectMeta](workload.Root, kinds.PodMetadata(kind)...)
+	metadata := metadataAt(workload.Root, kinds.PodMetadata(kind)...)
 	metadata.Namespace = workload.Namespace()
 	if metadata.Labels == nil {
 		metadata.Labels = map[string]string{}
@@ -82,7 +95,8 @@ func (p *pass) podCreation(workload *install.Object) request {
 
 // startRequests returns what must be admitted before a workload runs and its Service reaches it.
 func (p *pass) startRequests(workload, service *install.Object) []request {
-	pod, own := p.podCreation(workload), p.workloadCreation(workload)
+	pod := p.podCreation(workload)
+	own := p.workloadCreation(workload)
 	// A binding and a token are objects of their own, without labels.
 	unlabelled := metav1.ObjectMeta{Namespace: workload.Namespace()}
 	requests := []request{
@@ -102,22 +116,23 @@ func (p *pass) startRequests(workload, service *install.Object) []request {
 	requests = append(requests, own, own.as(admissionv1.Update, "", ""))
 
 	slice := metav1.ObjectMeta{Namespace: service.Namespace(), Labels: map[string]string{}}
-	maps.Copy(slice.Labels, object.As[map[string]string](service.Root, "metadata", "labels"))
+	maps.Copy(slice.Labels, service.Labels())
 	slice.Labels["kubernetes.io/service-name"] = service.Name()
 	endpoints := p.creation(sliceKind, controllerAccount+"endpointslice-controller", slice)
 	requests = append(requests, endpoints, endpoints.as(admissionv1.Update, "", endpoints.user))
 
-	return append(append(requests, p.secretRequests(workload)...), p.leaseRequests(workload)...)
+	return slices.Concat(requests, p.secretRequests(workload), p.leaseRequests(workload))
 }
 
 // secretRequests are cert-manager's, for the certificates that the pods mount.
 func (p *pass) secretRequests(workload *install.Object) []request {
 	var requests []request
 	for _, certificate := range p.OfKind(kinds.Certificate) {
-		secret := object.As[metav1.ObjectMeta](certificate.Root, "spec", "secretTemplate")
-		secret.Namespace, secret.Name = certificate.Namespace(), object.Text(certificate.Root, "spec", "secretName")
+		secret := metadataAt(certificate.Root, "spec", "secretTemplate")
+		secret.Namespace = certificate.Namespace()
+		secret.Name = object.Text(certificate.Root, "spec", "secretName")
 		for _, n := range needsOf(workload) {
-			if n.kind == kinds.Secret && n.name == secret.Name && secret.Namespace == workload.Namespace() {
+			if n.id == (object.ID{GroupKind: kinds.Secret, Namespace: secret.Namespace, Name: secret.Name}) {
 				requests = append(requests, p.creation(kinds.Secret, "", secret))
 			}
 		}
@@ -127,10 +142,10 @@ func (p *pass) secretRequests(workload *install.Object) []request {
 
 func (p *pass) leaseRequests(workload *install.Object) []request {
 	account := workload.Account()
-	user := "system:serviceaccount:" + account.Namespace + ":" + account.Name
+	user := rbac.AccountUser + account.Namespace + ":" + account.Name
 	for _, c := range workload.Workload().Containers() {
-		if on, namespace := p.election(c); on && !namespace.Unknown {
-			lease := p.creation(leaseKind, user, metav1.ObjectMeta{Namespace: namespace.Value})
+		if namespace, known := p.leaseNamespace(c); known {
+			lease := p.creation(leaseKind, user, metav1.ObjectMeta{Namespace: namespace})
 			return []request{lease, lease.as(admissionv1.Update, "", user)}
 		}
 	}

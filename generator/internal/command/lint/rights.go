@@ -2,155 +2,102 @@ package lint
 
 import (
 	"cmp"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
-// cached returns the custom resources that rules let a controller's cache hold.
-func (p *pass) cached(granted []rbac.Rule) []rbac.Rule {
-	return slices.DeleteFunc(rbac.Missing(nil, granted), func(r rbac.Rule) bool {
-		return r.Verbs[0] != "watch" && r.Verbs[0] != "*" || len(r.Resources) == 0 || strings.Contains(r.Resources[0], "/") || len(r.ResourceNames) > 0 ||
-			kinds.IsBuiltin(object.GroupKind{Group: r.APIGroups[0]}) || p.Catalog.Scope(kinds.Resource{Group: r.APIGroups[0], Plural: r.Resources[0]}) == kinds.Cluster
-	})
+// singleRights takes rules apart, into one for each verb on each resource.
+func singleRights(granted ...rbac.Rule) []rbac.Rule { return rbac.Missing(nil, granted) }
+
+// originOf returns the marker or the line from which a grant has the first of the rules.
+func originOf(g rbac.Grant, granted ...rbac.Rule) diag.Pos {
+	return g.OriginOf(singleRights(granted...)[0])
 }
 
-func watchWithoutRights(p *pass) {
+// workloadGrants returns the grants to the accounts that pods run as.
+func (p *pass) workloadGrants() []rbac.Grant {
+	var grants []rbac.Grant
 	for _, o := range p.Workloads() {
-		account := o.Account()
-		var anywhere []rbac.Rule
-		for _, g := range p.GrantsTo(account) {
-			anywhere = append(anywhere, g.Rules...)
-		}
-		list, told := p.Watches(o)
-		if len(p.cached(anywhere)) == 0 || len(p.cached(p.Rights(account, ""))) > 0 || list.Unknown {
-			continue
-		}
-		switch {
-		case !told && (!p.Setting.IsSet() || len(p.Workloads()) == 1):
-			p.report(Warning, o, o.Pos, "tell the controller what to watch; if it keeps to its namespace by itself, silence this",
-				"it holds its custom resources by Role only, and has no setting that says what to watch")
-		case told && list.Value == "":
-			p.report(Error, o, o.Pos, "set its watch setting to the Roles' namespaces, or grant them by a ClusterRole",
-				"it watches every namespace, and holds its custom resources by Role only, so it will crash-loop")
-		}
-		for namespace := range strings.FieldsFuncSeq(list.Value, func(r rune) bool { return r == ',' || r == ' ' }) {
-			if len(p.cached(p.Rights(account, namespace))) == 0 {
-				p.report(Error, o, o.Pos, "add a Role and a RoleBinding there, or take it off the list", "it watches %s, where it cannot watch its custom resources", namespace)
-			}
-		}
+		grants = append(grants, p.GrantsTo(o.Account())...)
 	}
+	return grants
 }
 
-var (
-	elects        = regexp.MustCompile(`(?i)^-*(enable[-_.]?)?leader[-_.]?elect(ion)?([-_.]?enabled?)?$`)
-	leaseLocation = regexp.MustCompile(`(?i)leader[-_.]?elect(ion)?[-_.]?(resource[-_.]?)?namespace$`)
-)
+// giverOf returns a grant's role, or its binding if the role is the cluster's.
+func (p *pass) giverOf(g rbac.Grant) *install.Object { return p.Of(cmp.Or(g.Role, g.Binding)) }
 
-// election reads whether a container elects a leader, and where. A flag wins over a variable.
-func (p *pass) election(c workload.Container) (on bool, namespace workload.Text) {
-	env := p.Environment(c)
-	read := func(name string, text workload.Text) {
-		if elects.MatchString(name) {
-			on = !text.Unknown && (strings.EqualFold(text.Value, "true") || text.Value == "1")
-		} else if leaseLocation.MatchString(name) {
-			namespace = text
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(env)) {
-		read(name, env[name])
-	}
-	flags := c.Flags()
-	for _, word := range c.Words() {
-		flag, _, joined := strings.Cut(word, "=")
-		if uses := flags.Uses(flag); len(uses) > 0 && elects.MatchString(flag) && !joined && uses[0].AsBoolean().Count == 1 {
-			read(flag, workload.Text{Value: "true"})
-		} else if len(uses) > 0 {
-			read(flag, env.Expand(uses[0].Value))
-		}
-	}
-	return on, cmp.Or(namespace, workload.Text{Value: c.Workload.Namespace()})
-}
-
-func noLeaseRights(p *pass) {
-	for _, o := range p.Workloads() {
-		for _, c := range o.Workload().Containers() {
-			on, namespace := p.election(c)
-			if !on || namespace.Unknown {
-				continue
-			}
-			held := p.Rights(o.Account(), namespace.Value)
-			lacking := slices.DeleteFunc([]string{"get", "create", "update"}, func(verb string) bool {
-				return len(rbac.Within(held, rbac.New("coordination.k8s.io", "leases", verb))) > 0
-			})
-			if len(lacking) > 0 {
-				p.report(Error, o, o.Source.PosOf(c.Path...), "grant get, create and update on leases.coordination.k8s.io there, by a Role",
-					"it elects a leader, and cannot %s leases in %s", strings.Join(lacking, " or "), namespace.Value)
-			}
-		}
-	}
-}
-
-// held calls visit for each grant to a workload's account, with the object to blame.
-func (p *pass) held(visit func(rbac.Grant, *install.Object)) {
-	for _, o := range p.Workloads() {
-		for _, g := range p.GrantsTo(o.Account()) {
-			visit(g, p.Of(cmp.Or(g.Role, g.Binding)))
-		}
-	}
-}
+var _ = define(scopeEscape, diag.Kind{
+	ID:       "scope-escape",
+	Severity: diag.Warning,
+	Summary:  "An install in namespace scope can still reach the whole cluster.",
+	Remedy:   "drop that in namespace scope (namespaceScope.drop), or trust whoever controls the account as an admin",
+})
 
 func scopeEscape(p *pass) {
-	p.held(func(g rbac.Grant, o *install.Object) {
-		if !p.Confined() || g.Namespace() != "" {
-			return
+	if !p.Confined() {
+		return
+	}
+	for _, g := range p.workloadGrants() {
+		if g.Namespace() != "" {
+			continue
 		}
-		for _, rule := range g.Rules {
-			if ways := rbac.WaysOut([]rbac.Rule{rule}); len(ways) > 0 {
-				p.report(Warning, o, g.OriginOf(rbac.Missing(nil, ways)[0]), "drop that in namespace scope (namespaceScope.drop), or trust whoever controls the account as an admin",
-					"in namespace scope, it can still reach the whole cluster through %s", strings.Join(rbac.Names(ways), ", "))
+		for _, granted := range g.Rules {
+			if ways := rbac.WaysOut([]rbac.Rule{granted}); len(ways) > 0 {
+				p.report(p.giverOf(g), p.found(originOf(g, ways...),
+					"in namespace scope, it can still reach the whole cluster through %s",
+					strings.Join(rbac.Names(ways), ", ")))
 			}
 		}
-	})
+	}
 }
+
+var _ = define(wildcard, diag.Kind{
+	ID:       "wildcard",
+	Severity: diag.Warning,
+	Summary:  "A controller holds a rule with *.",
+	Remedy:   "name the groups, resources and verbs that the controller needs",
+})
 
 func wildcard(p *pass) {
-	isWild := func(word string) bool { return strings.HasPrefix(word, "*") }
-	p.held(func(g rbac.Grant, o *install.Object) {
-		for _, rule := range g.Rules {
-			rights := rbac.Missing(nil, []rbac.Rule{rule})
-			rights = slices.DeleteFunc(rights, func(r rbac.Rule) bool {
-				return !slices.ContainsFunc(slices.Concat(r.APIGroups, r.Resources, r.Verbs), isWild)
-			})
-			for _, wild := range rbac.Compact(rights) {
-				// One role is a ClusterRole in one mode, and a Role in the others.
-				if p.Asked(o) {
-					p.add(Finding{
-						Severity: Warning, Pos: g.OriginOf(rbac.Missing(nil, []rbac.Rule{wild})[0]), Object: o.Source.ID().Kind + "/" + o.Source.Name(),
-						Message: "its rule for " + strings.Join(wild.Verbs, ", ") + " on " + rbac.Describe(wild) + " also covers whatever is added later",
-						Remedy:  "name the groups, resources and verbs that the controller needs",
-					})
-				}
+	for _, g := range p.workloadGrants() {
+		giver := p.giverOf(g)
+		for _, granted := range g.Rules {
+			for _, wild := range wildPartsOf(granted) {
+				p.report(giver, p.found(originOf(g, wild), "its rule for %s on %s also covers whatever is added later",
+					strings.Join(wild.Verbs, ", "), rbac.Describe(wild)).On(asWritten(giver)))
 			}
 		}
-	})
+	}
 }
 
-func clusterSecrets(p *pass) {
-	p.held(func(g rbac.Grant, o *install.Object) {
-		for _, reads := range rbac.Within(g.Rules, rbac.New("", "secrets", rbac.Read)) {
-			if g.Namespace() == "" && len(reads.ResourceNames) == 0 {
-				p.report(Warning, o, g.OriginOf(rbac.Missing(nil, []rbac.Rule{reads})[0]), "grant Secrets by a Role or by name, or offer namespace scope to those who mind",
-					"the controller can read every Secret in the cluster")
-				return
-			}
+func wildPartsOf(granted rbac.Rule) []rbac.Rule {
+	isWild := func(word string) bool { return strings.HasPrefix(word, "*") }
+	var wild []rbac.Rule
+	for _, right := range singleRights(granted) {
+		if slices.ContainsFunc(slices.Concat(right.APIGroups, right.Resources, right.Verbs), isWild) {
+			wild = append(wild, right)
 		}
-	})
+	}
+	return rbac.Compact(wild)
+}
+
+var _ = define(clusterSecrets, diag.Kind{
+	ID:       "cluster-secrets",
+	Severity: diag.Warning,
+	Summary:  "A controller can read every Secret in the cluster.",
+	Remedy:   "grant Secrets by a Role or by name, or offer namespace scope to those who mind",
+})
+
+func clusterSecrets(p *pass) {
+	for _, g := range p.workloadGrants() {
+		reads := rbac.Within(g.Rules, rbac.New("", "secrets", rbac.Read))
+		reads = slices.DeleteFunc(reads, func(r rbac.Rule) bool { return len(r.ResourceNames) > 0 })
+		if g.Namespace() == "" && len(reads) > 0 {
+			p.report(p.giverOf(g), p.found(originOf(g, reads[0]), "the controller can read every Secret in the cluster"))
+		}
+	}
 }

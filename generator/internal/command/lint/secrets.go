@@ -5,21 +5,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 var (
 	// secretName matches the end of a name without its separators. A name that ends
 	// in "secret" or "secretKey" mostly names a Secret, or a key in one.
-	secretName = regexp.MustCompile(`(password|passwd|passphrase|token|apikey|privatekey|secretaccesskey|clientsecret|signingkey|encryptionkey)$`)
+	secretName = regexp.MustCompile(
+		`(password|passwd|passphrase|token|apikey|privatekey|secretaccesskey|clientsecret|signingkey|encryptionkey)$`)
 	// harmless matches the tokens that are no credentials, and names that ask a question.
-	harmless = regexp.MustCompile(`(next|page|continue|continuation|client|idempotency|request|pagination|change)token$|^(automount|use|enable|disable|require|generate)`)
+	harmless = regexp.MustCompile(
+		`(next|page|continue|continuation|client|idempotency|request|pagination|change)token$|` +
+			`^(automount|use|enable|disable|require|generate)`)
 	// refersElsewhere matches a description that says that the field only points to the secret.
-	refersElsewhere = regexp.MustCompile(`(?i)\bname of\b|\bpath (to|of)\b|\breference|\bkey (in|of|within)\b|\bsecret name\b|\bARN\b`)
-	separators      = strings.NewReplacer("-", "", "_", "", ".", "")
+	refersElsewhere = regexp.MustCompile(
+		`(?i)\bname of\b|\bpath (to|of)\b|\breference|\bkey (in|of|within)\b|\bsecret name\b|\bARN\b`)
+	separators = strings.NewReplacer("-", "", "_", "", ".", "")
 )
 
 func suggestsSecret(name string) bool {
@@ -27,30 +33,31 @@ func suggestsSecret(name string) bool {
 	return secretName.MatchString(name) && !harmless.MatchString(name)
 }
 
+// isLiteral reports whether a value is neither a switch, nor a file's path, nor a variable's value.
 func isLiteral(value string) bool {
-	return !slices.Contains([]string{"", "true", "false"}, value) && !strings.HasPrefix(value, "/") && !strings.Contains(value, "$(")
+	isSwitch := value == "true" || value == "false"
+	return value != "" && !isSwitch && !strings.HasPrefix(value, "/") && !strings.Contains(value, "$(")
 }
+
+var _ = define(inlinedSecret, diag.Kind{
+	ID:       "inlined-secret",
+	Severity: diag.Warning,
+	Summary:  "A value, a variable or a CRD's field seems to hold a secret itself.",
+	Remedy:   "take the name of a Secret instead",
+})
 
 func inlinedSecret(p *pass) {
 	for _, o := range p.Workloads() {
-		for _, c := range bundle.Containers(o.Object) {
-			for i, env := range object.Items(c.Node(), "env") {
-				if name := object.Text(env, "name"); suggestsSecret(name) && isLiteral(object.Text(env, "value")) {
-					p.report(Warning, o, o.Source.PosOf(c.Path.At("env").Index(i)...), "take it from a Secret, with valueFrom.secretKeyRef", "the variable %s seems to hold a secret itself", name)
-				}
-			}
-			for _, word := range object.Texts(c.Node(), "args") {
-				if flag, value, _ := strings.Cut(word, "="); strings.HasPrefix(flag, "-") && suggestsSecret(flag) && isLiteral(value) {
-					p.report(Warning, o, o.Source.PosOf(c.Path.At("args")...), "pass it as $(VARIABLE), from a Secret", "the flag %s seems to hold a secret itself", flag)
-				}
-			}
+		for _, c := range o.Workload().Containers() {
+			p.checkSettings(o, c)
 		}
 	}
 	for _, cfg := range p.Configs {
 		for i, v := range cfg.Values {
 			if v.Type == config.StringType && slices.ContainsFunc([]string{v.Path, v.Env, v.Flag}, suggestsSecret) {
-				p.everywhere(Finding{Severity: Warning, Pos: cfg.Pos(config.Item("values", i)), Object: "Value/" + v.Path,
-					Message: "it seems to take a secret, which then lies in values files and in the pod's spec", Remedy: "take the name of a Secret instead"})
+				p.everywhere(p.found(cfg.Pos(config.Item("values", i)),
+					"it seems to take a secret, which then lies in values files and in the pod's spec").
+					On("Value/" + v.Path))
 			}
 		}
 	}
@@ -59,9 +66,28 @@ func inlinedSecret(p *pass) {
 		for _, version := range object.Items(o.Root, "spec", "versions") {
 			fields = append(fields, secretFields("spec", object.Get(crd.Schema(version), "properties", "spec"))...)
 		}
-		if fields = slices.Compact(slices.Sorted(slices.Values(fields))); len(fields) > 0 {
-			p.everywhere(Finding{Severity: Warning, Pos: o.Pos, Object: o.Label(),
-				Message: "whoever can read its resources can read the secret that seems to lie in " + strings.Join(fields, ", "), Remedy: "offer a reference to a Secret's key instead"})
+		if len(fields) > 0 {
+			p.everywhere(p.found(o.Pos, "whoever can read its resources can read the secret that seems to lie in %s",
+				strings.Join(distinct(fields), ", ")).
+				On(o.Label()).Advise("offer a reference to a Secret's key instead"))
+		}
+	}
+}
+
+func (p *pass) checkSettings(o *install.Object, c workload.Container) {
+	for _, v := range c.Variables() {
+		if suggestsSecret(v.Name) && isLiteral(v.Value) {
+			p.report(o, p.found(o.Source.PosOf(v.Path...), "the variable %s seems to hold a secret itself", v.Name).
+				Advise("take it from a Secret, with valueFrom.secretKeyRef"))
+		}
+	}
+	for _, use := range c.Flags().All {
+		// The word after a flag may as well be an argument of its own.
+		isJoined := use.Count == 1
+		if isJoined && suggestsSecret(use.Flag) && isLiteral(use.Value) {
+			pos := o.Source.PosOf(c.Path.At(use.List)...)
+			p.report(o, p.found(pos, "the flag %s seems to hold a secret itself", use.Flag).
+				Advise("pass it as $(VARIABLE), from a Secret"))
 		}
 	}
 }

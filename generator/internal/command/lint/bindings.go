@@ -1,0 +1,78 @@
+package lint
+
+import (
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+)
+
+var _ = define(danglingRole, diag.Kind{
+	ID:       "dangling-role",
+	Severity: diag.Error,
+	Summary:  "A binding names a role that is not there.",
+	Remedy:   "add the role, or correct roleRef's kind and name; a Role must lie in its binding's namespace",
+})
+
+func danglingRole(p *pass) {
+	for _, binding := range p.Graph.Bindings {
+		kind := object.Text(binding.Root, "roleRef", "kind")
+		if binding.Role == nil && !comesWithCluster(kind, binding.Ref) {
+			o := p.Of(binding.Object)
+			p.report(o, p.found(o.Source.PosOf("roleRef"),
+				"it binds %s/%s, which the install lacks", kind, binding.Ref.Name))
+		}
+	}
+}
+
+// comesWithCluster takes the kind as the binding spells it, which may be neither of the two.
+func comesWithCluster(kind string, role object.ID) bool {
+	switch kind {
+	case kinds.Role.Kind:
+		return role.Namespace == "kube-system"
+	case kinds.ClusterRole.Kind:
+		_, isUserFacing := rbac.UserFacing(role.Name)
+		return isUserFacing || strings.HasPrefix(role.Name, "system:") || role.Name == "cluster-monitoring-view"
+	}
+	return false
+}
+
+var _ = define(danglingSubject, diag.Kind{
+	ID:       "dangling-subject",
+	Severity: diag.Error,
+	Summary:  "A binding or a pod names a ServiceAccount that is not there.",
+	Remedy:   "add the ServiceAccount, or correct its name and namespace",
+})
+
+func danglingSubject(p *pass) {
+	for _, o := range p.Workloads() {
+		if account := o.Account(); p.lacks(account) {
+			pos := o.Source.PosOf(o.Workload().PodPath().At("serviceAccountName")...)
+			p.report(o, p.found(pos, "it runs as ServiceAccount/%s, which the install lacks", account.Name))
+		}
+	}
+	for _, binding := range p.Graph.Bindings {
+		o := p.Of(binding.Object)
+		for i, subject := range binding.Subjects {
+			// An account in another namespace is someone else's, unless we have its namesake.
+			hasNamesake := p.Find(kinds.ServiceAccount, p.Namespace, subject.Name) != nil
+			isOurs := subject.Namespace == p.Namespace || subject.Namespace == "" || hasNamesake
+			if isOurs && p.lacks(subject) {
+				pos := o.Source.PosOf(object.Path{"subjects"}.Index(i)...)
+				p.report(o, p.found(pos, "it binds %s, which the install lacks", subject))
+			}
+		}
+	}
+}
+
+// lacks reports whether the subject is an account that the install would have to create.
+func (p *pass) lacks(subject rbac.Subject) bool {
+	if subject.Kind != rbacv1.ServiceAccountKind || subject.Name == "default" {
+		return false
+	}
+	return p.Find(kinds.ServiceAccount, subject.Namespace, subject.Name) == nil
+}

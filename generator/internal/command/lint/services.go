@@ -1,0 +1,107 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
+)
+
+var _ = define(danglingService, diag.Kind{
+	ID:       "dangling-service",
+	Severity: diag.Error,
+	Summary:  "A webhook, an APIService or a certificate names a Service that is not there.",
+	Remedy:   "add the Service, or correct its name and namespace",
+})
+
+func danglingService(p *pass) {
+	for _, o := range p.Objects {
+		for _, call := range webhook.Calls(o.Root) {
+			p.checkCall(o, call)
+		}
+		if service := object.Get(o.Root, "spec", "service"); o.Is(kinds.APIService) && object.IsMap(service) {
+			p.checkCall(o, webhook.Call{Path: object.Path{"spec"}, Service: service})
+		}
+	}
+	for _, o := range p.OfKind(kinds.Certificate) {
+		for _, host := range object.Texts(o.Root, "spec", "dnsNames") {
+			p.checkHost(o, host)
+		}
+	}
+}
+
+func (p *pass) checkHost(certificate *install.Object, host string) {
+	steps := strings.Split(host, ".")
+	if len(steps) < 3 || steps[0] == "*" || steps[2] != "svc" {
+		return
+	}
+	name, namespace := steps[0], steps[1]
+	if p.Find(kinds.Service, namespace, name) == nil {
+		p.report(certificate, p.found(certificate.Source.PosOf("spec", "dnsNames"),
+			"it is for Service/%s in %s, which the install lacks", name, namespace).
+			As(diag.Warning).Advise("correct the DNS name, or remove the Certificate"))
+	}
+}
+
+// checkCall follows a call from the API server to a container's port.
+func (p *pass) checkCall(o *install.Object, call webhook.Call) {
+	pos := o.Source.PosOf(call.Path.At("service")...)
+	service := p.Find(kinds.Service, call.Namespace(), call.Name())
+	if service == nil {
+		p.report(o, p.found(pos, "it calls Service/%s in %s, which the install lacks", call.Name(), call.Namespace()))
+		return
+	}
+	if object.Get(service.Root, "spec", "selector") == nil {
+		return // its endpoints are kept by hand
+	}
+
+	number, _ := object.Int(call.Service, "port")
+	number = cmp.Or(number, 443)
+	port := portOf(service, number)
+	targetName := object.Text(port, "targetPort")
+	backends := p.backendsOf(service)
+	switch {
+	case port == nil:
+		p.report(o, p.found(pos, "it calls port %d of Service/%s, which has no such port", number, call.Name()).
+			Advise("add that port to the Service, or name one that it has"))
+	case len(backends) == 0:
+		p.report(o, p.found(pos, "it calls Service/%s, which selects no pod of the install", call.Name()).
+			Advise("make the Service's selector match the pods' labels"))
+	case targetName != "" && !havePortNamed(backends, targetName):
+		p.report(o, p.found(pos, "it calls Service/%s, whose pods have no port named %s", call.Name(), targetName).
+			Advise("correct the Service's targetPort"))
+	}
+}
+
+// portOf returns the Service's port with the number, or nil.
+func portOf(service *install.Object, number int) *object.Node {
+	for _, port := range object.Items(service.Root, "spec", "ports") {
+		if n, _ := object.Int(port, "port"); n == number {
+			return port
+		}
+	}
+	return nil
+}
+
+// backendsOf returns the workloads whose pods a Service selects.
+func (p *pass) backendsOf(service *install.Object) []*install.Object {
+	return slices.DeleteFunc(p.Workloads(), func(o *install.Object) bool {
+		return !o.Workload().IsSelectedBy(service.Object, "spec", "selector")
+	})
+}
+
+func havePortNamed(workloads []*install.Object, name string) bool {
+	for _, o := range workloads {
+		for _, c := range o.Workload().Containers() {
+			if object.NamedItem(object.Items(c.Node(), "ports"), name) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
