@@ -8,7 +8,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -18,14 +17,15 @@ type sideInstall struct {
 	install *install.Install
 }
 
-func (s side) hasChart() bool { return s.file == nil && s.whole.Config.Output.Helm != "" }
+func (s side) hasChart() bool { return s.isService() && s.whole.Config.Output.Helm != "" }
 
-func (s side) hasKustomize() bool { return s.file == nil && s.whole.Config.Output.Kustomize != "" }
+func (s side) hasKustomize() bool { return s.isService() && s.whole.Config.Output.Kustomize != "" }
 
 func (s side) suitsHelm() bool { return s.hasChart() || s.origin.Helm }
 
+// renderAs returns nil if it reported an error.
 func renderAs(p *plan.Plan, in offer.Install, report *diag.Report) *install.Install {
-	r, err := install.FromPlan(p, in, func(tree *object.Node) *object.Node { return tree })
+	r, err := install.FromPlan(p, in, nil)
 	report.Add(err)
 	return r
 }
@@ -41,6 +41,9 @@ func (s sideInstall) shipments(forHelm bool, report *diag.Report) [2]diff.Shipme
 		in := s.install.Install
 		in.CreateNamespace = false // no chart of ours holds its install namespace
 		r := renderAs(s.chart, in, report)
+		if r == nil {
+			return [2]diff.Shipment{}
+		}
 		return [2]diff.Shipment{diff.AsChart(s.chart, r), diff.AsChart(s.chart, r.AtWidest())}
 	default:
 		shipment := diff.AsManifests(s.install)
@@ -52,6 +55,9 @@ func (s sideInstall) shipments(forHelm bool, report *diag.Report) [2]diff.Shipme
 func compareData(changes *diff.Report, before, after sideInstall, report *diag.Report) {
 	compare := func(forHelm bool) {
 		old, next := before.shipments(forHelm, report), after.shipments(forHelm, report)
+		if report.Failed() {
+			return
+		}
 		for i := range old {
 			changes.CompareData(old[i], next[i])
 		}
@@ -68,6 +74,9 @@ func compareData(changes *diff.Report, before, after sideInstall, report *diag.R
 		in := after.install.Install
 		in.CreateNamespace = true
 		after.install = renderAs(after.whole, in, report)
+	}
+	if report.Failed() {
+		return
 	}
 	compare(false)
 }
@@ -94,9 +103,10 @@ func compareKustomizations(changes *diff.Report, before, after side, report *dia
 		if oldErr != nil || nextErr != nil {
 			return // there is no such kustomization, and generate says why
 		}
-		changes.CompareKustomization(name,
-			diff.AsManifests(renderAs(before.whole, from, report)),
-			diff.AsManifests(renderAs(after.whole, to, report)))
+		earlier, later := renderAs(before.whole, from, report), renderAs(after.whole, to, report)
+		if !report.Failed() {
+			changes.CompareKustomization(name, diff.AsManifests(earlier), diff.AsManifests(later))
+		}
 	}
 
 	whole := offer.Request{CreateNamespace: true}

@@ -2,9 +2,9 @@ package diff
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
@@ -16,25 +16,31 @@ type step struct {
 	from, to  tool
 }
 
-// harm is what a step would do to users' data, and how to avoid that.
-type harm struct{ detail, advice string }
+var (
+	dataDeleted = define("data-deleted", diag.Error, "The upgrade deletes an object that holds users' data.",
+		"keep it as it is")
+	dataRecreated = define("data-recreated", diag.Error,
+		"Each upgrade deletes and creates an object that holds users' data.",
+		"make it an ordinary object, which is updated in place")
+	protectionLost = define("protection-lost", diag.Error,
+		"An object that holds users' data loses the annotation that guards it.", "keep the annotation")
+)
 
-// dataRules each return a step's harm, or nil. The first one found is reported.
-var dataRules = []func(step) *harm{deletedOnLeaving, recreated, losesProtection}
+// dataRules each return what a step would do to users' data, or nil. The first one found is reported.
+var dataRules = []func(step) *diag.Finding{deletedOnLeaving, recreated, losesProtection}
 
 // CompareData adds the losses of users' data between the installs that Compare had last.
 func (r *Report) CompareData(before, after Shipment) {
 	for _, s := range steps(before, after) {
 		subject := s.old.ID().String()
-		if found := s.harm(); found != nil {
+		if harm := s.harm(); harm != nil {
 			// Each format may lose it in its own way, and one is enough.
 			if _, known := r.harms[subject]; !known {
-				r.harms[subject] = *found
+				r.harms[subject] = advised(harm.On(subject))
 			}
-			first := r.harms[subject]
-			r.record(&r.Breaking, Change{Subject: subject, Detail: first.detail, Advice: first.advice})
+			r.record(&r.Breaking, r.harms[subject])
 		} else if detail := s.leftInCluster(); detail != "" {
-			r.record(&r.Removed, Change{Subject: subject, Detail: detail})
+			r.record(&r.Removed, objectRemoved.At(s.pos(), "%s", detail).On(subject))
 		}
 	}
 }
@@ -44,8 +50,9 @@ func (r *Report) CompareKustomization(name string, before, after Shipment) {
 	for _, s := range steps(before, after) {
 		subject := s.old.ID().String()
 		_, known := r.harms[subject]
-		if found := s.harm(); found != nil && !known {
-			r.breaks(subject, found.advice, "in the kustomization %s, %s", name, found.detail)
+		if harm := s.harm(); harm != nil && !known {
+			harm.Message = "in the kustomization " + name + ", " + harm.Message
+			r.breaks(harm.On(subject))
 		}
 	}
 }
@@ -68,7 +75,14 @@ func steps(before, after Shipment) []step {
 	return all
 }
 
-func (s step) harm() *harm {
+func (s step) pos() diag.Pos {
+	if s.next == nil {
+		return nowhere
+	}
+	return s.next.Pos
+}
+
+func (s step) harm() *diag.Finding {
 	for _, rule := range dataRules {
 		if found := rule(s); found != nil {
 			return found
@@ -103,7 +117,7 @@ func (s step) safeFromPruning() bool {
 }
 
 // deletedOnLeaving goes by the old object's marks: they are what the cluster has.
-func deletedOnLeaving(s step) *harm {
+func deletedOnLeaving(s step) *diag.Finding {
 	why := s.leaves()
 	if why == "" || s.old.kept || s.from != byHelm && s.safeFromPruning() {
 		return nil
@@ -120,7 +134,8 @@ func deletedOnLeaving(s step) *harm {
 	if s.old.Is(kinds.Namespace) && s.from == byEither && s.to == byPruning {
 		advice += "; if kubectl or kustomize installs it, compare with --create-namespace"
 	}
-	return &harm{fmt.Sprintf("%s, so %s deletes it, with %s", why, s.from, s.old.contents), advice}
+	return new(dataDeleted.At(s.pos(), "%s, so %s deletes it, with %s", why, s.from, s.old.contents).
+		Advise("%s", advice))
 }
 
 // leftInCluster describes an object that leaves the install, and that its marks protect.
@@ -134,51 +149,43 @@ func (s step) leftInCluster() string {
 	return fmt.Sprintf("Helm leaves it in the cluster, but Argo CD prunes it unless it has %s", pruneMarks[0])
 }
 
-func recreated(s step) *harm {
+func recreated(s step) *diag.Finding {
 	if s.next == nil {
 		return nil
 	}
-	const advice = "make it an ordinary object, which is updated in place"
 	starts := func(recreates func(*object.Object) bool) bool {
 		return recreates(s.next.Object) && !recreates(s.old.Object)
 	}
 	switch {
 	case s.to != byPruning && starts(helmRecreates):
-		return &harm{"it becomes a hook that each `helm upgrade` deletes, with " + s.old.contents, advice}
+		return new(dataRecreated.At(s.pos(),
+			"it becomes a hook that each `helm upgrade` deletes, with %s", s.old.contents))
 	case starts(argoRecreates):
-		return &harm{"its annotations make each sync of Argo CD delete it, with " + s.old.contents, advice}
+		return new(dataRecreated.At(s.pos(),
+			"its annotations make each sync of Argo CD delete it, with %s", s.old.contents))
 	}
 	return nil
 }
 
-func losesProtection(s step) *harm {
+func losesProtection(s step) *diag.Finding {
 	if s.next == nil {
 		return nil
 	}
 	// Only the chart marks its CRDs, and it has a comparison of its own.
 	markedElsewhere := s.old.Is(kinds.CRD) && s.to == byPruning
 	if s.old.kept && !s.next.kept && !s.next.hook && !markedElsewhere {
-		advice := "keep the annotation"
+		f := protectionLost.At(s.pos(), "it loses %s, so an uninstall deletes it, with %s", keepMark, s.old.contents)
 		if s.old.Is(kinds.CRD) && s.next.inOurChart {
-			advice = "leave `crds.keep` on"
+			f = f.Advise("leave `crds.keep` on")
 		}
-		return &harm{fmt.Sprintf("it loses %s, so an uninstall deletes it, with %s", keepMark, s.old.contents), advice}
+		return &f
 	}
 
 	for _, marks := range [][]mark{pruneMarks, deleteMarks} {
 		lost, had := firstMark(s.old.Object, marks)
 		if _, has := firstMark(s.next.Object, marks); had && !has && !markedElsewhere {
-			return &harm{fmt.Sprintf("it loses %s, which guards %s", lost, s.old.contents), "keep the annotation"}
+			return new(protectionLost.At(s.pos(), "it loses %s, which guards %s", lost, s.old.contents))
 		}
 	}
 	return nil
-}
-
-// withoutBareRepeats drops a change that has no detail, if another of its subject has one.
-func withoutBareRepeats(changes []Change) []Change {
-	detailed := map[string]bool{}
-	for _, c := range changes {
-		detailed[c.Subject] = detailed[c.Subject] || c.Detail != ""
-	}
-	return slices.DeleteFunc(changes, func(c Change) bool { return c.Detail == "" && detailed[c.Subject] })
 }

@@ -1,12 +1,15 @@
 package diff
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/stored"
@@ -38,60 +41,88 @@ var immutable = []struct{ kinds, field, absent string }{
 	{"CustomResourceDefinition", "spec.names.kind", ""},
 }
 
-func immutableChanges(old, next *object.Node) []string {
-	kind := object.IDOf(next).GroupKind
+var immutableField = define("immutable-field", diag.Error, "A field changes that the API server lets no update change.",
+	"keep it, or give the object a new name")
+
+func immutableChanges(old, next *install.Object) []diag.Finding {
+	id := next.ID()
 	// Helm deletes a hook before it creates it again.
-	if !kinds.IsBuiltin(kind) || object.Text(next, "metadata", "annotations", "helm.sh/hook") != "" {
+	if !kinds.IsBuiltin(id.GroupKind) || len(entries(next.Object, helmHook)) > 0 {
 		return nil
 	}
-	old, next = stored.Form(old), stored.Form(next) // an empty field is the same as none
-	var changed []string
-	check := func(field, absent string) {
-		if path := strings.Split(field, "."); meaning(object.Get(old, path...), absent) != meaning(object.Get(next, path...), absent) {
-			changed = append(changed, field)
+	// In this form an empty field is the same as none.
+	before, after := stored.Form(old.Root), stored.Form(next.Root)
+
+	var changes []diag.Finding
+	for _, field := range fixedFields(id.GroupKind, before, after) {
+		path := strings.Split(field.path, ".")
+		if !maps.Equal(field.meaningIn(before), field.meaningIn(after)) {
+			changes = append(changes,
+				immutableField.At(next.Source.PosOf(path...), "%s cannot change", field.path).On(id.String()))
 		}
 	}
+	if id.Kind == claimKind && shrinks(before, after) {
+		changes = append(changes, immutableField.At(next.Source.PosOf(claimSize...),
+			"spec.resources.requests.storage can only grow, and so cannot change").On(id.String()))
+	}
+	return changes
+}
+
+// fixedField is one that an update cannot change, with what it means when it is absent.
+type fixedField struct{ path, absent string }
+
+// fixedFields returns the table's fields of a kind, and those that depend on what the object holds.
+func fixedFields(kind object.GroupKind, before, after *object.Node) []fixedField {
+	var fields []fixedField
 	for _, row := range immutable {
 		if slices.Contains(strings.Fields(row.kinds), kind.Kind) {
-			check(row.field, row.absent)
+			fields = append(fields, fixedField{path: row.field, absent: row.absent})
 		}
 	}
 	switch {
-	case (kind == kinds.ConfigMap || kind == kinds.Secret) && object.As[bool](old, "immutable"):
-		for _, field := range []string{"data", "binaryData", "stringData", "immutable"} {
-			check(field, "")
+	case (kind == kinds.ConfigMap || kind == kinds.Secret) && isTrue(before, "immutable"):
+		for _, path := range []string{"data", "binaryData", "stringData", "immutable"} {
+			fields = append(fields, fixedField{path: path})
 		}
-	case kind == kinds.Service && object.Text(next, "spec", "clusterIP") != "" && object.Text(old, "spec", "type") != "ExternalName":
-		check("spec.clusterIP", "") // an absent one keeps what the cluster has
-	case kind.Kind == "PersistentVolumeClaim":
-		if object.Get(old, "spec", "storageClassName") != nil {
-			check("spec.storageClassName", "")
+	case kind == kinds.Service:
+		// An absent one keeps what the cluster has.
+		if object.Text(after, "spec", "clusterIP") != "" && object.Text(before, "spec", "type") != "ExternalName" {
+			fields = append(fields, fixedField{path: "spec.clusterIP"})
 		}
-		size := func(claim *object.Node) *resource.Quantity {
-			return new(object.As[resource.Quantity](claim, "spec", "resources", "requests", "storage"))
-		}
-		if size(next).Cmp(*size(old)) < 0 {
-			changed = append(changed, "spec.resources.requests.storage can only grow, and so")
-		}
+	case kind.Kind == claimKind && object.Get(before, "spec", "storageClassName") != nil:
+		fields = append(fields, fixedField{path: "spec.storageClassName"})
 	}
-	return changed
+	return fields
 }
 
-// meaning is a field as text, in which absent and empty are alike.
-func meaning(n *object.Node, absent string) string {
-	var text strings.Builder
-	object.Walk(n, func(path object.Path, n *object.Node) bool {
-		if n.Value != "" && !object.IsNull(n) {
-			value := n.Value
-			if quantity, err := resource.ParseQuantity(value); err == nil && slices.Contains(path, "resources") {
-				value = strconv.FormatInt(quantity.MilliValue(), 10)
-			}
-			text.WriteString(path.Pointer() + "\x00" + value + "\x00")
+// meaningIn returns the values in the field by their pointers. Absent and empty are alike.
+func (f fixedField) meaningIn(root *object.Node) map[string]string {
+	values := map[string]string{}
+	object.Walk(object.Get(root, strings.Split(f.path, ".")...), func(path object.Path, n *object.Node) bool {
+		if n.Value == "" || object.IsNull(n) {
+			return true
 		}
+		value := n.Value
+		if quantity, err := resource.ParseQuantity(value); err == nil && slices.Contains(path, "resources") {
+			value = strconv.FormatInt(quantity.MilliValue(), 10)
+		}
+		values[path.Pointer()] = value
 		return true
 	})
-	if text.Len() == 0 && absent != "" {
-		return "\x00" + absent + "\x00"
+	if len(values) == 0 && f.absent != "" {
+		values[""] = f.absent
 	}
-	return text.String()
+	return values
+}
+
+const claimKind = "PersistentVolumeClaim"
+
+var claimSize = object.Path{"spec", "resources", "requests", "storage"}
+
+// shrinks reports whether a claim asks for less. Of a size that is no quantity it cannot tell.
+func shrinks(before, after *object.Node) bool {
+	var old, next resource.Quantity
+	oldErr := object.Decode(object.Get(before, claimSize...), &old)
+	nextErr := object.Decode(object.Get(after, claimSize...), &next)
+	return oldErr == nil && nextErr == nil && next.Cmp(old) < 0
 }

@@ -2,56 +2,105 @@ package diff
 
 import (
 	"fmt"
-	"slices"
+	"path/filepath"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // Formats are the ways of printing a report, by the name that -o takes.
 var Formats = map[string]func(*Report) ([]byte, error){
-	"text": func(r *Report) ([]byte, error) {
-		return r.print("%s (%d):\n", "  ", func(s string) string { return s }), nil
-	},
-	"markdown": func(r *Report) ([]byte, error) { return r.print("### %s (%d)\n\n", "- ", format.Markdown), nil },
-	"json":     func(r *Report) ([]byte, error) { return object.IndentedJSON(object.From(r)) },
+	"text":     layout{heading: "%s (%d):\n", bullet: "  ", escape: strings.Clone}.print,
+	"markdown": layout{heading: "### %s (%d)\n\n", bullet: "- ", escape: format.Markdown}.print,
+	"json":     asJSON,
+	"github":   func(r *Report) ([]byte, error) { return diag.AsAnnotations(r.Findings()), nil },
 }
 
 type section struct {
-	title   string
-	changes []Change
+	title, jsonKey string
+	changes        []diag.Finding
 }
 
 func (r *Report) sections() []section {
 	return []section{
-		{"Breaks the upgrade", r.Breaking}, {"Rights gained", r.Gained}, {"Rights lost", r.Lost},
-		{"Objects added", r.Added}, {"Objects changed", r.Changed}, {"Objects removed", r.Removed},
+		{"Breaks the upgrade", "breaking", r.Breaking},
+		{"Rights gained", "rightsGained", r.Gained},
+		{"Rights lost", "rightsLost", r.Lost},
+		{"Objects added", "added", r.Added},
+		{"Objects changed", "changed", r.Changed},
+		{"Objects removed", "removed", r.Removed},
 	}
 }
 
-func (c Change) String() string {
-	text := strings.TrimSuffix(c.Subject+": "+c.Detail, ": ")
-	if len(c.Modes) > 0 {
-		text += " (" + offer.Offer{Modes: c.Modes}.ModeList() + ")"
+// describe returns a change without its remedy.
+func describe(f diag.Finding) string {
+	text := f.Object
+	if f.Message != "" {
+		text += ": " + f.Message
 	}
-	return strings.TrimSuffix(text+"; "+c.Advice, "; ")
+	if len(f.Modes) > 0 {
+		text += " (" + strings.Join(f.Modes, ", ") + ")"
+	}
+	return text
 }
 
-func (r *Report) print(heading, bullet string, escape func(string) string) []byte {
+// layout is a way of printing a report for people.
+type layout struct {
+	heading, bullet string
+	escape          func(string) string
+}
+
+func (l layout) print(r *Report) ([]byte, error) { //nolint:unparam // it is one of Formats
 	var paragraphs []string
-	for _, s := range r.sections() {
-		text := fmt.Sprintf(heading, s.title, len(s.changes))
-		for _, c := range s.changes {
-			text += bullet + escape(c.String()) + "\n"
-		}
-		if len(s.changes) > 0 {
-			paragraphs = append(paragraphs, text)
-		}
-	}
 	if len(r.Breaking) == 0 {
-		paragraphs = slices.Insert(paragraphs, 0, "Nothing breaks the upgrade.\n")
+		paragraphs = append(paragraphs, "Nothing breaks the upgrade.\n")
 	}
-	return []byte(strings.Join(paragraphs, "\n"))
+	for _, s := range r.sections() {
+		if len(s.changes) == 0 {
+			continue
+		}
+		text := fmt.Sprintf(l.heading, s.title, len(s.changes))
+		for _, f := range s.changes {
+			line := describe(f)
+			if f.Remedy != "" {
+				line += "; " + f.Remedy
+			}
+			text += l.bullet + l.escape(line) + "\n"
+		}
+		paragraphs = append(paragraphs, text)
+	}
+	return []byte(strings.Join(paragraphs, "\n")), nil
+}
+
+// jsonChange is a finding by the keys that docs/releasing.md describes.
+type jsonChange struct {
+	Rule    string   `json:"rule"`
+	File    string   `json:"file,omitempty"`
+	Line    int      `json:"line,omitempty"`
+	Subject string   `json:"subject"`
+	Detail  string   `json:"detail,omitempty"`
+	Advice  string   `json:"advice"`
+	Modes   []string `json:"modes,omitempty"`
+}
+
+func asJSON(r *Report) ([]byte, error) {
+	lists := map[string][]jsonChange{}
+	for _, s := range r.sections() {
+		list := []jsonChange{}
+		for _, f := range s.changes {
+			list = append(list, jsonChange{
+				Rule:    f.ID,
+				File:    filepath.ToSlash(f.Pos.File),
+				Line:    f.Pos.Line,
+				Subject: f.Object,
+				Detail:  f.Message,
+				Advice:  f.Advice(),
+				Modes:   f.Modes,
+			})
+		}
+		lists[s.jsonKey] = list
+	}
+	return object.IndentedJSON(object.From(lists))
 }

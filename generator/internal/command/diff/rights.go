@@ -3,91 +3,70 @@ package diff
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
-// holdings are rules by holder, then by namespace. "" is cluster-wide.
-type holdings map[string]map[string][]rbac.Rule
-
-// roleGroup marks a stand-in for the rules of a role that only the cluster knows.
-const roleGroup = "\x00role"
-
-func holdingsOf(r *install.Install) holdings {
-	h := holdings{}
-	add := func(holder, namespace string, granted ...rbac.Rule) {
-		if h[holder] == nil {
-			h[holder] = map[string][]rbac.Rule{}
-		}
-		h[holder][namespace] = append(h[holder][namespace], granted...)
-	}
-	for _, g := range r.Grants() {
-		if !r.Asked(r.Of(g.Binding)) {
-			continue
-		}
-		if add(g.Subject.String(), g.Namespace(), g.Rules...); !g.Complete && g.Role == nil {
-			// Each of the built-in roles holds the ones before it.
-			nested := []string{"ClusterRole/view", "ClusterRole/edit", "ClusterRole/admin"}
-			add(g.Subject.String(), g.Namespace(), rbac.Rule{APIGroups: []string{roleGroup}, Resources: append(nested[:slices.Index(nested, g.Ref.Label())+1], g.Ref.Label()), Verbs: []string{"all"}})
-		}
-		if g.Role != nil {
-			for _, selector := range object.As[[]metav1.LabelSelector](g.Role.Root, "aggregationRule", "clusterRoleSelectors") {
-				add(g.Subject.String(), g.Namespace(), rbac.Rule{APIGroups: []string{roleGroup}, Resources: []string{"each ClusterRole with " + metav1.FormatLabelSelector(&selector)}, Verbs: []string{"all"}})
-			}
-		}
-	}
-	for _, role := range r.OfKind(kinds.ClusterRole) {
-		for label, value := range object.Fields(role.Root, "metadata", "labels") {
-			if name, ok := strings.CutPrefix(label, kinds.RBACGroup+"/aggregate-to-"); ok && value.Value == "true" && r.Asked(role) {
-				add("whoever holds ClusterRole "+name, "", rbac.Of(role.Object)...)
-			}
-		}
-	}
-	return h
-}
+var (
+	rightGained = define("right-gained", diag.Warning, "An account, a user or a group may do more.",
+		"take the right out, or tell users of it")
+	rightLost = define("right-lost", diag.Note, "An account, a user or a group may do less.",
+		"check that the controller no longer needs it")
+)
 
 func (r *Report) compareRights(before, after *install.Install, condition string) {
 	old, next := holdingsOf(before), holdingsOf(after)
-	// A workload that runs as another account is still the same holder.
-	for _, workload := range after.Workloads() {
-		for _, earlier := range before.Workloads() {
-			from, to := earlier.Account().String(), workload.Account().String()
-			same := earlier.Name() == workload.Name() || len(before.Workloads())*len(after.Workloads()) == 1
-			if same && old[to] == nil && next[from] == nil && old[from] != nil {
+	followRenamedAccounts(old, next, before.Workloads(), after.Workloads())
+	r.recordRights(&r.Gained, next.beyond(old, rightGained), condition)
+
+	lost := old.beyond(next, rightLost)
+	for i := range lost {
+		lost[i].Pos = nowhere // it lies in the old side
+	}
+	r.recordRights(&r.Lost, lost, condition)
+}
+
+// followRenamedAccounts lets a workload that runs as another account count as the same holder.
+func followRenamedAccounts(old, next holdings, before, after []*install.Object) {
+	isOnlyPair := len(before) == 1 && len(after) == 1
+	for _, later := range after {
+		for _, earlier := range before {
+			from, to := earlier.Account().String(), later.Account().String()
+			isSame := isOnlyPair || earlier.Name() == later.Name()
+			if isSame && old[from] != nil && old[to] == nil && next[from] == nil {
 				old[to] = old[from]
 				delete(old, from)
 			}
 		}
 	}
-	r.beyond(&r.Gained, next, old, condition)
-	r.beyond(&r.Lost, old, next, condition)
 }
 
-// beyond records what h allows and limit does not.
-func (r *Report) beyond(list *[]Change, h, limit holdings, condition string) {
+// recordRights names the condition only for a change that is not there without it.
+func (r *Report) recordRights(list *[]diag.Finding, changes []diag.Finding, condition string) {
+	for _, f := range changes {
+		if condition == "" || indexOf(*list, f) < 0 {
+			f.Message += condition
+			r.record(list, f)
+		}
+	}
+}
+
+// beyond returns what h allows and limit does not.
+func (h holdings) beyond(limit holdings, kind diag.Kind) []diag.Finding {
+	var changes []diag.Finding
 	for _, holder := range slices.Sorted(maps.Keys(h)) {
 		for _, namespace := range slices.Sorted(maps.Keys(h[holder])) {
-			known, where := slices.Concat(limit[holder][""], limit[holder][namespace]), "cluster-wide"
-			if namespace != "" {
-				known, where = append(known, h[holder][""]...), "in "+namespace
+			known := slices.Concat(limit[holder][clusterWide], limit[holder][namespace])
+			where := "cluster-wide"
+			if namespace != clusterWide {
+				known = append(known, h[holder][clusterWide]...)
+				where = "in " + namespace
 			}
-			for _, rule := range rbac.Compact(rbac.Missing(known, h[holder][namespace])) {
-				what := strings.Join(rule.Verbs, ", ") + " on " + rbac.Describe(rule)
-				if slices.Contains(rule.APIGroups, roleGroup) {
-					what = "the rules of " + strings.Join(rule.Resources, ", ")
-				}
-				change := Change{Subject: holder, Detail: what + " " + where}
-				if condition == "" || !slices.ContainsFunc(*list, func(c Change) bool { return c.Subject == holder && c.Detail == change.Detail }) {
-					change.Detail += condition
-					r.record(list, change)
-				}
+			for _, e := range h[holder][namespace].beyond(known) {
+				changes = append(changes, kind.At(e.pos, "%s %s", e.what, where).On(holder))
 			}
 		}
 	}
+	return changes
 }

@@ -66,7 +66,7 @@ func contentsOf(o *object.Object, catalog *kinds.Catalog) string {
 		return "all that it holds"
 	case kind == kinds.CRD:
 		return "every resource of its kind"
-	case kind == object.GroupKind{Kind: "PersistentVolumeClaim"}:
+	case kind == object.GroupKind{Kind: claimKind}:
 		return "its volume"
 	case kind == object.GroupKind{Kind: "PersistentVolume"}:
 		if object.Text(o.Root, "spec", "persistentVolumeReclaimPolicy") == "Delete" {
@@ -113,7 +113,8 @@ func AsChart(p *plan.Plan, in *install.Install) Shipment {
 
 	s := newShipment(in, byHelm)
 	for _, o := range in.Objects {
-		h, e := s.byID[o.ID()], entryOf[o.Source]
+		h := s.byID[o.ID()]
+		e := entryOf[o.Source]
 		if h == nil || e == nil {
 			continue
 		}
@@ -147,7 +148,8 @@ func AsFile(in *install.Install, origin Origin) Shipment {
 	for _, h := range s.objects {
 		path := origin.sourceOf(h.Pos)
 		if strings.Contains(path, "/crds/") && !strings.Contains(path, "/templates/") {
-			h.placement, h.kept = config.InFolder, true
+			h.placement = config.InFolder
+			h.kept = true
 		}
 	}
 	return s

@@ -1,42 +1,64 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
+var (
+	chartDropped = define("chart-dropped", diag.Error, "The chart is no longer generated.", "keep output.helm on")
+	valueRemoved = define("value-removed", diag.Error, "A chart value is gone.",
+		"keep it; a value that only moved breaks values files too")
+	valueNarrowed = define("value-narrowed", diag.Error, "A chart value has another type, or fewer choices.",
+		"keep the choices that it had")
+)
+
 // CompareValues compares two charts by their values.schema.json, which is nil
-// for a service without a chart.
-func (r *Report) CompareValues(before, after []byte) {
+// for a service without a chart. pos is the new config.
+func (r *Report) CompareValues(before, after []byte, pos diag.Pos) {
 	old, _ := object.FromJSON(before)
 	next, _ := object.FromJSON(after)
 	if old != nil && next == nil {
-		r.breaks("the chart", "keep output.helm on", "it is no longer generated")
+		r.breaks(chartDropped.At(pos, "it is no longer generated").On("the chart"))
 		return
 	}
-	r.compareLevel(nil, old, next)
+	r.compareLevel(nil, old, next, pos)
 }
 
-func (r *Report) compareLevel(path object.Path, old, next *object.Node) {
+func (r *Report) compareLevel(path object.Path, old, next *object.Node, pos diag.Pos) {
 	for key, before := range object.Fields(old, "properties") {
-		subject, after := "chart value "+strings.Join(path.At(key), "."), object.Get(next, "properties", key)
-		from, to := strings.Join(typesOf(before), " or "), strings.Join(typesOf(after), " or ")
-		lostChoices := slices.DeleteFunc(object.Texts(before, "enum"), func(s string) bool { return slices.Contains(object.Texts(after, "enum"), s) })
+		subject := "chart value " + strings.Join(path.At(key), ".")
+		after := object.Get(next, "properties", key)
+		from, to := typeOf(before), typeOf(after)
 		switch {
 		case after == nil:
-			r.breaks(subject, "keep it; a value that only moved breaks values files too", "it is removed")
+			r.breaks(valueRemoved.At(pos, "it is removed").On(subject))
 		case from != to && strings.Replace(from, "integer", "number", 1) != to:
-			r.breaks(subject, "keep it, and give the new type a new path", "it took %s, and now takes %s", from, to)
-		case object.Get(after, "enum") != nil && (len(lostChoices) > 0 || object.Get(before, "enum") == nil):
-			r.breaks(subject, "keep the choices that it had", "it now takes only %s", strings.Join(object.Texts(after, "enum"), ", "))
+			r.breaks(valueNarrowed.At(pos, "it took %s, and now takes %s", from, to).On(subject).
+				Advise("keep it, and give the new type a new path"))
+		case losesChoices(before, after):
+			choices := strings.Join(object.Texts(after, "enum"), ", ")
+			r.breaks(valueNarrowed.At(pos, "it now takes only %s", choices).On(subject))
 		case object.Get(after, "properties") != nil:
-			r.compareLevel(path.At(key), before, after)
+			r.compareLevel(path.At(key), before, after, pos)
 		}
 	}
 }
 
-func typesOf(schema *object.Node) []string {
-	return append(object.Texts(schema, "type"), strings.Fields(object.Text(schema, "type"))...)
+// typeOf reads a schema's type, which is a word or a list of them.
+func typeOf(schema *object.Node) string {
+	return cmp.Or(object.Text(schema, "type"), strings.Join(object.Texts(schema, "type"), " or "))
+}
+
+func losesChoices(before, after *object.Node) bool {
+	if object.Get(after, "enum") == nil {
+		return false
+	}
+	left := object.Texts(after, "enum")
+	isLost := func(choice string) bool { return !slices.Contains(left, choice) }
+	return object.Get(before, "enum") == nil || slices.ContainsFunc(object.Texts(before, "enum"), isLost)
 }
