@@ -37,13 +37,13 @@ type Catalog struct {
 func NewCatalog(objects []*object.Object, overrides map[string]Scope) *Catalog {
 	c := &Catalog{scopes: map[Resource]Scope{}, own: map[object.GroupKind]Resource{}}
 	for _, o := range objects {
-		if o.Is(CRD) {
-			custom := CustomOf(o)
-			if k := kind(custom.Group, custom.Kind); !c.Defines(k) {
-				c.Customs = append(c.Customs, custom)
-				c.own[k] = custom.Resource
-				c.scopes[custom.Resource] = custom.Scope
-			}
+		if !o.Is(CRD) {
+			continue
+		}
+		if custom := CustomOf(o); !c.Defines(custom.GroupKind()) {
+			c.Customs = append(c.Customs, custom)
+			c.own[custom.GroupKind()] = custom.Resource
+			c.scopes[custom.Resource] = custom.Scope
 		}
 	}
 	for resource, scope := range overrides {
@@ -111,5 +111,6 @@ func (c *Catalog) Defines(k object.GroupKind) bool {
 // Complete reports whether we know the group's resources, so that an unknown
 // one most likely does not exist.
 func (c *Catalog) Complete(group string) bool {
-	return IsBuiltin(kind(group, "")) || slices.ContainsFunc(c.Customs, func(custom Custom) bool { return custom.Group == group })
+	isInGroup := func(custom Custom) bool { return custom.Group == group }
+	return IsBuiltin(kind(group, "")) || slices.ContainsFunc(c.Customs, isInGroup)
 }

@@ -58,7 +58,8 @@ func IsBinding(k object.GroupKind) bool { return k == RoleBinding || k == Cluste
 // PodSpec returns where a kind holds its pod spec, or nil if it is no workload.
 func PodSpec(k object.GroupKind) object.Path {
 	switch k {
-	case Deployment, StatefulSet, DaemonSet, kind("apps", "ReplicaSet"), kind("batch", "Job"), kind("", "ReplicationController"):
+	case Deployment, StatefulSet, DaemonSet,
+		kind("apps", "ReplicaSet"), kind("batch", "Job"), kind("", "ReplicationController"):
 		return object.Path{"spec", "template", "spec"}
 	case CronJob:
 		return object.Path{"spec", "jobTemplate", "spec", "template", "spec"}
@@ -70,8 +71,7 @@ func PodSpec(k object.GroupKind) object.Path {
 
 // PodMetadata returns where a workload holds its pods' metadata.
 func PodMetadata(k object.GroupKind) object.Path {
-	spec := PodSpec(k)
-	return spec[:len(spec)-1].At("metadata")
+	return PodSpec(k).Parent().At("metadata")
 }
 
 // Resource is a group and a plural, as RBAC rules name them.

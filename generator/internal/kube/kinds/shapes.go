@@ -18,6 +18,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
+var policyBinding = kind(AdmissionGroup, "ValidatingAdmissionPolicyBinding")
+
 // Shapes are the types of the kinds whose fields the stages read, or whose lists
 // a strategic merge patch merges by key.
 var Shapes = map[object.GroupKind]reflect.Type{
@@ -33,9 +35,9 @@ var Shapes = map[object.GroupKind]reflect.Type{
 	ClusterRole:          reflect.TypeFor[rbacv1.ClusterRole](),
 	RoleBinding:          reflect.TypeFor[rbacv1.RoleBinding](),
 	ClusterRoleBinding:   reflect.TypeFor[rbacv1.ClusterRoleBinding](),
-	kind(AdmissionGroup, "ValidatingAdmissionPolicyBinding"): reflect.TypeFor[admissionv1.ValidatingAdmissionPolicyBinding](),
-	ValidatingWebhooks: reflect.TypeFor[admissionv1.ValidatingWebhookConfiguration](),
-	MutatingWebhooks:   reflect.TypeFor[admissionv1.MutatingWebhookConfiguration](),
+	policyBinding:        reflect.TypeFor[admissionv1.ValidatingAdmissionPolicyBinding](),
+	ValidatingWebhooks:   reflect.TypeFor[admissionv1.ValidatingWebhookConfiguration](),
+	MutatingWebhooks:     reflect.TypeFor[admissionv1.MutatingWebhookConfiguration](),
 }
 
 // otherTypes are those of further kinds that installs hold, by their names.

@@ -14,6 +14,7 @@ import (
 
 const (
 	serviceSuffix = "-service"
+	certSuffix    = "-cert"
 	// ServerNameLimit is the length of a Deployment's name that leaves room for its Service's.
 	ServerNameLimit = kinds.NameLimit - len(serviceSuffix)
 )
@@ -27,12 +28,19 @@ func ServiceName(deployment string) string {
 }
 
 // SecretName returns the name of the Secret with a Deployment's serving certificate.
-func SecretName(deployment string) string { return ServiceName(deployment) + "-cert" }
+func SecretName(deployment string) string { return ServiceName(deployment) + certSuffix }
+
+// CertificateName returns the name of the Certificate that OLM v1 asks cert-manager for.
+func CertificateName(deployment string) string {
+	service := ServiceName(deployment)
+	return service[:min(len(service), kinds.NameLimit-len(certSuffix))] + certSuffix
+}
 
 // Derived returns the objects that OLM v0 makes, or overwrites, for a Deployment
 // that serves webhooks.
 func Derived(deployment string) []object.ID {
-	service, secret := ServiceName(deployment), SecretName(deployment)
+	service := ServiceName(deployment)
+	secret := SecretName(deployment)
 	return []object.ID{
 		{GroupKind: kinds.Service, Name: service},
 		{GroupKind: kinds.Secret, Name: secret},

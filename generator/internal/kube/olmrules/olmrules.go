@@ -3,10 +3,12 @@
 package olmrules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 // CSV is the kind that describes a bundle's install.
@@ -50,14 +52,23 @@ const (
 	Conversion = "ConversionWebhook"
 )
 
+// InstallModes are the types of install mode that a CSV can have.
+var InstallModes = []string{"AllNamespaces", "OwnNamespace", "SingleNamespace", "MultiNamespace"}
+
 // Configurations are the kinds that OLM makes of the admission types.
-var Configurations = map[string]object.GroupKind{Validating: kinds.ValidatingWebhooks, Mutating: kinds.MutatingWebhooks}
+var Configurations = map[string]object.GroupKind{
+	Validating: kinds.ValidatingWebhooks,
+	Mutating:   kinds.MutatingWebhooks,
+}
 
 // HookFields are those that a webhook and its definition have in common.
-var HookFields = []string{"admissionReviewVersions", "failurePolicy", "matchPolicy", "objectSelector", "reinvocationPolicy", "rules", "sideEffects", "timeoutSeconds"}
+var HookFields = []string{
+	"admissionReviewVersions", "failurePolicy", "matchPolicy", "objectSelector", "reinvocationPolicy", "rules",
+	"sideEffects", "timeoutSeconds",
+}
 
 // FieldPath is how the downward API names a pod's annotation.
-func FieldPath(annotation string) string { return "metadata.annotations['" + annotation + "']" }
+func FieldPath(annotation string) string { return workload.AnnotationField(annotation) }
 
 // RefusedRule returns what OLM does not let a webhook's rule name, or "".
 func RefusedRule(rule *object.Node) string {
@@ -66,11 +77,13 @@ func RefusedRule(rule *object.Node) string {
 		if group == "*" || group == CSV.Group || group == "olm.operatorframework.io" {
 			return "the API group " + group
 		}
-		for _, resource := range object.Texts(rule, "resources") {
-			if group == "admissionregistration.k8s.io" && (resource == "*" || strings.Contains(strings.ToLower(resource), "webhookconfiguration")) {
-				return "webhook configurations"
-			}
+		if group == kinds.AdmissionGroup && slices.ContainsFunc(object.Texts(rule, "resources"), coversConfigurations) {
+			return "webhook configurations"
 		}
 	}
 	return ""
+}
+
+func coversConfigurations(resource string) bool {
+	return resource == "*" || strings.Contains(strings.ToLower(resource), "webhookconfiguration")
 }

@@ -16,6 +16,16 @@ func Aggregates(role *object.Object) bool {
 // IsAggregationLabel reports whether a label's key is one by which roles are usually gathered.
 func IsAggregationLabel(key string) bool { return strings.Contains(key, "aggregate-to") }
 
+// HasAggregationLabel reports whether a role has such a label.
+func HasAggregationLabel(role *object.Object) bool {
+	for key := range object.Fields(role.Root, "metadata", "labels") {
+		if IsAggregationLabel(key) {
+			return true
+		}
+	}
+	return false
+}
+
 // Gathers reports whether the member's rules go into the aggregated role.
 func Gathers(role, member *object.Object) bool {
 	if role == member {

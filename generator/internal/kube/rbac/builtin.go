@@ -14,11 +14,14 @@ const (
 func Edit() []Rule {
 	const both = Read + " " + Write
 	return []Rule{
-		New("", "configmaps events persistentvolumeclaims pods pods/attach pods/exec pods/portforward pods/proxy replicationcontrollers replicationcontrollers/scale secrets serviceaccounts services services/proxy", both),
-		New("", "bindings endpoints limitranges namespaces namespaces/status persistentvolumeclaims/status pods/log pods/status replicationcontrollers/status resourcequotas resourcequotas/status services/status", Read),
+		New("", "configmaps events persistentvolumeclaims pods pods/attach pods/exec pods/portforward pods/proxy "+
+			"replicationcontrollers replicationcontrollers/scale secrets serviceaccounts services services/proxy", both),
+		New("", "bindings endpoints limitranges namespaces namespaces/status persistentvolumeclaims/status "+
+			"pods/log pods/status replicationcontrollers/status resourcequotas resourcequotas/status services/status", Read),
 		New("", "pods/eviction serviceaccounts/token", "create"),
 		New("", "serviceaccounts", "impersonate"),
-		New("apps", "daemonsets deployments deployments/scale replicasets replicasets/scale statefulsets statefulsets/scale", both),
+		New("apps", "daemonsets deployments deployments/scale replicasets replicasets/scale "+
+			"statefulsets statefulsets/scale", both),
 		New("apps", "controllerrevisions daemonsets/status deployments/status replicasets/status statefulsets/status", Read),
 		New("autoscaling", "horizontalpodautoscalers", both),
 		New("autoscaling", "horizontalpodautoscalers/status", Read),
@@ -63,7 +66,10 @@ func Exactly(name string) ([]Rule, bool) {
 	case "cluster-admin":
 		return UserFacing(name)
 	case "system:auth-delegator":
-		return []Rule{New("authentication.k8s.io", "tokenreviews", "create"), New("authorization.k8s.io", "subjectaccessreviews", "create")}, true
+		return []Rule{
+			New("authentication.k8s.io", "tokenreviews", "create"),
+			New("authorization.k8s.io", "subjectaccessreviews", "create"),
+		}, true
 	}
 	return nil, false
 }

@@ -48,6 +48,7 @@ func (t Tiers) Droppable(entries []string, catalog *kinds.Catalog) Tiers {
 		return t
 	}
 	uses, rest := takeConstraintUse(t.Namespaced)
-	t.Namespaced, t.Cluster = rest, slices.Concat(t.Cluster, uses)
+	t.Namespaced = rest
+	t.Cluster = slices.Concat(t.Cluster, uses)
 	return t
 }

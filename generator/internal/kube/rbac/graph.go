@@ -161,10 +161,8 @@ func (g *Graph) RulesOf(role *object.Object) []Rule {
 
 // Contributes reports whether a ClusterRole's rules go into another role, of the graph or of the cluster.
 func (g *Graph) Contributes(role *object.Object) bool {
-	for label := range object.Fields(role.Root, "metadata", "labels") {
-		if IsAggregationLabel(label) {
-			return true
-		}
+	if HasAggregationLabel(role) {
+		return true
 	}
 	return slices.ContainsFunc(g.clusterRoles, func(other *object.Object) bool { return Gathers(other, role) })
 }

@@ -39,7 +39,8 @@ func Live(rules []Rule, catalog *kinds.Catalog) (live []Rule, whole bool) {
 		})
 		held := heldInNamespace(clusterScoped)
 		whole = whole && len(Missing(held, clusterScoped)) == 0
-		live = append(append(live, rest...), held...)
+		live = append(live, rest...)
+		live = append(live, held...)
 	}
 	return live, whole
 }
@@ -67,7 +68,7 @@ func LiveIn(namespace string, rules []Rule, catalog *kinds.Catalog) []Rule {
 	live, _ := Live(rules, catalog)
 	var here []Rule
 	for _, rule := range live {
-		if len(rule.ResourceNames) > 0 && len(Missing(ownNamespace, []Rule{rule})) == 0 {
+		if len(rule.ResourceNames) > 0 && Allows(ownNamespace, rule) {
 			if !slices.Contains(rule.ResourceNames, namespace) {
 				continue
 			}

@@ -1,7 +1,6 @@
 package rbac
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
@@ -15,16 +14,13 @@ func Mirror(granted []Rule, original kinds.Resource, twin kinds.Custom) []Rule {
 		for _, resource := range rule.Resources {
 			switch plural, sub, _ := strings.Cut(resource, "/"); {
 			case resource == all:
-				resources = append(resources, twin.Plural)
-				for _, sub := range slices.Concat([]string{"finalizers"}, twin.Subresources) {
-					resources = append(resources, twin.Plural+"/"+sub)
-				}
+				resources = append(resources, resourcesOf(twin)...)
 			case plural == all || plural == original.Plural:
 				resources = append(resources, strings.TrimSuffix(twin.Plural+"/"+sub, "/"))
 			}
 		}
 		if has(rule.APIGroups, original.Group) {
-			mirrored = append(mirrored, Rule{APIGroups: []string{twin.Group}, Resources: resources, ResourceNames: rule.ResourceNames, Verbs: rule.Verbs})
+			mirrored = append(mirrored, appliedTo(rule, twin.Group, resources))
 		}
 	}
 	return Compact(Missing(granted, mirrored))

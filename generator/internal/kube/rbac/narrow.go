@@ -7,8 +7,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 )
 
-// Drop removes what the entries of namespaceScope.drop name. It marks the
-// entries that it used in matched.
+// Drop removes the resources and URLs that the entries name, as Names spells
+// them. It marks the entries that it used in matched.
 func Drop(rules []Rule, entries []string, catalog *kinds.Catalog, matched map[string]bool) []Rule {
 	dropped := func(matches func(entry string) bool) bool {
 		hits := filter(entries, matches)
@@ -30,10 +30,11 @@ func Drop(rules []Rule, entries []string, catalog *kinds.Catalog, matched map[st
 		}
 		_, rest := partition(rule, func(group, resource string) bool {
 			return dropped(func(entry string) bool {
+				namesIn := func(group string) bool { return names(entry, group, resource, catalog) }
 				if catalog.Scope(resourceOf(group, resource)) == kinds.Unknown { // a pair that does not exist
-					return slices.ContainsFunc(rule.APIGroups, func(g string) bool { return names(entry, g, resource, catalog) })
+					return slices.ContainsFunc(rule.APIGroups, namesIn)
 				}
-				return names(entry, group, resource, catalog)
+				return namesIn(group)
 			})
 		})
 		kept = append(kept, rest...)
@@ -56,58 +57,54 @@ func names(entry, group, resource string, catalog *kinds.Catalog) bool {
 // given there, or takes them away where there is none. It returns the resources
 // that it narrowed.
 func LimitWrites(rules []Rule, own map[kinds.Resource][]string) (limited []Rule, narrowed []string) {
-	isWrite := func(verb string) bool { return verb == "update" || verb == "patch" }
 	for _, rule := range rules {
 		verbs := rule.Verbs
 		if slices.Contains(verbs, all) {
-			verbs = strings.Fields("create delete deletecollection get list patch update watch")
+			verbs = slices.Sorted(strings.FieldsSeq(requestVerbs))
 		}
+		writes := filter(verbs, isChange)
+		others := filter(verbs, func(verb string) bool { return !isChange(verb) })
+
 		guarded, rest := partition(rule, func(group, resource string) bool {
-			names, ok := own[resourceOf(group, resource)]
-			within := len(rule.ResourceNames) > 0 && len(filter(rule.ResourceNames, func(n string) bool { return !slices.Contains(names, n) })) == 0
-			return ok && !within && slices.ContainsFunc(verbs, isWrite)
+			names, isGuarded := own[resourceOf(group, resource)]
+			return isGuarded && len(writes) > 0 && !keepsTo(rule, names)
 		})
 		limited = append(limited, rest...)
 		narrowed = append(narrowed, Names(guarded)...)
-		for _, r := range guarded {
-			if r.Verbs = filter(verbs, func(verb string) bool { return !isWrite(verb) }); len(r.Verbs) > 0 {
-				limited = append(limited, r)
+		for _, part := range guarded {
+			if len(others) > 0 {
+				part.Verbs = others
+				limited = append(limited, part)
 			}
-			for _, group := range r.APIGroups {
-				for _, resource := range r.Resources {
-					names := filter(own[resourceOf(group, resource)], func(name string) bool {
-						return len(rule.ResourceNames) == 0 || slices.Contains(rule.ResourceNames, name)
-					})
-					if len(names) > 0 {
-						limited = append(limited, Rule{APIGroups: []string{group}, Resources: []string{resource}, ResourceNames: names, Verbs: filter(verbs, isWrite)})
-					}
-				}
-			}
+			part.Verbs = writes
+			limited = append(limited, byName(part, own)...)
 		}
 	}
 	return limited, narrowed
 }
 
-// WaysOut returns the rights in cluster-wide rules that lead to more rights.
-func WaysOut(rules []Rule) []Rule {
-	const change = "create delete deletecollection patch update"
-	var found []Rule
-	for _, way := range []Rule{
-		New(kinds.RBACGroup, "clusterroles clusterrolebindings roles rolebindings", "bind create escalate patch update"),
-		New(kinds.AdmissionGroup, "mutatingwebhookconfigurations validatingwebhookconfigurations", change),
-		New("apiextensions.k8s.io", "customresourcedefinitions", change),
-		New("apiregistration.k8s.io", "apiservices", change),
-		New("", "users groups serviceaccounts", "impersonate"),
-		New("", "nodes/proxy", "create get"),
-	} {
-		for _, resource := range way.Resources {
-			found = append(found, Within(rules, Rule{APIGroups: way.APIGroups, Resources: []string{resource}, Verbs: way.Verbs})...)
-		}
-	}
-	return found
+func isChange(verb string) bool { return verb == "update" || verb == "patch" }
+
+// keepsTo reports whether a rule is limited to some of the names.
+func keepsTo(rule Rule, names []string) bool {
+	isOther := func(name string) bool { return !slices.Contains(names, name) }
+	return len(rule.ResourceNames) > 0 && !slices.ContainsFunc(rule.ResourceNames, isOther)
 }
 
-// Escapes lists the resources of WaysOut, but for those that are limited by name.
-func Escapes(rules []Rule) []string {
-	return Names(slices.DeleteFunc(WaysOut(rules), func(r Rule) bool { return len(r.ResourceNames) > 0 && r.APIGroups[0] != kinds.RBACGroup }))
+// byName returns what a rule allows on the objects in own, one resource a rule.
+func byName(rule Rule, own map[kinds.Resource][]string) []Rule {
+	isAllowed := func(name string) bool {
+		return len(rule.ResourceNames) == 0 || slices.Contains(rule.ResourceNames, name)
+	}
+	var named []Rule
+	for _, group := range rule.APIGroups {
+		for _, resource := range rule.Resources {
+			one := appliedTo(rule, group, []string{resource})
+			one.ResourceNames = filter(own[resourceOf(group, resource)], isAllowed)
+			if len(one.ResourceNames) > 0 {
+				named = append(named, one)
+			}
+		}
+	}
+	return named
 }

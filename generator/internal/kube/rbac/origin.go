@@ -20,17 +20,20 @@ func OriginsOf(role *object.Object) []object.Origin {
 // OriginOf returns the marker or the line from which a role has a right. A rule
 // that spells the right out counts for more than one that covers it by a wildcard.
 func OriginOf(role *object.Object, right Rule) diag.Pos {
-	pos, found := role.Pos, false
+	var covering []diag.Pos
 	for _, origin := range slices.Concat(role.Origins, OriginsOf(role)) {
 		written := RuleOf(origin.Rule)
 		written.ResourceNames = nil // an install may rename these, or add some
-		switch {
-		case len(Missing([]Rule{written}, []Rule{right})) > 0:
-		case Spells(written, right):
-			return origin.Pos
-		case !found:
-			pos, found = origin.Pos, true
+		if !Allows([]Rule{written}, right) {
+			continue
 		}
+		if Spells(written, right) {
+			return origin.Pos
+		}
+		covering = append(covering, origin.Pos)
 	}
-	return pos
+	if len(covering) > 0 {
+		return covering[0]
+	}
+	return role.Pos
 }

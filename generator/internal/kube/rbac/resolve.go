@@ -136,7 +136,8 @@ func (c *ruleCheck) roleNames(group, plural string) bool {
 
 // resourceProblem judges a resource that neither Kubernetes nor the bundle serves in the group.
 func (c *ruleCheck) resourceProblem(r kinds.Resource) string {
-	homes, meant := c.homesOf(r.Plural), c.meantPlural(r)
+	homes := c.homesOf(r.Plural)
+	meant := c.meantPlural(r)
 	isMisspelled := len(validation.IsDNS1123Label(r.Plural)) > 0
 	var isAbsent bool
 	switch {
@@ -160,10 +161,10 @@ func (c *ruleCheck) resourceProblem(r kinds.Resource) string {
 	return problem + hint(meant)
 }
 
-// known lists the resources that Kubernetes and the bundle serve.
-func (c *ruleCheck) known() []kinds.Resource {
+// knownResources lists those that Kubernetes and the bundle serve.
+func knownResources(catalog *kinds.Catalog) []kinds.Resource {
 	known := slices.DeleteFunc(kinds.BuiltinResources(), func(r kinds.Resource) bool { return r.Group == retiredGroup })
-	for _, custom := range c.catalog.Customs {
+	for _, custom := range catalog.Customs {
 		known = append(known, custom.Resource)
 	}
 	return known
@@ -172,7 +173,7 @@ func (c *ruleCheck) known() []kinds.Resource {
 // homesOf returns the groups that have a resource.
 func (c *ruleCheck) homesOf(plural string) []string {
 	var groups []string
-	for _, r := range c.known() {
+	for _, r := range knownResources(c.catalog) {
 		if r.Plural == plural {
 			groups = append(groups, r.Group)
 		}
@@ -199,7 +200,7 @@ func (c *ruleCheck) meantPlural(r kinds.Resource) string {
 	if c.catalog.Scope(kinds.Resource{Group: r.Group, Plural: guess.Resource}) != kinds.Unknown {
 		return guess.Resource
 	}
-	for _, known := range c.known() {
+	for _, known := range knownResources(c.catalog) {
 		if known.Group == r.Group && isSlip(word, known.Plural) {
 			return known.Plural
 		}

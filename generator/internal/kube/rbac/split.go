@@ -26,8 +26,10 @@ func Split(rules []Rule, catalog *kinds.Catalog) Tiers {
 			return t.scopeOf(rule, resourceOf(group, resource), catalog) == kinds.Cluster
 		})
 		uses, cluster := takeConstraintUse(cluster)
-		t.Namespaced = append(append(t.Namespaced, namespaced...), uses...)
-		t.Cluster = append(append(t.Cluster, cluster...), namedOut(rule, catalog)...)
+		t.Namespaced = append(t.Namespaced, namespaced...)
+		t.Namespaced = append(t.Namespaced, uses...)
+		t.Cluster = append(t.Cluster, cluster...)
+		t.Cluster = append(t.Cluster, namedOut(rule, catalog)...)
 	}
 	t.Unknown = slices.Compact(slices.Sorted(slices.Values(t.Unknown)))
 	t.Wildcards = slices.Compact(slices.Sorted(slices.Values(t.Wildcards)))
@@ -62,17 +64,13 @@ func namedOut(rule Rule, catalog *kinds.Catalog) []Rule {
 		if catalog.Scope(custom.Resource) != kinds.Cluster || !has(rule.APIGroups, custom.Group) {
 			continue
 		}
-		subresources := slices.Concat([]string{"finalizers"}, custom.Subresources)
 		var resources []string
 		for _, resource := range rule.Resources {
 			plural, sub, _ := strings.Cut(resource, "/")
 			switch {
 			case resource == all:
-				resources = append(resources, custom.Plural)
-				for _, sub := range subresources {
-					resources = append(resources, custom.Plural+"/"+sub)
-				}
-			case plural == all && slices.Contains(subresources, sub):
+				resources = append(resources, resourcesOf(custom)...)
+			case plural == all && slices.Contains(resourcesOf(custom), custom.Plural+"/"+sub):
 				resources = append(resources, custom.Plural+"/"+sub)
 			case plural == custom.Plural && !slices.Contains(rule.APIGroups, custom.Group):
 				resources = append(resources, resource)
@@ -80,8 +78,34 @@ func namedOut(rule Rule, catalog *kinds.Catalog) []Rule {
 		}
 		if len(resources) > 0 {
 			slices.Sort(resources)
-			named = append(named, Rule{APIGroups: []string{custom.Group}, Resources: slices.Compact(resources), ResourceNames: rule.ResourceNames, Verbs: rule.Verbs})
+			named = append(named, appliedTo(rule, custom.Group, slices.Compact(resources)))
 		}
 	}
 	return named
+}
+
+// resourcesOf lists all that a wildcard stands for in one of the bundle's types.
+func resourcesOf(custom kinds.Custom) []string {
+	resources := []string{custom.Plural, custom.Plural + "/finalizers"}
+	for _, sub := range custom.Subresources {
+		resources = append(resources, custom.Plural+"/"+sub)
+	}
+	return resources
+}
+
+// SurelyNamespaced returns the single rights that reach a resource which is known
+// to lie in namespaces. Unlike Split, it gives an unknown resource the benefit of the doubt.
+func SurelyNamespaced(rights []Rule, catalog *kinds.Catalog) []Rule {
+	known := knownResources(catalog)
+	return slices.DeleteFunc(slices.Clone(rights), func(right Rule) bool {
+		if len(right.Resources) == 0 {
+			return true
+		}
+		named := resourceOf(right.APIGroups[0], right.Resources[0])
+		isReached := func(r kinds.Resource) bool {
+			matches := (named.Group == all || named.Group == r.Group) && (named.Plural == all || named.Plural == r.Plural)
+			return matches && catalog.Scope(r) == kinds.Namespaced
+		}
+		return !isReached(named) && !slices.ContainsFunc(known, isReached)
+	})
 }
