@@ -15,7 +15,7 @@ func (b *builder) enforcePolicies() {
 	found, supported, pos := false, b.Config.SupportedPolicies(), b.Config.Pos("managementPolicies.supported")
 	for _, definition := range b.OfKind(kinds.CRD) {
 		for _, version := range object.Items(definition.Root, "spec", "versions") {
-			list := policy.Field.Schema(crd.Schema(version))
+			list := policy.Field.Path().Schema(crd.Schema(version))
 			if list == nil {
 				continue
 			}

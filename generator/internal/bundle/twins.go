@@ -68,7 +68,7 @@ func (b *builder) checkMappings(pair *twin.Pair) {
 	versions := slices.Concat(object.Items(b.CRDOf(pair.Original.GroupKind()).Root, "spec", "versions"), object.Items(b.CRDOf(pair.Twin.GroupKind()).Root, "spec", "versions"))
 	for i, m := range pair.Fields {
 		for _, field := range []object.FieldPath{m.From, m.To, m.Drop} {
-			if field != "" && !slices.ContainsFunc(versions, func(v *object.Node) bool { return field.Schema(crd.Schema(v)) != nil }) {
+			if field != "" && !slices.ContainsFunc(versions, func(v *object.Node) bool { return field.Path().Schema(crd.Schema(v)) != nil }) {
 				b.report.Notef(b.Config.Pos(config.Item(pair.Key+".fields", i)), "neither %s nor %s has a field %s; check its spelling", pair.Original.Kind, pair.Twin.Kind, field)
 			}
 		}

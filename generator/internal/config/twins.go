@@ -128,14 +128,14 @@ func (d *decoder) validateReference(key string, r *Reference) {
 		r.NamespaceField = parent + ".namespace"
 	}
 	r.NamespaceField = cmp.Or(r.NamespaceField, r.Field+"Namespace")
-	items, _ := r.Field.Items()
-	namespaceItems, _ := r.NamespaceField.Items()
+	items, _ := r.Field.Path().CutAtItems()
+	namespaceItems, _ := r.NamespaceField.Path().CutAtItems()
 	switch {
 	case r.Kind == "" || !r.Field.Valid() || !r.NamespaceField.Valid() || strings.HasSuffix(string(r.Field+" "+r.NamespaceField), "]"):
 		d.errorf(key, "write a reference like {kind: App, field: spec.catalog, namespaceField: spec.catalogNamespace}; one in a list, like spec.sources[].name")
-	case slices.Contains([]string{"metadata", "status"}, r.NamespaceField.Steps()[0]):
+	case slices.Contains([]string{"metadata", "status"}, r.NamespaceField.Path()[0]):
 		d.errorf(key, "%s is no field that users write; put it into the spec", r.NamespaceField)
-	case items != namespaceItems || r.Field == r.NamespaceField:
+	case !slices.Equal(items, namespaceItems) || r.Field == r.NamespaceField:
 		d.errorf(key+".namespaceField", "%s must be another field than %s, in the same list item if it lies in one", r.NamespaceField, r.Field)
 	}
 	for _, namespace := range r.FallbackNamespaces {
@@ -147,16 +147,16 @@ func (d *decoder) validateReference(key string, r *Reference) {
 
 func (d *decoder) validateMapping(key string, m Mapping) {
 	fills := m.From != "" || m.Default != nil
-	items, rest := cmp.Or(m.To, m.Drop).Items()
-	fromItems, _ := m.From.Items()
+	items, rest := cmp.Or(m.To, m.Drop).Path().CutAtItems()
+	fromItems, _ := m.From.Path().CutAtItems()
 	switch {
 	case (m.To != "") != fills || fills == (m.Drop != ""):
 		d.errorf(key, "an entry of fields has `to` with `from` or `default`, or only `drop`")
-	case !cmp.Or(m.To, m.Drop).Valid() || rest == "" || !cmp.Or(m.From, "a").Valid() || strings.HasSuffix(string(m.Drop), "]"):
+	case !cmp.Or(m.To, m.Drop).Valid() || len(rest) == 0 || !cmp.Or(m.From, "a").Valid() || strings.HasSuffix(string(m.Drop), "]"):
 		d.errorf(key, "write a field like spec.storage, spec.repositories[0] or spec.refs[].kind")
-	case fromItems != "" && fromItems != items:
+	case fromItems != nil && !slices.Equal(fromItems, items):
 		d.errorf(key, "%s lies in a list, so %s must lie in the same item", m.From, m.To)
-	case slices.Contains([]string{"apiVersion", "kind", "metadata"}, cmp.Or(m.To, m.Drop).Steps()[0]):
+	case slices.Contains([]string{"apiVersion", "kind", "metadata"}, cmp.Or(m.To, m.Drop).Path()[0]):
 		d.errorf(key, "fields cannot change a resource's apiVersion, kind or metadata")
 	}
 }

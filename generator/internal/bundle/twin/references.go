@@ -38,9 +38,11 @@ func (r Reference) Lookup(own string) []string {
 func (p Pair) whenEmpty(r Reference) string {
 	switch {
 	case len(r.FallbackNamespaces) > 0:
-		return fmt.Sprintf("If empty, the %s is looked for in %s.", p.Twin.Kind, strings.Join(r.FallbackNamespaces, ", then "))
+		return fmt.Sprintf("If empty, the %s is looked for in %s.",
+			p.Twin.Kind, strings.Join(r.FallbackNamespaces, ", then "))
 	case r.From.Scope == kinds.Cluster:
-		return fmt.Sprintf("If empty, a cluster-scoped referrer means the %s, and a namespaced one looks in its own namespace.", p.Original.Kind)
+		return fmt.Sprintf("If empty, a cluster-scoped referrer means the %s, "+
+			"and a namespaced one looks in its own namespace.", p.Original.Kind)
 	}
 	return fmt.Sprintf("If empty, the %s is looked for in this %s's own namespace.", p.Twin.Kind, r.From.Kind)
 }
@@ -51,40 +53,83 @@ func (p Pair) description(r Reference) string {
 }
 
 // Refer adds the namespace field to each version of a CRD that has the reference.
-// A field that is there keeps its validation, since tightening it breaks upgrades.
 func (p *Pair) Refer(written config.Reference, definition *object.Object) error {
 	r := Reference{Reference: written, From: kinds.CustomOf(definition)}
-	var choices []string
 	for _, version := range object.Items(definition.Root, "spec", "versions") {
 		schema := crd.Schema(version)
-		parent, key := r.NamespaceField.Split()
-		field, namespace := r.Field.Schema(schema), r.NamespaceField.Schema(schema)
-		above, _ := r.Field.Split()
-		for name := range object.Fields(above.Schema(schema), "properties") {
-			choices = append(choices, strings.TrimPrefix(string(above)+"."+name, "."))
-		}
-		if field == nil {
+		if r.Field.Path().Schema(schema) == nil {
 			continue
 		}
-		switch r.Versions = append(r.Versions, object.Text(version, "name")); {
-		case object.Text(field, "type") != "string":
-			return fmt.Errorf("%s of %s is no string; name the field that holds the %s's name", r.Field, r.From.Kind, p.Original.Kind)
-		case object.Get(parent.Schema(schema), "properties") == nil || parent == "":
-			return fmt.Errorf("%s cannot hold the namespace: put it into an object that %s has, such as %s", r.NamespaceField, r.From.Kind, cmp.Or(above, "spec"))
-		case namespace == nil:
-			namespace = object.From(map[string]string{"type": "string", "pattern": namespacePattern, "description": p.description(r)})
-			object.Set(namespace, object.From(namespaceLength), "maxLength")
-			object.Set(parent.Schema(schema), namespace, "properties", key)
-			r.Added = append(r.Added, object.Text(version, "name"))
-		case object.Text(namespace, "type") != "string":
-			return fmt.Errorf("%s has a field %s already, which is no string; choose another namespaceField", r.From.Kind, r.NamespaceField)
-		case !strings.Contains(strings.Join(strings.Fields(object.Text(namespace, "description")), " "), p.whenEmpty(r)):
-			object.Set(namespace, object.String(strings.TrimSpace(object.Text(namespace, "description")+" "+p.whenEmpty(r))), "description")
+		added, err := p.addNamespaceField(r, schema)
+		if err != nil {
+			return err
+		}
+		name := object.Text(version, "name")
+		r.Versions = append(r.Versions, name)
+		if added {
+			r.Added = append(r.Added, name)
 		}
 	}
 	if len(r.Versions) == 0 {
-		return fmt.Errorf("%s has no field %s%s", r.From.Kind, r.Field, diag.Suggest(string(r.Field), slices.Compact(slices.Sorted(slices.Values(choices)))))
+		advice := diag.Suggest(string(r.Field), siblings(r.Field, definition))
+		return fmt.Errorf("%s has no field %s%s", r.From.Kind, r.Field, advice)
 	}
 	p.References = append(p.References, r)
 	return nil
+}
+
+// namespaceSchema is that of a namespace field which we add.
+type namespaceSchema struct {
+	Type        string `json:"type"`
+	Pattern     string `json:"pattern"`
+	MaxLength   int    `json:"maxLength"`
+	Description string `json:"description"`
+}
+
+// addNamespaceField reports whether one version's schema lacked the field. A field
+// that is there keeps its validation, since tightening it breaks upgrades.
+func (p *Pair) addNamespaceField(r Reference, schema *object.Node) (added bool, err error) {
+	path := r.NamespaceField.Path()
+	holder := path.Parent().Schema(schema)
+	existing := path.Schema(schema)
+	switch {
+	case object.Text(r.Field.Path().Schema(schema), "type") != "string":
+		return false, fmt.Errorf("%s of %s is no string; name the field that holds the %s's name",
+			r.Field, r.From.Kind, p.Original.Kind)
+	case len(path) == 1 || object.Get(holder, "properties") == nil:
+		beside, _ := r.Field.Split()
+		return false, fmt.Errorf("%s cannot hold the namespace: put it into an object that %s has, such as %s",
+			r.NamespaceField, r.From.Kind, cmp.Or(beside, "spec"))
+	case existing == nil:
+		field := namespaceSchema{
+			Type:        "string",
+			Pattern:     namespacePattern,
+			MaxLength:   namespaceLength,
+			Description: p.description(r),
+		}
+		object.Set(holder, object.From(field), "properties", path.Last())
+		return true, nil
+	case object.Text(existing, "type") != "string":
+		return false, fmt.Errorf("%s has a field %s already, which is no string; choose another namespaceField",
+			r.From.Kind, r.NamespaceField)
+	}
+	description := object.Text(existing, "description")
+	if oneLine := strings.Join(strings.Fields(description), " "); !strings.Contains(oneLine, p.whenEmpty(r)) {
+		object.Set(existing, object.String(strings.TrimSpace(description+" "+p.whenEmpty(r))), "description")
+	}
+	return false, nil
+}
+
+// siblings lists the fields that any version of a CRD has beside one, for a suggestion.
+func siblings(field object.FieldPath, definition *object.Object) []string {
+	spelled, _ := field.Split()
+	parent := spelled.Path()
+	var names []string
+	for _, version := range object.Items(definition.Root, "spec", "versions") {
+		for name := range object.Fields(parent.Schema(crd.Schema(version)), "properties") {
+			names = append(names, parent.At(name).Dotted())
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -34,7 +34,16 @@ type Pair struct {
 
 type names = apiextensionsv1.CustomResourceDefinitionNames
 
-func namesOf(crd *object.Object) names { return object.As[names](crd.Root, "spec", "names") }
+func namesOf(crd *object.Object) names {
+	n := object.Get(crd.Root, "spec", "names")
+	return names{
+		Kind:       object.Text(n, "kind"),
+		Plural:     object.Text(n, "plural"),
+		Singular:   object.Text(n, "singular"),
+		ShortNames: object.Texts(n, "shortNames"),
+		Categories: object.Texts(n, "categories"),
+	}
+}
 
 // kubectlNames are those under which kubectl finds a kind.
 func kubectlNames(n names) []string {
@@ -53,25 +62,45 @@ func CRD(t config.Twin, original *object.Object, crds []*object.Object, pos diag
 		made := copyOf(original, kind, t, pos)
 		return made, checkNames(t, made, original, crds)
 	}
-	switch given := namesOf(crds[i]); {
-	case crds[i] == original:
-		return nil, errors.New("a CRD's scope cannot change, so the twin needs another kind or group than its original")
-	case kinds.CustomOf(crds[i]).Scope != kinds.Namespaced:
-		return nil, fmt.Errorf("the sources define %s as cluster-scoped, so it cannot be a twin; choose another kind", kind.Kind)
-	case cmp.Or(t.Plural, given.Plural) != given.Plural || t.ShortNames != nil && !slices.Equal(t.ShortNames, given.ShortNames):
-		return nil, fmt.Errorf("the sources define %s with other names, and it is used as it is; remove plural and shortNames", crds[i].Name())
+	if err := checkGiven(t, crds[i], original); err != nil {
+		return nil, err
 	}
 	return crds[i], checkNames(t, crds[i], original, crds)
+}
+
+// checkGiven refuses a CRD of the sources that cannot be the twin which the config describes.
+func checkGiven(t config.Twin, crd, original *object.Object) error {
+	given := namesOf(crd)
+	otherPlural := t.Plural != "" && t.Plural != given.Plural
+	otherShortNames := t.ShortNames != nil && !slices.Equal(t.ShortNames, given.ShortNames)
+	switch {
+	case crd == original:
+		return errors.New("a CRD's scope cannot change, so the twin needs another kind or group than its original")
+	case kinds.CustomOf(crd).Scope != kinds.Namespaced:
+		return fmt.Errorf("the sources define %s as cluster-scoped, so it cannot be a twin; choose another kind", given.Kind)
+	case otherPlural || otherShortNames:
+		return fmt.Errorf("the sources define %s with other names, and it is used as it is; remove plural and shortNames",
+			crd.Name())
+	}
+	return nil
 }
 
 func copyOf(original *object.Object, kind object.GroupKind, t config.Twin, pos diag.Pos) *object.Object {
 	singular := strings.ToLower(kind.Kind)
 	n := names{
-		Kind: kind.Kind, ListKind: kind.Kind + "List", Singular: singular, ShortNames: t.ShortNames, Categories: namesOf(original).Categories,
-		Plural: cmp.Or(t.Plural, flect.Pluralize(singular)), // as controller-gen forms it
+		Kind:       kind.Kind,
+		ListKind:   kind.Kind + "List",
+		Singular:   singular,
+		ShortNames: t.ShortNames,
+		Categories: namesOf(original).Categories,
+		Plural:     cmp.Or(t.Plural, flect.Pluralize(singular)), // as controller-gen forms it
 	}
 	crd := original.Renamed(n.Plural + "." + kind.Group)
-	object.Walk(crd.Root, func(_ object.Path, n *object.Node) bool { n.Line = 0; return true })
+	// The copy's place is the config's entry, where the original's lines mean nothing.
+	object.Walk(crd.Root, func(_ object.Path, n *object.Node) bool {
+		n.Line = 0
+		return true
+	})
 	crd.Pos = pos
 	object.Set(crd.Root, object.From(n), "spec", "names")
 	object.Set(crd.Root, object.String(kind.Group), "spec", "group")
@@ -80,15 +109,20 @@ func copyOf(original *object.Object, kind object.GroupKind, t config.Twin, pos d
 }
 
 func checkNames(t config.Twin, crd, original *object.Object, crds []*object.Object) error {
-	own, group := kubectlNames(namesOf(crd)), kinds.CustomOf(crd).Group
+	own := kubectlNames(namesOf(crd))
 	for _, other := range crds {
-		shared := slices.DeleteFunc(kubectlNames(namesOf(other)), func(name string) bool { return !slices.Contains(own, name) })
-		switch {
-		case other == crd || len(shared) == 0:
-		case kinds.CustomOf(other).Group == group:
-			return fmt.Errorf("the twin and %s would share the name %s in one group, which the API server refuses; choose another kind, plural or short name", other.Name(), shared[0])
-		case other == original && !t.AllowHiding:
-			return fmt.Errorf("`kubectl get %s` would show only one of %s and %s; choose another kind, plural or short name, or accept that with `allowHiding: true`", shared[0], other.Name(), crd.Name())
+		theirs := kubectlNames(namesOf(other))
+		i := slices.IndexFunc(theirs, func(name string) bool { return slices.Contains(own, name) })
+		if other == crd || i < 0 {
+			continue
+		}
+		if kinds.CustomOf(other).Group == kinds.CustomOf(crd).Group {
+			return fmt.Errorf("the twin and %s would share the name %s in one group, which the API server refuses; "+
+				"choose another kind, plural or short name", other.Name(), theirs[i])
+		}
+		if other == original && !t.AllowHiding {
+			return fmt.Errorf("`kubectl get %s` would show only one of %s and %s; choose another kind, plural or "+
+				"short name, or accept that with `allowHiding: true`", theirs[i], other.Name(), crd.Name())
 		}
 	}
 	return nil

@@ -39,62 +39,99 @@ func (p policies) deletesAtWorst() bool {
 	return p.deletes() || !p.single && slices.Contains(p.set, policy.Delete)
 }
 
-func has(schema *object.Node, key string) bool {
-	return object.Get(schema, "properties", "spec", "properties", key) != nil
+// speaks reports whether the resource says anything, if only by an empty deletion policy.
+func (p policies) speaks() bool { return p.applies || p.orphan }
+
+// policyFields says which of the three fields a version's spec has.
+type policyFields struct{ single, list, deletion bool }
+
+func (m *Migration) fieldsOf(tree *object.Node) policyFields {
+	schema := m.schemaOf(tree)
+	has := func(key string) bool { return object.Path{"spec", key}.Schema(schema) != nil }
+	return policyFields{single: has(singleKey), list: has(listKey), deletion: has(deletionKey)}
 }
+
+var everything = policy.Set{policy.All}
 
 // policiesOf reads a resource that has its defaults.
 func (m *Migration) policiesOf(tree *object.Node) (policies, error) {
-	spec, schema, everything := object.Get(tree, "spec"), m.schemaOf(tree), policy.Set{policy.All}
-	word, deletion, list := object.Text(spec, singleKey), object.Text(spec, deletionKey), object.Get(spec, listKey)
-	p := policies{applies: word+deletion != "" || object.IsList(list), set: everything}
+	spec := object.Get(tree, "spec")
+	word := object.Text(spec, singleKey)
+	deletion := object.Text(spec, deletionKey)
+	list := object.Get(spec, listKey)
+
+	p := policies{applies: word != "" || deletion != "" || object.IsList(list), set: everything}
 	if object.IsList(list) {
-		p.set = object.As[policy.Set](list)
+		p.set = policy.Set{}
+		for _, action := range object.Texts(list) {
+			p.set = append(p.set, policy.Action(action))
+		}
 	}
-	p.orphan = deletion != "" && !strings.EqualFold(deletion, string(policy.Delete)) ||
-		deletion == "" && has(schema, deletionKey) && has(schema, listKey) && p.set.Equal(everything)
-	switch set, known := m.bundle.Config.LegacyPolicies()[word]; {
-	case word == "":
-	case !known:
+	if deletion != "" {
+		p.orphan = !strings.EqualFold(deletion, string(policy.Delete))
+	} else {
+		fields := m.fieldsOf(tree)
+		p.orphan = fields.deletion && fields.list && p.set.Equal(everything)
+	}
+	if word == "" {
+		return p, nil
+	}
+
+	meant, isKnown := m.bundle.Config.LegacyPolicies()[word]
+	if !isKnown {
 		return p, m.unknownPolicy(word)
-	case p.set.Equal(everything): // either field may be there only as a default
-		p.set, p.single = set, true
-	case !set.Equal(everything) && !set.Equal(p.set) && (!p.orphan || !set.WithoutDelete().Equal(p.set)):
+	}
+	// Either field may be there only as a default.
+	if p.set.Equal(everything) {
+		p.set = meant
+		p.single = true
+		return p, nil
+	}
+	agree := meant.Equal(everything) || meant.Equal(p.set) || p.orphan && meant.WithoutDelete().Equal(p.set)
+	if !agree {
 		return p, fmt.Errorf("its managementPolicy %s and its managementPolicies %s disagree; remove one", word, p.set)
 	}
 	return p, nil
 }
 
 func (m *Migration) unknownPolicy(word string) error {
-	return fmt.Errorf("the managementPolicy %s is none of %s; give its list in the config, like `managementPolicies: {legacy: {%[1]s: [Observe]}}`",
-		word, strings.Join(slices.Sorted(maps.Keys(m.bundle.Config.LegacyPolicies())), ", "))
+	known := slices.Sorted(maps.Keys(m.bundle.Config.LegacyPolicies()))
+	return fmt.Errorf("the managementPolicy %s is none of %s; give its list in the config, "+
+		"like `managementPolicies: {legacy: {%[1]s: [Observe]}}`", word, strings.Join(known, ", "))
 }
 
 // carryPolicies says in tree's own fields what stored says, and returns that.
 func (m *Migration) carryPolicies(stored, tree *object.Node) (policies, error) {
-	spec, schema := object.Get(tree, "spec"), m.schemaOf(tree)
+	spec := object.Get(tree, "spec")
+	fields := m.fieldsOf(tree)
 	p, err := m.policiesOf(stored)
-	if !has(schema, listKey) && has(schema, singleKey) && (has(schema, deletionKey) || !p.orphan) && object.Get(spec, listKey) == nil {
+
+	// A result that has the older fields alone takes their words, known or not.
+	hasOlderFields := fields.single && !fields.list && (fields.deletion || !p.orphan)
+	if hasOlderFields && object.Get(spec, listKey) == nil {
 		p.unread = object.Text(spec, singleKey)
 		return p, nil
 	}
-	if err != nil || !p.applies && !p.orphan || !object.IsMap(spec) {
+	if err != nil || !p.speaks() || !object.IsMap(spec) {
 		return p, err
 	}
+
+	// The list must orphan by itself if no deletion policy can, or if its Delete would win over that.
 	set := p.set
-	if p.orphan && set.Allows(policy.Delete) && (!has(schema, deletionKey) || p.single && slices.Contains(set, policy.Delete)) {
+	deleteWouldWin := p.single && slices.Contains(set, policy.Delete)
+	if p.orphan && set.Allows(policy.Delete) && (!fields.deletion || deleteWouldWin) {
 		set = set.WithoutDelete()
 	}
-	if has(schema, listKey) {
+	if fields.list {
 		object.Delete(spec, singleKey)
 	}
-	if has(schema, listKey) && (p.single || !set.Equal(p.set)) {
+	if fields.list && (p.single || !set.Equal(p.set)) {
 		if err := set.Check(m.bundle.Config.SupportedPolicies()); err != nil {
 			return p, fmt.Errorf("its policies cannot be carried over: %w", err)
 		}
 		object.Set(spec, object.From(set), listKey)
 	}
-	if !has(schema, deletionKey) {
+	if !fields.deletion {
 		object.Delete(spec, deletionKey)
 	} else if p.orphan && object.Text(spec, deletionKey) == "" {
 		object.Set(spec, object.String(orphan), deletionKey)
@@ -104,18 +141,23 @@ func (m *Migration) carryPolicies(stored, tree *object.Node) (policies, error) {
 
 // keepsOrphaning has the last word, after the config's mappings and the defaults.
 func (m *Migration) keepsOrphaning(before policies, tree *object.Node) error {
-	if before.unread != "" && before.unread == object.Text(tree, "spec", singleKey) && (!before.orphan || object.Text(tree, "spec", deletionKey) != "") {
-		return nil // the same words, whatever they mean
+	if before.unread != "" {
+		keepsWord := object.Text(tree, "spec", singleKey) == before.unread
+		keepsDeletion := !before.orphan || object.Text(tree, "spec", deletionKey) != ""
+		if keepsWord && keepsDeletion {
+			return nil // the same words, whatever they mean
+		}
+		if _, isKnown := m.bundle.Config.LegacyPolicies()[before.unread]; !isKnown {
+			return m.unknownPolicy(before.unread)
+		}
 	}
-	if _, known := m.bundle.Config.LegacyPolicies()[before.unread]; before.unread != "" && !known {
-		return m.unknownPolicy(before.unread)
-	}
-	if !before.applies && !before.orphan || before.deletesAtWorst() {
+	if !before.speaks() || before.deletesAtWorst() {
 		return nil
 	}
 	after, err := m.policiesOf(m.withDefaults(tree))
 	if err == nil && after.deletesAtWorst() {
-		err = errors.New("deleting it leaves its external resource alone, and deleting the result would not; the result needs managementPolicies or a deletionPolicy, and `fields` must not drop them")
+		return errors.New("deleting it leaves its external resource alone, and deleting the result would not; " +
+			"the result needs managementPolicies or a deletionPolicy, and `fields` must not drop them")
 	}
 	return err
 }
@@ -123,7 +165,8 @@ func (m *Migration) keepsOrphaning(before policies, tree *object.Node) error {
 // upgradePolicy gives a resource the list in place of the single policy, if its
 // version has the list. It reports whether that changes what is stored.
 func (m *Migration) upgradePolicy(o *object.Object) bool {
-	if object.Text(o.Root, "spec", singleKey) == "" || !has(m.schemaOf(o.Root), listKey) {
+	fields := m.fieldsOf(o.Root)
+	if object.Text(o.Root, "spec", singleKey) == "" || !fields.list {
 		return false
 	}
 	stored := m.withDefaults(o.Root)
@@ -133,6 +176,8 @@ func (m *Migration) upgradePolicy(o *object.Object) bool {
 	}
 	if err != nil {
 		m.report.Errorf(o.PosOf("spec"), "%s: %w", o.ID(), err)
+		return false
 	}
-	return err == nil && (!has(m.schemaOf(stored), singleKey) || !object.Equal(object.Get(stored, "spec", listKey), object.Get(m.withDefaults(o.Root), "spec", listKey)))
+	upgraded := m.withDefaults(o.Root)
+	return !fields.single || !object.Equal(object.Get(stored, "spec", listKey), object.Get(upgraded, "spec", listKey))
 }

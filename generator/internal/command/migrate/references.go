@@ -1,13 +1,18 @@
 package migrate
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/twin"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+)
+
+var (
+	shadowedTwin  = diag.NewNote("shadowed-twin", "A reference finds another twin than that of its original.", "")
+	missingTarget = diag.NewNote("missing-target", "A reference names what the input of migrate lacks.",
+		"add that to the input, or correct the reference")
 )
 
 // use is one reference of one resource.
@@ -21,39 +26,48 @@ type use struct {
 	twin, original *object.Object
 }
 
-func text(path object.FieldPath, item *object.Node) string {
-	_, rest := path.Items()
-	return object.Text(append(rest.In(item), nil)[0])
+// inItem returns the path of a reference's field in the item that holds it.
+func inItem(field object.FieldPath) object.Path {
+	_, rest := field.Path().CutAtItems()
+	return rest
 }
 
-func (m *Migration) uses(o *object.Object) iter.Seq[use] {
-	id := o.ID()
-	return func(yield func(use) bool) {
-		for _, pair := range m.bundle.Twins {
-			for _, r := range pair.References {
-				if r.From.GroupKind() != id.GroupKind {
-					continue
-				}
-				items, _ := r.Field.Items()
-				for _, item := range items.In(o.Root) {
-					if u := m.resolve(pair, r, item, id.Namespace); u.wanted.Name != "" && !yield(u) {
-						return
-					}
+// uses returns the references of a resource that name something.
+func (m *Migration) uses(o *object.Object) []use {
+	var uses []use
+	for _, pair := range m.bundle.Twins {
+		for _, r := range pair.References {
+			if !o.Is(r.From.GroupKind()) {
+				continue
+			}
+			items, _ := r.Field.Path().CutAtItems()
+			for _, item := range items.All(o.Root) {
+				if u := m.resolve(pair, r, item, o.Namespace()); u.wanted.Name != "" {
+					uses = append(uses, u)
 				}
 			}
 		}
 	}
+	return uses
 }
 
+// resolve looks a reference up. own is the referrer's namespace.
 func (m *Migration) resolve(pair twin.Pair, r twin.Reference, item *object.Node, own string) use {
-	u := use{Reference: r, item: item, wanted: object.ID{GroupKind: pair.Twin.GroupKind(), Namespace: text(r.NamespaceField, item), Name: text(r.Field, item)}}
-	u.original = m.byID[object.ID{GroupKind: pair.Original.GroupKind(), Name: u.wanted.Name}]
-	places := []string{u.wanted.Namespace}
-	if u.wanted.Namespace == "" {
+	wanted := object.ID{
+		GroupKind: pair.Twin.GroupKind(),
+		Namespace: object.Text(item, inItem(r.NamespaceField)...),
+		Name:      object.Text(item, inItem(r.Field)...),
+	}
+	u := use{Reference: r, item: item, wanted: wanted}
+	u.original = m.byID[object.ID{GroupKind: pair.Original.GroupKind(), Name: wanted.Name}]
+
+	places := []string{wanted.Namespace}
+	if wanted.Namespace == "" {
 		places = r.Lookup(own)
 	}
 	for _, namespace := range places {
-		if u.twin = m.byID[object.ID{GroupKind: u.wanted.GroupKind, Namespace: namespace, Name: u.wanted.Name}]; u.twin != nil {
+		u.twin = m.byID[object.ID{GroupKind: wanted.GroupKind, Namespace: namespace, Name: wanted.Name}]
+		if u.twin != nil {
 			break
 		}
 	}
@@ -63,28 +77,25 @@ func (m *Migration) resolve(pair twin.Pair, r twin.Reference, item *object.Node,
 // redirect names the twin's namespace in each reference that has only an original.
 // It reports whether there was one.
 func (m *Migration) redirect(o *object.Object, targets map[*object.Object]string) (changed bool) {
-	for u := range m.uses(o) {
-		switch target := targets[u.original]; {
+	for _, u := range m.uses(o) {
+		target := targets[u.original]
+		isOpen := u.wanted.Namespace == "" && target != ""
+		switch {
 		case u.twin != nil:
-			if u.wanted.Namespace == "" && target != "" && target != u.twin.Namespace() {
-				m.report.Notef(o.Pos, "%s: %s finds %s, and not the twin of %s in %s; set %s if it means that one", o.ID(), u.Field, u.twin.ID(), u.original.ID(), target, u.NamespaceField)
+			if isOpen && target != u.twin.Namespace() {
+				note := noteOn(shadowedTwin, o, "%s: %s finds %s, and not the twin of %s in %s",
+					o.ID(), u.Field, u.twin.ID(), u.original.ID(), target)
+				m.report.Note(note.Advise("set %s if it means that one", u.NamespaceField))
 			}
-		case u.wanted.Namespace == "" && target != "":
-			_, rest := u.NamespaceField.Items()
-			rest.Put(u.item, object.String(target))
+		case isOpen:
+			inItem(u.NamespaceField).Plant(u.item, nil, object.String(target))
 			changed = true
 		case u.original == nil || target != "" && target != u.wanted.Namespace:
-			m.report.Notef(o.Pos, "%s: %s names %s, which is not in the input, so it is left as it is", o.ID(), u.Field, u.wanted)
+			m.report.Note(noteOn(missingTarget, o, "%s: %s names %s, which is not in the input, so it is left as it is",
+				o.ID(), u.Field, u.wanted))
 		}
 	}
 	return changed
-}
-
-func (m *Migration) refers(o *object.Object) bool {
-	for range m.uses(o) {
-		return true
-	}
-	return false
 }
 
 // checkVersions refuses a referrer in a version that would hide its references.
@@ -95,11 +106,15 @@ func (m *Migration) checkVersions() {
 			versions[r.From.GroupKind()] = append(versions[r.From.GroupKind()], r.Versions...)
 		}
 		for _, o := range m.resources {
-			kind, version := o.ID().GroupKind, crd.VersionOf(o.Root)
-			if known := versions[kind]; known != nil && !slices.Contains(known, version) {
-				m.report.Errorf(diag.Pos{File: o.Pos.File}, "%s has none of the config's references to %s in %s; add that version's field to `references`, or get them as %s.%s.%s",
-					kind.Kind, pair.Original.Kind, version, m.bundle.Catalog.Resource(kind).Plural, known[0], kind.Group)
+			kind := o.ID().GroupKind
+			version := crd.VersionOf(o.Root)
+			known := versions[kind]
+			if known == nil || slices.Contains(known, version) {
+				continue
 			}
+			m.report.Errorf(diag.Pos{File: o.Pos.File}, "%s has none of the config's references to %s in %s; "+
+				"add that version's field to `references`, or get them as %s.%s.%s",
+				kind.Kind, pair.Original.Kind, version, m.bundle.Catalog.Resource(kind).Plural, known[0], kind.Group)
 		}
 	}
 }

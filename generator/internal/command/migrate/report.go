@@ -10,57 +10,81 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
+var absentKind = diag.NewNote("absent-kind", "The input of migrate has no resource of a kind that it needs.", "")
+
+// usage is who refers to what. Each line is one reference.
+type usage struct {
+	onOriginals, onTwins, dangling []string
+	// referrers counts the resources that refer to each.
+	referrers map[*object.Object]int
+}
+
 // Report says who refers to what, and whether a referrer still depends on an original.
 func (m *Migration) Report() (text []byte, depends bool) {
-	var onOriginals, onTwins, dangling, used, unused []string
-	users := map[*object.Object]int{}
+	all := usage{referrers: map[*object.Object]int{}}
 	for _, o := range m.resources {
-		seen := map[*object.Object]bool{}
-		for u := range m.uses(o) {
-			line, target := fmt.Sprintf("%s: %s -> ", o.ID(), u.Field), u.twin
-			switch {
-			case u.twin != nil:
-				onTwins = append(onTwins, line+u.twin.ID().String())
-			case u.original != nil:
-				onOriginals, target = append(onOriginals, line+u.original.ID().String()), u.original
-			}
-			if u.twin == nil && (u.original == nil || u.wanted.Namespace != "") {
-				dangling = append(dangling, line+u.wanted.String())
-			}
-			if !seen[target] {
-				seen[target] = true
-				users[target]++
-			}
-		}
+		all.add(o, m.uses(o))
 	}
+	var used, unused []string
 	for _, o := range m.resources {
-		kind := o.ID().GroupKind
-		if users[o] > 0 {
-			used = append(used, fmt.Sprintf("%s (used by %d)", o.ID(), users[o]))
-		} else if slices.ContainsFunc(m.bundle.Twins, func(p twin.Pair) bool { return p.Original.GroupKind() == kind || p.Twin.GroupKind() == kind }) {
+		if count := all.referrers[o]; count > 0 {
+			used = append(used, fmt.Sprintf("%s (used by %d)", o.ID(), count))
+		} else if m.isPaired(o) {
 			unused = append(unused, o.ID().String())
 		}
 	}
 	m.noteAbsentKinds()
-	for _, section := range []struct {
-		title string
-		lines []string
-	}{
-		{"References to originals", onOriginals}, {"References to twins", onTwins}, {"Dangling references", dangling},
-		{"In use, and not to be deleted", used}, {"Not used by anything in the input", unused},
-	} {
-		if len(section.lines) > 0 {
-			text = fmt.Appendf(text, "%s (%d):\n", section.title, len(section.lines))
-			for _, line := range section.lines {
-				text = fmt.Appendf(text, "  %s\n", line)
-			}
-			text = append(text, '\n')
-		}
-	}
-	if len(onOriginals) > 0 {
+
+	text = appendSection(text, "References to originals", all.onOriginals)
+	text = appendSection(text, "References to twins", all.onTwins)
+	text = appendSection(text, "Dangling references", all.dangling)
+	text = appendSection(text, "In use, and not to be deleted", used)
+	text = appendSection(text, "Not used by anything in the input", unused)
+	if len(all.onOriginals) > 0 {
 		return append(text, "Some referrers still depend on an original.\n"...), true
 	}
 	return append(text, "No referrer in the input depends on an original.\n"...), false
+}
+
+func (all *usage) add(referrer *object.Object, uses []use) {
+	targets := map[*object.Object]bool{}
+	for _, u := range uses {
+		line := fmt.Sprintf("%s: %s -> ", referrer.ID(), u.Field)
+		if u.twin != nil {
+			all.onTwins = append(all.onTwins, line+u.twin.ID().String())
+			targets[u.twin] = true
+			continue
+		}
+		if u.original != nil {
+			all.onOriginals = append(all.onOriginals, line+u.original.ID().String())
+			targets[u.original] = true
+		}
+		// One that names a namespace means a twin, even while an original answers.
+		if u.original == nil || u.wanted.Namespace != "" {
+			all.dangling = append(all.dangling, line+u.wanted.String())
+		}
+	}
+	for target := range targets {
+		all.referrers[target]++
+	}
+}
+
+// isPaired reports whether a resource is an original or a twin.
+func (m *Migration) isPaired(o *object.Object) bool {
+	return slices.ContainsFunc(m.bundle.Twins, func(p twin.Pair) bool {
+		return o.Is(p.Original.GroupKind()) || o.Is(p.Twin.GroupKind())
+	})
+}
+
+func appendSection(text []byte, title string, lines []string) []byte {
+	if len(lines) == 0 {
+		return text
+	}
+	text = fmt.Appendf(text, "%s (%d):\n", title, len(lines))
+	for _, line := range lines {
+		text = fmt.Appendf(text, "  %s\n", line)
+	}
+	return append(text, '\n')
 }
 
 // noteAbsentKinds warns of a report that may be clean only because its input is not whole.
@@ -72,7 +96,8 @@ func (m *Migration) noteAbsentKinds() {
 		}
 		for _, kind := range wanted {
 			if !slices.ContainsFunc(m.resources, func(o *object.Object) bool { return o.Is(kind.GroupKind()) }) {
-				m.report.Notef(diag.Pos{}, "the input has no %s; if the cluster has some, add %s to kubectl get -A", kind.Kind, kind.Resource)
+				note := absentKind.At(diag.Pos{}, "the input has no %s", kind.Kind)
+				m.report.Note(note.Advise("if the cluster has some, add %s to kubectl get -A", kind.Resource))
 			}
 		}
 	}

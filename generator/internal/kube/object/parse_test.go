@@ -67,8 +67,8 @@ func FuzzFieldPath(f *testing.F) {
 	f.Add("spec.refs[0].name")
 	f.Fuzz(func(t *testing.T, text string) {
 		path, root := FieldPath(text), Map()
-		if items, _ := path.Items(); path.Valid() && items == "" {
-			path.Put(root, String("x"))
+		if items, _ := path.Path().CutAtItems(); path.Valid() && items == nil {
+			path.Path().Plant(root, nil, String("x"))
 			if !bytes.Contains(JSON(root), []byte(`"x"`)) {
 				t.Errorf("%s gives %s", text, JSON(root))
 			}

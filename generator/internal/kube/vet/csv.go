@@ -6,7 +6,6 @@ import (
 
 	"github.com/operator-framework/api/pkg/operators/v1alpha1"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
@@ -25,9 +24,9 @@ func CSV(root *object.Node) []Problem {
 	check(modes, reflect.TypeFor[[]v1alpha1.InstallMode]())
 	for i, item := range object.Items(root, modes...) {
 		mode := object.Text(item, "type")
-		if mode != "" && !slices.Contains(offer.Modes, offer.Mode(mode)) {
-			advice := diag.Suggest(mode, offer.Modes)
-			c.add(doubtful(modes.Index(i), "unknown install mode %q, which is not offered%s", mode, advice))
+		if mode != "" && !slices.Contains(olmrules.InstallModes, mode) {
+			advice := diag.Suggest(mode, olmrules.InstallModes)
+			c.add(doubtful(doubtfulType, modes.Index(i), "unknown install mode %q, which is not offered%s", mode, advice))
 		}
 	}
 	return c.problems

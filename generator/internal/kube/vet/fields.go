@@ -88,7 +88,7 @@ func (c *fieldCheck) checkItems(at place) {
 	}
 	for i, item := range object.Items(at.node) {
 		if object.IsNull(item) {
-			c.add(certain(at.path.Index(i), "%s has an empty item; remove it, or give it a value", Dotted(at.path)))
+			c.add(certain(at.path.Index(i), "%s has an empty item; remove it, or give it a value", at.path.Dotted()))
 		}
 	}
 }
@@ -98,14 +98,14 @@ func (c *fieldCheck) checkDirective(at place, key string) {
 	path := at.path.At(key)
 	switch {
 	case c.inPatch && key == "$extend" && at.is(reflect.Struct):
-		holder := cmp.Or(Dotted(at.path), "an object")
+		holder := cmp.Or(at.path.Dotted(), "an object")
 		c.add(certain(path, "%s is no map of strings, so %s means nothing there", holder, key))
 	case c.inPatch:
 	case at.is(reflect.Map) && slices.Contains([]string{"data", "binaryData", "stringData"}, at.key()):
 	case c.isKnown(at):
-		c.add(certain(path, stray, Dotted(path)))
+		c.add(certain(path, stray, path.Dotted()))
 	default:
-		c.add(doubtful(path, stray+", unless the resource holds a patch there", Dotted(path)))
+		c.add(doubtful(strayDirective, path, stray+", unless the resource holds a patch there", path.Dotted()))
 	}
 }
 
@@ -115,15 +115,16 @@ func (c *fieldCheck) checkName(at place, key string) {
 	if _, known := fields[key]; known {
 		return
 	}
-	path, names := at.path.At(key), slices.Sorted(maps.Keys(fields))
+	path := at.path.At(key)
+	names := slices.Sorted(maps.Keys(fields))
 	if at.typ == anyObject && kinds.Spellings[c.kind.Group] != nil {
 		names = append(names, "spec")
 	}
 	switch meant := miscased(key, names); {
 	case meant != "" && meant != key:
-		c.add(certain(path, "unknown field %q; did you mean %q?", Dotted(path), meant))
+		c.add(certain(path, "unknown field %q; did you mean %q?", path.Dotted(), meant))
 	case at.typ != anyObject:
-		problem := doubtful(path, "unknown field %q; check its spelling", Dotted(path))
+		problem := doubtful(unknownField, path, "unknown field %q; check its spelling", path.Dotted())
 		problem.Unknown = true
 		c.add(problem)
 	}

@@ -27,7 +27,8 @@ var (
 // Kind finds a kind or an apiVersion that is one of Kubernetes' or an add-on's, misspelt.
 // Read as written, such an object would be passed on as some unknown kind.
 func Kind(root *object.Node) []Problem {
-	kind, apiVersion := object.IDOf(root).GroupKind, object.Text(root, "apiVersion")
+	kind := object.IDOf(root).GroupKind
+	apiVersion := object.Text(root, "apiVersion")
 	siblings := kinds.Spellings[kind.Group]
 	wellFormed := apiVersionForm.MatchString(apiVersion)
 	if wellFormed && slices.Contains(siblings, kind.Kind) {
@@ -71,7 +72,7 @@ func misplaced(kind object.GroupKind, apiVersion string, wellFormed bool) (Probl
 	case reserved || strings.EqualFold(kind.Group, home):
 		return certain(versionPath, wrong, meant, right, apiVersion), true
 	case wellFormed && diag.Distance(kind.Group, home) <= 3 && !strings.HasSuffix(kind.Group, home):
-		return doubtful(versionPath, wrong+"; check its spelling", meant, right, apiVersion), true
+		return doubtful(doubtfulType, versionPath, wrong+"; check its spelling", meant, right, apiVersion), true
 	}
 	return Problem{}, false
 }
@@ -102,10 +103,12 @@ func miscased(word string, choices []string) string {
 // misspelt returns the nearest choice that is at most a slip or two from the word, or "".
 func misspelt(word string, choices []string) string {
 	const mostSlips = 2 // two swapped letters count as two
-	nearest, least := "", mostSlips+1
+	nearest := ""
+	least := mostSlips + 1
 	for _, choice := range choices {
 		if distance := diag.Distance(word, choice); distance < least {
-			nearest, least = choice, distance
+			nearest = choice
+			least = distance
 		}
 	}
 	return nearest
@@ -113,12 +116,13 @@ func misspelt(word string, choices []string) string {
 
 // Version finds a version that a known group never had.
 func Version(root *object.Node) []Problem {
-	kind, apiVersion := object.IDOf(root).GroupKind, object.Text(root, "apiVersion")
+	kind := object.IDOf(root).GroupKind
+	apiVersion := object.Text(root, "apiVersion")
 	if !slices.Contains(kinds.Spellings[kind.Group], kind.Kind) || knownVersion.MatchString(apiVersion) {
 		return nil
 	}
 	if !kinds.IsBuiltin(kind) { // an add-on may have a version that is newer than we are
-		return []Problem{doubtful(versionPath, "unknown apiVersion %q; check its spelling", apiVersion)}
+		return []Problem{doubtful(doubtfulType, versionPath, "unknown apiVersion %q; check its spelling", apiVersion)}
 	}
 	const unknown = "Kubernetes has no %s; `kubectl api-resources` lists the apiVersion of each kind"
 	return []Problem{certain(versionPath, unknown, apiVersion)}
@@ -129,7 +133,8 @@ type Own map[object.GroupKind][]string
 
 // Kind finds a resource that is meant to be of one of these kinds, and is not.
 func (own Own) Kind(root *object.Node) []Problem {
-	kind, apiVersion := object.IDOf(root).GroupKind, object.Text(root, "apiVersion")
+	kind := object.IDOf(root).GroupKind
+	apiVersion := object.Text(root, "apiVersion")
 	if served, defined := own[kind]; defined {
 		_, version, _ := strings.Cut(apiVersion, "/")
 		if slices.Contains(served, version) {
@@ -161,10 +166,10 @@ func (own Own) Kind(root *object.Node) []Problem {
 	}
 	// Another bundle may bring a CRD whose name is that near.
 	if meant := misspelt(kind.Kind, siblings); meant != "" {
-		return []Problem{doubtful(kindPath, noKind, kind.Kind, meant)}
+		return []Problem{doubtful(doubtfulType, kindPath, noKind, kind.Kind, meant)}
 	}
 	if meant := misspelt(kind.Group, homes); meant != "" {
-		return []Problem{doubtful(versionPath, noGroup, meant, kind.Group)}
+		return []Problem{doubtful(doubtfulType, versionPath, noGroup, meant, kind.Group)}
 	}
 	return nil
 }

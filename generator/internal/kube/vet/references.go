@@ -29,7 +29,7 @@ func References(root *object.Node) []Problem {
 		written := object.Text(root, field.At("kind")...)
 		if _, meant := homeOf(object.GroupKind{Kind: written}); meant != "" && meant != written {
 			const unknown = "unknown kind %q in %s; did you mean %q?"
-			problems = append(problems, certain(field.At("kind"), unknown, written, Dotted(field), meant))
+			problems = append(problems, certain(field.At("kind"), unknown, written, field.Dotted(), meant))
 		}
 	}
 	return problems

@@ -82,7 +82,7 @@ func Repeats(root *object.Node) []Problem {
 	var problems []Problem
 	walkOutsideSchemas(root, func(at place) {
 		for _, r := range repeatsIn(at) {
-			problems = append(problems, certain(at.path.Index(r.later), twice, Dotted(at.path), r.id))
+			problems = append(problems, certain(at.path.Index(r.later), twice, at.path.Dotted(), r.id))
 		}
 		if at.typ == reflect.TypeFor[corev1.PodSpec]() {
 			problems = append(problems, sharedContainerNames(at)...)
@@ -135,7 +135,7 @@ func Settle(root *object.Node) []Problem {
 	walkOutsideSchemas(root, func(at place) {
 		// Copies go first: the first of two equal variables stays, since others may read it.
 		for _, r := range slices.Concat(dropRepeats(at, theCopy), dropRepeats(at, theOverridden)) {
-			notes = append(notes, doubtful(at.path, settled, Dotted(at.path), r.id))
+			notes = append(notes, doubtful(repeatedItem, at.path, settled, at.path.Dotted(), r.id))
 		}
 	})
 	return append(notes, Repeats(root)...)

@@ -73,12 +73,7 @@ func (p place) child(step string, n *object.Node) place {
 func (p place) is(kind reflect.Kind) bool { return p.typ != nil && p.typ.Kind() == kind }
 
 // key returns the last step of the path.
-func (p place) key() string {
-	if len(p.path) == 0 {
-		return ""
-	}
-	return p.path[len(p.path)-1]
-}
+func (p place) key() string { return p.path.Last() }
 
 // structForm is how a struct is written in JSON.
 type structForm struct {
