@@ -11,70 +11,132 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
 )
 
+// dockerfileData is what the template of the bundle's Dockerfile takes.
+type dockerfileData struct {
+	Notice string
+	Labels map[string]string
+}
+
 // writeMetadata writes the annotations, which the bundle's image repeats as labels.
 func (w *writer) writeMetadata() {
-	annotations := map[string]string{}
-	for key, value := range map[string]string{
-		"mediatype.v1": "registry+v1", "manifests.v1": "manifests/", "metadata.v1": "metadata/", "package.v1": w.packageName(),
-		"channels.v1": strings.Join(w.settings.Channels, ","), "channel.default.v1": w.settings.DefaultChannel,
-	} {
-		annotations[olmrules.BundlePrefix+key] = value
+	const prefix = olmrules.BundlePrefix
+	annotations := map[string]string{
+		prefix + "mediatype.v1":       "registry+v1",
+		prefix + "manifests.v1":       "manifests/",
+		prefix + "metadata.v1":        "metadata/",
+		prefix + "package.v1":         w.packageName(),
+		prefix + "channels.v1":        strings.Join(w.settings.Channels, ","),
+		prefix + "channel.default.v1": w.settings.DefaultChannel,
 	}
-	w.AddDocument("metadata/annotations.yaml", "", object.From(map[string]map[string]string{"annotations": annotations}))
-	text, err := w.plan.Config.Render("olm/bundle.Dockerfile", struct {
-		Notice string
-		Labels map[string]string
-	}{format.Notice, annotations})
+	document := object.Map()
+	object.Set(document, object.From(annotations), "annotations")
+	w.AddDocument("metadata/annotations.yaml", "", document)
+
+	text, err := w.plan.Config.Render("olm/bundle.Dockerfile", dockerfileData{Notice: format.Notice, Labels: annotations})
 	w.Add("bundle.Dockerfile", text, err)
 }
 
-// withFields returns a map of the given strings, and of the fields that other trees have.
-func withFields(texts map[string]string, fields map[string]*object.Node) *object.Node {
-	n := object.From(texts)
-	for key, value := range fields {
-		if !object.IsNull(value) {
-			object.Set(n, value, key)
-		}
-	}
-	return n
+// blob is what the documents of a file-based catalog have as text.
+type blob struct {
+	Schema         string `json:"schema"`
+	Name           string `json:"name"`
+	Package        string `json:"package,omitempty"`
+	DefaultChannel string `json:"defaultChannel,omitempty"`
+	Image          string `json:"image,omitempty"`
 }
 
 // writeCatalog writes this release as a file-based catalog of its own.
 func (w *writer) writeCatalog() {
-	name, pkg, spec := object.Text(w.csv, "metadata", "name"), w.packageName(), object.Get(w.csv, "spec")
-	docs := []*object.Node{withFields(map[string]string{"schema": "olm.package", "name": pkg, "defaultChannel": w.settings.DefaultChannel},
-		map[string]*object.Node{"icon": object.Get(spec, "icon", "0")})}
-	entry := withFields(map[string]string{"name": name}, map[string]*object.Node{
-		"replaces": object.Get(spec, "replaces"), "skips": object.Get(spec, "skips"), "skipRange": object.Get(w.csv, annotationsPath.At("olm.skipRange")...),
-	})
-	for _, channel := range w.settings.Channels {
-		docs = append(docs, withFields(map[string]string{"schema": "olm.channel", "name": channel, "package": pkg}, map[string]*object.Node{"entries": object.List(entry)}))
+	pkg := object.From(blob{Schema: "olm.package", Name: w.packageName(), DefaultChannel: w.settings.DefaultChannel})
+	w.copyFromCSV(pkg, "icon", object.Path{"spec", "icon", "0"})
+
+	docs := []*object.Node{pkg}
+	for _, name := range w.settings.Channels {
+		docs = append(docs, w.channel(name))
 	}
-	ref := image.WithVersion(cmp.Or(w.settings.BundleImage, image.Split(w.plan.Controller.Image()).Repository+"-bundle"), w.plan.Config.Version)
-	related := append(slices.Clone(object.Items(spec, "relatedImages")), object.From(map[string]string{"name": "", "image": ref}))
-	docs = append(docs, withFields(map[string]string{"schema": "olm.bundle", "name": name, "package": pkg, "image": ref},
-		map[string]*object.Node{"properties": w.properties(), "relatedImages": object.List(related...)}))
-	w.AddYAML("catalog/"+pkg+".yaml", "", docs...)
+	docs = append(docs, w.catalogBundle())
+	w.AddYAML("catalog/"+w.packageName()+".yaml", "", docs...)
 }
 
-func (w *writer) properties() *object.Node {
-	spec, properties := object.Get(w.csv, "spec"), object.List()
-	add := func(kind string, value *object.Node) {
-		properties.Content = append(properties.Content, withFields(map[string]string{"type": kind}, map[string]*object.Node{"value": value}))
+// copyFromCSV gives a map what the CSV has at a path, if it has anything there.
+func (w *writer) copyFromCSV(to *object.Node, key string, from object.Path) {
+	if value := object.Get(w.csv, from...); !object.IsNull(value) {
+		object.Set(to, value, key)
 	}
-	add("olm.package", object.From(map[string]string{"packageName": w.packageName(), "version": w.version()}))
-	for _, kind := range []struct{ list, property string }{{"owned", "olm.gvk"}, {"required", "olm.gvk.required"}} {
-		for _, crd := range object.Items(spec, "customresourcedefinitions", kind.list) {
-			_, group, _ := strings.Cut(object.Text(crd, "name"), ".")
-			add(kind.property, object.From(map[string]string{"group": group, "kind": object.Text(crd, "kind"), "version": object.Text(crd, "version")}))
-		}
+}
+
+func (w *writer) channel(name string) *object.Node {
+	entry := object.Map()
+	w.copyFromCSV(entry, "name", object.Path{"metadata", "name"})
+	w.copyFromCSV(entry, "replaces", specPath.At("replaces"))
+	w.copyFromCSV(entry, "skips", specPath.At("skips"))
+	w.copyFromCSV(entry, "skipRange", annotationsPath.At(skipRangeKey))
+
+	channel := object.From(blob{Schema: "olm.channel", Name: name, Package: w.packageName()})
+	object.Set(channel, object.List(entry), "entries")
+	return channel
+}
+
+func (w *writer) catalogBundle() *object.Node {
+	repository := cmp.Or(w.settings.BundleImage, image.Split(w.plan.Controller.Image()).Repository+"-bundle")
+	ref := image.WithVersion(repository, w.plan.Config.Version)
+	name := object.Text(w.csv, "metadata", "name")
+	related := append(slices.Clone(object.Items(w.csv, relatedImages...)), object.From(relatedImage{Image: ref}))
+
+	doc := object.From(blob{Schema: "olm.bundle", Name: name, Package: w.packageName(), Image: ref})
+	object.Set(doc, object.List(w.properties()...), "properties")
+	object.Set(doc, object.List(related...), "relatedImages")
+	return doc
+}
+
+type packageProperty struct {
+	Name    string `json:"packageName"`
+	Version string `json:"version"`
+}
+
+type kindProperty struct {
+	Group   string `json:"group"`
+	Kind    string `json:"kind"`
+	Version string `json:"version"`
+}
+
+// listingFields are those of the CSV's spec that a catalog repeats under their own names.
+var listingFields = []string{
+	"description", "displayName", "installModes", "keywords", "links", "maintainers", "maturity", "minKubeVersion",
+	"provider",
+}
+
+func (w *writer) properties() []*object.Node {
+	definitions := specPath.At("customresourcedefinitions")
+	listing := object.Map()
+	w.copyFromCSV(listing, "annotations", annotationsPath)
+	w.copyFromCSV(listing, "labels", object.Path{"metadata", "labels"})
+	w.copyFromCSV(listing, "crdDescriptions", definitions)
+	for _, key := range listingFields {
+		w.copyFromCSV(listing, key, specPath.At(key))
 	}
-	listing := map[string]*object.Node{
-		"annotations": object.Get(w.csv, annotationsPath...), "labels": object.Get(w.csv, "metadata", "labels"), "crdDescriptions": object.Get(spec, "customresourcedefinitions"),
+
+	own := object.From(packageProperty{Name: w.packageName(), Version: w.version()})
+	return slices.Concat(
+		[]*object.Node{property("olm.package", own)},
+		kindProperties("olm.gvk", object.Items(w.csv, definitions.At("owned")...)),
+		kindProperties("olm.gvk.required", object.Items(w.csv, definitions.At("required")...)),
+		[]*object.Node{property("olm.csv.metadata", listing)})
+}
+
+func kindProperties(name string, descriptions []*object.Node) []*object.Node {
+	var properties []*object.Node
+	for _, n := range descriptions {
+		_, group, _ := strings.Cut(object.Text(n, "name"), ".")
+		value := kindProperty{Group: group, Kind: object.Text(n, "kind"), Version: object.Text(n, "version")}
+		properties = append(properties, property(name, object.From(value)))
 	}
-	for _, key := range strings.Fields("description displayName installModes keywords links maintainers maturity minKubeVersion provider") {
-		listing[key] = object.Get(spec, key)
-	}
-	add("olm.csv.metadata", withFields(map[string]string{}, listing))
 	return properties
+}
+
+func property(name string, value *object.Node) *object.Node {
+	n := object.Map()
+	object.Set(n, object.String(name), "type")
+	object.Set(n, value, "value")
+	return n
 }

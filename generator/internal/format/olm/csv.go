@@ -12,21 +12,42 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
-var annotationsPath = object.Path{"metadata", "annotations"}
+var (
+	baseModes   = diag.NewNote("olm-base-modes", "The OLM bundle offers a mode that its base does not support.", "")
+	lostListing = diag.NewNote("olm-lost-listing", "The OLM bundle lacks the listing of the bundle that it is made from.", "")
+)
+
+var (
+	annotationsPath = object.Path{"metadata", "annotations"}
+	specPath        = object.Path{"spec"}
+	modesPath       = specPath.At("installModes")
+)
+
+const skipRangeKey = "olm.skipRange"
+
+// staleFields are those of a base that belong to its own release or install.
+var staleFields = []object.Path{
+	{"metadata", "namespace"},
+	annotationsPath.At("createdAt"),
+	specPath.At("install"),
+	olmrules.Definitions,
+	// OLM takes a CSV with this label for another's copy, and installs nothing.
+	{"metadata", "labels", "olm.copiedFrom"},
+}
 
 // csvName names the CSV of a version. Anything else is a CSV's name already.
 func (w *writer) csvName(version string) string {
-	if _, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v")); err != nil {
+	bare := strings.TrimPrefix(version, "v")
+	if _, err := semver.StrictNewVersion(bare); err != nil {
 		return version
 	}
-	return w.packageName() + ".v" + strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(version, "v"), "+", "-"))
+	return w.packageName() + ".v" + strings.ToLower(strings.ReplaceAll(bare, "+", "-"))
 }
 
 // startCSV takes the base's listing, and nothing of its install.
@@ -44,11 +65,9 @@ func (w *writer) startCSV() {
 			w.csv = objects[0].Root
 		}
 	}
-	for _, stale := range []object.Path{{"metadata", "namespace"}, annotationsPath.At("createdAt"), {"spec", "install"}, olmrules.Definitions} {
+	for _, stale := range staleFields {
 		object.Delete(w.csv, stale...)
 	}
-	// OLM takes a CSV with this label for another's copy, and installs nothing.
-	object.Delete(w.csv, "metadata", "labels", "olm.copiedFrom")
 	if object.Text(w.csv, "spec", "icon", "0", "base64data") == "" { // operator-sdk's scaffold has an empty one
 		object.Delete(w.csv, "spec", "icon")
 	}
@@ -56,25 +75,51 @@ func (w *writer) startCSV() {
 	object.Set(w.csv, object.String(w.csvName(w.version())), "metadata", "name")
 	object.Set(w.csv, object.String(w.version()), "spec", "version")
 	object.Set(w.csv, object.String("deployment"), "spec", "install", "strategy")
-	for _, mode := range object.Items(w.csv, "spec", "installModes") {
-		if name := object.Text(mode, "type"); !object.As[bool](mode, "supported") && w.offer.Has(offer.Mode(name)) {
-			w.report.Notef(w.plan.Config.Pos("olm.base"), "the base does not support %s, but the service does, so the bundle offers it; olm.installModes narrows that", name)
-		}
-	}
+	w.listModes()
 	if w.plan.Config.Sources.OLM != "" && w.settings.Base == "" {
-		w.notef("the new bundle has nothing of the source bundle's listing; to keep that, name its CSV under olm.base, and its channels under olm.channels")
-	}
-	object.Delete(w.csv, "spec", "installModes")
-	for _, mode := range offer.Modes {
-		object.Append(w.csv, object.Path{"spec", "installModes"}, object.From(struct {
-			Type      offer.Mode `json:"type"`
-			Supported bool       `json:"supported"`
-		}{mode, w.offer.Has(mode)}))
+		note := lostListing.At(w.pos("olm"), "the new bundle has nothing of the source bundle's listing")
+		w.report.Note(note.Advise("to keep that, name its CSV under olm.base, and its channels under olm.channels"))
 	}
 }
 
-// list sets a field to the config's value, or else the base's, or else the fallback.
-func (w *writer) list(path object.Path, value, fallback any) {
+type installMode struct {
+	Type      offer.Mode `json:"type"`
+	Supported bool       `json:"supported"`
+}
+
+// listModes puts the bundle's modes in the place of the base's.
+func (w *writer) listModes() {
+	for _, n := range object.Items(w.csv, modesPath...) {
+		mode := offer.Mode(object.Text(n, "type"))
+		if w.union.Offer.Has(mode) && !object.Equal(object.Get(n, "supported"), object.Bool(true)) {
+			note := baseModes.At(w.pos("olm.base"),
+				"the base does not support %s, but the service does, so the bundle offers it", mode)
+			w.report.Note(note.Advise("olm.installModes narrows that"))
+		}
+	}
+	var modes []installMode
+	for _, mode := range offer.Modes {
+		modes = append(modes, installMode{Type: mode, Supported: w.union.Offer.Has(mode)})
+	}
+	object.Set(w.csv, object.From(modes), modesPath...)
+}
+
+func (w *writer) writeCSV() {
+	w.installDeployments()
+	w.fillListing()
+	w.fillEdges()
+	for key, value := range w.settings.Annotations {
+		object.Set(w.csv, object.String(value), annotationsPath.At(key)...)
+	}
+	for key, value := range w.settings.Labels {
+		object.Set(w.csv, object.String(value), "metadata", "labels", key)
+	}
+	w.checkEdges()
+	w.AddDocument("manifests/"+w.packageName()+".clusterserviceversion.yaml", "", w.csv)
+}
+
+// fill sets a field to the config's value, or else the base's, or else the fallback.
+func (w *writer) fill(path object.Path, value, fallback any) {
 	for _, n := range []*object.Node{object.From(value), object.Get(w.csv, path...), object.From(fallback)} {
 		if !object.IsNull(n) && (n.Value != "" || len(n.Content) > 0) {
 			object.Set(w.csv, n, path...)
@@ -83,58 +128,69 @@ func (w *writer) list(path object.Path, value, fallback any) {
 	}
 }
 
-func (w *writer) writeCSV() {
-	s, cfg, spec := w.settings, w.plan.Config, object.Path{"spec"}
-	w.installDeployments()
+// fillListing writes what a catalog shows of the operator.
+func (w *writer) fillListing() {
+	s := w.settings
+	name := w.plan.Config.Name
+	chart := w.plan.Config.Chart
 	var links []config.Link
-	if cfg.Chart.Home != "" {
-		links = append(links, config.Link{Name: "Home", URL: cfg.Chart.Home})
+	if chart.Home != "" {
+		links = append(links, config.Link{Name: "Home", URL: chart.Home})
 	}
-	w.list(spec.At("displayName"), s.DisplayName, cfg.Name)
-	w.list(spec.At("description"), s.Description, cmp.Or(cfg.Chart.Description, "Installs "+cfg.Name+"."))
-	w.list(spec.At("provider", "name"), s.Provider.Name, cfg.Name)
-	w.list(spec.At("provider", "url"), s.Provider.URL, nil)
-	w.list(spec.At("keywords"), s.Keywords, cfg.Chart.Keywords)
-	w.list(spec.At("links"), s.Links, links)
-	w.list(spec.At("maintainers"), listed(s.Maintainers), listed(slices.DeleteFunc(slices.Clone(cfg.Chart.Maintainers), func(m config.Maintainer) bool { return m.Email == "" })))
-	w.list(spec.At("maturity"), s.Maturity, nil)
-	w.list(spec.At("minKubeVersion"), s.MinKubeVersion, nil)
-	w.list(spec.At("icon"), w.icon(), nil)
-	w.list(spec.At("replaces"), w.csvName(s.Replaces), nil)
+	// OperatorHub refuses a maintainer without an address, and a chart does not.
+	reachable := slices.DeleteFunc(slices.Clone(chart.Maintainers), func(m config.Maintainer) bool { return m.Email == "" })
+
+	w.fill(specPath.At("displayName"), s.DisplayName, name)
+	w.fill(specPath.At("description"), s.Description, cmp.Or(chart.Description, "Installs "+name+"."))
+	w.fill(specPath.At("provider", "name"), s.Provider.Name, name)
+	w.fill(specPath.At("provider", "url"), s.Provider.URL, nil)
+	w.fill(specPath.At("keywords"), s.Keywords, chart.Keywords)
+	w.fill(specPath.At("links"), s.Links, links)
+	w.fill(specPath.At("maintainers"), withoutURLs(s.Maintainers), withoutURLs(reachable))
+	w.fill(specPath.At("maturity"), s.Maturity, nil)
+	w.fill(specPath.At("minKubeVersion"), s.MinKubeVersion, nil)
+	w.fill(specPath.At("icon"), w.icon(), nil)
+	w.fill(annotationsPath.At("capabilities"), s.Capabilities, "Basic Install")
+	w.fill(annotationsPath.At("categories"), strings.Join(s.Categories, ","), nil)
+	w.fill(annotationsPath.At("containerImage"), w.plan.Controller.Image(), nil)
+	w.fill(annotationsPath.At(olmrules.SuggestedNamespace), w.union.Offer.Namespace, nil)
+}
+
+// fillEdges writes the releases that upgrade to this one.
+func (w *writer) fillEdges() {
 	var skips []string
-	for _, version := range s.Skips {
+	for _, version := range w.settings.Skips {
 		skips = append(skips, w.csvName(version))
 	}
-	w.list(spec.At("skips"), skips, nil)
-	w.list(annotationsPath.At("olm.skipRange"), s.SkipRange, nil)
-	w.list(annotationsPath.At("capabilities"), s.Capabilities, "Basic Install")
-	w.list(annotationsPath.At("categories"), strings.Join(s.Categories, ","), nil)
-	w.list(annotationsPath.At("containerImage"), w.plan.Controller.Image(), nil)
-	w.list(annotationsPath.At(olmrules.SuggestedNamespace), w.offer.Namespace, nil)
-	for field, pairs := range map[string]map[string]string{"annotations": s.Annotations, "labels": s.Labels} {
-		for key, value := range pairs {
-			object.Set(w.csv, object.String(value), "metadata", field, key)
-		}
-	}
-	w.checkEdges()
-	w.AddDocument("manifests/"+w.packageName()+".clusterserviceversion.yaml", "", w.csv)
+	w.fill(specPath.At("replaces"), w.csvName(w.settings.Replaces), nil)
+	w.fill(specPath.At("skips"), skips, nil)
+	w.fill(annotationsPath.At(skipRangeKey), w.settings.SkipRange, nil)
 }
 
 // checkEdges refuses an upgrade edge that leads nowhere, or back.
 func (w *writer) checkEdges() {
 	own := semver.MustParse(w.version()) // the config checked it
-	for _, name := range append(object.Texts(w.csv, "spec", "skips"), strings.Fields(object.Text(w.csv, "spec", "replaces"))...) {
-		_, rest, _ := strings.Cut(name, ".")
+	names := object.Texts(w.csv, "spec", "skips")
+	if replaced := object.Text(w.csv, "spec", "replaces"); replaced != "" {
+		names = append(names, replaced)
+	}
+	for _, name := range names {
+		// csvName has turned each whole version into a name.
 		if _, err := semver.NewVersion(name); err == nil {
-			w.report.Errorf(w.plan.Config.Pos("olm"), "%s in replaces or skips is no whole version; write it like 1.2.0, or as a CSV's name", name)
-		} else if version, err := semver.StrictNewVersion(strings.TrimPrefix(rest, "v")); err == nil && (version.GreaterThan(own) || name == w.csvName(w.version())) {
-			w.report.Errorf(w.plan.Config.Pos("olm"), "the version %s cannot replace or skip %s; name an earlier release", own, name)
+			w.report.Errorf(w.pos("olm"), "%s in replaces or skips is no whole version; "+
+				"write it like 1.2.0, or as a CSV's name", name)
+			continue
+		}
+		_, suffix, _ := strings.Cut(name, ".")
+		version, err := semver.StrictNewVersion(strings.TrimPrefix(suffix, "v"))
+		if err == nil && (version.GreaterThan(own) || name == w.csvName(w.version())) {
+			w.report.Errorf(w.pos("olm"), "the version %s cannot replace or skip %s; name an earlier release", own, name)
 		}
 	}
 }
 
-// listed returns maintainers as a CSV has them, without their addresses on the web.
-func listed(maintainers []config.Maintainer) []config.Maintainer {
+// withoutURLs returns maintainers as a CSV has them.
+func withoutURLs(maintainers []config.Maintainer) []config.Maintainer {
 	maintainers = slices.Clone(maintainers)
 	for i := range maintainers {
 		maintainers[i].URL = ""
@@ -161,35 +217,4 @@ func (w *writer) icon() []icon {
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	}
 	return []icon{{base64.StdEncoding.EncodeToString(data), "image/" + kind}}
-}
-
-// ownCRDs lists each served version, and keeps what the base says of it.
-func (w *writer) ownCRDs() {
-	described := object.Items(w.csv, olmrules.OwnedCRDs...)
-	object.Delete(w.csv, olmrules.OwnedCRDs...)
-	for _, definition := range w.crds() {
-		kind := kinds.CustomOf(definition).Kind
-		for _, version := range crd.Served(definition) {
-			summary, _, _ := strings.Cut(object.Text(crd.Schema(crd.Version(definition, version)), "description"), "\n\n")
-			owned := object.From(map[string]string{"name": definition.Name(), "kind": kind, "version": version, "displayName": kind, "description": cmp.Or(strings.Join(strings.Fields(summary), " "), kind)})
-			for _, base := range described {
-				for key, value := range object.Fields(base) {
-					if object.Text(base, "name") == definition.Name() && object.Text(base, "version") == version {
-						object.Set(owned, value, key)
-					}
-				}
-			}
-			object.Append(w.csv, olmrules.OwnedCRDs, owned)
-		}
-	}
-}
-
-func (w *writer) crds() []*object.Object {
-	var crds []*object.Object
-	for _, it := range w.items {
-		if it.Is(kinds.CRD) {
-			crds = append(crds, it.Object)
-		}
-	}
-	return crds
 }

@@ -18,43 +18,63 @@ import (
 // their identities and their rules, and the bundle's package. Those that OLM
 // names by a hash have no name.
 func Installed(p *plan.Plan, in offer.Install, report *diag.Report) ([]*object.Object, string) {
-	w := newWriter(p, cmp.Or(p.Config.OLM, &config.OLM{Channels: []string{"stable"}, DefaultChannel: "stable"}), report)
-	if !w.offer.Has(in.Mode) || in.Mode == offer.MultiNamespace {
-		report.Errorf(diag.Pos{}, "OLM v1 cannot install this bundle in the mode %s; choose another scope or watch list", in.Mode)
+	settings := cmp.Or(p.Config.OLM, &config.OLM{Channels: []string{"stable"}, DefaultChannel: "stable"})
+	w := newWriter(p, settings, report)
+	if !w.union.Offer.Has(in.Mode) || in.Mode == offer.MultiNamespace {
+		report.Errorf(diag.Pos{}, "OLM v1 cannot install this bundle in the mode %s; choose another scope or watch list",
+			in.Mode)
 	}
-	if w.write(); report.Failed() {
+	w.write()
+	if report.Failed() {
 		return nil, ""
 	}
+
 	var objects []*object.Object
-	add := func(kind object.GroupKind, namespace, name string) *object.Node {
-		objects = append(objects, p.NewObject(kind, namespace, name))
-		return objects[len(objects)-1].Root
-	}
-	for _, it := range slices.Concat(w.items, w.deployments) {
-		if olmrules.Installs(it.ID().GroupKind) || it.Is(kinds.Deployment) {
-			objects = append(objects, it.Object)
+	for _, m := range slices.Concat(w.union.Members, w.deployments) {
+		if olmrules.Installs(m.ID().GroupKind) || m.Is(kinds.Deployment) {
+			objects = append(objects, m.Object)
 		}
 	}
-	for _, list := range []string{"permissions", "clusterPermissions"} {
-		for _, permission := range object.Items(w.csv, olmrules.Strategy.At(list)...) {
-			role, binding, namespace, granted := kinds.ClusterRole, kinds.ClusterRoleBinding, "", object.As[[]rbac.Rule](permission, "rules")
-			if list == "permissions" && in.Mode == offer.AllNamespaces {
-				granted = append(granted, rbac.New("", "namespaces", rbac.Read))
-			} else if list == "permissions" {
-				role, binding, namespace = kinds.Role, kinds.RoleBinding, in.Watch[0]
-			}
-			add(kinds.ServiceAccount, "", object.Text(permission, "serviceAccountName"))
-			object.Set(add(role, namespace, ""), rbac.Node(granted), "rules")
-			object.Set(add(binding, namespace, ""), object.String(role.Kind), "roleRef", "kind")
+	return slices.Concat(objects, w.installedRBAC(in), w.installedWebhooks()), w.packageName()
+}
+
+func (w *writer) installedRBAC(in offer.Install) []*object.Object {
+	var objects []*object.Object
+	for _, item := range object.Items(w.csv, olmrules.Strategy.At(watchedList)...) {
+		if in.Mode == offer.AllNamespaces {
+			objects = append(objects, w.granted(item, "", rbac.New("", "namespaces", rbac.Read))...)
+		} else {
+			objects = append(objects, w.granted(item, in.Watch[0])...)
 		}
 	}
-	for _, definition := range object.Items(w.csv, olmrules.Definitions...) {
-		service := olmrules.ServiceName(object.Text(definition, "deploymentName"))
-		add(kinds.Service, "", service)
-		add(kinds.Certificate, "", service[:min(len(service), 58)]+"-cert")
-		if kind, admits := olmrules.Configurations[object.Text(definition, "type")]; admits {
-			add(kind, "", object.Text(definition, "generateName"))
+	for _, item := range object.Items(w.csv, olmrules.Strategy.At(wideList)...) {
+		objects = append(objects, w.granted(item, "")...)
+	}
+	return objects
+}
+
+// granted returns the account, the role and the binding for one of the CSV's
+// permissions in a namespace, or in all if that is "".
+func (w *writer) granted(item *object.Node, namespace string, more ...rbac.Rule) []*object.Object {
+	roleKind, bindingKind := rbac.KindsIn(namespace)
+	account := w.plan.NewObject(kinds.ServiceAccount, "", object.Text(item, "serviceAccountName"))
+	role := w.plan.NewObject(roleKind, namespace, "")
+	object.Set(role.Root, rbac.Node(append(rbac.Of(&object.Object{Root: item}), more...)), "rules")
+	binding := w.plan.NewObject(bindingKind, namespace, "")
+	object.Set(binding.Root, object.String(roleKind.Kind), "roleRef", "kind")
+	return []*object.Object{account, role, binding}
+}
+
+func (w *writer) installedWebhooks() []*object.Object {
+	var objects []*object.Object
+	for _, defined := range object.Items(w.csv, olmrules.Definitions...) {
+		deployment := object.Text(defined, "deploymentName")
+		objects = append(objects,
+			w.plan.NewObject(kinds.Service, "", olmrules.ServiceName(deployment)),
+			w.plan.NewObject(kinds.Certificate, "", olmrules.CertificateName(deployment)))
+		if kind, admits := olmrules.Configurations[object.Text(defined, "type")]; admits {
+			objects = append(objects, w.plan.NewObject(kind, "", object.Text(defined, "generateName")))
 		}
 	}
-	return objects, w.packageName()
+	return objects
 }

@@ -1,44 +1,45 @@
 // Package olm is the OLM format. It takes a plan and gives a registry+v1
 // bundle, with a catalog entry and examples beside it. One bundle serves every
-// mode, so it reports what it cannot carry over from the plan.
+// mode, so it holds the plan's Union, and reports what OLM cannot express of that.
 package olm
 
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
+
+var (
+	idleOmit = diag.NewNote("olm-omit-unmatched", "An entry of olm.omit names no object.", "")
+	oneScope = diag.NewNote("olm-one-scope",
+		"An OLM bundle keeps something of cluster scope in the modes of namespace scope.",
+		"leave AllNamespaces out of olm.installModes")
+)
+
+const namespaceOnlyAdvice = "a bundle whose olm.installModes lacks AllNamespaces has namespace scope's"
 
 type writer struct {
 	format.Output
 	plan     *plan.Plan
 	settings *config.OLM
 	report   *diag.Report
-	offer    offer.Offer
-	// base is the case whose objects the bundle holds.
-	base plan.Case
-	// items are the objects that are not placed yet. Each step takes its own.
-	items []*item
+	// union holds the objects that are not placed yet. Each step takes its own.
+	union *plan.Union
 
 	csv *object.Node
 	// deployments are those that the CSV installs, and examples those of alm-examples.
-	deployments []*item
+	deployments []*plan.Member
 	examples    []*object.Node
 	// routes lead from the Services that webhooks call to the Deployments that answer.
 	routes []route
-	// renamed has the names that Deployments take to suit OLM.
-	renamed map[*plan.Entry]string
 }
 
 // Format returns the files of the bundle.
@@ -47,18 +48,18 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 }
 
 func newWriter(p *plan.Plan, settings *config.OLM, report *diag.Report) *writer {
-	w := &writer{plan: p, settings: settings, report: report, offer: offerOf(p, settings.InstallModes, report), base: plan.WatchingOthers}
-	if w.offer.Has(offer.AllNamespaces) {
-		w.base = plan.ClusterWide
-	}
-	return w
+	union := plan.NewUnion(p, offerOf(p, settings.InstallModes, report))
+	return &writer{plan: p, settings: settings, report: report, union: union}
 }
 
 func (w *writer) write() format.Files {
-	for _, step := range []func(){
-		w.gather,
+	steps := []func(){
+		// The user's changes come first, so that they cannot undo a later step.
+		w.customise,
 		w.warnOfScopes,
 		w.startCSV,
+
+		// Webhooks can rename a Deployment, which roles may name, so they precede the permissions.
 		w.takeDeployments,
 		w.takeWebhooks,
 		w.fitServers,
@@ -69,13 +70,16 @@ func (w *writer) write() format.Files {
 		w.takePermissions,
 		w.ownCRDs,
 		w.addExamples,
+
+		// What no step took is a manifest of its own. The catalog repeats the finished CSV.
 		w.writeManifests,
 		w.writeCSV,
 		w.writeMetadata,
 		w.writeCatalog,
 		w.writeExtensions,
 		w.validate,
-	} {
+	}
+	for _, step := range steps {
 		if w.report.Failed() {
 			return nil
 		}
@@ -85,82 +89,48 @@ func (w *writer) write() format.Files {
 	return w.Files
 }
 
-// Offer returns the service's modes that its bundle can claim.
-func Offer(p *plan.Plan) offer.Offer {
-	if p.Config.OLM == nil {
-		return p.Offer
-	}
-	return offerOf(p, p.Config.OLM.InstallModes, new(diag.Report))
-}
-
-func offerOf(p *plan.Plan, asked []offer.Mode, report *diag.Report) offer.Offer {
-	offered := p.Offer
-	for _, mode := range asked {
-		if !offered.Has(mode) {
-			report.Errorf(p.Config.Pos("olm.installModes"), "olm.installModes lists %s, but the service offers only %s", mode, offered.ModeList())
+// customise applies olm.omit and olm.patches.
+func (w *writer) customise() {
+	for i, selector := range w.settings.Omit {
+		if !w.union.Omit(object.Selector(selector)) {
+			note := idleOmit.At(w.pos(config.Item("olm.omit", i)), "olm.omit: there is no %s", selector)
+			w.report.Note(note.Advise("check its spelling, or remove it"))
 		}
 	}
-	if len(asked) > 0 {
-		offered.Modes = slices.DeleteFunc(slices.Clone(offered.Modes), func(m offer.Mode) bool { return !slices.Contains(asked, m) })
-	}
-	i := slices.IndexFunc(p.Objects, plan.Converts)
-	switch {
-	case i < 0 || slices.Equal(offered.Modes, []offer.Mode{offer.AllNamespaces}):
-	case len(asked) > 0 || !offered.Has(offer.AllNamespaces):
-		report.Errorf(p.Config.Pos("olm.installModes"), "%s has a conversion webhook, which OLM allows only in a bundle for AllNamespaces alone; offered just that mode", p.Objects[i].ID())
-	default:
-		report.Notef(p.Config.Pos("olm"), "%s has a conversion webhook, so the OLM bundle offers AllNamespaces alone, as OLM demands; `olm: {installModes: [AllNamespaces]}` confirms that", p.Objects[i].ID())
-		offered.Modes = []offer.Mode{offer.AllNamespaces}
-	}
-	return offered
-}
+	w.union.Patch(patch.Read(w.plan.Config, "olm.patches", w.settings.Patches, w.report), w.report)
 
-// bothScopes reports whether the one bundle must serve cluster and namespace scope.
-func (w *writer) bothScopes() bool { return w.base == plan.ClusterWide && len(w.offer.Modes) > 1 }
+	switch controller := w.union.ControllerEntry(); {
+	case controller == nil || !controller.Source.Is(kinds.Deployment):
+		w.report.Errorf(w.pos("olm"), "an OLM bundle needs a controller that is a Deployment, "+
+			"and OLM runs no StatefulSet or DaemonSet; change the workload, or remove `olm:`")
+	case w.union.Find(kinds.Deployment, controller.Source.Name()) == nil:
+		w.report.Errorf(w.pos("olm.omit"), "the OLM bundle cannot do without the controller, %s; keep it",
+			controller.Source.ID())
+	}
+}
 
 func (w *writer) warnOfScopes() {
-	scope := w.plan.Config.NamespaceScope
-	if !w.bothScopes() || len(scope.Args)+len(scope.Env)+len(w.plan.ScopedPatches) == 0 {
-		return
+	if lost := w.union.LostSettings(); len(lost) > 0 {
+		note := oneScope.At(w.pos("olm"), "an OLM bundle has the same settings in every mode, so the controller "+
+			"runs as in cluster scope, whatever is set for namespace scope (%s)", strings.Join(lost, ", "))
+		w.report.Note(note.Advise(namespaceOnlyAdvice))
 	}
-	settings := slices.Concat(scope.Args, slices.Sorted(maps.Keys(scope.Env)))
-	if len(w.plan.ScopedPatches) > 0 {
-		settings = append(settings, "the patches for one scope")
-	}
-	w.notef("an OLM bundle has the same settings in every mode, so the controller runs as in cluster scope, whatever is set for namespace scope (%s); %s", strings.Join(settings, ", "), namespaceOnlyAdvice)
 }
 
-const namespaceOnlyAdvice = "a bundle whose olm.installModes lacks AllNamespaces has namespace scope's"
+// pos returns the place of a key in the config.
+func (w *writer) pos(key string) diag.Pos { return w.plan.Config.Pos(key) }
 
-func (w *writer) notef(format string, args ...any) {
-	w.report.Notef(w.plan.Config.Pos("olm"), format, args...)
+// noteOn returns a note at an object's place.
+func noteOn(kind diag.Kind, m *plan.Member, format string, args ...any) diag.Finding {
+	return kind.At(m.Pos, format, args...).On(m.ID().Label())
 }
 
 // cannot reports an object without which the operator would not work.
-func (w *writer) cannot(it *item, format string, args ...any) {
-	w.report.Errorf(it.Pos, "the OLM bundle cannot hold %s: %s; if the operator can do without it, list %s/%s under olm.omit", it.ID(), fmt.Sprintf(format, args...), it.ID().Kind, it.Name())
+func (w *writer) cannot(m *plan.Member, format string, args ...any) {
+	w.report.Errorf(m.Pos, "the OLM bundle cannot hold %s: %s; if the operator can do without it, list %s under olm.omit",
+		m.ID(), fmt.Sprintf(format, args...), m.ID().Label())
 }
 
 func (w *writer) packageName() string { return cmp.Or(w.settings.Package, w.plan.Config.Name) }
 
 func (w *writer) version() string { return strings.TrimPrefix(w.plan.Config.Version, "v") }
-
-// writeManifests writes what no step took, one object a file.
-func (w *writer) writeManifests() {
-	for _, it := range w.items {
-		switch kind := it.ID().GroupKind; {
-		case it.Namespace() != "":
-			w.cannot(it, "OLM puts every object into the install namespace")
-		case kinds.PodSpec(kind) != nil:
-			w.cannot(it, "OLM runs only Deployments")
-		case kind == kinds.APIService:
-			w.cannot(it, "OLM v1 refuses a bundle with an APIService")
-		case !olmrules.Installs(kind):
-			w.report.Notef(it.Pos, "the OLM bundle leaves out %s, since OLM v0 installs no such kind; an install lacks it until its user applies it. Listing it under olm.omit confirms that", it.ID())
-		default:
-			w.warnOfNamespace(it)
-			stem := kinds.Free("manifests/"+strings.ReplaceAll(it.entry.File, "/", "-"), func(stem string) bool { return w.Files[stem+".yaml"] != nil })
-			w.AddDocument(stem+".yaml", "", it.Root)
-		}
-	}
-}

@@ -2,63 +2,79 @@ package olm
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
+
+var managedCertificate = diag.NewNote("olm-managed-certificate",
+	"A controller may manage a webhook's certificate that OLM manages instead.", "")
+
+// defaultPort is the one that the API server calls if a webhook names none.
+const defaultPort = 443
 
 // route is one webhook's way to its pods, in the service and in the CSV.
 type route struct {
 	// caller is the webhook's configuration, or the CRD that it converts.
-	caller, service, server *item
+	caller, service, server *plan.Member
 	// port is that of the service's own Service.
-	port       int32
+	port       int
 	definition *object.Node
+}
+
+// definition is what each type of the CSV's webhook definitions has.
+type definition struct {
+	Type       string             `json:"type"`
+	Name       string             `json:"generateName"`
+	Deployment string             `json:"deploymentName"`
+	Port       int                `json:"containerPort"`
+	Target     intstr.IntOrString `json:"targetPort"`
+	Path       string             `json:"webhookPath,omitempty"`
 }
 
 // takeWebhooks turns webhooks into definitions, from which OLM makes their
 // configurations, their Service and their certificate.
 func (w *writer) takeWebhooks() {
-	for _, it := range w.take(func(it *item) bool { return kinds.IsWebhooks(it.ID().GroupKind) }) {
-		for _, hook := range object.Items(it.Root, "webhooks") {
-			w.defineAdmission(it, hook)
+	for _, m := range w.union.Take(func(m *plan.Member) bool { return kinds.IsWebhooks(m.ID().GroupKind) }) {
+		for _, hook := range object.Items(m.Root, "webhooks") {
+			w.defineAdmission(m, hook)
 		}
-		if w.plan.MayWrite(it.ID().GroupKind) || it.entry.Fixed {
-			w.report.Notef(it.Pos, "the controller may manage %s and its certificate itself, but OLM replaces it, and mounts its own certificate at %s; unless olm.patches tells the binary so, its webhooks will fail", it.ID(), olmrules.WebhookCerts)
-		}
-	}
-	for _, it := range w.items {
-		if plan.Converts(it.Object) {
-			w.defineConversion(it)
+		if w.plan.MayWrite(m.ID().GroupKind) || m.Entry.Fixed {
+			note := noteOn(managedCertificate, m, "the controller may manage %s and its certificate itself, "+
+				"but OLM replaces it, and mounts its own certificate at %s", m.ID(), olmrules.WebhookCerts)
+			w.report.Note(note.Advise("unless olm.patches tells the binary so, its webhooks will fail"))
 		}
 	}
-	w.take(func(it *item) bool { return w.servesOnlyWebhooks(it) && !it.entry.Fixed })
+	for _, m := range w.union.Members {
+		if webhook.Converts(m.Object) {
+			w.defineConversion(m)
+		}
+	}
+	w.union.Take(func(m *plan.Member) bool { return w.servesOnlyWebhooks(m) && !m.Entry.Fixed })
 	w.nameWebhooks()
 }
 
-// servesOnlyWebhooks reports whether the item is a Service that OLM's stands in for.
-func (w *writer) servesOnlyWebhooks(it *item) bool {
-	var called []int32
+// servesOnlyWebhooks reports whether the member is a Service that OLM's stands in for.
+func (w *writer) servesOnlyWebhooks(m *plan.Member) bool {
+	var called []int
 	for _, r := range w.routes {
-		if r.service == it {
+		if r.service == m {
 			called = append(called, r.port)
 		}
 	}
 	if len(called) == 0 {
 		return false
 	}
-	for _, port := range object.As[[]corev1.ServicePort](it.Root, "spec", "ports") {
-		if !slices.Contains(called, port.Port) {
+	for _, port := range object.Items(m.Root, "spec", "ports") {
+		if number, _ := object.Int(port, "port"); !slices.Contains(called, number) {
 			return false
 		}
 	}
@@ -79,81 +95,116 @@ func (w *writer) nameWebhooks() {
 
 // define starts the definition of a webhook that calls a Service. It returns nil
 // if it reported an error.
-func (w *writer) define(it *item, reference *object.Node, kind, name string) *object.Node {
-	service, number := w.find(kinds.Service, object.Text(reference, "name")), cmp.Or(object.As[int32](reference, "port"), 443)
-	server := slices.IndexFunc(w.deployments, func(d *item) bool {
-		return service != nil && bundle.Selects(service.Object, object.Path{"spec", "selector"}, "", bundle.PodLabels(d.Object))
-	})
-	if server < 0 || object.Text(reference, "namespace") != namespaceMark {
-		w.cannot(it, "OLM can call only the bundle's own Deployments, and none of them serves %s through a Service of the bundle", name)
+func (w *writer) define(caller *plan.Member, reference *object.Node, kind, name string) *object.Node {
+	service := w.union.Find(kinds.Service, object.Text(reference, "name"))
+	server := w.serverOf(service)
+	if server == nil || object.Text(reference, "namespace") != plan.UnknownNamespace {
+		w.cannot(caller, "OLM can call only the bundle's own Deployments, "+
+			"and none of them serves %s through a Service of the bundle", name)
 		return nil
 	}
-	definition := object.From(struct {
-		Type       string             `json:"type"`
-		Name       string             `json:"generateName"`
-		Deployment string             `json:"deploymentName"`
-		Port       int32              `json:"containerPort"`
-		Target     intstr.IntOrString `json:"targetPort"`
-		Path       string             `json:"webhookPath,omitempty"`
-	}{kind, name, w.deployments[server].Name(), number, targetOf(service, number), object.Text(reference, "path")})
-	object.Append(w.csv, olmrules.Definitions, definition)
-	w.routes = append(w.routes, route{it, service, w.deployments[server], number, definition})
-	return definition
+	port := portAt(reference, "port")
+	defined := object.From(definition{
+		Type:       kind,
+		Name:       name,
+		Deployment: server.Name(),
+		Port:       port,
+		Target:     targetOf(service, port),
+		Path:       object.Text(reference, "path"),
+	})
+	object.Append(w.csv, olmrules.Definitions, defined)
+	w.routes = append(w.routes, route{caller: caller, service: service, server: server, port: port, definition: defined})
+	return defined
 }
 
-func targetOf(service *item, number int32) intstr.IntOrString {
-	for _, port := range object.As[[]corev1.ServicePort](service.Root, "spec", "ports") {
-		if port.Port == number && port.TargetPort != (intstr.IntOrString{}) {
-			return port.TargetPort
+// serverOf returns the first Deployment whose pods a Service selects, or nil.
+func (w *writer) serverOf(service *plan.Member) *plan.Member {
+	if service == nil {
+		return nil
+	}
+	for _, d := range w.deployments {
+		if podsOf(d).IsSelectedBy(service.Object, "spec", "selector") {
+			return d
 		}
 	}
-	return intstr.FromInt32(number)
+	return nil
 }
 
-func (w *writer) defineAdmission(it *item, hook *object.Node) {
-	name, kind := object.Text(hook, "name"), olmrules.Validating
-	if it.Is(kinds.MutatingWebhooks) {
+func portAt(n *object.Node, key string) int {
+	port, _ := object.Int(n, key)
+	return cmp.Or(port, defaultPort)
+}
+
+// targetPort reads that of a Service's port or of a definition. Without one, it is the port itself.
+func targetPort(n *object.Node, port int) intstr.IntOrString {
+	if name := object.Text(n, "targetPort"); name != "" {
+		return intstr.FromString(name)
+	}
+	number, _ := object.Int(n, "targetPort")
+	return intstr.FromInt(cmp.Or(number, port))
+}
+
+// targetOf returns the pods' port to which a port of the Service leads.
+func targetOf(service *plan.Member, port int) intstr.IntOrString {
+	for _, item := range object.Items(service.Root, "spec", "ports") {
+		if number, _ := object.Int(item, "port"); number == port && object.Get(item, "targetPort") != nil {
+			return targetPort(item, port)
+		}
+	}
+	return intstr.FromInt(port)
+}
+
+func (w *writer) defineAdmission(m *plan.Member, hook *object.Node) {
+	kind := olmrules.Validating
+	if m.Is(kinds.MutatingWebhooks) {
 		kind = olmrules.Mutating
 	}
-	definition := w.define(it, object.Get(hook, "clientConfig", "service"), kind, name)
-	if definition == nil {
+	defined := w.define(m, object.Get(hook, "clientConfig", "service"), kind, object.Text(hook, "name"))
+	if defined == nil {
 		return
 	}
 	for _, field := range olmrules.HookFields {
 		if value := object.Get(hook, field); !object.IsNull(value) {
-			object.Set(definition, value, field)
+			object.Set(defined, value, field)
 		}
 	}
 	for _, rule := range object.Items(hook, "rules") {
 		if refused := olmrules.RefusedRule(rule); refused != "" {
-			w.cannot(it, "OLM refuses a webhook for %s", refused)
+			w.cannot(m, "OLM refuses a webhook for %s", refused)
 		}
 	}
-	asWritten := func(tree *object.Node) *object.Node {
-		hooks := object.Items(tree, "webhooks")
-		return append([]*object.Node{nil}, hooks...)[object.Named(hooks, name)+1]
-	}
+	w.warnOfReach(m, hook)
+}
+
+// warnOfReach says what a webhook is asked about under OLM alone.
+func (w *writer) warnOfReach(m *plan.Member, hook *object.Node) {
+	name := object.Text(hook, "name")
+	// The member may also have namespace scope's selector, which OLM's own stands in for.
+	written := object.NamedItem(object.Items(m.Entry.Object.Root, "webhooks"), name)
 	for _, field := range []string{"namespaceSelector", "matchConditions"} {
-		if n := object.Get(asWritten(it.entry.Object.Root), field); n != nil && len(n.Content) > 0 {
-			w.report.Notef(it.Pos, "OLM has no place for the %s of the webhook %s, so it is also asked about what that would have kept out", field, name)
+		if n := object.Get(written, field); n != nil && len(n.Content) > 0 {
+			w.report.Note(noteOn(lostField, m, "OLM has no place for the %s of the webhook %s, "+
+				"so it is also asked about what that would have kept out", field, name))
 		}
 	}
-	scoped := it.entry.Variants[plan.WatchingOthers]
-	if w.bothScopes() && (scoped == nil || len(object.Items(asWritten(scoped.Tree), "rules")) < len(object.Items(hook, "rules"))) {
-		w.report.Notef(it.Pos, "under OLM the webhook %s is asked about cluster-scoped resources in every mode, also where the install watches one namespace", name)
+	if w.union.SeesBeyondWatched(m, hook) {
+		w.report.Note(noteOn(oneScope, m, "under OLM the webhook %s is asked about cluster-scoped resources "+
+			"in every mode, also where the install watches one namespace", name))
 	}
 }
 
-func (w *writer) defineConversion(converted *item) {
-	webhook := object.Get(converted.Root, "spec", "conversion", "webhook")
-	reference := object.Get(webhook, "clientConfig", "service")
-	definition := w.define(converted, reference, olmrules.Conversion, "convert."+converted.Name())
-	if definition == nil {
+var conversionPath = object.Path{"spec", "conversion", "webhook"}
+
+func (w *writer) defineConversion(converted *plan.Member) {
+	conversion := object.Get(converted.Root, conversionPath...)
+	reference := object.Get(conversion, "clientConfig", "service")
+	defined := w.define(converted, reference, olmrules.Conversion, "convert."+converted.Name())
+	if defined == nil {
 		return
 	}
-	object.Set(definition, object.From([]string{converted.Name()}), "conversionCRDs")
-	object.Set(definition, object.From(object.Texts(webhook, "conversionReviewVersions")), "admissionReviewVersions")
-	object.Set(definition, object.String("None"), "sideEffects")
+	object.Set(defined, object.From([]string{converted.Name()}), "conversionCRDs")
+	object.Set(defined, object.From(object.Texts(conversion, "conversionReviewVersions")), "admissionReviewVersions")
+	object.Set(defined, object.String("None"), "sideEffects")
 	if len(crd.Served(converted.Object)) == 0 {
 		w.cannot(converted, "OLM converts only a CRD that the bundle owns, and this one serves no version")
 	}
@@ -166,83 +217,13 @@ func (w *writer) pointConversions() {
 		if !r.caller.Is(kinds.CRD) {
 			continue
 		}
-		client := object.Get(r.caller.Root, "spec", "conversion", "webhook", "clientConfig")
+		client := object.Get(r.caller.Root, conversionPath.At("clientConfig")...)
 		object.Set(client, object.String(olmrules.ServiceName(r.server.Name())), "service", "name")
-		if port := object.As[int32](r.definition, "containerPort"); port != r.port {
+		if port := portAt(r.definition, "containerPort"); port != r.port {
 			object.Set(client, object.From(port), "service", "port")
 		}
-		fillNamespace(client, w.offer.Namespace)
+		plan.FillNamespace(client, w.union.Offer.Namespace)
 		object.Delete(client, "caBundle")
-		deleteAnnotations(r.caller.Root, "inject-ca")
+		r.caller.DeleteAnnotations("inject-ca")
 	}
-}
-
-// takeCertificates leaves cert-manager's objects out, and points those who
-// mounted their Secrets to the certificate that OLM mounts.
-func (w *writer) takeCertificates() {
-	for _, it := range w.take(func(it *item) bool { return it.Is(kinds.Certificate) || it.Is(kinds.Issuer) }) {
-		mounted := it.Is(kinds.Issuer)
-		for _, d := range w.deployments {
-			mounted = it.Is(kinds.Certificate) && w.unmount(d, it, object.Text(it.Root, "spec", "secretName")) || mounted
-		}
-		if !mounted {
-			w.report.Notef(it.Pos, "the OLM bundle leaves out %s, which no Deployment mounts, so nothing issues its Secret. Listing it under olm.omit confirms that", it.ID())
-		}
-	}
-	for _, it := range w.items {
-		deleteAnnotations(it.Root, bundle.InjectCA)
-	}
-}
-
-// unmount reports whether the Deployment had the Secret.
-func (w *writer) unmount(d, certificate *item, secret string) (had bool) {
-	pod := podOf(d)
-	served := len(w.served(d)) > 0
-	for _, volume := range slices.Clone(object.Items(pod, "volumes")) {
-		if object.Text(volume, "secret", "secretName") != secret || secret == "" {
-			continue
-		}
-		had = true
-		removeNamed(pod, "volumes", object.Text(volume, "name"))
-		for _, c := range bundle.Containers(d.Object) {
-			for _, mount := range removeNamed(c.Node(), "volumeMounts", object.Text(volume, "name")) {
-				switch folder := path.Clean(object.Text(mount, "mountPath")); {
-				case served && (folder == olmrules.WebhookCerts || folder == olmrules.APICerts):
-				case !served && w.plan.Serving != nil && certificate.entry.Source == w.plan.Serving.Certificate:
-				case served && repoint(c.Node(), folder):
-					w.report.Notef(certificate.Pos, "under OLM, %s reads OLM's certificate in place of %s; it is valid for the Service %s only", d.ID(), certificate.ID(), olmrules.ServiceName(d.Name()))
-				default:
-					w.cannot(certificate, "%s reads its Secret at %s, and OLM provides a certificate only to webhooks, at %s", d.ID(), folder, olmrules.WebhookCerts)
-				}
-			}
-		}
-	}
-	return had
-}
-
-func removeNamed(n *object.Node, list, name string) (removed []*object.Node) {
-	for i, each := range slices.Backward(slices.Clone(object.Items(n, list))) {
-		if object.Text(each, "name") == name {
-			object.Delete(n, object.Path{list}.Index(i)...)
-			removed = append(removed, each)
-		}
-	}
-	if len(object.Items(n, list)) == 0 {
-		object.Delete(n, list)
-	}
-	return removed
-}
-
-// repoint changes the settings that name a folder to OLM's, and reports whether there are any.
-func repoint(container *object.Node, folder string) (found bool) {
-	for _, list := range []string{"command", "args", "env"} {
-		object.Walk(object.Get(container, list), func(_ object.Path, n *object.Node) bool {
-			before, after, named := strings.Cut(object.Text(n), folder)
-			if named && (before == "" || strings.HasSuffix(before, "=")) && (after == "" || after[0] == '/') {
-				*n, found = *object.String(before + olmrules.WebhookCerts + after), true
-			}
-			return true
-		})
-	}
-	return found
 }

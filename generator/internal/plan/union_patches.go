@@ -1,0 +1,197 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+)
+
+// Omit leaves out what a selector names in either scope, and the bindings of such
+// a role. It reports whether the selector names one of the members.
+func (u *Union) Omit(selector object.Selector) bool {
+	isOmitted := func(m *Member) bool {
+		for _, o := range []*object.Object{m.Object, m.Entry.Object} {
+			if selector.Matches(o.ID()) || kinds.IsBinding(o.ID().GroupKind) && selector.Matches(rbac.RefOf(o)) {
+				return true
+			}
+		}
+		return false
+	}
+	u.Members = slices.DeleteFunc(u.Members, isOmitted)
+	u.narrow = slices.DeleteFunc(u.narrow, isOmitted)
+	return slices.ContainsFunc(u.ids, selector.Matches)
+}
+
+// Patch applies patches to the members. What they would undo of namespace scope is
+// restored, or else it is an error.
+func (u *Union) Patch(patches []patch.Patch, report *diag.Report) {
+	if len(patches) == 0 {
+		return
+	}
+	for _, p := range patches {
+		if !slices.ContainsFunc(u.ids, p.Matches) {
+			p.Unmatched(u.ids, report)
+		}
+	}
+	before := u.grants()
+	u.Members = patchMembers(u.Members, patches, func() *diag.Report { return report })
+	// A patch is written for the members, so it need not fit their narrow versions.
+	u.narrow = patchMembers(u.narrow, patches, func() *diag.Report { return new(diag.Report) })
+	if report.Failed() || !u.HasNamespaceScope() {
+		return
+	}
+
+	for _, m := range u.Members {
+		u.refuseDeadRules(m, report)
+	}
+	if u.SpansScopes() {
+		u.pruneNarrowRoles()
+		return
+	}
+	u.refuseWidening(before, report)
+	for _, m := range u.Members {
+		u.confineWebhooks(m, report)
+	}
+}
+
+// patchMembers returns the members that no patch deletes. Each has the report that reportFor returns.
+func patchMembers(members []*Member, patches []patch.Patch, reportFor func() *diag.Report) []*Member {
+	var queue patch.Queue[*Member]
+	for _, p := range patches {
+		if p.Deletes() {
+			members = slices.DeleteFunc(members, func(m *Member) bool { return p.Matches(m.ID()) })
+			continue
+		}
+		for _, m := range members {
+			if p.Matches(m.ID()) {
+				queue.Add(m, p)
+			}
+		}
+	}
+	queue.Flush(func(m *Member, patches []patch.Patch) {
+		if tree, ok := bundle.Patched(m.Root, patches, reportFor()); ok {
+			m.unpatched = m.Root
+			m.Root = tree
+			m.patchedAt = patches[len(patches)-1].Pos
+		}
+	})
+	return members
+}
+
+// addedDeadRights returns what patches gave a Role, and no namespace holds.
+func (u *Union) addedDeadRights(m *Member) []rbac.Rule {
+	if m.unpatched == nil || !m.Is(kinds.Role) {
+		return nil
+	}
+	written := rbac.Of(&object.Object{Root: m.unpatched})
+	return rbac.Missing(written, rbac.Dead(rbac.Of(m.Object), u.plan.Catalog))
+}
+
+func (u *Union) refuseDeadRules(m *Member, report *diag.Report) {
+	if dead := u.addedDeadRights(m); len(dead) > 0 {
+		report.Errorf(m.patchedAt, "the patch gives %s a rule for %s, which no namespace holds; "+
+			"add it to a ClusterRole, or under `grants` with `in: cluster`",
+			m.ID(), strings.Join(rbac.Names(dead), ", "))
+	}
+}
+
+// pruneNarrowRoles keeps what no namespace holds out of the namespaced tier. The same
+// patch gave it to cluster scope's role, from where it goes into the cluster tier.
+func (u *Union) pruneNarrowRoles() {
+	for _, m := range u.narrow {
+		if len(u.addedDeadRights(m)) > 0 {
+			live, _ := rbac.Live(rbac.Of(m.Object), u.plan.Catalog)
+			object.Set(m.Root, rbac.Node(live), "rules")
+		}
+	}
+}
+
+// grants returns what the members' bindings give.
+func (u *Union) grants() rbac.Grants {
+	graph := rbac.NewGraph(memberObjects(u.Members))
+	return graph.Grants(u.plan.Catalog, func(o *object.Object) *object.Object { return o })
+}
+
+// refuseWidening finds the patches that let our accounts reach into every namespace,
+// by a role that the config does not declare to be cluster-wide.
+func (u *Union) refuseWidening(before rbac.Grants, report *diag.Report) {
+	members := map[*object.Object]*Member{}
+	for _, m := range u.Members {
+		members[m.Object] = m
+	}
+	for _, g := range u.grants() {
+		binding := members[g.Binding]
+		isDeclared := binding.Entry.Conditional != nil || u.plan.Config.Tiers[g.Ref.Name] == config.ClusterTier
+		if isDeclared || !binding.Is(kinds.ClusterRoleBinding) || !u.isOwnAccount(g.Subject) {
+			continue
+		}
+		var held []rbac.Rule
+		for _, earlier := range before.To(g.Subject) {
+			if earlier.Binding.Is(kinds.ClusterRoleBinding) {
+				held = append(held, earlier.Rules...)
+			}
+		}
+		added := rbac.SurelyNamespaced(rbac.Missing(held, g.Rules), u.plan.Catalog)
+		if len(added) == 0 {
+			continue
+		}
+		pos := binding.patchedAt
+		if role := members[g.Role]; role != nil && role.unpatched != nil {
+			pos = role.patchedAt
+		}
+		report.Errorf(cmp.Or(pos, binding.Pos), "the patch lets %s reach %s in every namespace, through %s, "+
+			"but the install is for namespace scope alone; add the rule to a Role, or under `grants` with `in: cluster`",
+			g.Subject.Name, strings.Join(rbac.Names(added), ", "), g.Ref)
+	}
+}
+
+// confineWebhooks keeps a patched webhook from being asked about what lies in no namespace.
+func (u *Union) confineWebhooks(m *Member, report *diag.Report) {
+	if m.unpatched == nil || !kinds.IsWebhooks(m.ID().GroupKind) {
+		return
+	}
+	for _, hook := range object.Items(m.Root, "webhooks") {
+		for _, rule := range object.Items(hook, "rules") {
+			if u.isClusterRule(rule) {
+				report.Errorf(m.patchedAt, "the patch has the webhook %s asked about %s, which no namespace holds, "+
+					"but the install is for namespace scope alone; remove that rule",
+					object.Text(hook, "name"), strings.Join(object.Texts(rule, "resources"), ", "))
+			}
+			object.Set(rule, object.String(string(admissionv1.NamespacedScope)), "scope")
+		}
+	}
+}
+
+// isClusterRule reports whether a webhook's rule matches nothing in any namespace.
+func (u *Union) isClusterRule(rule *object.Node) bool {
+	if object.Text(rule, "scope") == string(admissionv1.ClusterScope) {
+		return true
+	}
+	for _, group := range object.Texts(rule, "apiGroups") {
+		for _, resource := range object.Texts(rule, "resources") {
+			plural, _, _ := strings.Cut(resource, "/")
+			if u.plan.Catalog.Scope(kinds.Resource{Group: group, Plural: plural}) != kinds.Cluster {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func memberObjects(members []*Member) []*object.Object {
+	objects := make([]*object.Object, len(members))
+	for i, m := range members {
+		objects[i] = m.Object
+	}
+	return objects
+}
