@@ -12,6 +12,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 // modulectl's rules here mirror internal/common/validation, and contentprovider,
@@ -24,7 +25,8 @@ var (
 
 func (m *module) checkVersion() {
 	if !moduleVersion.MatchString(m.Version) || len(m.Version) > 32 {
-		m.report.Errorf(m.plan.Config.Pos("version"), "Kyma refuses the version %s: it takes at most 32 characters, no build metadata, and a prerelease that starts with a letter and has no dots, such as 1.2.3-rc1", m.Version)
+		m.report.Errorf(m.plan.Config.Pos("version"), "Kyma refuses the version %s: it takes at most 32 characters, "+
+			"no build metadata, and a prerelease that starts with a letter and has no dots, such as 1.2.3-rc1", m.Version)
 	}
 }
 
@@ -40,50 +42,43 @@ func (m *module) checkLinks(key string, links []config.Resource) {
 	}
 }
 
-func (m *module) setManager(o *object.Object) {
-	m.Manager = &manager{config.Type{Group: o.ID().Group, Version: "v1", Kind: o.ID().Kind}, o.Name(), o.Namespace()}
-	if !managerNamespace.MatchString(o.Namespace()) {
-		m.report.Errorf(m.plan.Config.Pos("kyma.namespace"), "Kyma refuses the namespace %s of %s/%s, "+
-			"which has two hyphens in a row; choose another with kyma.namespace", o.Namespace(), o.ID().Kind, o.Name())
-	}
-	m.checkManagerImage(o)
-}
-
 // checkManagerImage looks for the module's version as modulectl does, which gives
 // up at the first container whose tag it cannot get.
-func (m *module) checkManagerImage(o *object.Object) {
-	containers := object.Items(o.Root, podSpec.At("containers")...)
-	imageOf := func(container *object.Node) image.Ref { return image.Split(object.Text(container, "image")) }
-	versioned := slices.IndexFunc(containers, func(c *object.Node) bool {
-		return imageOf(c).Tag == m.Version && imageOf(c).Digest == ""
+func (m *module) checkManagerImage(w workload.Workload) {
+	containers := slices.DeleteFunc(w.Containers(), workload.Container.IsInit)
+	versioned := slices.IndexFunc(containers, func(c workload.Container) bool {
+		ref := image.Split(c.Image())
+		return ref.Tag == m.Version && ref.Digest == ""
 	})
 	if versioned < 0 {
+		own := m.plan.Controller.Image()
 		advice := "set `version:`, and `image:` without a tag or a digest"
-		if image.Split(m.plan.Controller.Image()).Tag == "v"+m.Version {
+		if image.Split(own).Tag == "v"+m.Version {
 			advice = "drop the v from the version, or set `bareVersion: true`"
 		}
-		m.report.Errorf(m.plan.Config.Pos("image"), "Kyma needs the tag of the controller's image to be the module's version, %s, and the image is %s; %s", m.Version, m.plan.Controller.Image(), advice)
+		m.report.Errorf(m.plan.Config.Pos("image"), "Kyma needs the tag of the controller's image to be "+
+			"the module's version, %s, and the image is %s; %s", m.Version, own, advice)
 		return
 	}
 	// Containers start in their order, so it is not ours to change.
 	for _, c := range containers[:versioned+1] {
-		if reason := untaggable(imageOf(c)); reason != "" {
-			m.report.Errorf(o.Pos, "Kyma refuses %s: it stops looking for the module's version at the container %s, "+
+		if reason := untaggable(image.Split(c.Image())); reason != "" {
+			m.report.Errorf(w.Pos, "Kyma refuses %s: it stops looking for the module's version at the container %s, "+
 				"whose image %s %s; change the image, or list the controller's container first",
-				o.ID(), object.Text(c, "name"), imageOf(c), reason)
+				w.ID(), c.Name(), c.Image(), reason)
 		}
 	}
 }
 
 // checkScopeLookup refuses what breaks modulectl's search for the default CR's scope.
 // It reads that resource as if it were a CRD, and so each object up to its CRD.
-func (m *module) checkScopeLookup(defaultCR *object.Object, manifest []*object.Object) {
-	if defaultCR == nil {
+func (m *module) checkScopeLookup(manifest []*object.Object) {
+	if m.defaultCR == nil {
 		return
 	}
-	read := []*object.Object{defaultCR}
+	read := []*object.Object{m.defaultCR}
 	for _, o := range manifest {
-		if o.Is(kinds.CRD) && kinds.CustomOf(o).GroupKind() == defaultCR.ID().GroupKind {
+		if o.Is(kinds.CRD) && kinds.CustomOf(o).GroupKind() == m.defaultCR.ID().GroupKind {
 			break
 		}
 		read = append(read, o)
@@ -117,9 +112,8 @@ func unlikeCRD(root *object.Node) (path, form string) {
 }
 
 // checkTemplate refuses a ModuleTemplate whose name, labels or annotations the API server would.
-func (m *module) checkTemplate(root *object.Node) {
-	meta := object.As[metav1.ObjectMeta](root, "metadata")
-	problems := apivalidation.ValidateObjectMeta(&meta, false, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+func (m *module) checkTemplate(meta *metav1.ObjectMeta) {
+	problems := apivalidation.ValidateObjectMeta(meta, false, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
 	for _, problem := range problems {
 		m.report.Errorf(m.plan.Config.Pos("kyma"), "the API server would refuse ModuleTemplate/%s: %w; "+
 			"correct the version, kyma.name or kyma.annotations", meta.Name, problem)

@@ -2,21 +2,23 @@ package kyma
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"go.podman.io/image/v5/docker/reference"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 // The rules here mirror internal/service/image/image.go and contentprovider/manifest.go,
 // of kyma-project/modulectl at 902c4f8.
 
-var podSpec = kinds.PodSpec(kinds.Deployment)
+var spelledOut = diag.NewNote("kyma-spelled-out",
+	"The Kyma module spells a variable's value otherwise, since modulectl would take it for an image.", "")
 
 // withImagesFit goes through all that modulectl takes for an image in an object,
 // and returns the object as the module holds it.
@@ -26,9 +28,8 @@ func (m *module) withImagesFit(o *object.Object) *object.Object {
 		return o
 	}
 	o = &object.Object{Root: object.Copy(o.Root), Pos: o.Pos} // other formats share the plan's tree
-	pod := object.Get(o.Root, podSpec...)
-	for _, container := range slices.Concat(object.Items(pod, "containers"), object.Items(pod, "initContainers")) {
-		switch ref := object.Text(container, "image"); {
+	for _, container := range containersOf(o) {
+		switch ref := container.Image(); {
 		case floats(ref) || image.Split(ref).Repository == ref:
 			m.report.Errorf(o.Pos, "Kyma refuses the image %s of %s; give it a tag that does not move", ref, o.ID())
 		case looksLikeImage(ref) && !isImage(ref):
@@ -38,6 +39,19 @@ func (m *module) withImagesFit(o *object.Object) *object.Object {
 		m.fitVariables(o, container)
 	}
 	return o
+}
+
+// containersOf returns those of a workload, or of another group's kind that has its pod where a Deployment does.
+func containersOf(o *object.Object) []workload.Container {
+	if workload.Is(o.ID().GroupKind) {
+		return workload.Workload{Object: o}.Containers()
+	}
+	// The two trees share the spec, so that a change to a container is one to o.
+	alike := object.New(kinds.Deployment, o.Name())
+	if spec := object.Get(o.Root, "spec"); spec != nil {
+		object.Set(alike, spec, "spec")
+	}
+	return workload.Workload{Object: &object.Object{Root: alike, Pos: o.Pos}}.Containers()
 }
 
 // separators are what makes modulectl take a variable's value for an image. Alone,
@@ -50,40 +64,46 @@ var unspellable = regexp.MustCompile(`\$(\([^)]*)?[:@]`)
 
 // fitVariables checks the variables that hold an image, and rewrites those that
 // only look like one, such as a URL, since modulectl fails on them.
-func (m *module) fitVariables(o *object.Object, container *object.Node) {
-	for _, env := range slices.Clone(object.Items(container, "env")) {
-		name, value := object.Text(env, "name"), object.Text(env, "value")
+func (m *module) fitVariables(o *object.Object, c workload.Container) {
+	edit := object.Edit(c.Workload.Root)
+	var used []corev1.EnvVar
+	for _, v := range c.Variables() {
 		switch {
-		case !looksLikeImage(value):
-		case isImage(value):
-			if floats(value) {
+		case !looksLikeImage(v.Value):
+		case isImage(v.Value):
+			if floats(v.Value) {
 				m.report.Errorf(o.Pos, "Kyma refuses the image %s in %s of %s; give it a tag that does not move",
-					value, name, o.ID())
+					v.Value, v.Name, o.ID())
 			}
-		case unspellable.MatchString(value):
+		case unspellable.MatchString(v.Value):
 			m.report.Errorf(o.Pos, "Kyma refuses %q in %s of %s, which modulectl takes for a malformed image; "+
-				"pass the value as an argument or from a ConfigMap", value, name, o.ID())
+				"pass the value as an argument or from a ConfigMap", v.Value, v.Name, o.ID())
 		default:
-			spelled := spellOut(container, value)
-			object.Set(env, object.String(spelled), "value")
-			m.report.Notef(o.Pos, "modulectl takes %q in %s of %s for an image, and would fail on it, so the Kyma "+
-				"module writes it as %q; the container sees the same value", value, name, o.ID(), spelled)
+			spelled, needed := spellOut(v.Value)
+			used = append(used, needed...)
+			edit.Put(v.Path.At("value"), object.String(spelled))
+			note := spelledOut.At(o.Pos, "modulectl takes %q in %s of %s for an image, and would fail on it, "+
+				"so the Kyma module writes it as %q", v.Value, v.Name, o.ID(), spelled)
+			m.report.Note(note.On(o.ID().Label()).Advise("the container sees the same value"))
+		}
+	}
+	// A variable must be defined before those that use it.
+	for _, separator := range used {
+		if _, isDefined := c.Variable(separator.Name); !isDefined {
+			edit.Insert(c.Path.At("env"), 0, object.From(separator))
 		}
 	}
 }
 
-// spellOut returns the value with variables in place of its separators, and defines those.
-func spellOut(container *object.Node, value string) string {
+// spellOut returns the value with variables in place of its separators, and those variables.
+func spellOut(value string) (spelled string, needed []corev1.EnvVar) {
 	for _, separator := range separators {
-		if !strings.Contains(value, separator.Value) {
-			continue
-		}
-		value = strings.ReplaceAll(value, separator.Value, "$("+separator.Name+")")
-		if object.Named(object.Items(container, "env"), separator.Name) < 0 {
-			object.Insert(container, object.Path{"env"}, 0, object.From(separator))
+		if strings.Contains(value, separator.Value) {
+			value = strings.ReplaceAll(value, separator.Value, workload.Reference(separator.Name))
+			needed = append(needed, separator)
 		}
 	}
-	return value
+	return value, needed
 }
 
 // looksLikeImage reports whether modulectl tries to read the text as an image.
