@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
+
+var liftedNeeds = diag.NewNote("installer-cluster-wide",
+	"An installer's rights in a namespace are cluster-wide, since the install creates that namespace.", "")
 
 // InstallerOptions are the flags of `bundle-gen installer-rbac`.
 type InstallerOptions struct {
@@ -41,30 +45,48 @@ func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (R
 	if r == nil {
 		return finish(Result{}, &report)
 	}
-	account := rbac.Account(r.Namespace, options.ServiceAccount)
-	if namespace, name, ok := strings.Cut(account.Name, "/"); ok {
-		account.Namespace, account.Name = namespace, name
-	}
-	if !offer.IsLabel(account.Namespace) || len(validation.IsDNS1123Subdomain(account.Name)) > 0 {
-		report.Errorf(diag.Pos{}, "invalid --service-account %q; write NAME, or NAMESPACE/NAME if it is not in the install namespace", options.ServiceAccount)
-	} else if r.Find(kinds.ServiceAccount, account.Namespace, account.Name) != nil {
-		report.Errorf(diag.Pos{}, "%s is part of the install, and would be removed with it; choose another account", account)
-	}
+	account := options.account(r, &report)
 	if len(options.Tools) == 0 {
 		options.Tools = []string{"kubectl", "helm"}
 	}
 	needs := installerrbac.Needs{}
 	for _, tool := range options.Tools {
-		options.addTool(needs, tool, p, chart, r, &report)
+		switch tool {
+		case "kubectl":
+			needs.Kubectl(r)
+		case "helm", "helm-wait":
+			options.addHelm(needs, chart, tool == "helm-wait", &report)
+		case "olm":
+			options.addOLM(needs, p, r, &report)
+		default:
+			advice := diag.Suggest(tool, []string{"kubectl", "helm", "helm-wait", "olm"})
+			report.Errorf(diag.Pos{}, "unknown tool %q%s", tool, advice)
+		}
 	}
-	if lifted := needs.Lift(r); len(lifted) > 0 {
-		report.Notef(diag.Pos{},
-			"the install creates the namespace %s, so what it needs there is granted cluster-wide; "+
-				"to avoid that, take the Namespace out of the sources and create it first", strings.Join(lifted, ", "))
+	if lifted := strings.Join(needs.Lift(r), ", "); lifted != "" {
+		note := liftedNeeds.At(diag.Pos{},
+			"the install creates the namespace %s, so what it needs there is granted cluster-wide", lifted)
+		report.Note(note.Advise("to avoid that, take the Namespace out of the sources and create it first"))
 	}
 	output, err := object.Stream(needs.Objects(installerName(p, r, account), account))
 	report.Add(err)
 	return finish(Result{Output: output}, &report)
+}
+
+// account reads --service-account.
+func (o InstallerOptions) account(r *install.Install, report *diag.Report) rbac.Subject {
+	account := rbac.Account(r.Namespace, o.ServiceAccount)
+	if namespace, name, ok := strings.Cut(o.ServiceAccount, "/"); ok {
+		account = rbac.Account(namespace, name)
+	}
+	switch {
+	case !offer.IsLabel(account.Namespace) || len(validation.IsDNS1123Subdomain(account.Name)) > 0:
+		report.Errorf(diag.Pos{}, "invalid --service-account %q; "+
+			"write NAME, or NAMESPACE/NAME if it is not in the install namespace", o.ServiceAccount)
+	case r.Find(kinds.ServiceAccount, account.Namespace, account.Name) != nil:
+		report.Errorf(diag.Pos{}, "%s is part of the install, and would be removed with it; choose another account", account)
+	}
+	return account
 }
 
 // installerName names the roles. A change of scope takes the rights of both
@@ -82,30 +104,32 @@ func installerName(p *plan.Plan, r *install.Install, account rbac.Subject) strin
 	return name
 }
 
-func (o InstallerOptions) addTool(needs installerrbac.Needs, tool string, p, chart *plan.Plan, r *install.Install, report *diag.Report) {
-	switch tool {
-	case "kubectl":
-		needs.Kubectl(r)
-	case "helm", "helm-wait":
-		cfg := chart.Config
-		settings := installerrbac.Chart{
-			AnyName:   cfg.Chart.Names == config.ReleaseNames || len(cfg.Chart.Patches) > 0,
-			KeepsCRDs: cfg.CRDs.Keep || cfg.CRDs.Placement == config.InFolder, HasCRDFolder: cfg.CRDs.Placement == config.InFolder, Waits: tool == "helm-wait",
-		}
-		if r := o.render(chart, report); r != nil {
-			needs.Helm(r.AtWidest(), settings)
-		}
-	case "olm":
-		var writing diag.Report // its notes are generate's
-		objects, name := olm.Installed(p, r.Install, &writing)
-		if report.Add(writing.Err()); !slices.Equal(r.Parts, offer.Parts) {
-			report.Errorf(diag.Pos{}, "OLM installs a whole bundle; leave --parts out")
-		}
-		if e, _ := o.extension(p); e.Name != "" {
-			name = e.Name
-		}
-		needs.OLM(install.FromObjects(objects, r.Namespace, p.Config.ResourceScopes), name)
-	default:
-		report.Errorf(diag.Pos{}, "unknown tool %q%s", tool, diag.Suggest(tool, []string{"kubectl", "helm", "helm-wait", "olm"}))
+func (o InstallerOptions) addHelm(needs installerrbac.Needs, chart *plan.Plan, waits bool, report *diag.Report) {
+	r := o.render(chart, report)
+	if r == nil {
+		return
 	}
+	cfg := chart.Config
+	inFolder := cfg.CRDs.Placement == config.InFolder
+	needs.Helm(r.AtWidest(), installerrbac.Chart{
+		AnyName:      cfg.Chart.Names == config.ReleaseNames || len(cfg.Chart.Patches) > 0,
+		KeepsCRDs:    cfg.CRDs.Keep || inFolder,
+		HasCRDFolder: inFolder,
+		Waits:        waits,
+	})
+}
+
+func (o InstallerOptions) addOLM(needs installerrbac.Needs, p *plan.Plan, r *install.Install, report *diag.Report) {
+	var writing diag.Report // its notes are generate's
+	objects, pkg := olm.Installed(p, r.Install, &writing)
+	report.Add(writing.Err())
+	if !slices.Equal(r.Parts, offer.Parts) {
+		report.Errorf(diag.Pos{}, "OLM installs a whole bundle; leave --parts out")
+	}
+	e, err := o.extension(p)
+	if err != nil {
+		report.Add(err)
+		return
+	}
+	needs.OLM(install.FromObjects(objects, r.Namespace, p.Config.ResourceScopes), cmp.Or(e.Name, pkg))
 }

@@ -7,11 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/twin"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
@@ -22,7 +19,7 @@ type Explanation struct {
 	Rights    []Right    `json:"rights"`
 	Obstacles []Obstacle `json:"tenantObstacles"`
 
-	grants []rbac.Grant
+	grants rbac.Grants
 }
 
 // Right is some verbs on one resource or URL, from one place in the sources.
@@ -40,57 +37,90 @@ type Right struct {
 	Source     string   `json:"source"`
 }
 
-// Obstacle is something that only a cluster admin can install.
-type Obstacle struct {
-	Object string `json:"object"`
-	Reason string `json:"reason"`
-}
-
 // New explains an install.
 func New(r *install.Install) *Explanation {
-	e := &Explanation{Mode: r.Mode, Namespace: r.Namespace, Rights: []Right{}, Obstacles: obstacles(r)}
-	rows := map[string]int{}
+	e := &Explanation{Mode: r.Mode, Namespace: r.Namespace, Obstacles: obstacles(r)}
 	for _, g := range r.Grants() {
-		if !r.Asked(r.Of(g.Binding)) {
-			continue
-		}
-		e.grants = append(e.grants, g)
-		for _, right := range rightsOf(g) {
-			key := string(object.JSON(object.From(right))) + g.Binding.ID().Kind
-			if _, seen := rows[key]; !seen {
-				rows[key], e.Rights = len(e.Rights), append(e.Rights, right)
-			}
-			if row := &e.Rights[rows[key]]; g.Namespace() != "" && !slices.Contains(row.Namespaces, g.Namespace()) {
-				row.Namespaces = append(row.Namespaces, g.Namespace())
-			}
+		if r.Asked(r.Of(g.Binding)) {
+			e.grants = append(e.grants, g)
 		}
 	}
+	e.Rights = rightsOfAll(e.grants)
 	slices.SortStableFunc(e.Rights, func(a, b Right) int {
-		return cmp.Or(cmp.Compare(a.Subject, b.Subject), slices.Compare(a.Namespaces, b.Namespaces), cmp.Compare(a.Group, b.Group), cmp.Compare(a.what(), b.what()))
+		return cmp.Or(
+			cmp.Compare(a.Subject, b.Subject),
+			slices.Compare(a.Namespaces, b.Namespaces),
+			cmp.Compare(a.Group, b.Group),
+			cmp.Compare(a.what(), b.what()))
 	})
 	return e
 }
 
+// rightsOfAll gives one row to the rights that differ only in their namespace.
+func rightsOfAll(grants rbac.Grants) []Right {
+	type row struct {
+		subject, what, verbs, source string
+		isClusterWide                bool
+	}
+	rights := []Right{}
+	indexes := map[row]int{}
+	for _, g := range grants {
+		namespace := g.Namespace()
+		for _, right := range rightsOf(g) {
+			key := row{
+				subject:       right.Subject,
+				what:          right.what(),
+				verbs:         strings.Join(right.Verbs, " "),
+				source:        right.Source,
+				isClusterWide: namespace == "",
+			}
+			if _, seen := indexes[key]; !seen {
+				indexes[key] = len(rights)
+				rights = append(rights, right)
+			}
+			known := &rights[indexes[key]]
+			if namespace != "" && !slices.Contains(known.Namespaces, namespace) {
+				known.Namespaces = append(known.Namespaces, namespace)
+			}
+		}
+	}
+	return rights
+}
+
+// rightsOf gives one row to the verbs that a grant has on one thing from one place.
 func rightsOf(g rbac.Grant) []Right {
+	// The lists are never null in JSON.
+	blank := Right{Subject: g.Subject.String(), Verbs: []string{}, Namespaces: []string{}}
 	var rights []Right
 	if !g.Complete {
-		rights = append(rights, Right{Subject: g.Subject.String(), Role: g.Ref.Label(), Verbs: []string{}, Namespaces: []string{}, Source: g.RefPos.String()})
+		whole := blank
+		whole.Role = g.Ref.Label()
+		whole.Source = g.RefPos.String()
+		rights = append(rights, whole)
 		if g.Role == nil {
 			return rights
 		}
 	}
-	rows := map[string]int{}
-	for _, single := range rbac.Missing(nil, g.Rules) {
-		right := Right{
-			Subject: g.Subject.String(), Group: strings.Join(single.APIGroups, ""), Resource: strings.Join(single.Resources, ""), Names: single.ResourceNames,
-			URL: strings.Join(single.NonResourceURLs, ""), Namespaces: []string{}, Source: g.OriginOf(single).String(),
+
+	type row struct{ what, source string }
+	indexes := map[row]int{}
+	for _, single := range rbac.Singles(g.Rules) {
+		right := blank
+		right.Group = strings.Join(single.APIGroups, "")
+		right.Resource = strings.Join(single.Resources, "")
+		right.Names = single.ResourceNames
+		right.URL = strings.Join(single.NonResourceURLs, "")
+		right.Source = g.OriginOf(single).String()
+
+		key := row{what: right.what(), source: right.Source}
+		if _, seen := indexes[key]; !seen {
+			indexes[key] = len(rights)
+			rights = append(rights, right)
 		}
-		key := right.what() + " " + right.Source
-		if _, seen := rows[key]; !seen {
-			rows[key], rights = len(rights), append(rights, right)
-		}
-		row := &rights[rows[key]]
-		row.Verbs = slices.Compact(slices.Sorted(slices.Values(append(row.Verbs, single.Verbs...))))
+		known := &rights[indexes[key]]
+		known.Verbs = slices.Concat(known.Verbs, single.Verbs)
+		slices.Sort(known.Verbs)
+		known.Verbs = slices.Compact(known.Verbs)
 	}
 	return rights
 }
@@ -99,53 +129,10 @@ func (r Right) what() string {
 	if r.Role != "" {
 		return "(all that " + r.Role + " allows)"
 	}
-	return rbac.Describe(rbac.Rule{APIGroups: []string{r.Group}, Resources: strings.Fields(r.Resource), ResourceNames: r.Names, NonResourceURLs: strings.Fields(r.URL)})
-}
-
-func obstacles(r *install.Install) []Obstacle {
-	found := []Obstacle{}
-	var crds []string
-	for _, o := range r.Objects {
-		reason := "it is cluster-scoped"
-		switch {
-		case o.Part == offer.CRDs:
-			crds = append(crds, o.Name())
-			continue
-		case o.Part != offer.Cluster:
-			continue
-		case o.Namespace() != "":
-			reason = "it lies in " + o.Namespace()
-		case o.Is(kinds.ClusterRole):
-			reason = roleReason(r, o)
-		}
-		found = append(found, Obstacle{o.ID().String(), reason})
-	}
-	if len(crds) > 0 {
-		found = slices.Insert(found, 0, Obstacle{"the CRDs", "they are cluster-scoped; an admin installs them once for all tenants"})
-	}
-	return found
-}
-
-func roleReason(r *install.Install, role *install.Object) string {
-	i := slices.IndexFunc(r.Grants(), func(g rbac.Grant) bool {
-		return g.Role == role.Object && g.Namespace() == "" && r.Find(kinds.ServiceAccount, g.Subject.Namespace, g.Subject.Name) != nil
+	return rbac.Describe(rbac.Rule{
+		APIGroups:       []string{r.Group},
+		Resources:       strings.Fields(r.Resource),
+		ResourceNames:   r.Names,
+		NonResourceURLs: strings.Fields(r.URL),
 	})
-	if i < 0 {
-		return "it is cluster-scoped"
-	}
-	tiers := rbac.Split(r.Grants()[i].Rules, r.Catalog)
-	if !r.Confined() && len(tiers.Namespaced) > 0 {
-		return "it grants its rules in every namespace; in namespace scope (--install-scope namespace) Roles take its place"
-	}
-	reason := "it grants " + strings.Join(rbac.Names(r.Grants()[i].Rules), ", ") + " cluster-wide; list what the controller can do without under namespaceScope.drop"
-	for _, custom := range r.Catalog.Customs {
-		switch i := slices.IndexFunc(r.Twins, func(p twin.Pair) bool { return p.Original.Resource == custom.Resource }); {
-		case custom.Scope != kinds.Cluster || !slices.Contains(rbac.Names(tiers.Cluster), custom.Resource.String()):
-		case i >= 0:
-			reason += ". " + custom.Kind + " has the namespaced twin " + r.Twins[i].Twin.Kind + ", so it can go there"
-		default:
-			reason += ". " + custom.Kind + " is the service's own cluster-scoped API, which `twins:` can move into namespaces"
-		}
-	}
-	return reason
 }

@@ -4,9 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -67,12 +64,11 @@ func (c checks) allowBinding(binding *install.Object) {
 	if isHeld && !isHook(binding) && !isHook(role) {
 		return
 	}
-	name := object.Text(binding.Root, "roleRef", "name")
+	ref := rbac.RefOf(binding.Object)
 	if role != nil && c.anyName {
-		name = ""
+		ref.Name = ""
 	}
-	plural := strings.ToLower(object.Text(binding.Root, "roleRef", "kind")) + "s"
-	c.needs.add(binding.Namespace(), kinds.Resource{Group: kinds.RBACGroup, Plural: plural}, name, "bind")
+	c.needs.add(binding.Namespace(), c.install.Catalog.Resource(ref.GroupKind), ref.Name, "bind")
 }
 
 // allowPolicy allows reading the policy's parameters. The API server asks for the name "*".
@@ -83,8 +79,8 @@ func (c checks) allowPolicy(policy *install.Object) {
 }
 
 func (c checks) allowPolicyBinding(binding *install.Object) {
-	reference := object.As[*admissionv1.ParamRef](binding.Root, "spec", "paramRef")
-	if reference == nil {
+	reference := object.Get(binding.Root, "spec", "paramRef")
+	if object.IsNull(reference) {
 		return
 	}
 	policyKind := binding.ID().GroupKind
@@ -93,29 +89,29 @@ func (c checks) allowPolicyBinding(binding *install.Object) {
 	if policy == nil {
 		return // only the cluster knows the kind of its parameters
 	}
-	resource, has := c.parameters(policy)
-	switch {
+	namespace := object.Text(reference, "namespace")
+	name := object.Text(reference, "name")
+	switch resource, has := c.parameters(policy); {
 	case !has:
-	case reference.Name == "":
-		c.needs.add(reference.Namespace, resource, "", "list")
-	case c.isRenamed(reference.Name):
-		c.needs.add(reference.Namespace, resource, "", "get")
+	case name == "":
+		c.needs.add(namespace, resource, "", "list")
+	case c.isRenamed(name):
+		c.needs.add(namespace, resource, "", "get")
 	default:
-		c.needs.add(reference.Namespace, resource, reference.Name, "get")
+		c.needs.add(namespace, resource, name, "get")
 	}
 }
 
 // parameters returns the resource that a policy takes its parameters from, if it has any.
 func (c checks) parameters(policy *install.Object) (kinds.Resource, bool) {
-	written := object.As[*admissionv1.ParamKind](policy.Root, "spec", "paramKind")
-	if written == nil {
+	written := object.Get(policy.Root, "spec", "paramKind")
+	if object.IsNull(written) {
 		return kinds.Resource{}, false
 	}
-	group := schema.FromAPIVersionAndKind(written.APIVersion, written.Kind).Group
-	kind := object.GroupKind{Group: group, Kind: written.Kind}
+	kind := object.IDOf(written).GroupKind
 	if c.install.Catalog.Defines(kind) {
 		// Until it serves a new CRD, the API server asks for the whole group.
-		return kinds.Resource{Group: group, Plural: "*"}, true
+		return kinds.Resource{Group: kind.Group, Plural: "*"}, true
 	}
 	return c.install.Catalog.Resource(kind), true
 }

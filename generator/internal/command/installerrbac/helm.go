@@ -4,6 +4,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 // Chart is what sets one chart's needs apart from another's.
@@ -24,7 +25,8 @@ var (
 func (n Needs) Helm(r *install.Install, chart Chart) {
 	n.add(r.Namespace, kinds.Resource{Plural: "secrets"}, "", "create delete get list update") // the release's history
 	n.each(r, chart.AnyName, func(o *install.Object, resource kinds.Resource) {
-		kind, namespace := o.ID().GroupKind, o.Namespace()
+		kind := o.ID().GroupKind
+		namespace := o.Namespace()
 		name := o.Name()
 		if chart.AnyName && !keepsName(o) {
 			name = ""
@@ -41,11 +43,11 @@ func (n Needs) Helm(r *install.Install, chart Chart) {
 			n.add(namespace, resource, "", "list watch")
 		}
 		// The status of a workload is read from what it owns.
-		if chart.Waits && kinds.PodSpec(kind) != nil || isHook(o) && kind.Group == "apps" {
+		if chart.Waits && workload.Is(kind) || isHook(o) && kind.Group == "apps" {
 			n.add(namespace, pods, "", "list watch")
 			n.add(namespace, replicaSets, "", "list watch")
 		}
-		if isHook(o) && kinds.PodSpec(kind) != nil && annotation(o, "helm.sh/hook-output-log-policy") != "" {
+		if isHook(o) && workload.Is(kind) && annotation(o, "helm.sh/hook-output-log-policy") != "" {
 			n.add(namespace, pods, "", "list")
 			n.add(namespace, podLogs, "", "get")
 		}

@@ -32,7 +32,7 @@ func (n Needs) each(r *install.Install, anyName bool, more func(o *install.Objec
 		if r.Asked(o) {
 			resource := r.Catalog.Resource(o.ID().GroupKind)
 			n.add(o.Namespace(), resource, "", "create") // a request to create has no name yet
-			checks{n, r, anyName}.allow(o)
+			checks{needs: n, install: r, anyName: anyName}.allow(o)
 			more(o, resource)
 		}
 	}
@@ -59,7 +59,9 @@ func (n Needs) validation(r *install.Install, o *install.Object) {
 // cluster-wide, and returns those namespaces. No Role can be there before it does.
 func (n Needs) Lift(r *install.Install) (lifted []string) {
 	for _, o := range r.OfKind(kinds.Namespace) {
-		if name := o.Name(); r.Asked(o) && name != r.Namespace && !kinds.IsSystemNamespace(name) && len(n[name]) > 0 {
+		name := o.Name()
+		isFurther := name != r.Namespace && !kinds.IsSystemNamespace(name)
+		if r.Asked(o) && isFurther && len(n[name]) > 0 {
 			n[""] = append(n[""], n[name]...)
 			delete(n, name)
 			lifted = append(lifted, name)
@@ -71,7 +73,8 @@ func (n Needs) Lift(r *install.Install) (lifted []string) {
 // OLM adds what a ClusterExtension's account needs before OLM v1.11. In the
 // install, an object whose name OLM makes from a hash has none.
 func (n Needs) OLM(r *install.Install, extension string) {
-	n.add("", kinds.Resource{Group: "olm.operatorframework.io", Plural: "clusterextensions/finalizers"}, extension, "update")
+	finalizers := kinds.Resource{Group: "olm.operatorframework.io", Plural: "clusterextensions/finalizers"}
+	n.add("", finalizers, extension, "update")
 	n.each(r, false, func(o *install.Object, resource kinds.Resource) {
 		n.add("", resource, "", "list watch")
 		n.add(o.Namespace(), resource, o.Name(), "delete get patch update")
@@ -83,24 +86,32 @@ func (n Needs) OLM(r *install.Install, extension string) {
 func (n Needs) Objects(name string, account rbac.Subject) []*object.Node {
 	var docs []*object.Node
 	for _, namespace := range slices.Sorted(maps.Keys(n)) {
-		role, binding, wider := kinds.ClusterRole, kinds.ClusterRoleBinding, []rbac.Rule(nil)
+		var wider []rbac.Rule
 		if namespace != "" {
-			role, binding, wider = kinds.Role, kinds.RoleBinding, n[""]
+			wider = n[""]
 		}
-		granted := rbac.Compact(rbac.Least(rbac.Missing(wider, n[namespace])))
-		if len(granted) == 0 {
-			continue
+		if granted := rbac.Compact(rbac.Least(rbac.Missing(wider, n[namespace]))); len(granted) > 0 {
+			docs = append(docs, grant(namespace, name, granted, account)...)
 		}
-		pair := []*object.Node{object.New(role, name), object.New(binding, name)}
-		object.Set(pair[0], rbac.Node(granted), "rules")
-		object.Set(pair[1], object.From(rbacv1.RoleRef{APIGroup: kinds.RBACGroup, Kind: role.Kind, Name: name}), "roleRef")
-		object.Set(pair[1], object.From([]rbacv1.Subject{{Kind: account.Kind, Namespace: account.Namespace, Name: account.Name}}), "subjects")
-		for _, doc := range pair {
-			if namespace != "" {
-				object.Set(doc, object.String(namespace), "metadata", "namespace")
-			}
-		}
-		docs = append(docs, pair...)
 	}
 	return docs
+}
+
+// grant returns a role and its binding, which are cluster-wide if the namespace is "".
+func grant(namespace, name string, rules []rbac.Rule, account rbac.Subject) []*object.Node {
+	roleKind, bindingKind := rbac.KindsIn(namespace)
+	role := object.New(roleKind, name)
+	object.Set(role, rbac.Node(rules), "rules")
+
+	binding := object.New(bindingKind, name)
+	ref := rbacv1.RoleRef{APIGroup: kinds.RBACGroup, Kind: roleKind.Kind, Name: name}
+	subject := rbacv1.Subject{Kind: account.Kind, Namespace: account.Namespace, Name: account.Name}
+	object.Set(binding, object.From(ref), "roleRef")
+	object.Set(binding, object.List(object.From(subject)), "subjects")
+
+	if namespace != "" {
+		object.Set(role, object.String(namespace), "metadata", "namespace")
+		object.Set(binding, object.String(namespace), "metadata", "namespace")
+	}
+	return []*object.Node{role, binding}
 }

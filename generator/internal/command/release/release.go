@@ -3,119 +3,133 @@
 package release
 
 import (
-	"archive/tar"
-	"bytes"
 	"cmp"
-	"compress/gzip"
-	"errors"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-// installs are the YAML files. A service has those that it offers, and that hold something.
-var installs = []struct {
-	file  string
+// manifest is one of a release's YAML files. It holds some parts of an install, or all if parts is nil.
+type manifest struct {
+	file string
+	// mode is empty if any will do.
 	mode  offer.Mode
 	parts []string
-}{
-	{"cluster.yaml", offer.AllNamespaces, nil},
-	{"namespaced.yaml", offer.OwnNamespace, nil},
-	{"tenant.yaml", offer.OwnNamespace, []string{string(offer.Controller)}},
-	{"admin.yaml", offer.OwnNamespace, []string{string(offer.Cluster)}},
-	{"crds.yaml", "", []string{string(offer.CRDs)}},
+}
+
+// manifests lists them all. A service has those that it offers, and that hold something.
+var manifests = []manifest{
+	{file: "cluster.yaml", mode: offer.AllNamespaces},
+	{file: "namespaced.yaml", mode: offer.OwnNamespace},
+	{file: "tenant.yaml", mode: offer.OwnNamespace, parts: []string{string(offer.Controller)}},
+	{file: "admin.yaml", mode: offer.OwnNamespace, parts: []string{string(offer.Cluster)}},
+	{file: "crds.yaml", parts: []string{string(offer.CRDs)}},
+}
+
+const imagesFile = "images.txt"
+
+// packed is a format's folder as an archive, which is named root-VERSION with the extension.
+type packed struct {
+	// folder is empty if the service does not have the format.
+	folder          config.Folder
+	root, extension string
+}
+
+func archivesOf(cfg *config.Config) []packed {
+	return []packed{
+		{folder: cfg.Output.Helm, root: cfg.ChartName(), extension: ".tgz"},
+		{folder: cfg.CRDChart(), root: cfg.ChartName() + "-crds", extension: ".tgz"},
+		{folder: cfg.Output.Kustomize, root: cfg.Name + "-kustomize", extension: ".tar.gz"},
+		{folder: cfg.Output.OLM, root: cfg.Name + "-olm", extension: ".tar.gz"},
+		{folder: cfg.Output.Kyma, root: cfg.Name + "-kyma", extension: ".tar.gz"},
+	}
 }
 
 // Files returns a release. folders holds the files of each output folder.
 func Files(p *plan.Plan, folders map[string]format.Files) (format.Files, error) {
 	var out format.Output
-	cfg := p.Config
-	for _, each := range installs {
-		if each.mode != "" && !p.Offer.Has(each.mode) {
-			continue
-		}
-		request := p.Offer.Example(cmp.Or(each.mode, p.Offer.Modes[0]))
-		request.Parts, request.CreateNamespace = each.parts, each.parts == nil && !kinds.IsSystemNamespace(p.Offer.Namespace)
-		in, err := p.Offer.Resolve(request)
-		r, renderErr := install.FromPlan(p, in, func(tree *object.Node) *object.Node { return tree })
-		if err = errors.Join(err, renderErr); err != nil {
+	for _, m := range manifests {
+		if err := m.addTo(&out, p); err != nil {
 			return nil, err
 		}
-		if docs := r.Trees(); len(docs) > 0 {
-			comment := ""
-			if each.parts == nil && slices.ContainsFunc(r.Objects, func(o *install.Object) bool { return r.CRDOf(o.ID().GroupKind) != nil }) {
-				comment = "Apply crds.yaml first: kubectl cannot create a resource in the same run as its CRD."
-			}
-			out.AddYAML(each.file, comment, docs...)
-		}
 	}
-	version := strings.TrimPrefix(cfg.Version, "v")
-	for _, a := range []struct{ folder, root, extension string }{
-		{string(cfg.Output.Helm), cfg.ChartName(), ".tgz"},
-		{string(cfg.CRDChart()), cfg.ChartName() + "-crds", ".tgz"},
-		{string(cfg.Output.Kustomize), cfg.Name + "-kustomize", ".tar.gz"},
-		{string(cfg.Output.OLM), cfg.Name + "-olm", ".tar.gz"},
-		{string(cfg.Output.Kyma), cfg.Name + "-kyma", ".tar.gz"},
-	} {
+	version := strings.TrimPrefix(p.Config.Version, "v")
+	for _, a := range archivesOf(p.Config) {
 		if a.folder != "" {
-			data, err := archive(a.root, folders[a.folder])
+			data, err := archive(a.root, folders[string(a.folder)])
 			out.Add(a.root+"-"+version+a.extension, data, err)
 		}
 	}
-	out.Add("images.txt", images(p), nil)
+	out.Add(imagesFile, images(p), nil)
 	return out.Files, out.Err
+}
+
+func (m manifest) addTo(out *format.Output, p *plan.Plan) error {
+	mode := cmp.Or(m.mode, p.Offer.Modes[0])
+	if !p.Offer.Has(mode) {
+		return nil
+	}
+	isWhole := m.parts == nil
+	request := p.Offer.Example(mode)
+	request.Parts = m.parts
+	request.CreateNamespace = isWhole && !kinds.IsSystemNamespace(p.Offer.Namespace)
+	in, err := p.Offer.Resolve(request)
+	if err != nil {
+		return err
+	}
+	r, err := install.FromPlan(p, in, nil)
+	if err != nil {
+		return err
+	}
+
+	comment := ""
+	needsCRD := func(o *install.Object) bool { return r.CRDOf(o.ID().GroupKind) != nil }
+	if isWhole && slices.ContainsFunc(r.Objects, needsCRD) {
+		comment = "Apply crds.yaml first: kubectl cannot create a resource in the same run as its CRD."
+	}
+	if docs := r.Trees(); len(docs) > 0 {
+		out.AddYAML(m.file, comment, docs...)
+	}
+	return nil
 }
 
 // Names matches the files of any of a service's releases.
 func Names(cfg *config.Config) *regexp.Regexp {
-	pattern := `^(images\.txt|` + cfg.ChartName() + `(-crds)?-\d+\..*\.tgz|` + cfg.Name + `-(kustomize|olm|kyma)-\d+\..*\.tar\.gz` // both are DNS labels
-	for _, each := range installs {
-		pattern += "|" + regexp.QuoteMeta(each.file)
+	patterns := []string{regexp.QuoteMeta(imagesFile)}
+	for _, m := range manifests {
+		patterns = append(patterns, regexp.QuoteMeta(m.file))
 	}
-	return regexp.MustCompile(pattern + ")$")
+	for _, a := range archivesOf(cfg) {
+		patterns = append(patterns, regexp.QuoteMeta(a.root)+`-\d+\..*`+regexp.QuoteMeta(a.extension))
+	}
+	return regexp.MustCompile("^(" + strings.Join(patterns, "|") + ")$")
 }
 
 // images lists those of every install, with what RELATED_IMAGE_ variables name.
 func images(p *plan.Plan) []byte {
-	refs := map[string]bool{}
+	var objects []*object.Object
 	for _, e := range p.Entries {
 		for _, in := range p.Cases {
 			if v := e.Variants[in]; v != nil {
-				for _, workload := range bundle.Workloads([]*object.Object{{Root: v.Tree}}) {
-					for _, related := range bundle.Images(workload) {
-						refs[related.Image+"\n"] = true
-					}
-				}
+				objects = append(objects, &object.Object{Root: v.Tree})
 			}
 		}
 	}
-	return []byte(strings.Join(slices.Sorted(maps.Keys(refs)), ""))
-}
-
-// archive packs files below one folder, with no owner and no time of day.
-func archive(root string, files format.Files) ([]byte, error) {
-	var out bytes.Buffer
-	compressed := gzip.NewWriter(&out)
-	w := tar.NewWriter(compressed)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := w.WriteHeader(&tar.Header{Name: root + "/" + name, Mode: 0o644, Size: int64(len(files[name])), ModTime: time.Unix(0, 0)}); err != nil {
-			return nil, err
-		}
-		if _, err := w.Write(files[name]); err != nil {
-			return nil, err
+	var lines []string
+	for _, w := range workload.All(objects) {
+		for _, named := range w.Images() {
+			lines = append(lines, named.Image+"\n")
 		}
 	}
-	err := errors.Join(w.Close(), compressed.Close())
-	return out.Bytes(), err
+	slices.Sort(lines)
+	return []byte(strings.Join(slices.Compact(lines), ""))
 }
