@@ -147,10 +147,12 @@ func (c comparison) compareModes(old, next RenderOptions) {
 		if !c.after.whole.Offer.Has(mode) {
 			continue
 		}
-		old, next := old.inMode(offered, mode), next.inMode(offered, mode)
-		c.compareInstalls(old, next, c.before.whole, c.after.whole)
-		if c.before.chart != c.before.whole || c.after.chart != c.after.whole {
-			c.compareInstalls(old, next, c.before.chart, c.after.chart)
+		nextExamples := next.examplesOf(mode, c.before.whole, c.after.whole)
+		for i, example := range old.examplesOf(mode, c.before.whole, c.after.whole) {
+			c.compareInstalls(example, nextExamples[i], c.before.whole, c.after.whole)
+			if c.before.chart != c.before.whole || c.after.chart != c.after.whole {
+				c.compareInstalls(example, nextExamples[i], c.before.chart, c.after.chart)
+			}
 		}
 	}
 }

@@ -95,7 +95,9 @@ func (o LintOptions) installsOf(p *plan.Plan, report *diag.Report) []*install.In
 	}
 	var installs []*install.Install
 	for _, mode := range p.Offer.Modes {
-		installs = append(installs, o.inMode(p.Offer, mode).render(p, report))
+		for _, example := range o.examplesOf(mode, p) {
+			installs = append(installs, example.render(p, report))
+		}
 	}
 	return installs
 }
