@@ -25,7 +25,8 @@ type bundles struct {
 // build runs the stages up to the formats. It returns nil if report has an error.
 func build(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) *bundles {
 	b := &bundles{folders: map[config.Folder]format.Files{}}
-	if b.whole, b.chart = loadBoth(ctx, dir, overrides, report); report.Failed() {
+	b.whole, b.chart = loadBoth(ctx, dir, overrides, report)
+	if report.Failed() {
 		return nil
 	}
 	cfg := b.whole.Config

@@ -40,10 +40,15 @@ func (o ConfigOptions) yaml(ctx context.Context, dir string, report *diag.Report
 	if s == nil {
 		return nil
 	}
-	cfg := s.whole
-	if s.chart != nil && o.Chart {
-		cfg = s.chart
-	} else if s.chart != nil {
+	cfg := s.config
+	chart, err := cfg.ForChart()
+	if err != nil {
+		report.Add(err)
+		return nil
+	}
+	if o.Chart {
+		cfg = chart
+	} else if chart != cfg {
 		report.Note(chartHasConfig.At(diag.Pos{}, "chartOnly gives the chart a config of its own").
 			Advise("--chart prints that"))
 	}

@@ -24,91 +24,81 @@ import (
 
 // sources is a service's config, and the objects that it names.
 type sources struct {
-	// chart is nil unless chartOnly gives the chart a config of its own.
-	whole, chart *config.Config
-	objects      []*object.Object
-	marked       *markers.Result
-}
-
-// read runs the stages up to the sources. It returns nil if it reported an error.
-func read(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) *sources {
-	cfg, err := config.Load(dir, overrides)
-	if report.Add(err); err != nil {
-		return nil
-	}
-	s := new(sources)
-	var ofGo diag.Report
-	var reading sync.WaitGroup
-	reading.Go(func() { s.marked = markers.Read(ctx, cfg, &ofGo) })
-	bundled, given := olm.Read(cfg, report)
-	plain, files := manifests.Read(cfg, report)
-	s.objects = slices.Concat(bundled, plain)
-	reading.Wait()
-	if report.Merge(&ofGo); report.Failed() {
-		return nil
-	}
-	known := slices.Clone(s.objects)
-	if s.marked != nil {
-		known = slices.Concat(s.marked.CRDs, known)
-	}
-	slices.SortStableFunc(known, func(a, b *object.Object) int { return a.ID().Compare(b.ID()) })
-	s.whole, s.chart, err = cfg.Complete(kinds.NewCatalog(known, nil).Customs, object.From(given))
-	if report.Add(err); err != nil {
-		return nil
-	}
-	s.whole.Inputs = files
-	report.Ignore(s.whole.Ignores()...)
-	return s
-}
-
-// copy returns sources that a second Bundle can take over.
-func (s *sources) copy() *sources {
-	c := *s
-	c.objects = object.CopyAll(s.objects)
-	if m := s.marked; m != nil {
-		c.marked = &markers.Result{CRDs: object.CopyAll(m.CRDs), Roles: object.CopyAll(m.Roles), Webhooks: object.CopyAll(m.Webhooks), Hubs: m.Hubs, APIs: m.APIs}
-	}
-	return &c
-}
-
-// plan uses the sources up. It returns nil if it reported an error.
-func (s *sources) plan(cfg *config.Config, report *diag.Report) *plan.Plan {
-	objects := slices.Concat(s.objects, templates.Read(cfg, report))
-	if report.Failed() {
-		return nil
-	}
-	b := bundle.Build(cfg, objects, s.marked, report)
-	if b == nil {
-		return nil
-	}
-	return plan.New(b, report)
+	config  *config.Config
+	objects []*object.Object
+	marked  *markers.Result
 }
 
 // load runs the stages up to the plan. It returns nil if it reported an error.
 func load(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) *plan.Plan {
-	if s := read(ctx, dir, overrides, report); s != nil {
-		return s.plan(s.whole, report)
-	}
-	return nil
-}
-
-// loadBoth is load with the chart's plan, which is the same one unless the config
-// has chartOnly.
-func loadBoth(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) (whole, chart *plan.Plan) {
 	s := read(ctx, dir, overrides, report)
 	if s == nil {
-		return nil, nil
+		return nil
 	}
-	if s.chart == nil || s.whole.Output.Helm == "" {
-		whole = s.plan(s.whole, report)
-		return whole, whole
+	return s.plan(report)
+}
+
+// read runs the stages up to the sources, after which nothing reads the disk.
+// It returns nil if it reported an error.
+func read(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) *sources {
+	head, err := config.Load(dir, overrides)
+	if err != nil {
+		report.Add(err)
+		return nil
 	}
-	var ofChart diag.Report
-	var planning sync.WaitGroup
-	other := s.copy()
-	planning.Go(func() { chart = other.plan(s.chart, &ofChart) })
-	whole = s.plan(s.whole, report)
-	planning.Wait()
-	report.Merge(&ofChart)
-	return whole, chart
+
+	var ofGo, ofFiles diag.Report
+	var marked *markers.Result
+	var reading sync.WaitGroup
+	reading.Go(func() { marked = markers.Read(ctx, head, &ofGo) })
+	bundled, given := olm.Read(head, &ofFiles)
+	plain, inputs := manifests.Read(head, &ofFiles)
+	reading.Wait()
+	ofFiles.Merge(&ofGo)
+	if ofFiles.Failed() {
+		if err := head.Check(); err != nil { // a mistake in the config may be the cause
+			report.Add(err)
+		} else {
+			report.Merge(&ofFiles)
+		}
+		return nil
+	}
+
+	s := &sources{objects: slices.Concat(bundled, plain), marked: marked}
+	s.config, err = head.Complete(config.Found{CRDs: s.customKinds(), Keys: object.From(given)})
+	if err != nil {
+		report.Add(err)
+		return nil
+	}
+	report.Merge(&ofFiles)
+	report.Ignore(s.config.Ignores()...)
+	s.config.Inputs = inputs
+	if s.config.OLM != nil {
+		s.config.OLM.SampleObjects = manifests.ReadSamples(s.config)
+	}
+	return s
+}
+
+// customKinds returns the kinds that the sources' CRDs define.
+func (s *sources) customKinds() []kinds.Custom {
+	var objects []*object.Object
+	if s.marked != nil {
+		objects = append(objects, s.marked.CRDs...)
+	}
+	objects = append(objects, s.objects...)
+	slices.SortStableFunc(objects, func(a, b *object.Object) int { return a.ID().Compare(b.ID()) })
+	return kinds.NewCatalog(objects, nil).Customs
+}
+
+// plan uses the sources up. It returns nil if it reported an error.
+func (s *sources) plan(report *diag.Report) *plan.Plan {
+	objects := slices.Concat(s.objects, templates.Read(s.config, report))
+	if report.Failed() {
+		return nil
+	}
+	b := bundle.Build(s.config, objects, s.marked, report)
+	if b == nil {
+		return nil
+	}
+	return plan.New(b, report)
 }

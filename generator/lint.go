@@ -122,9 +122,9 @@ func notIgnored(found []Finding, report *diag.Report) []Finding {
 
 // samplesOf reads the samples that the config names, or else kubebuilder's.
 func samplesOf(cfg *config.Config, report *diag.Report) []*object.Object {
-	samples := manifests.ReadEntries(cfg, "lint.samples", cfg.Lint.Samples, report)
+	samples := manifests.ReadEntries(&cfg.Head, "lint.samples", cfg.Lint.Samples, report)
 	if cfg.OLM != nil {
-		samples = append(samples, manifests.ReadEntries(cfg, "olm.samples", cfg.OLM.Samples, report)...)
+		samples = append(samples, cfg.OLM.SampleObjects.Take(report)...)
 	}
 	if cfg.Lint.Samples != nil || len(samples) > 0 {
 		return samples

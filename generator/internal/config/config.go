@@ -1,15 +1,14 @@
 // Package config reads bundle-gen.yaml. It takes a service's folder and gives
 // a checked Config, or all of the file's errors with their lines.
+//
+// That takes two steps, with the sources between them. Load gives the Head, which is
+// what the sources need. Complete adds the rest, and reads the files that it names.
 package config
 
 import (
-	"path/filepath"
-	"strings"
-
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
@@ -21,22 +20,19 @@ const (
 
 // Config is bundle-gen.yaml. docs/config.md describes each key.
 type Config struct {
-	APIVersion         string                 `key:"apiVersion"`
-	Name               string                 `key:"name"`
+	Head
+	Imitation
+
 	Preset             string                 `key:"preset"`
 	Extends            []string               `key:"extends"`
 	Data               map[string]string      `key:"data"`
 	Version            string                 `key:"version"`
-	BareVersion        bool                   `key:"bareVersion"`
 	Namespace          string                 `key:"namespace"`
 	Image              string                 `key:"image"`
-	Sources            Sources                `key:"sources"`
-	Markers            Markers                `key:"markers"`
 	Controller         string                 `key:"controller"`
 	Watch              Watch                  `key:"watch"`
 	InstallModes       []offer.Mode           `key:"installModes"`
 	NamespaceScope     NamespaceScope         `key:"namespaceScope"`
-	SplitRoles         bool                   `key:"splitRoles"`
 	Tiers              map[string]Tier        `key:"tiers"`
 	Grants             []Grant                `key:"grants"`
 	ResourceScopes     map[string]kinds.Scope `key:"resourceScopes"`
@@ -48,7 +44,6 @@ type Config struct {
 	CRDs               CRDs                   `key:"crds"`
 	Values             []Value                `key:"values"`
 	Patches            []Patch                `key:"patches"`
-	Templates          []string               `key:"templates"`
 	Files              []File                 `key:"files"`
 	Lint               Lint                   `key:"lint"`
 	DefaultConfig      *DefaultConfig         `key:"defaultConfig"`
@@ -56,42 +51,16 @@ type Config struct {
 	ManagementPolicies *ManagementPolicies    `key:"managementPolicies"`
 	OLM                *OLM                   `key:"olm"`
 	Kyma               *Kyma                  `key:"kyma"`
-	Output             Output                 `key:"output"`
-	FileNames          map[string]string      `key:"fileNames"`
-	ChartOnly          *object.Node           `key:"chartOnly"`
 
-	// Dir is the folder that holds the file, as the user named it.
-	Dir     string
 	Service Service
 	// Inputs are the real paths of the manifests that were read.
 	Inputs []string
 
-	layers    []layer
-	overrides Overrides
-	merged    *object.Node
 	// templates has the index in Templates of each template's folder.
 	templates map[string]int
-	places    map[string]diag.Pos
 	ownValues valueIndex
 	// valueSettings holds the flags and variables that values set.
 	valueSettings map[string]bool
-}
-
-// Sources says where the install is described.
-type Sources struct {
-	Go        []string `key:"go"`
-	Manifests []string `key:"manifests"`
-	OLM       string   `key:"olm"`
-	// IgnoreDependencies accepts an OLM bundle that depends on others.
-	IgnoreDependencies bool `key:"ignoreDependencies"`
-}
-
-// Markers holds the options that controller-gen takes on its command line.
-type Markers struct {
-	RoleName                   string `key:"roleName"`
-	GenerateEmbeddedObjectMeta bool   `key:"generateEmbeddedObjectMeta"`
-	IgnoreUnexportedFields     bool   `key:"ignoreUnexportedFields"`
-	MaxDescLen                 *int   `key:"maxDescLen"`
 }
 
 // Watch says how the binary is told what to watch.
@@ -162,8 +131,13 @@ type Overlay struct {
 // namespace scope.
 func (o Overlay) Request() offer.Request {
 	r := offer.Request{
-		Scope: o.InstallScope, Namespace: o.Namespace, Watch: o.WatchNamespace, Parts: o.Parts,
-		CreateNamespace: o.CreateNamespace, AggregatedRoles: o.AggregatedRoles, InstallerRole: o.InstallerRole,
+		Scope:           o.InstallScope,
+		Namespace:       o.Namespace,
+		Watch:           o.WatchNamespace,
+		Parts:           o.Parts,
+		CreateNamespace: o.CreateNamespace,
+		AggregatedRoles: o.AggregatedRoles,
+		InstallerRole:   o.InstallerRole,
 	}
 	if r.Scope == "" && len(r.Watch) > 0 {
 		r.Scope = string(offer.NamespaceScope)
@@ -171,40 +145,23 @@ func (o Overlay) Request() offer.Request {
 	return r
 }
 
-// Overrides are the command line's settings, which win over the file's.
-type Overrides struct{ Version, Image string }
-
 // NoVersion is the version of a service that names none.
 const NoVersion = "0.0.0"
-
-// VersionGiven reports whether the version came from the command line.
-func (c *Config) VersionGiven() bool { return c.overrides.Version != "" }
 
 // Defaults returns the config of a service in dir before any key is read.
 func Defaults(dir string) *Config {
 	return &Config{
+		Head: Head{
+			Dir:    dir,
+			Output: Output{Kustomize: "deploy/kustomize", Helm: "deploy/helm"},
+			places: map[string]diag.Pos{},
+		},
+		Imitation:      Imitation{SplitRoles: true},
 		Version:        NoVersion,
 		NamespaceScope: NamespaceScope{LimitClusterWrites: true, Suffix: true},
 		References:     References{Guess: true},
 		Certificates:   AutoCertificates,
-		Output:         Output{Kustomize: "deploy/kustomize", Helm: "deploy/helm"},
 		CRDs:           CRDs{Placement: InTemplates, Keep: true},
-		Dir:            dir,
-		places:         map[string]diag.Pos{},
-		SplitRoles:     true,
-		Chart:          Chart{Names: FixedNames},
+		Chart:          Chart{ChartImitation: ChartImitation{Names: FixedNames}},
 	}
 }
-
-// Pos returns the place of a key, given as a dotted path with list indexes
-// (sources.go.0), or of its nearest parent that the file has.
-func (c *Config) Pos(key string) diag.Pos {
-	for ; key != ""; key = parentKey(key) {
-		if pos := c.places[key]; pos.File != "" {
-			return pos
-		}
-	}
-	return diag.Pos{File: filepath.Join(c.Dir, FileName)}
-}
-
-func parentKey(key string) string { return key[:max(strings.LastIndex(key, "."), 0)] }

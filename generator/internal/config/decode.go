@@ -1,8 +1,6 @@
 package config
 
 import (
-	"cmp"
-	"errors"
 	"reflect"
 	"slices"
 	"strconv"
@@ -16,66 +14,39 @@ import (
 // decoder fills a Config from its tree. Unlike the YAML library's, it goes on
 // after an error, remembers each key's line, and suggests keys.
 type decoder struct {
-	config   *Config
-	origins  origins
-	problems []problem
-	// broken holds the keys that have an error, so that each gets only one.
-	broken map[string]bool
-	// off holds the folders that are false.
+	problems
+	config  *Config
+	origins origins
+	// off holds the keys of the folders that are false.
 	off []string
 }
 
-type problem struct {
-	pos diag.Pos
-	err error
-}
-
-func (d *decoder) errorf(key, format string, args ...any) {
-	for k := key; ; k = parentKey(k) {
-		if d.broken[k] {
-			return
-		}
-		if k == "" {
-			break
+// decodeKeys decodes those top-level keys of the tree that are wanted.
+func (d *decoder) decodeKeys(tree *object.Node, wanted func(key string) bool) {
+	part := object.Map()
+	for i := 0; i < len(tree.Content); i += 2 {
+		if wanted(tree.Content[i].Value) {
+			part.Content = append(part.Content, tree.Content[i], tree.Content[i+1])
 		}
 	}
-	d.broken[key] = true
-	d.errorAt(d.config.Pos(key), format, args...)
+	d.decodeStruct(part, reflect.ValueOf(d.config).Elem(), "")
 }
 
-func (d *decoder) errorAt(pos diag.Pos, format string, args ...any) {
-	d.problems = append(d.problems, problem{pos, diag.Errorf(pos, format, args...)})
-}
-
-func (d *decoder) err() error {
-	slices.SortStableFunc(d.problems, func(a, b problem) int { return cmp.Or(cmp.Compare(a.pos.File, b.pos.File), a.pos.Line-b.pos.Line) })
-	var errs []error
-	for _, p := range d.problems {
-		errs = append(errs, p.err)
-	}
-	return errors.Join(errs...)
-}
-
-func (d *decoder) decodeConfig(n *object.Node) {
-	d.decode(n, reflect.ValueOf(d.config).Elem(), "")
-}
+// switchingSections turn something on by being there, even without a key below them.
+var switchingSections = []string{"olm", "kyma", "managementPolicies"}
 
 func (d *decoder) decode(n *object.Node, into reflect.Value, key string) {
 	if object.IsNull(n) {
-		if into.Kind() == reflect.Pointer && slices.Contains([]string{"olm", "kyma", "managementPolicies"}, key) { // a bare section is an empty one
+		if slices.Contains(switchingSections, key) {
 			into.Set(reflect.New(into.Type().Elem()))
 		}
 		return
 	}
-	if into.Type() == reflect.TypeOf(n) {
-		tree, err := object.Canonical(d.origins[n].File, n)
-		if err != nil {
-			d.problems, d.broken[key] = append(d.problems, problem{d.origins[n], err}), true
-		}
-		into.Set(reflect.ValueOf(tree))
+	switch into.Type() {
+	case reflect.TypeFor[*object.Node]():
+		into.Set(reflect.ValueOf(d.decodeTree(n, key)))
 		return
-	}
-	if into.Type() == reflect.TypeFor[*condition.Condition]() {
+	case reflect.TypeFor[*condition.Condition]():
 		when, err := condition.Parse(n.Value)
 		d.check(key, err)
 		into.Set(reflect.ValueOf(when))
@@ -85,7 +56,9 @@ func (d *decoder) decode(n *object.Node, into reflect.Value, key string) {
 	case reflect.Pointer:
 		into.Set(reflect.New(into.Type().Elem()))
 		d.decode(n, into.Elem(), key)
-	case reflect.Struct, reflect.Map:
+	case reflect.Struct:
+		d.decodeStruct(n, into, key)
+	case reflect.Map:
 		d.decodeMap(n, into, key)
 	case reflect.Slice:
 		d.decodeList(n, into, key)
@@ -94,42 +67,85 @@ func (d *decoder) decode(n *object.Node, into reflect.Value, key string) {
 	}
 }
 
-func (d *decoder) decodeMap(n *object.Node, into reflect.Value, key string) {
+// decodeTree reads a part of an object as a manifest's would be read.
+func (d *decoder) decodeTree(n *object.Node, key string) *object.Node {
+	pos := d.origins[n]
+	tree, err := object.Canonical(pos.File, n)
+	if err != nil {
+		d.list = append(d.list, problem{pos, err})
+		d.excuse(key)
+	}
+	return tree
+}
+
+// entry is one key of a map: its name there, its whole key, and its value.
+type entry struct {
+	name, key string
+	value     *object.Node
+}
+
+// entries returns those of a map, and remembers their places.
+func (d *decoder) entries(n *object.Node, key string) []entry {
 	if !object.IsMap(n) {
 		d.errorf(key, "%s must be a map of keys and values", key)
-		return
+		return nil
 	}
-	if into.Kind() == reflect.Map && into.IsNil() {
-		into.Set(reflect.MakeMap(into.Type()))
-	}
+	var all []entry
 	for i := 0; i < len(n.Content); i += 2 {
-		name, value := n.Content[i].Value, n.Content[i+1]
-		child := strings.TrimPrefix(key+"."+name, ".")
-		d.config.places[child] = d.origins[n.Content[i]]
-		if into.Kind() == reflect.Map {
-			element := reflect.New(into.Type().Elem()).Elem()
-			d.decode(value, element, child)
-			into.SetMapIndex(reflect.ValueOf(name), element)
-			continue
-		}
-		keys := keysOf(into.Type())
-		if at := slices.Index(keys, name); at >= 0 {
-			d.decode(value, into.Field(at), child)
-		} else {
-			d.errorf(child, "unknown key %q%s", name, diag.Suggest(name, keys))
-		}
+		name := n.Content[i]
+		child := strings.TrimPrefix(key+"."+name.Value, ".")
+		d.config.places[child] = d.origins[name]
+		all = append(all, entry{name: name.Value, key: child, value: n.Content[i+1]})
+	}
+	return all
+}
+
+func (d *decoder) decodeMap(n *object.Node, into reflect.Value, key string) {
+	into.Set(reflect.MakeMap(into.Type()))
+	for _, e := range d.entries(n, key) {
+		element := reflect.New(into.Type().Elem()).Elem()
+		d.decode(e.value, element, e.key)
+		into.SetMapIndex(reflect.ValueOf(e.name), element)
 	}
 }
 
-var topKeys = keysOf(reflect.TypeFor[Config]())
+func (d *decoder) decodeStruct(n *object.Node, into reflect.Value, key string) {
+	fields := keyedFields(into.Type())
+	for _, e := range d.entries(n, key) {
+		i := slices.IndexFunc(fields, func(f keyedField) bool { return f.key == e.name })
+		if i >= 0 {
+			d.decode(e.value, into.FieldByIndex(fields[i].Index), e.key)
+			continue
+		}
+		choices := topKeys
+		if key != "" {
+			choices = keysOf(into.Type())
+		}
+		d.errorf(e.key, "unknown key %q%s", e.name, diag.Suggest(e.name, choices))
+	}
+}
 
-// keysOf lists the keys of a struct, whose keyed fields come first.
+// keyedField is a struct's field that a key of the config fills.
+type keyedField struct {
+	reflect.StructField
+	key string
+}
+
+// keyedFields returns those of a struct, and of the structs that it embeds.
+func keyedFields(t reflect.Type) []keyedField {
+	var fields []keyedField
+	for _, field := range reflect.VisibleFields(t) {
+		if key := field.Tag.Get("key"); key != "" {
+			fields = append(fields, keyedField{field, key})
+		}
+	}
+	return fields
+}
+
 func keysOf(t reflect.Type) []string {
 	var keys []string
-	for field := range t.Fields() {
-		if key := field.Tag.Get("key"); key != "" {
-			keys = append(keys, key)
-		}
+	for _, field := range keyedFields(t) {
+		keys = append(keys, field.key)
 	}
 	return keys
 }
@@ -180,21 +196,18 @@ func (d *decoder) decodeScalar(n *object.Node, into reflect.Value, key string) {
 		d.errorf(key, "%s must be a single value; %s", key, advice)
 		return
 	}
-	on, isBool := booleans[strings.ToLower(n.Value)]
 	switch {
-	case into.Type() == reflect.TypeFor[Folder]() && isBool:
-		if !on {
-			into.SetString("")
-			d.off = append(d.off, key)
-		}
-	case into.Type() == reflect.TypeFor[Folder]() && n.Value == "":
-		d.errorf(key, "%s is empty; name a folder, or turn the format off with false", key)
+	case into.Type() == reflect.TypeFor[Folder]():
+		d.decodeFolder(n.Value, into, key)
 	case into.Kind() == reflect.String:
 		into.SetString(n.Value)
-	case into.Kind() == reflect.Bool && isBool:
-		into.SetBool(on)
 	case into.Kind() == reflect.Bool:
-		d.errorf(key, "%s must be true or false, not %q", key, n.Value)
+		on, isBool := parseBool(n.Value)
+		if !isBool {
+			d.errorf(key, "%s must be true or false, not %q", key, n.Value)
+			return
+		}
+		into.SetBool(on)
 	default:
 		number, err := strconv.ParseUint(n.Value, 10, 31)
 		if err != nil {
@@ -204,7 +217,26 @@ func (d *decoder) decodeScalar(n *object.Node, into reflect.Value, key string) {
 	}
 }
 
-var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
+// decodeFolder takes a path, false for none, or true for the default.
+func (d *decoder) decodeFolder(text string, into reflect.Value, key string) {
+	on, isBool := parseBool(text)
+	switch {
+	case text == "":
+		d.errorf(key, "%s is empty; name a folder, or turn the format off with false", key)
+	case !isBool:
+		into.SetString(text)
+	case !on:
+		into.SetString("")
+		d.off = append(d.off, key)
+	}
+}
 
-// Item returns the key of a list's item, for Config.Pos.
-func Item(key string, i int) string { return key + "." + strconv.Itoa(i) }
+func parseBool(text string) (on, isBool bool) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return true, true
+	case "false", "no", "off":
+		return false, true
+	}
+	return false, false
+}

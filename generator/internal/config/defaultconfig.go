@@ -18,9 +18,14 @@ type DefaultConfig struct {
 }
 
 func (d *decoder) validateDefaultConfig() {
-	switch c := d.config.DefaultConfig; {
-	case c == nil:
-	case (c.File == "") == (c.Kind == "") || c.File != "" && (c.Spec != nil || c.APIVersion != ""):
+	c := d.config.DefaultConfig
+	if c == nil {
+		return
+	}
+	fromFile := c.File != "" && c.Kind == "" && c.Spec == nil && c.APIVersion == ""
+	inPlace := c.File == "" && c.Kind != ""
+	switch {
+	case !fromFile && !inPlace:
 		d.errorf("defaultConfig", "defaultConfig needs either file, or kind with its spec")
 	case c.Spec != nil && !object.IsMap(c.Spec):
 		d.errorf("defaultConfig.spec", "defaultConfig.spec must be a map of keys and values")

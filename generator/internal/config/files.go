@@ -1,12 +1,10 @@
 package config
 
 import (
-	"maps"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/glob"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/policy"
 )
 
@@ -19,28 +17,23 @@ type File struct {
 // Matches reports whether the pattern matches the file, or a folder above it.
 // ** stands for any number of folders.
 func (f File) Matches(file string) bool {
-	var match func(pattern, steps []string) bool
-	match = func(pattern, steps []string) bool {
-		if len(pattern) == 0 || len(steps) == 0 {
-			return len(pattern) == 0
-		}
-		if pattern[0] == "**" {
-			return match(pattern[1:], steps) || match(pattern, steps[1:])
-		}
-		ok, _ := path.Match(pattern[0], steps[0])
-		return ok && match(pattern[1:], steps[1:])
+	pattern := path.Clean(f.Path)
+	if path.Base(pattern) == "**" { // it names what lies below a folder, so no file in that folder's place
+		return glob.Match(pattern+"/*", file)
 	}
-	return match(strings.Split(path.Clean(f.Path), "/"), strings.Split(file, "/"))
+	return glob.Match(pattern, file) || glob.Match(pattern+"/**/*", file)
 }
 
 // PolicyOf returns a generated file's policies. The last matching entry wins.
 func (c *Config) PolicyOf(file string) policy.Set {
 	for _, f := range slices.Backward(c.Files) {
-		if f.Matches(file) && f.ManagementPolicies != nil {
-			return f.ManagementPolicies
-		} else if f.Matches(file) {
+		if !f.Matches(file) {
+			continue
+		}
+		if f.ManagementPolicies == nil {
 			break
 		}
+		return f.ManagementPolicies
 	}
 	return policy.Set{policy.All}
 }
@@ -49,22 +42,12 @@ func (d *decoder) validateFiles() {
 	c := d.config
 	for i, f := range c.Files {
 		key := Item("files", i)
-		if _, err := path.Match(f.Path, ""); err != nil || f.Path == "" {
-			d.errorf(key+".path", "invalid path %q; write a generated file's, or a pattern such as deploy/helm/**/*.md", f.Path)
+		if f.Path == "" || !glob.IsValid(f.Path) {
+			d.errorf(key+".path",
+				"invalid path %q; write a generated file's, or a pattern such as deploy/helm/**/*.md", f.Path)
 		}
 		if f.ManagementPolicies != nil {
 			d.check(key+".managementPolicies", f.ManagementPolicies.Check(policy.ForFiles))
-		}
-	}
-}
-
-var fileStem = regexp.MustCompile(`^[a-z0-9][-a-z0-9._]*/?$`)
-
-func (d *decoder) validateFileNames() {
-	for _, pattern := range slices.Sorted(maps.Keys(d.config.FileNames)) {
-		key, stem := "fileNames."+pattern, d.config.FileNames[pattern]
-		if d.checkTarget(key, pattern); !fileStem.MatchString(stem) || strings.HasSuffix(stem, ".yaml") {
-			d.errorf(key, "invalid file name %q; write it in lower case and without .yaml, or a folder with / after it", stem)
 		}
 	}
 }

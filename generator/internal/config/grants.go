@@ -43,7 +43,13 @@ type Rule struct {
 
 // Plain returns the rule without its condition.
 func (r Rule) Plain() rbac.Rule {
-	return rbac.Rule{APIGroups: r.APIGroups, Resources: r.Resources, ResourceNames: r.ResourceNames, NonResourceURLs: r.NonResourceURLs, Verbs: r.Verbs}
+	return rbac.Rule{
+		APIGroups:       r.APIGroups,
+		Resources:       r.Resources,
+		ResourceNames:   r.ResourceNames,
+		NonResourceURLs: r.NonResourceURLs,
+		Verbs:           r.Verbs,
+	}
 }
 
 var reaches = []Reach{InWatched, InInstall, InCluster}
@@ -53,7 +59,8 @@ func (d *decoder) validateGrants() {
 		key := Item("grants", i)
 		switch {
 		case len(validation.IsDNS1123Subdomain(g.Name)) > 0:
-			d.errorf(key+".name", "a grant needs a name for its role and binding, of lower-case letters, digits, \"-\" and \".\"; %q is none", g.Name)
+			d.errorf(key+".name", "a grant needs a name for its role and binding, "+
+				`of lower-case letters, digits, "-" and "."; %q is none`, g.Name)
 		case g.In != "" && !slices.Contains(reaches, g.In):
 			d.errorf(key+".in", "unknown place %q%s", g.In, diag.Suggest(string(g.In), reaches))
 		case len(g.Rules) == 0:
@@ -61,7 +68,9 @@ func (d *decoder) validateGrants() {
 		}
 		for j, r := range g.Rules {
 			key := Item(key+".rules", j)
-			if len(r.Verbs) == 0 || (len(r.APIGroups) > 0 && len(r.Resources) > 0) == (len(r.NonResourceURLs) > 0) {
+			onResources := len(r.APIGroups) > 0 && len(r.Resources) > 0
+			onURLs := len(r.NonResourceURLs) > 0
+			if len(r.Verbs) == 0 || onResources == onURLs {
 				d.errorf(key, "a rule needs verbs, and either apiGroups with resources or nonResourceURLs")
 			}
 			d.checkCondition(key+".when", r.When)
@@ -72,7 +81,7 @@ func (d *decoder) validateGrants() {
 // checkCondition makes sure that the condition has the defaults that it needs.
 func (d *decoder) checkCondition(key string, when *condition.Condition) {
 	for _, subject := range when.Subjects() {
-		if subject.Value == nil || d.broken["values"] {
+		if subject.Value == nil || d.settled["values"] {
 			continue
 		}
 		v, mapKey := d.config.valueAt(subject.Value)
@@ -82,10 +91,12 @@ func (d *decoder) checkCondition(key string, when *condition.Condition) {
 			paths := slices.Sorted(maps.Keys(d.config.ownValues))
 			d.errorf(key, "the condition reads %s, which is not under `values:`%s", path, diag.Suggest(path, paths))
 		case subject.Op == token.ILLEGAL || mapKey != nil:
+			// It only asks whether something is set, or reads a key whose type is not known.
 		case v.IsCollection() || v.Type == BooleanType:
 			d.errorf(key, "the condition compares %s, which is a %s; write values.%[1]s alone", path, v.Type)
 		case subject.Number == nil && v.Enum != nil && !slices.Contains(v.Enum, subject.Text):
-			d.errorf(key, "the condition compares %s with %q, which it can never be%s", path, subject.Text, diag.Suggest(subject.Text, v.Enum))
+			d.errorf(key, "the condition compares %s with %q, which it can never be%s",
+				path, subject.Text, diag.Suggest(subject.Text, v.Enum))
 		}
 	}
 }

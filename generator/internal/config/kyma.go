@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,6 +36,9 @@ type Kyma struct {
 	InstallScope   string   `key:"installScope" json:"-"`
 	Namespace      string   `key:"namespace" json:"-"`
 	WatchNamespace []string `key:"watchNamespace" json:"-"`
+
+	// SecurityFromOutput is Security, relative to the module's folder.
+	SecurityFromOutput string `json:"-"`
 }
 
 // Resource is a named link of a module.
@@ -60,29 +64,19 @@ func (k *Kyma) Request() offer.Request {
 
 // The rules of modulectl, and of the CRDs of Kyma's lifecycle-manager.
 var (
-	componentName = regexp.MustCompile(`^[a-z][-a-z0-9]*([.][a-z][-a-z0-9]*)*[.][a-z]{2,}(/[a-z][-a-z0-9_]*([.][a-z][-a-z0-9_]*)*)+$`)
-	moduleName    = regexp.MustCompile(`^[a-z]{3,}(-[a-z]{3,})*$`)
-	kymaChannel   = regexp.MustCompile(`^[a-z]{3,32}$`)
+	componentName = regexp.MustCompile(`^[a-z][-a-z0-9]*([.][a-z][-a-z0-9]*)*[.][a-z]{2,}` +
+		`(/[a-z][-a-z0-9_]*([.][a-z][-a-z0-9_]*)*)+$`)
+	moduleName  = regexp.MustCompile(`^[a-z]{3,}(-[a-z]{3,})*$`)
+	kymaChannel = regexp.MustCompile(`^[a-z]{3,32}$`)
 )
 
 func (d *decoder) validateKyma() {
-	k, chart := d.config.Kyma, d.config.Chart
+	k := d.config.Kyma
 	if k == nil || d.config.Name == "" {
 		return
 	}
-	if k.Name = cmp.Or(k.Name, d.config.Name); !strings.Contains(k.Name, "/") {
-		k.Name = "kyma-project.io/module/" + k.Name
-	}
-	switch short := k.ModuleName(); {
-	case !moduleName.MatchString(short) || len(short) > 64:
-		d.errorf("kyma.name", "Kyma refuses the module name %q: it must be words of three or more lower-case letters, without digits, joined by \"-\", and at most 64 characters; set kyma.name", short)
-	case !componentName.MatchString(k.Name) || len(k.Name) > 255:
-		d.errorf("kyma.name", "Kyma refuses the name %q; write a domain and a path in lower case, such as kyma-project.io/module/%s", k.Name, short)
-	}
-	if len(k.Icons) == 0 && chart.Icon != "" {
-		k.Icons = []Resource{{"module-icon", chart.Icon}}
-	}
-	k.Repository, k.Documentation = cmp.Or(append([]string{k.Repository}, chart.Sources...)...), cmp.Or(k.Documentation, chart.Home)
+	k.fillIn(d.config)
+	d.validateModuleName(k)
 	d.checkHTTPS("kyma.repository", k.Repository)
 	d.checkHTTPS("kyma.documentation", k.Documentation)
 	if len(k.Icons) == 0 {
@@ -95,16 +89,53 @@ func (d *decoder) validateKyma() {
 	}
 	for i, t := range k.AssociatedResources {
 		if t.Group == "" || t.Version == "" || t.Kind == "" {
-			d.errorf(Item("kyma.associatedResources", i), "an associated resource needs a group, a version and a kind, so it cannot be a core one")
+			d.errorf(Item("kyma.associatedResources", i),
+				"an associated resource needs a group, a version and a kind, so it cannot be a core one")
 		}
 	}
-	if _, err := d.config.ReadFile(k.Security); err != nil && k.Security != "" {
-		d.errorf("kyma.security", "kyma.security: %w; paths are relative to the config", err)
-	}
+	d.validateSecurity(k)
 	for _, err := range metavalidation.ValidateLabels(k.Labels, field.NewPath("kyma.labels")) {
 		d.errorf("kyma.labels", "%s holds %q, which is no label's key or value", err.Field, err.BadValue)
 	}
 	d.validateChannels(k)
+}
+
+// fillIn takes what the section leaves out from the service and its chart.
+func (k *Kyma) fillIn(c *Config) {
+	k.Name = cmp.Or(k.Name, c.Name)
+	if !strings.Contains(k.Name, "/") {
+		k.Name = "kyma-project.io/module/" + k.Name
+	}
+	if len(k.Icons) == 0 && c.Chart.Icon != "" {
+		k.Icons = []Resource{{Name: "module-icon", Link: c.Chart.Icon}}
+	}
+	k.Repository = cmp.Or(k.Repository, cmp.Or(c.Chart.Sources...))
+	k.Documentation = cmp.Or(k.Documentation, c.Chart.Home)
+}
+
+func (d *decoder) validateModuleName(k *Kyma) {
+	switch short := k.ModuleName(); {
+	case !moduleName.MatchString(short) || len(short) > 64:
+		d.errorf("kyma.name", "Kyma refuses the module name %q: it must be words of three or more lower-case letters, "+
+			`without digits, joined by "-", and at most 64 characters; set kyma.name`, short)
+	case !componentName.MatchString(k.Name) || len(k.Name) > 255:
+		d.errorf("kyma.name", "Kyma refuses the name %q; "+
+			"write a domain and a path in lower case, such as kyma-project.io/module/%s", k.Name, short)
+	}
+}
+
+func (d *decoder) validateSecurity(k *Kyma) {
+	if k.Security == "" {
+		return
+	}
+	c := d.config
+	if _, err := c.ReadFile(k.Security); err != nil {
+		d.errorf("kyma.security", "kyma.security: %w; paths are relative to the config", err)
+	}
+	k.SecurityFromOutput = k.Security
+	if rel, err := filepath.Rel(c.Abs(string(c.Output.Kyma)), c.Abs(k.Security)); err == nil {
+		k.SecurityFromOutput = filepath.ToSlash(rel)
+	}
 }
 
 func (d *decoder) validateChannels(k *Kyma) {
@@ -115,14 +146,16 @@ func (d *decoder) validateChannels(k *Kyma) {
 	}
 	for i, channel := range k.Channels {
 		if !kymaChannel.MatchString(channel) || slices.Contains(k.Channels[:i], channel) {
-			d.errorf(Item("kyma.channels", i), "Kyma refuses the channel %q; name each once, in 3 to 32 lower-case letters", channel)
+			d.errorf(Item("kyma.channels", i),
+				"Kyma refuses the channel %q; name each once, in 3 to 32 lower-case letters", channel)
 		}
 	}
 }
 
 func (d *decoder) checkResources(key string, resources []Resource) {
 	for i, r := range resources {
-		if d.checkHTTPS(Item(key, i)+".link", r.Link); r.Name == "" {
+		d.checkHTTPS(Item(key, i)+".link", r.Link)
+		if r.Name == "" {
 			d.errorf(Item(key, i), "each of %s needs a name", key)
 		}
 	}

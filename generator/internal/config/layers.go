@@ -19,8 +19,13 @@ type layer struct {
 	file string
 	// named is where a preset was asked for. Its own lines mean nothing to a user.
 	named diag.Pos
-	// plain is set for the keys that a source gives, whose strings are no templates.
-	plain bool
+	// own is set for what belongs to this service alone. Its strings stay text, since
+	// it can write its name out, and its paths are relative to the service as they are.
+	own bool
+	// section is the one key of root that holds the layer, or "" if that is all of root.
+	section string
+	// aside is what the file has for the chart alone.
+	aside *object.Node
 }
 
 func (l layer) posOf(n *object.Node) diag.Pos {
@@ -37,6 +42,13 @@ type stack struct {
 	open []string
 }
 
+// readLayers returns the layers of the config in dir, given its text.
+func readLayers(dir string, text []byte) ([]layer, error) {
+	var s stack
+	err := s.add(layer{file: filepath.Join(dir, FileName), own: true}, text)
+	return s.layers, err
+}
+
 func (s *stack) add(l layer, data []byte) error {
 	docs, err := object.ParseVerbatim(l.file, data)
 	switch {
@@ -47,15 +59,19 @@ func (s *stack) add(l layer, data []byte) error {
 	case len(docs) == 0:
 		docs = append(docs, object.Map())
 	}
-	if l.root = docs[0]; !object.IsMap(l.root) {
+	l.root = docs[0]
+	if !object.IsMap(l.root) {
 		return diag.Errorf(l.posOf(l.root), "the config must be a map of keys and values")
 	}
+	l.aside = setAside(l.root)
+
 	s.open = append(s.open, l.file)
 	errs := []error{s.addPreset(l)}
 	for _, item := range asItems(object.Get(l.root, "extends")) {
 		errs = append(errs, s.addExtended(l, item))
 	}
-	s.open, s.layers = s.open[:len(s.open)-1], append(s.layers, l)
+	s.open = s.open[:len(s.open)-1]
+	s.layers = append(s.layers, l)
 	return errors.Join(errs...)
 }
 
@@ -85,8 +101,9 @@ func (s *stack) addExtended(by layer, n *object.Node) error {
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
 		file = filepath.Join(file, FileName)
 	}
-	if i := slices.IndexFunc(s.open, func(open string) bool { return RealPath(open) == RealPath(file) }); i >= 0 {
-		return diag.Errorf(by.posOf(n), "extends goes round in a cycle: %s -> %s; remove one of these steps", strings.Join(s.open[i:], " -> "), file)
+	if i := slices.IndexFunc(s.open, func(open string) bool { return isSameFile(open, file) }); i >= 0 {
+		steps := strings.Join(s.open[i:], " -> ")
+		return diag.Errorf(by.posOf(n), "extends goes round in a cycle: %s -> %s; remove one of these steps", steps, file)
 	}
 	data, err := readFile(file)
 	switch {
@@ -101,14 +118,18 @@ func (s *stack) addExtended(by layer, n *object.Node) error {
 }
 
 func (s *stack) has(file string) bool {
-	return slices.ContainsFunc(s.layers, func(l layer) bool { return RealPath(l.file) == RealPath(file) })
+	return slices.ContainsFunc(s.layers, func(l layer) bool { return isSameFile(l.file, file) })
 }
 
+func isSameFile(a, b string) bool { return RealPath(a) == RealPath(b) }
+
 // Bases returns the files that the config extends, directly or not.
-func (c *Config) Bases() []string {
+func (h *Head) Bases() []string {
 	var files []string
-	for _, l := range c.layers[:len(c.layers)-1] {
-		files = append(files, l.file)
+	for _, l := range h.document.layers {
+		if !l.own {
+			files = append(files, l.file)
+		}
 	}
 	return files
 }

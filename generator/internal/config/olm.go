@@ -11,6 +11,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // OLM describes the registry+v1 bundle. docs/olm.md describes each key.
@@ -41,6 +42,29 @@ type OLM struct {
 	Categories     []string          `key:"categories"`
 	Annotations    map[string]string `key:"annotations"`
 	Labels         map[string]string `key:"labels"`
+
+	// SampleObjects are what the sources found in Samples.
+	SampleObjects Samples
+}
+
+// Samples are objects that were read ahead, with what reading them had to report.
+// Only a run that uses them passes that on.
+type Samples struct {
+	objects []*object.Object
+	report  *diag.Report
+}
+
+// NewSamples keeps the objects and their report.
+func NewSamples(objects []*object.Object, report *diag.Report) Samples {
+	return Samples{objects: objects, report: report}
+}
+
+// Take returns copies of the objects, and adds their errors and notes to the report.
+func (s Samples) Take(report *diag.Report) []*object.Object {
+	if s.report != nil {
+		report.Merge(s.report)
+	}
+	return object.CopyAll(s.objects)
 }
 
 // Link is a named address in a listing.
@@ -59,17 +83,7 @@ func (d *decoder) validateOLM() {
 	if o.Package != "" && !offer.IsLabel(o.Package) {
 		d.errorf("olm.package", "invalid package %q: %s", o.Package, offer.LabelRule)
 	}
-	if len(o.Channels) == 0 {
-		o.Channels = []string{cmp.Or(o.DefaultChannel, "stable")}
-	}
-	for i, channel := range o.Channels {
-		if !channelName.MatchString(channel) || slices.Contains(o.Channels[:i], channel) {
-			d.errorf(Item("olm.channels", i), "invalid or repeated channel %q; write a list such as [stable, fast-v2]", channel)
-		}
-	}
-	if o.DefaultChannel = cmp.Or(o.DefaultChannel, o.Channels[0]); !slices.Contains(o.Channels, o.DefaultChannel) {
-		d.errorf("olm.defaultChannel", "the default channel %q is not among olm.channels%s", o.DefaultChannel, diag.Suggest(o.DefaultChannel, o.Channels))
-	}
+	d.validateOLMChannels(o)
 	if _, err := blang.ParseRange(o.SkipRange); err != nil && o.SkipRange != "" {
 		d.errorf("olm.skipRange", `invalid skipRange %q; write whole versions, such as ">=1.0.0 <1.2.0"`, o.SkipRange)
 	}
@@ -80,9 +94,7 @@ func (d *decoder) validateOLM() {
 		d.check("olm.bundleImage", image.Check(o.BundleImage))
 	}
 	for i, mode := range o.InstallModes {
-		if !slices.Contains(offer.Modes, mode) {
-			d.errorf(Item("olm.installModes", i), "unknown install mode %q%s", mode, diag.Suggest(string(mode), offer.Modes))
-		}
+		checkChoice(d, Item("olm.installModes", i), "install mode", mode, offer.Modes)
 	}
 	for i, target := range o.Omit {
 		d.checkTarget(Item("olm.omit", i), target)
@@ -93,5 +105,22 @@ func (d *decoder) validateOLM() {
 	d.validatePatches("olm.patches", o.Patches)
 	if i := slices.IndexFunc(o.Patches, func(p Patch) bool { return p.Scope != "" }); i >= 0 {
 		d.errorf(Item("olm.patches", i), "an OLM bundle is the same in every scope; remove scope")
+	}
+}
+
+func (d *decoder) validateOLMChannels(o *OLM) {
+	if len(o.Channels) == 0 {
+		o.Channels = []string{cmp.Or(o.DefaultChannel, "stable")}
+	}
+	for i, channel := range o.Channels {
+		if !channelName.MatchString(channel) || slices.Contains(o.Channels[:i], channel) {
+			d.errorf(Item("olm.channels", i),
+				"invalid or repeated channel %q; write a list such as [stable, fast-v2]", channel)
+		}
+	}
+	o.DefaultChannel = cmp.Or(o.DefaultChannel, o.Channels[0])
+	if !slices.Contains(o.Channels, o.DefaultChannel) {
+		d.errorf("olm.defaultChannel", "the default channel %q is not among olm.channels%s",
+			o.DefaultChannel, diag.Suggest(o.DefaultChannel, o.Channels))
 	}
 }

@@ -3,6 +3,8 @@ package config
 import (
 	"path/filepath"
 	"slices"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // Output says where each format goes.
@@ -19,11 +21,13 @@ type Output struct {
 type Folder string
 
 // CRDChart returns the folder of the CRDs' own chart, beside the main one, or "".
-func (c *Config) CRDChart() Folder {
-	if c.CRDs.Placement != InOwnChart || c.Output.Helm == "" {
+func (h *Head) CRDChart() Folder {
+	// The sources ask too, before `crds:` is decoded.
+	placement := Placement(object.Text(h.document.tree, "crds", "placement"))
+	if placement != InOwnChart || h.Output.Helm == "" {
 		return ""
 	}
-	return Folder(filepath.Clean(string(c.Output.Helm)) + "-crds")
+	return Folder(filepath.Clean(string(h.Output.Helm)) + "-crds")
 }
 
 // output is a format's folder, and the key that sets it.
@@ -32,15 +36,21 @@ type output struct {
 	folder Folder
 }
 
-func (c *Config) outputs() []output {
-	all := []output{{"output.kustomize", c.Output.Kustomize}, {"output.helm", c.Output.Helm}, {"crds.placement", c.CRDChart()}, {"output.olm", c.Output.OLM}, {"output.kyma", c.Output.Kyma}}
+func (h *Head) outputs() []output {
+	all := []output{
+		{"output.kustomize", h.Output.Kustomize},
+		{"output.helm", h.Output.Helm},
+		{"crds.placement", h.CRDChart()},
+		{"output.olm", h.Output.OLM},
+		{"output.kyma", h.Output.Kyma},
+	}
 	return slices.DeleteFunc(all, func(o output) bool { return o.folder == "" })
 }
 
 // OutputFolders returns the folders of the formats that are on.
-func (c *Config) OutputFolders() []string {
+func (h *Head) OutputFolders() []string {
 	var folders []string
-	for _, o := range c.outputs() {
+	for _, o := range h.outputs() {
 		folders = append(folders, string(o.folder))
 	}
 	return folders
@@ -48,14 +58,46 @@ func (c *Config) OutputFolders() []string {
 
 // settleOutput turns on the formats that have a section, and no others.
 func (d *decoder) settleOutput() {
-	settle := func(key string, on bool, folder *Folder) {
-		switch {
-		case !on && *folder != "":
-			d.errorf("output."+key, "output.%s needs the section `%[1]s:`; add it, or remove the key", key)
-		case on && *folder == "" && !slices.Contains(d.off, "output."+key):
-			*folder = Folder("deploy/" + key)
-		}
+	d.settleFolder("olm", &d.config.Output.OLM)
+	d.settleFolder("kyma", &d.config.Output.Kyma)
+}
+
+func (d *decoder) settleFolder(section string, folder *Folder) {
+	key := "output." + section
+	hasSection := object.Get(d.config.document.tree, section) != nil
+	switch {
+	case !hasSection && *folder != "":
+		d.errorf(key, "%s needs the section `%s:`; add it, or remove the key", key, section)
+	case hasSection && *folder == "" && !slices.Contains(d.off, key):
+		*folder = Folder("deploy/" + section)
 	}
-	settle("olm", d.config.OLM != nil, &d.config.Output.OLM)
-	settle("kyma", d.config.Kyma != nil, &d.config.Output.Kyma)
+}
+
+// validateOutputFolders refuses a folder that holds what the writer must not touch.
+func (d *decoder) validateOutputFolders() {
+	c := d.config
+	sources := slices.DeleteFunc(c.sourcePaths(), c.Holds)
+	slices.Sort(sources)
+	var earlier []string
+	for _, out := range c.outputs() {
+		folder := c.Abs(string(out.folder))
+		if filepath.IsAbs(string(out.folder)) {
+			d.errorf(out.key, "%s is an absolute path; make it relative to the config", out.key)
+		}
+		if Within(folder, c.Abs(".")) {
+			d.errorf(out.key, "%s (%s) holds the config; give the format a folder of its own", out.key, out.folder)
+		}
+		for _, source := range sources {
+			if Within(folder, c.Abs(source)) {
+				d.errorf(out.key, "%s (%s) holds the source %s; move one of them, or list the source under output.holds",
+					out.key, out.folder, source)
+			}
+		}
+		for _, other := range earlier {
+			if Within(folder, other) || Within(other, folder) {
+				d.errorf(out.key, "%s (%s) overlaps another format's folder; give each its own", out.key, out.folder)
+			}
+		}
+		earlier = append(earlier, folder)
+	}
 }

@@ -18,32 +18,13 @@ type Patch struct {
 
 func (d *decoder) validatePatches(list string, patches []Patch) {
 	for i, p := range patches {
-		switch key := Item(list, i); {
+		key := Item(list, i)
+		switch {
 		case (p.Patch == nil) == (p.Path == ""):
 			d.errorf(key, "a patch needs either patch (in place) or path (a file)")
 		case p.Target != "":
 			d.checkTarget(key+".target", p.Target)
 		}
-		d.checkScope(Item(list, i)+".scope", p.Scope)
-	}
-}
-
-func (d *decoder) checkTarget(key, target string) {
-	if !objectPattern.MatchString(target) {
-		d.errorf(key, "invalid target %q; write Kind/name, where either may hold *", target)
-	}
-}
-
-func (d *decoder) checkScope(key string, scope offer.Scope) {
-	if scope != "" && scope != offer.ClusterScope && scope != offer.NamespaceScope {
-		d.errorf(key, offer.BadScope, scope)
-	}
-}
-
-func (c *Config) markShared(shared Patch) {
-	for i, p := range c.Patches {
-		if p.Target == shared.Target && p.Path == shared.Path && object.Equal(p.Patch, shared.Patch) {
-			c.Patches[i].Shared = true
-		}
+		d.checkScope(key+".scope", p.Scope)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
-
 	"github.com/bundle-gen/bundle-gen/templates"
 )
 
@@ -36,9 +35,6 @@ func readFile(file string) ([]byte, error) {
 	}
 	return object.ReadFile(file)
 }
-
-// ReadFile reads a file that the config names, on disk or in a preset.
-func (c *Config) ReadFile(file string) ([]byte, error) { return readFile(c.Path(file)) }
 
 // folder opens a folder that the config names, on disk or in a preset.
 func (c *Config) folder(folder string) fs.FS {

@@ -39,15 +39,20 @@ func enum[Word ~string](words ...Word) *schema {
 // decoder does; what one key means for another is left to the config's checks.
 func Schema() ([]byte, error) {
 	root := schemaOf(reflect.TypeFor[Config]())
-	chartOnly := &schema{Type: root.Type, Properties: map[string]*schema{}, AdditionalProperties: false}
-	for _, key := range chartKeys {
-		chartOnly.Properties[key] = root.Properties[key]
-	}
-	root.Properties["chartOnly"], root.Properties["apiVersion"], root.Properties["preset"] = chartOnly, enum(APIVersion), enum(Presets()...)
-	root.Version, root.Title, root.Type = "http://json-schema.org/draft-07/schema#", FileName, []string{"object"}
+	root.Properties[chartOnlyKey] = chartOnlySchema(root)
+	root.Properties["apiVersion"] = enum(APIVersion)
+	root.Properties["preset"] = enum(Presets()...)
+	root.Version = "http://json-schema.org/draft-07/schema#"
+	root.Title = FileName
+	root.Type = []string{"object"}
 	root.AnyOf = []*schema{
-		{Required: []string{"apiVersion", "name", "sources"}}, {Required: []string{"extends"}}, {Required: []string{"preset", "name"}},
-		{Required: []string{"apiVersion", "sources"}, Properties: map[string]*schema{"sources": {Required: []string{"olm"}}}},
+		{Required: []string{"apiVersion", "name", "sources"}},
+		{Required: []string{"extends"}},
+		{Required: []string{"preset", "name"}},
+		{
+			Required:   []string{"apiVersion", "sources"},
+			Properties: map[string]*schema{"sources": {Required: []string{"olm"}}},
+		},
 	}
 	return object.IndentedJSON(object.From(root))
 }
@@ -84,8 +89,8 @@ func schemaOf(t reflect.Type) *schema {
 		return schemaOf(t.Elem())
 	case reflect.Struct:
 		s := &schema{Type: []string{"object", "null"}, Properties: map[string]*schema{}, AdditionalProperties: false}
-		for i, key := range keysOf(t) {
-			s.Properties[key] = schemaOf(t.Field(i).Type)
+		for _, field := range keyedFields(t) {
+			s.Properties[field.key] = schemaOf(field.Type)
 		}
 		return s
 	case reflect.Map:

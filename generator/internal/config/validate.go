@@ -17,11 +17,8 @@ import (
 )
 
 var (
-	flagName      = regexp.MustCompile(`^--?[A-Za-z0-9][-A-Za-z0-9_.]*$`)
-	resourceName  = regexp.MustCompile(`^(\*\.)?[a-z0-9][-a-z0-9]*(\.[a-z0-9][-a-z0-9]*)*$`)
-	dropEntry     = regexp.MustCompile(`^(/.*|\*|[a-z0-9][-a-z0-9.]*(/[-a-z0-9.]+)?)$`)
-	objectName    = regexp.MustCompile(`^[A-Za-z0-9]+/[^/]+$`)
-	objectPattern = regexp.MustCompile(`^[*A-Za-z0-9]+/[^/]+$`)
+	resourceName = regexp.MustCompile(`^(\*\.)?[a-z0-9][-a-z0-9]*(\.[a-z0-9][-a-z0-9]*)*$`)
+	dropEntry    = regexp.MustCompile(`^(/.*|\*|[a-z0-9][-a-z0-9.]*(/[-a-z0-9.]+)?)$`)
 )
 
 var (
@@ -29,13 +26,17 @@ var (
 	certificateChoices = []Certificates{AutoCertificates, CertManager, NoCertificates}
 )
 
+// validate checks all but the head, and fills in the defaults that depend on other keys.
 func (d *decoder) validate() {
 	d.validateIdentity()
 	d.validateWatch()
-	d.validateScopeKeys()
+	d.validateInstallModes()
+	d.validateNamespaceScope()
+	d.validateResourceScopes()
+	d.validateTiers()
+	d.validateKeepNames()
 	d.validateOverlays()
-	d.settleOutput()
-	d.validatePaths()
+	d.validateOutputFolders()
 	d.validateDefaultConfig()
 	d.validateOLM()
 	d.validateLint()
@@ -43,34 +44,17 @@ func (d *decoder) validate() {
 	d.validatePolicies()
 	d.validateKyma()
 	d.validateValues()
-	d.validateGrants()
+	d.validateGrants() // after the values, which its conditions read
 	d.validateChart()
 	d.validatePatches("patches", d.config.Patches)
 	d.validateFiles()
-	d.validateFileNames()
+	d.validateImitation()
 	d.validateTemplates()
-	if c := d.config.Certificates; !slices.Contains(certificateChoices, c) {
-		d.errorf("certificates", "unknown certificates %q%s", c, diag.Suggest(string(c), certificateChoices))
-	}
-}
-
-func (d *decoder) check(key string, err error) {
-	if err != nil {
-		d.errorf(key, "%w", err)
-	}
+	checkChoice(d, "certificates", "certificates", d.config.Certificates, certificateChoices)
 }
 
 func (d *decoder) validateIdentity() {
 	c := d.config
-	if c.APIVersion == "" {
-		d.errorf("apiVersion", "apiVersion is missing; add `apiVersion: %s`", APIVersion)
-	}
-	switch {
-	case c.Name == "":
-		d.errorf("name", "name is missing; add the service's name, such as `name: widget-controller`")
-	case !offer.IsLabel(c.Name):
-		d.errorf("name", "invalid name %q: %s", c.Name, offer.LabelRule)
-	}
 	if c.Namespace != "" && !offer.IsLabel(c.Namespace) {
 		d.errorf("namespace", offer.BadNamespace, c.Namespace)
 	}
@@ -87,91 +71,88 @@ func checkVersion(version string) error {
 	return nil
 }
 
-func (d *decoder) override(o Overrides) {
-	set := func(flag, value string, field *string, check func(string) error) {
-		if value == "" {
-			return
-		}
-		if err := check(value); err != nil {
-			d.problems = append(d.problems, problem{err: fmt.Errorf("%s: %w", flag, err)})
-		}
-		*field = value
+func (d *decoder) validateWatch() {
+	watch := d.config.Watch
+	if watch.Env != "" {
+		d.checkEnvName("watch.env", watch.Env)
 	}
-	set("--version", o.Version, &d.config.Version, checkVersion)
-	set("--image", o.Image, &d.config.Image, image.Check)
-	if d.config.BareVersion {
-		d.config.Version = strings.TrimPrefix(d.config.Version, "v")
+	switch {
+	case watch.Annotation != "" && len(validation.IsQualifiedName(watch.Annotation)) > 0:
+		d.errorf("watch.annotation", "invalid annotation %q; write it like example.com/watched", watch.Annotation)
+	case watch.Env != "" && watch.Flag != "":
+		d.errorf("watch.flag", "watch has both env and flag; keep the one that the binary reads")
+	case watch.Flag != "" && !flagName.MatchString(watch.Flag):
+		d.errorf("watch.flag",
+			"invalid flag %q; write it with its dashes and no value, such as --watch-namespace", watch.Flag)
 	}
 }
 
-func (d *decoder) validateWatch() {
+func (d *decoder) validateInstallModes() {
 	c := d.config
-	if c.Watch.Env != "" {
-		d.checkEnvName("watch.env", c.Watch.Env)
-	}
-	switch {
-	case c.Watch.Annotation != "" && len(validation.IsQualifiedName(c.Watch.Annotation)) > 0:
-		d.errorf("watch.annotation", "invalid annotation %q; write it like example.com/watched", c.Watch.Annotation)
-	case c.Watch.Env != "" && c.Watch.Flag != "":
-		d.errorf("watch.flag", "watch has both env and flag; keep the one that the binary reads")
-	case c.Watch.Flag != "" && !flagName.MatchString(c.Watch.Flag):
-		d.errorf("watch.flag", "invalid flag %q; write it with its dashes and no value, such as --watch-namespace", c.Watch.Flag)
-	}
 	if c.InstallModes != nil && len(c.InstallModes) == 0 {
 		d.errorf("installModes", "installModes is empty; list at least one mode, or remove the key")
 	}
 	for i, mode := range c.InstallModes {
-		switch key := Item("installModes", i); {
-		case !slices.Contains(offer.Modes, mode):
-			d.errorf(key, "unknown install mode %q%s", mode, diag.Suggest(string(mode), offer.Modes))
-		case !c.Watch.IsSet() && (mode == offer.SingleNamespace || mode == offer.MultiNamespace):
-			d.errorf(key, "install mode %s needs a way to tell the controller what to watch; add `watch: {env: NAME}` or `watch: {flag: --name}`", mode)
+		key := Item("installModes", i)
+		checkChoice(d, key, "install mode", mode, offer.Modes)
+		if !c.Watch.IsSet() && (mode == offer.SingleNamespace || mode == offer.MultiNamespace) {
+			d.errorf(key, "install mode %s needs a way to tell the controller what to watch; "+
+				"add `watch: {env: NAME}` or `watch: {flag: --name}`", mode)
 		}
 	}
 }
 
-func (d *decoder) checkEnvName(key, name string) {
-	if len(validation.IsEnvVarName(name)) > 0 {
-		d.errorf(key, `invalid environment variable name %q; use letters, digits, "_", "-" and ".", and no digit first`, name)
-	}
-}
-
-func (d *decoder) validateScopeKeys() {
+func (d *decoder) validateNamespaceScope() {
+	const isWatchSetting = "%s is the watch setting, which each install sets; remove it here"
 	c := d.config
 	for _, name := range slices.Sorted(maps.Keys(c.NamespaceScope.Env)) {
 		key := "namespaceScope.env." + name
 		d.checkEnvName(key, name)
 		if name == c.Watch.Env {
-			d.errorf(key, "%s is the watch setting, which each install sets; remove it here", name)
+			d.errorf(key, isWatchSetting, name)
 		}
 	}
 	for i, arg := range c.NamespaceScope.Args {
 		if name, _, _ := strings.Cut(arg, "="); name != "" && name == c.Watch.Flag {
-			d.errorf(Item("namespaceScope.args", i), "%s is the watch setting, which each install sets; remove it here", name)
+			d.errorf(Item("namespaceScope.args", i), isWatchSetting, name)
 		}
 	}
 	for i, entry := range c.NamespaceScope.Drop {
 		if !dropEntry.MatchString(entry) {
-			d.errorf(Item("namespaceScope.drop", i), "invalid entry %q in namespaceScope.drop; write a lower-case plural (nodes, clusterwidgets.acme.io) or a URL path (/metrics)", entry)
+			d.errorf(Item("namespaceScope.drop", i), "invalid entry %q in namespaceScope.drop; "+
+				"write a lower-case plural (nodes, clusterwidgets.acme.io) or a URL path (/metrics)", entry)
 		}
 	}
-	scopes := []kinds.Scope{kinds.Cluster, kinds.Namespaced}
-	for _, resource := range slices.Sorted(maps.Keys(c.ResourceScopes)) {
-		switch key, scope := "resourceScopes."+resource, c.ResourceScopes[resource]; {
+}
+
+func (d *decoder) validateResourceScopes() {
+	choices := []kinds.Scope{kinds.Cluster, kinds.Namespaced}
+	for _, resource := range slices.Sorted(maps.Keys(d.config.ResourceScopes)) {
+		key := "resourceScopes." + resource
+		scope := d.config.ResourceScopes[resource]
+		switch {
 		case !resourceName.MatchString(resource):
-			d.errorf(key, "invalid resource %q; write its lower-case plural and group, such as clusterwidgets.acme.io", resource)
-		case !slices.Contains(scopes, scope):
-			d.errorf(key, "invalid scope %q for %s%s", scope, resource, diag.Suggest(string(scope), scopes))
+			d.errorf(key,
+				"invalid resource %q; write its lower-case plural and group, such as clusterwidgets.acme.io", resource)
+		case !slices.Contains(choices, scope):
+			d.errorf(key, "invalid scope %q for %s%s", scope, resource, diag.Suggest(string(scope), choices))
 		}
 	}
-	for _, role := range slices.Sorted(maps.Keys(c.Tiers)) {
-		if tier := c.Tiers[role]; !slices.Contains(tiers, tier) {
+}
+
+func (d *decoder) validateTiers() {
+	for _, role := range slices.Sorted(maps.Keys(d.config.Tiers)) {
+		if tier := d.config.Tiers[role]; !slices.Contains(tiers, tier) {
 			d.errorf("tiers."+role, "unknown tier %q for %s%s", tier, role, diag.Suggest(string(tier), tiers))
 		}
 	}
-	for i, name := range c.KeepNames {
+}
+
+func (d *decoder) validateKeepNames() {
+	for i, name := range d.config.KeepNames {
 		if !objectName.MatchString(name) {
-			d.errorf(Item("keepNames", i), "invalid entry %q in keepNames; write Kind/name, such as Service/widget-webhook", name)
+			d.errorf(Item("keepNames", i),
+				"invalid entry %q in keepNames; write Kind/name, such as Service/widget-webhook", name)
 		}
 	}
 }

@@ -16,86 +16,57 @@ var valueTypes = []ValueType{StringType, IntegerType, NumberType, BooleanType, L
 
 func (d *decoder) validateValues() {
 	c := d.config
-	listed, setters := map[string]bool{}, map[setting]string{}
+	listed := map[string]bool{}
+	setters := map[setting]string{}
 	for i := range c.Values {
-		v, key := &c.Values[i], Item("values", i)
+		v := &c.Values[i]
+		key := Item("values", i)
 		switch {
 		case !valuePath.MatchString(v.Path):
 			d.errorf(key+".path", "a value needs a path of keys separated by dots, such as log.level; %q is none", v.Path)
-		case v.Renames != "" && (v.isTied() || v.Type != "" || v.When != nil || !c.Service.ForChart && (v.Default != nil || v.Enum != nil)):
-			d.errorf(key, "value %s renames a standard value, which keeps its own default, type and effect; remove the other keys (under chartOnly, it can have a default and an enum)", v.Path)
 		case v.Renames != "":
+			d.validateRename(v, key)
 		case listed[v.Path]:
 			d.errorf(key, "value %s is listed twice in one file; keep one entry", v.Path)
 		case v.Default == nil:
-			d.errorf(key, "value %s needs a default, which holds in every format; \"\", [] and {} are allowed", v.Path)
+			d.errorf(key, `value %s needs a default, which holds in every format; "", [] and {} are allowed`, v.Path)
 		default:
 			d.validateType(v, key)
-			d.validateTies(v, key, setters)
+			d.validateEffects(v, key)
+			d.refuseClashes(v, key, setters)
 		}
 		listed[v.Path] = true
 	}
 	c.indexValues()
 	for i, v := range c.Values {
-		key := Item("values", i) + ".when"
-		if v.When != nil && v.Flag+v.Env == "" || slices.ContainsFunc(v.When.Subjects(), func(s *condition.Condition) bool { return s.Value == nil }) {
-			d.errorf(key, "value %s: its condition switches a flag or a variable, and can read only values", v.Path)
-		}
-		d.checkCondition(key, v.When)
+		d.validateWhen(v, Item("values", i)+".when")
 	}
 }
 
-func (v Value) isTied() bool { return v.Flag+v.Env != "" || v.Field != nil || len(v.Enables) > 0 }
+// isSetting reports whether the value gives a container a flag or a variable.
+func (v Value) isSetting() bool { return v.Flag != "" || v.Env != "" }
 
-// refuseIdleValues comes last, since a mistake elsewhere may hide what reads a value.
-func (d *decoder) refuseIdleValues() {
-	if len(d.problems) > 0 {
+// hasEffect reports whether the value's own keys make it change an object.
+func (v Value) hasEffect() bool { return v.isSetting() || v.Field != nil || len(v.Enables) > 0 }
+
+func (d *decoder) validateRename(v *Value, key string) {
+	// A default of its own would part the chart from the other formats.
+	breaksParity := (v.Default != nil || v.Enum != nil) && !d.config.Service.ForChart
+	if v.hasEffect() || v.Type != "" || v.When != nil || breaksParity {
+		d.errorf(key, "value %s renames a standard value, which keeps its own default, type and effect; "+
+			"remove the other keys (under chartOnly, it can have a default and an enum)", v.Path)
+	}
+}
+
+func (d *decoder) validateWhen(v Value, key string) {
+	if v.When == nil {
 		return
 	}
-	read := d.config.readValues()
-	for i, v := range d.config.Values {
-		if v.Renames == "" && !v.isTied() && !read[v.Path] {
-			d.errorf(Item("values", i), "value %s points at nothing; give it a flag, env, field, enables or renames, read it in a condition or a chart's patch, or move it under chartOnly if it changes a value that is there", v.Path)
-		}
+	readsMore := slices.ContainsFunc(v.When.Subjects(), func(s *condition.Condition) bool { return s.Value == nil })
+	if !v.isSetting() || readsMore {
+		d.errorf(key, "value %s: its condition switches a flag or a variable, and can read only values", v.Path)
 	}
-}
-
-// valueInAction matches where a chart's patch reads a value.
-var valueInAction = regexp.MustCompile(`\.Values\.([\w.-]+)`)
-
-// readValues returns the paths that a condition or a patch of the chart reads, and those above them.
-func (c *Config) readValues() map[string]bool {
-	read := map[string]bool{}
-	add := func(path []string) {
-		for end := range path {
-			read[strings.Join(path[:end+1], ".")] = true
-		}
-	}
-
-	var conditions []*condition.Condition
-	for _, v := range c.Values {
-		conditions = append(conditions, v.When)
-	}
-	for _, g := range c.Grants {
-		for _, r := range g.Rules {
-			conditions = append(conditions, r.When)
-		}
-	}
-	for _, note := range c.Chart.Notes {
-		conditions = append(conditions, note.When)
-	}
-	for _, p := range c.Chart.Patches {
-		conditions = append(conditions, p.When)
-		for _, match := range valueInAction.FindAllStringSubmatch(string(object.JSON(p.Patch)), -1) {
-			add(strings.Split(match[1], "."))
-		}
-	}
-	for _, when := range conditions {
-		for _, subject := range when.Subjects() {
-			add(subject.Value)
-		}
-	}
-	return read
+	d.checkCondition(key, v.When)
 }
 
 func (d *decoder) validateType(v *Value, key string) {
@@ -103,34 +74,34 @@ func (d *decoder) validateType(v *Value, key string) {
 	if v.Type == "" {
 		v.Type = actual
 	}
-	nested := func(n *object.Node) bool { return object.IsMap(n) || object.IsList(n) || object.IsNull(n) }
+	fits := v.Type == actual || (v.Type == NumberType && actual == IntegerType)
+	isNoText := func(n *object.Node) bool { return object.IsMap(n) || object.IsList(n) || object.IsNull(n) }
 	switch {
 	case !slices.Contains(valueTypes, v.Type):
 		d.errorf(key+".type", "unknown type %q%s", v.Type, diag.Suggest(string(v.Type), valueTypes))
-	case v.Type != actual && (v.Type != NumberType || actual != IntegerType):
-		d.errorf(key+".default", "value %s has the type %s, but its default is of the type %s; change one of them, and quote text", v.Path, v.Type, actual)
+	case !fits:
+		d.errorf(key+".default",
+			"value %s has the type %s, but its default is of the type %s; change one of them, and quote text",
+			v.Path, v.Type, actual)
 	case v.Enum != nil && (v.Type != StringType || !slices.Contains(v.Enum, v.Default.Value)):
-		d.errorf(key+".default", "value %s has an enum, so its default must be one of those strings: %s", v.Path, strings.Join(v.Enum, ", "))
+		d.errorf(key+".default",
+			"value %s has an enum, so its default must be one of those strings: %s", v.Path, strings.Join(v.Enum, ", "))
 	case len(v.Enables) > 0 && v.Type != BooleanType:
 		d.errorf(key+".enables", "value %s switches objects, so it must be a boolean", v.Path)
-	case v.Flag+v.Env != "" && slices.ContainsFunc(v.Default.Content, nested):
+	case v.isSetting() && slices.ContainsFunc(v.Default.Content, isNoText):
 		d.errorf(key+".default", "value %s becomes text, so its default can hold only strings, numbers and booleans", v.Path)
 	case v.Join != "" && !v.IsCollection():
 		d.errorf(key+".join", "join is for lists and maps, and value %s is of the type %s", v.Path, v.Type)
 	}
 }
 
-// setting is a flag or a variable of one container.
-type setting struct{ workload, container, flag, env string }
-
-// validateTies checks a value's effects. setters has the path of the value that sets each setting so far.
-func (d *decoder) validateTies(v *Value, key string, setters map[setting]string) {
-	c := d.config
+func (d *decoder) validateEffects(v *Value, key string) {
 	if v.Flag != "" && !flagName.MatchString(v.Flag) {
 		d.errorf(key+".flag", "invalid flag %q; write it with its dashes and no value, such as --log-level", v.Flag)
 	}
 	if v.ViaEnv && (v.Flag == "" || v.Env == "" || v.Type == BooleanType) {
-		d.errorf(key+".viaEnv", "value %s: viaEnv hands a variable to a flag, so it needs both env and flag, and no boolean", v.Path)
+		d.errorf(key+".viaEnv",
+			"value %s: viaEnv hands a variable to a flag, so it needs both env and flag, and no boolean", v.Path)
 	}
 	if v.Env != "" {
 		d.checkEnvName(key+".env", v.Env)
@@ -138,16 +109,48 @@ func (d *decoder) validateTies(v *Value, key string, setters map[setting]string)
 	if v.Field != nil && (!objectName.MatchString(v.Field.Object) || !strings.HasPrefix(v.Field.Path, "/")) {
 		d.errorf(key+".field", "value %s: write its field like {object: Service/widget, path: /spec/type}", v.Path)
 	}
-	_, scoped := c.NamespaceScope.Env[v.Env]
-	scoped = scoped || slices.ContainsFunc(c.NamespaceScope.Args, func(arg string) bool { return v.Flag != "" && strings.HasPrefix(arg+"=", v.Flag+"=") })
-	if scoped && v.Workload+v.Container == "" || v.Env != "" && v.Env == c.Watch.Env || v.Flag != "" && v.Flag == c.Watch.Flag {
-		d.errorf(key, "value %s clashes with watch or namespaceScope, which set the same flag or variable; keep one of them", v.Path)
+}
+
+// setting is a flag or a variable of one container.
+type setting struct{ workload, container, flag, env string }
+
+// settings returns those that the value sets.
+func (v Value) settings() []setting {
+	var all []setting
+	if v.Flag != "" {
+		all = append(all, setting{workload: v.Workload, container: v.Container, flag: v.Flag})
 	}
-	for _, s := range []setting{{v.Workload, v.Container, v.Flag, ""}, {v.Workload, v.Container, "", v.Env}} {
+	if v.Env != "" {
+		all = append(all, setting{workload: v.Workload, container: v.Container, env: v.Env})
+	}
+	return all
+}
+
+// refuseClashes refuses a value that sets what something else does. setters has
+// the path of the value that sets each setting so far.
+func (d *decoder) refuseClashes(v *Value, key string, setters map[setting]string) {
+	if slices.ContainsFunc(v.settings(), d.config.scopeSets) {
+		d.errorf(key,
+			"value %s clashes with watch or namespaceScope, which set the same flag or variable; keep one of them", v.Path)
+	}
+	for _, s := range v.settings() {
 		if other, taken := setters[s]; taken {
 			d.errorf(key, "value %s clashes with %s, which sets the same flag or variable; keep one of them", v.Path, other)
-		} else if s.flag+s.env != "" {
-			setters[s] = v.Path
+			continue
 		}
+		setters[s] = v.Path
 	}
+}
+
+// scopeSets reports whether watch or namespaceScope has the setting.
+func (c *Config) scopeSets(s setting) bool {
+	inMain := s.workload == "" && s.container == ""
+	if s.env != "" {
+		_, scoped := c.NamespaceScope.Env[s.env]
+		return s.env == c.Watch.Env || (scoped && inMain)
+	}
+	scoped := slices.ContainsFunc(c.NamespaceScope.Args, func(arg string) bool {
+		return arg == s.flag || strings.HasPrefix(arg, s.flag+"=")
+	})
+	return s.flag == c.Watch.Flag || (scoped && inMain)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -51,8 +52,23 @@ const (
 	MapType     ValueType = "map"
 )
 
+// typeOf returns the type of a default, or "" if it is null.
 func typeOf(n *object.Node) ValueType {
-	return map[string]ValueType{"!!str": StringType, "!!int": IntegerType, "!!float": NumberType, "!!bool": BooleanType, "!!seq": ListType, "!!map": MapType}[n.Tag]
+	switch n.Tag {
+	case yaml.NodeTagString:
+		return StringType
+	case yaml.NodeTagInt:
+		return IntegerType
+	case yaml.NodeTagFloat:
+		return NumberType
+	case yaml.NodeTagBool:
+		return BooleanType
+	case yaml.NodeTagSeq:
+		return ListType
+	case yaml.NodeTagMap:
+		return MapType
+	}
+	return ""
 }
 
 // Keys returns the steps of the value's path.
@@ -118,9 +134,11 @@ func (c *Config) IgnoresReference(setting string) bool {
 type valueIndex map[string]*Value
 
 func (c *Config) indexValues() {
-	c.ownValues, c.valueSettings = valueIndex{}, map[string]bool{}
+	c.ownValues = valueIndex{}
+	c.valueSettings = map[string]bool{}
 	for i, v := range c.Values {
-		c.valueSettings[v.Flag], c.valueSettings[v.Env] = true, true
+		c.valueSettings[v.Flag] = true
+		c.valueSettings[v.Env] = true
 		if v.Renames == "" && c.ownValues[v.Path] == nil {
 			c.ownValues[v.Path] = &c.Values[i]
 		}
@@ -163,7 +181,10 @@ func (v Value) Args() []string {
 		}
 		return args
 	case v.Type == BooleanType && !v.Explicit:
-		return map[string][]string{"true": {v.Flag}}[v.Default.Value]
+		if v.Default.Value != "true" {
+			return nil
+		}
+		return []string{v.Flag}
 	case v.Join != "" && len(items) > 0:
 		items = []string{v.Text()}
 	}

@@ -21,7 +21,7 @@ func (a *adoption) findBundle() bool {
 		return false
 	}
 	a.cfg.Sources.OLM = a.relative(from)
-	if objects, settings := olm.Read(a.cfg, a.report); settings != nil {
+	if objects, settings := olm.Read(&a.cfg.Head, a.report); settings != nil {
 		a.cfg.Name = settings.Name
 		a.objects = objects
 		a.findController()

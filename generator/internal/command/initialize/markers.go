@@ -40,7 +40,7 @@ func (a *adoption) tryGo(ctx context.Context, manifests *plan.Plan) *plan.Plan {
 	a.readMakefile()
 	var trial diag.Report
 	var p *plan.Plan
-	marked := markers.Read(ctx, a.cfg, &trial)
+	marked := markers.Read(ctx, &a.cfg.Head, &trial)
 	if !trial.Failed() {
 		p = a.plan(marked, &trial)
 	}

@@ -19,46 +19,48 @@ type service struct {
 	dir string
 	// found is set if only a pattern named it.
 	found bool
-	// broken is set if its config has an error, which its own run will report.
+	// head is nil if a file of its config cannot be read.
+	head *config.Head
+	// broken is set if its head has an error, which its own run will report.
 	broken bool
-}
-
-// output is a service's folder for one format.
-type output struct {
-	abs, folder string
-	pos         diag.Pos
-	dir         string
 }
 
 // Find returns the folders of the services, in the order given.
 func Find(patterns []string, overrides config.Overrides) ([]string, error) {
 	var report diag.Report
 	services := expand(patterns, &report)
-	var outputs []output
-	bases := map[string]bool{}
-	for i := 0; i < len(services) && len(services) > 1; i++ {
-		cfg, err := config.Load(services[i].dir, overrides)
-		if services[i].broken = err != nil; cfg == nil {
-			continue
+	if len(services) > 1 {
+		for i, s := range services {
+			head, err := config.Load(s.dir, overrides)
+			services[i].head = head
+			services[i].broken = err != nil
 		}
-		for _, file := range cfg.Bases() {
-			bases[config.RealPath(file)] = true
-		}
-		for _, folder := range cfg.OutputFolders() {
-			if err == nil {
-				outputs = append(outputs, output{cfg.Abs(folder) + string(filepath.Separator), folder, cfg.Pos("output"), cfg.Dir})
-			}
-		}
+		services = withoutBases(services)
+		refuseShared(outputsOf(services), &report)
 	}
-	refuseShared(outputs, &report)
 	var dirs []string
 	for _, s := range services {
-		// A fleet's common settings are no service, even under a service's file name.
-		if !s.found || !s.broken || !bases[config.RealPath(filepath.Join(s.dir, config.FileName))] {
-			dirs = append(dirs, s.dir)
-		}
+		dirs = append(dirs, s.dir)
 	}
 	return dirs, report.Err()
+}
+
+// withoutBases leaves out a fleet's common settings, which are no service even
+// under a service's file name: others extend them, and they are no whole config.
+func withoutBases(services []service) []service {
+	bases := map[string]bool{}
+	for _, s := range services {
+		if s.head == nil {
+			continue
+		}
+		for _, file := range s.head.Bases() {
+			bases[config.RealPath(file)] = true
+		}
+	}
+	return slices.DeleteFunc(services, func(s service) bool {
+		isBase := s.found && bases[config.RealPath(filepath.Join(s.dir, config.FileName))]
+		return isBase && (s.broken || s.head.Check() != nil)
+	})
 }
 
 func expand(patterns []string, report *diag.Report) []service {
@@ -71,7 +73,8 @@ func expand(patterns []string, report *diag.Report) []service {
 			dirs = below(filepath.Clean(strings.TrimPrefix(root, "/")), report)
 		}
 		if len(dirs) == 0 && !report.Failed() {
-			report.Errorf(diag.Pos{File: pattern}, "no %s in or below this folder; write one with `bundle-gen init`", config.FileName)
+			report.Errorf(diag.Pos{File: pattern},
+				"no %s in or below this folder; write one with `bundle-gen init`", config.FileName)
 		}
 		for _, dir := range dirs {
 			if resolved := config.RealPath(dir); !seen[resolved] {
@@ -91,7 +94,7 @@ func below(root string, report *diag.Report) []string {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && name != "." && (entry.Name()[0] == '.' || entry.Name() == "vendor" || entry.Name() == "node_modules"):
+		case entry.IsDir() && name != "." && isPassedOver(entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir() && entry.Name() == config.FileName:
 			dirs = append(dirs, filepath.Join(root, filepath.Dir(name)))
@@ -104,15 +107,49 @@ func below(root string, report *diag.Report) []string {
 	return dirs
 }
 
-// refuseShared reports an output folder that is another's, or lies in it.
-func refuseShared(outputs []output, report *diag.Report) {
-	slices.SortStableFunc(outputs, func(a, b output) int { return cmp.Compare(a.abs, b.abs) })
-	for i, outer := 1, 0; i < len(outputs); i++ {
-		if !strings.HasPrefix(outputs[i].abs, outputs[outer].abs) {
-			outer = i
+func isPassedOver(folder string) bool {
+	return strings.HasPrefix(folder, ".") || folder == "vendor" || folder == "node_modules"
+}
+
+// output is a service's folder for one format.
+type output struct {
+	head   *config.Head
+	folder string
+	// prefix starts the real path of all that lies in the folder.
+	prefix string
+}
+
+func outputsOf(services []service) []output {
+	var outputs []output
+	for _, s := range services {
+		if s.broken {
 			continue
 		}
-		o, other := outputs[i], outputs[outer]
-		report.Errorf(o.pos, "the services in %s and %s both write to %s; give each output folders of its own", other.dir, o.dir, filepath.Join(o.dir, o.folder))
+		for _, folder := range s.head.OutputFolders() {
+			prefix := s.head.Abs(folder) + string(filepath.Separator)
+			outputs = append(outputs, output{head: s.head, folder: folder, prefix: prefix})
+		}
+	}
+	return outputs
+}
+
+// refuseShared reports an output folder that is another service's, or lies in it.
+func refuseShared(outputs []output, report *diag.Report) {
+	// In this order, the folders inside one follow it.
+	slices.SortStableFunc(outputs, func(a, b output) int { return cmp.Compare(a.prefix, b.prefix) })
+	var outer output
+	for _, o := range outputs {
+		if outer.head == nil || !strings.HasPrefix(o.prefix, outer.prefix) {
+			outer = o
+			continue
+		}
+		// A config with an error writes nothing, and its own run reports it.
+		if outer.head.Check() != nil {
+			outer = o
+		} else if o.head.Check() == nil {
+			report.Errorf(o.head.Pos("output"),
+				"the services in %s and %s both write to %s; give each output folders of its own",
+				outer.head.Dir, o.head.Dir, filepath.Join(o.head.Dir, o.folder))
+		}
 	}
 }

@@ -62,17 +62,24 @@ func functionsIn(text string) template.FuncMap {
 
 // Render runs the template at the path. A missing key is an error.
 func Render(files fs.FS, path string, data any) ([]byte, error) {
-	if info, err := fs.Stat(files, path); err == nil && info.Size() > maxSize {
-		return nil, plain(path, errLarge)
-	}
-	text, err := fs.ReadFile(files, path)
-	if err == nil {
-		text, err = object.UTF8(path, text)
-	}
+	file, err := fs.ReadFile(files, path)
 	if err != nil {
 		return nil, err
 	}
-	return Run(path, strings.ReplaceAll(string(text), "\r\n", "\n"), data) // whatever git checked out
+	text, err := Text(path, file)
+	if err != nil {
+		return nil, err
+	}
+	return Run(path, text, data)
+}
+
+// Text returns the template that a file holds. The name is for messages.
+func Text(name string, file []byte) (string, error) {
+	if len(file) > maxSize {
+		return "", plain(name, errLarge)
+	}
+	text, err := object.UTF8(name, file)
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), err // whatever git checked out
 }
 
 // Run runs a template's text. The name is for messages.

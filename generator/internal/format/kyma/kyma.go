@@ -3,7 +3,6 @@
 package kyma
 
 import (
-	"path/filepath"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
@@ -63,9 +62,7 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 	if m.AssociatedResources == nil {
 		m.AssociatedResources = ownTypes(p)
 	}
-	if m.Security != "" {
-		m.Security = fromModule(cfg, m.Security)
-	}
+	m.Security = cfg.Kyma.SecurityFromOutput
 	m.AddDocument("module-config.yaml", "", object.From(m.moduleConfig))
 	m.writeTemplate()
 	m.writeReleaseMeta()
@@ -83,13 +80,4 @@ func ownTypes(p *plan.Plan) []config.Type {
 		}
 	}
 	return types
-}
-
-// fromModule returns a path of the config as modulectl reads it: from the module's folder.
-func fromModule(cfg *config.Config, path string) string {
-	relative, err := filepath.Rel(cfg.Abs(string(cfg.Output.Kyma)), cfg.Abs(path))
-	if err != nil {
-		return path // it lies on another volume
-	}
-	return filepath.ToSlash(relative)
 }

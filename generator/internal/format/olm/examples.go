@@ -10,7 +10,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
 var (
@@ -26,7 +25,7 @@ var examplesPath = annotationsPath.At("alm-examples")
 // the base's, and for any other kind the least that its schema accepts.
 func (w *writer) addExamples() {
 	w.takeOwnResources()
-	for _, sample := range manifests.ReadEntries(w.plan.Config, "olm.samples", w.settings.Samples, w.report) {
+	for _, sample := range w.settings.SampleObjects.Take(w.report) {
 		w.addSample(sample)
 	}
 	w.addBaseExamples()

@@ -3,8 +3,6 @@
 package manifests
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,28 +13,36 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
-const helmAdvice = "render the chart first (helm template NAME CHART --include-crds > install.yaml) and list that file instead"
+const helmAdvice = "render the chart first (helm template NAME CHART --include-crds > install.yaml) " +
+	"and list that file instead"
 
 // Read reads every entry of sources.manifests. It also returns the real paths of
 // the files that it read, a kustomization's included.
-func Read(cfg *config.Config, report *diag.Report) (objects []*object.Object, files []string) {
+func Read(cfg *config.Head, report *diag.Report) (objects []*object.Object, files []string) {
 	r := readEntries(cfg, "sources.manifests", cfg.Sources.Manifests, report)
 	return r.objects, r.files
 }
 
 // ReadEntries reads the paths and patterns that the config lists under a key.
-func ReadEntries(cfg *config.Config, key string, entries []string, report *diag.Report) []*object.Object {
+func ReadEntries(cfg *config.Head, key string, entries []string, report *diag.Report) []*object.Object {
 	return readEntries(cfg, key, entries, report).objects
 }
 
-func readEntries(cfg *config.Config, key string, entries []string, report *diag.Report) *reader {
+// ReadSamples reads olm.samples, of a config that has the section.
+func ReadSamples(cfg *config.Config) config.Samples {
+	report := new(diag.Report)
+	objects := ReadEntries(&cfg.Head, "olm.samples", cfg.OLM.Samples, report)
+	return config.NewSamples(objects, report)
+}
+
+func readEntries(cfg *config.Head, key string, entries []string, report *diag.Report) *reader {
 	r := &reader{report: report}
 	for _, folder := range slices.Concat(cfg.OutputFolders(), cfg.Templates) {
 		r.skipped = append(r.skipped, cfg.Abs(folder))
 	}
 	for i, entry := range entries {
 		pos := cfg.Pos(config.Item(key, i))
-		paths, err := expand(cfg, entry)
+		paths, err := r.expand(cfg, entry)
 		if err != nil {
 			report.Errorf(pos, "source %s: %w", entry, err)
 			continue
@@ -46,7 +52,8 @@ func readEntries(cfg *config.Config, key string, entries []string, report *diag.
 			r.read(path)
 		}
 		if len(r.objects) == before && !report.Failed() {
-			report.Errorf(pos, "source %s holds no Kubernetes object; name a .yaml, .yml or .json file, a folder of them, or a kustomization", entry)
+			report.Errorf(pos, "source %s holds no Kubernetes object; "+
+				"name a .yaml, .yml or .json file, a folder of them, or a kustomization", entry)
 		}
 	}
 	return r
@@ -57,38 +64,6 @@ func ReadPath(path string, report *diag.Report) []*object.Object {
 	r := reader{report: report}
 	r.read(path)
 	return r.objects
-}
-
-func expand(cfg *config.Config, entry string) ([]string, error) {
-	path := cfg.Path(entry)
-	_, err := os.Stat(path)
-	switch {
-	case !errors.Is(err, fs.ErrNotExist):
-		return []string{path}, err
-	case strings.Contains(entry, "://"):
-		return nil, errors.New("it is a URL; download the file and name its path")
-	case !strings.ContainsAny(entry, "*?["):
-		return nil, errors.New("no such file or folder; paths are relative to " + config.FileName)
-	}
-	// The service's own folder may have pattern characters in its name.
-	base, pattern := cfg.Dir, filepath.ToSlash(filepath.Clean(entry))
-	for strings.HasPrefix(pattern, "../") {
-		base, pattern = filepath.Join(base, ".."), pattern[3:]
-	}
-	if filepath.IsAbs(entry) {
-		base, pattern = "/", pattern[1:]
-	}
-	paths, err := fs.Glob(os.DirFS(base), pattern)
-	paths = slices.DeleteFunc(paths, func(p string) bool {
-		return filepath.Base(p) == config.FileName || filepath.Base(p) == config.SchemaFile
-	})
-	if err == nil && len(paths) == 0 {
-		err = errors.New("the pattern matches nothing; paths are relative to " + config.FileName)
-	}
-	for i := range paths {
-		paths[i] = filepath.Join(base, paths[i])
-	}
-	return paths, err
 }
 
 // MaxObjects is the limit on one install.
@@ -120,11 +95,13 @@ func (r *reader) read(path string) {
 		data, err := object.ReadFile(path)
 		r.report.Add(err)
 		r.files = append(r.files, config.RealPath(path))
-		r.objects, r.size = append(r.objects, Parse(path, data, r.report)...), r.size+len(data)
+		r.objects = append(r.objects, Parse(path, data, r.report)...)
+		r.size += len(data)
 	}
 	if !r.full && (len(r.objects) > MaxObjects || r.size > object.MaxSize) {
 		r.full = true
-		r.report.Errorf(diag.Pos{File: path}, "with this, the manifests are %w of %d objects or %d MiB; name fewer", object.ErrLimit, MaxObjects, object.MaxSize>>20)
+		r.report.Errorf(diag.Pos{File: path}, "with this, the manifests are %w of %d objects or %d MiB; name fewer",
+			object.ErrLimit, MaxObjects, object.MaxSize>>20)
 	}
 }
 
@@ -151,10 +128,19 @@ func (r *reader) readFolder(dir string) {
 		if strings.HasPrefix(entry.Name(), ".") || entry.Name() == config.FileName {
 			continue
 		}
-		if info, err := os.Stat(path); IsManifestFile(path) && (err != nil || info.Mode().IsRegular()) || err == nil && info.IsDir() {
+		if belongsToFolder(path) {
 			r.read(path)
 		}
 	}
+}
+
+// belongsToFolder reports whether reading a folder takes in this entry of it.
+func belongsToFolder(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return IsManifestFile(path) // reading it tells what is wrong
+	}
+	return info.IsDir() || (info.Mode().IsRegular() && IsManifestFile(path))
 }
 
 // IsManifestFile reports whether the path ends like a YAML or JSON file.

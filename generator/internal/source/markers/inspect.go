@@ -38,7 +38,7 @@ func (s *reading) inspect() {
 		if isAPI {
 			s.apis = append(s.apis, root)
 		}
-		if version, _ := collected.Get("versionName").(string); isAPI && len(s.cfg.Twins) > 0 {
+		if version, _ := collected.Get("versionName").(string); isAPI && s.cfg.HasTwins() {
 			s.declared = append(s.declared, API{group, cmp.Or(version, root.Name), s.structsOf(root.Syntax)})
 		}
 		for _, file := range root.Syntax {

@@ -24,7 +24,7 @@ import (
 
 // reading is one pass over a service's packages.
 type reading struct {
-	cfg    *config.Config
+	cfg    *config.Head
 	report *diag.Report
 	// pos is the place of sources.go, for errors that have no better one.
 	pos   diag.Pos
@@ -40,7 +40,7 @@ type reading struct {
 	origins map[string][]object.Origin
 }
 
-func load(ctx context.Context, cfg *config.Config, quick bool, report *diag.Report) *reading {
+func load(ctx context.Context, cfg *config.Head, quick bool, report *diag.Report) *reading {
 	s := &reading{cfg: cfg, report: report, pos: cfg.Pos("sources.go"), files: token.NewFileSet(), origins: map[string][]object.Origin{}}
 	if _, err := exec.LookPath("go"); err != nil {
 		report.Errorf(s.pos, "sources.go needs the go command, which is not on the PATH; install Go, or use sources.manifests alone")

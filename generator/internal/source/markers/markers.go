@@ -32,8 +32,20 @@ type Result struct {
 	APIs []API
 }
 
+// Copy returns a result with objects of its own. That of nil is nil.
+func (r *Result) Copy() *Result {
+	if r == nil {
+		return nil
+	}
+	copied := *r
+	copied.CRDs = object.CopyAll(r.CRDs)
+	copied.Roles = object.CopyAll(r.Roles)
+	copied.Webhooks = object.CopyAll(r.Webhooks)
+	return &copied
+}
+
 // Read reads the packages of sources.go. It returns nil if there are none.
-func Read(ctx context.Context, cfg *config.Config, report *diag.Report) *Result {
+func Read(ctx context.Context, cfg *config.Head, report *diag.Report) *Result {
 	if len(cfg.Sources.Go) == 0 {
 		return nil
 	}

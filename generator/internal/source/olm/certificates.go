@@ -20,9 +20,9 @@ var apiFiles = []corev1.KeyToPath{{Key: "tls.crt", Path: "apiserver.crt"}, {Key:
 // mountCertificates mounts the serving certificate as OLM does: at both of its places,
 // in every container, since a binary may have either built in. The Bundle issues one
 // Secret for all servers, under the name that it finds mounted.
-func (r *reader) mountCertificates(cfg *config.Config) {
+func (r *reader) mountCertificates(cfg *config.Head) {
 	servers := r.servers
-	if cfg.Certificates == config.NoCertificates {
+	if !cfg.IssuesCertificates() {
 		servers = slices.DeleteFunc(slices.Clone(servers), func(o *object.Object) bool { return !namesAPICerts(o) })
 	}
 	secret := ""

@@ -59,7 +59,7 @@ func IsBundle(dir string) bool {
 }
 
 // Read reads sources.olm. It returns nothing if the key is absent, or on an error.
-func Read(cfg *config.Config, report *diag.Report) ([]*object.Object, *Settings) {
+func Read(cfg *config.Head, report *diag.Report) ([]*object.Object, *Settings) {
 	if cfg.Sources.OLM == "" {
 		return nil, nil
 	}
