@@ -7,6 +7,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -56,6 +57,26 @@ func (d *decoder) validateRename(v *Value, key string) {
 		d.errorf(key, "value %s renames a standard value, which keeps its own default, type and effect; "+
 			"remove the other keys (under chartOnly, it can have a default and an enum)", v.Path)
 	}
+	if part := object.Text(v.Default); part != "" && !isImagePart(v.Renames, part) {
+		d.errorf(key+".default", "value %s: %q is no valid %s; an image looks like example.com/team/app:1.0.0",
+			v.Path, part, v.Renames)
+	}
+}
+
+// isImagePart reports whether the text fits a standard value, if that is a part of the image.
+func isImagePart(standard, text string) bool {
+	ref := image.Ref{Repository: "app"}
+	switch standard {
+	case "image.repository":
+		ref.Repository = text
+	case "image.tag":
+		ref.Tag = text
+	case "image.digest":
+		ref.Digest = text
+	default:
+		return true
+	}
+	return image.Check(ref.String()) == nil
 }
 
 func (d *decoder) validateWhen(v Value, key string) {

@@ -2,20 +2,34 @@
 package image
 
 import (
+	// A digest is valid only if its algorithm is linked.
+	_ "crypto/sha256"
+	_ "crypto/sha512"
 	"fmt"
 	"regexp"
 	"strings"
+
+	"go.podman.io/image/v5/docker/reference"
 )
 
-// Ref is an image reference. The repository includes the registry.
+// Ref is an image reference. The repository includes the registry, if that is written.
 type Ref struct{ Repository, Tag, Digest string }
 
-// Split takes any string apart. It does not check it.
+// Split takes a reference apart. A text that is none is all Repository.
 func Split(s string) Ref {
-	var ref Ref
-	ref.Repository, ref.Digest, _ = strings.Cut(s, "@")
-	if i := strings.LastIndex(ref.Repository, ":"); i > strings.LastIndex(ref.Repository, "/") {
-		ref.Repository, ref.Tag = ref.Repository[:i], ref.Repository[i+1:]
+	ref := Ref{Repository: s}
+	named, err := parse(s)
+	if err != nil {
+		return ref
+	}
+	// The library's own name has docker.io filled in, so the repository is what is left of s.
+	if digested, ok := named.(reference.Digested); ok {
+		ref.Digest = digested.Digest().String()
+		ref.Repository = strings.TrimSuffix(ref.Repository, "@"+ref.Digest)
+	}
+	if tagged, ok := named.(reference.Tagged); ok {
+		ref.Tag = tagged.Tag()
+		ref.Repository = strings.TrimSuffix(ref.Repository, ":"+ref.Tag)
 	}
 	return ref
 }
@@ -31,14 +45,11 @@ func (r Ref) String() string {
 	return s
 }
 
-var reference = regexp.MustCompile(`^(([a-zA-Z0-9][-a-zA-Z0-9.]*|\[[0-9a-fA-F:]+\])(:[0-9]+)?/)?` +
-	`[a-z0-9]+([._-]+[a-z0-9]+)*(/[a-z0-9]+([._-]+[a-z0-9]+)*)*` +
-	`(:\w[\w.-]{0,127})?(@[a-z0-9]+:[0-9a-f]{32,})?$`)
-
 // Check returns an error unless s is a reference that a kubelet can pull.
 func Check(s string) error {
-	if !reference.MatchString(s) {
-		return fmt.Errorf("invalid image %q; write it like example.com/team/app, with :tag or @sha256:digest if you want one", s)
+	if _, err := parse(s); err != nil {
+		return fmt.Errorf(
+			"invalid image %q; write it like example.com/team/app, with :tag or @sha256:digest if you want one", s)
 	}
 	return nil
 }
@@ -50,4 +61,20 @@ func WithVersion(s, version string) string {
 		ref.Tag = strings.ReplaceAll(version, "+", "_") // a tag cannot hold a +
 	}
 	return ref.String()
+}
+
+var ipv6Registry = regexp.MustCompile(`^\[[0-9a-fA-F:]+\](:[0-9]+)?$`)
+
+// parse reads a reference as the kubelet does. That has a later release of the library's
+// grammar, with two more forms of a registry, so those are first made a plain domain.
+func parse(s string) (reference.Named, error) {
+	if first, rest, found := strings.Cut(s, "/"); found {
+		switch {
+		case ipv6Registry.MatchString(first):
+			s = "registry.example/" + rest
+		case first != strings.ToLower(first) && !strings.ContainsAny(first, ".:"):
+			s = first + ".example/" + rest
+		}
+	}
+	return reference.ParseNormalizedNamed(s)
 }
