@@ -3,6 +3,7 @@
 package tmpl
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
@@ -22,6 +23,17 @@ var unrepeatable = []string{
 	"ago", "durationRound", "toDate", "mustToDate", "randInt", "shuffle", "bcrypt", "htpasswd", "encryptAES",
 	"genPrivateKey", "genCA", "genCAWithKey", "genSelfSignedCert", "genSelfSignedCertWithKey",
 	"genSignedCert", "genSignedCertWithKey", "randBytes",
+}
+
+// textBuiltins are text/template's own functions that make text. They are given
+// again, so that the limits hold for them too.
+var textBuiltins = template.FuncMap{
+	"print":    fmt.Sprint,
+	"printf":   fmt.Sprintf,
+	"println":  fmt.Sprintln,
+	"html":     template.HTMLEscaper,
+	"js":       template.JSEscaper,
+	"urlquery": template.URLQueryEscaper,
 }
 
 var functions = sync.OnceValue(func() template.FuncMap {
@@ -44,7 +56,11 @@ var functions = sync.OnceValue(func() template.FuncMap {
 		}
 		return values
 	}
-	bound(funcs)
+	maps.Copy(funcs, textBuiltins)
+	for name, f := range funcs {
+		funcs[name] = limited(name, f)
+	}
+	funcs["set"] = set
 	return funcs
 })
 
@@ -52,7 +68,8 @@ var functions = sync.OnceValue(func() template.FuncMap {
 // takes longer than running a short template.
 func functionsIn(text string) template.FuncMap {
 	used := template.FuncMap{}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	endsWord := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(text, endsWord) {
 		if f, known := functions()[word]; known {
 			used[word] = f
 		}
