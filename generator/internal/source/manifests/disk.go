@@ -1,11 +1,8 @@
 package manifests
 
 import (
-	"bytes"
 	"errors"
-	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
@@ -17,17 +14,16 @@ import (
 // none, and decodes them, since it would see only the first object in UTF-16.
 type limitedDisk struct {
 	filesys.FileSystem
-	read    []string
+	// read has the real path of each file that was read.
+	read []string
+	// refusal is the error of a file past a limit, which kustomize would bury in its own.
 	refusal error
 }
 
 func (d *limitedDisk) ReadFile(path string) ([]byte, error) {
-	data, err := object.ReadFile(path)
-	if err == nil && (IsManifestFile(path) || isKustomizationFile(path)) && !utf8.Valid(data) {
-		data, err = object.UTF8(path, data)
-	}
+	data, err := readWithinLimits(path)
 	if err == nil {
-		d.read, err = append(d.read, config.RealPath(path)), checkLimits(path, data)
+		d.read = append(d.read, config.RealPath(path))
 	}
 	if errors.Is(err, object.ErrLimit) {
 		d.refusal = err
@@ -35,30 +31,40 @@ func (d *limitedDisk) ReadFile(path string) ([]byte, error) {
 	return data, err
 }
 
-var anchor = regexp.MustCompile(`&[\w-]+(\s|\\)`)
-
-// mayPassALimit reports whether the text is large, has an anchor, or can be deeply nested.
-func mayPassALimit(data []byte) bool {
-	count := func(text string) int { return bytes.Count(data, []byte(text)) }
-	return len(data) >= 2<<20 || anchor.Match(data) || count("[")+count("{")+count("- - ") >= 100 || count("\n"+strings.Repeat(" ", 100)) > 0
+func readWithinLimits(path string) ([]byte, error) {
+	data, err := object.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if IsManifestFile(path) || isKustomizationFile(path) { // any other may be a generator's binary data
+		if data, err = object.UTF8(path, data); err != nil {
+			return nil, err
+		}
+	}
+	return data, checkLimits(path, data)
 }
 
-// checkLimits parses only text that can be past one, and the patches inside it.
+// checkLimits returns an error if the text is past a limit. Kustomize words all other mistakes.
 func checkLimits(path string, data []byte) error {
-	if !mayPassALimit(data) {
-		return nil
-	}
 	docs, err := object.Parse(path, data)
-	object.Walk(object.List(docs...), func(_ object.Path, n *object.Node) bool {
-		if err == nil && object.IsString(n) && anchor.MatchString(n.Value) {
-			if _, cause := object.Parse(path, []byte(n.Value)); errors.Is(cause, object.ErrLimit) {
-				err = cause
-			}
-		}
-		return true
-	})
 	if errors.Is(err, object.ErrLimit) {
 		return err
 	}
-	return nil // kustomize words the others
+	return checkInlinePatches(path, docs) // there are none after an error
+}
+
+// checkInlinePatches looks into the strings, which kustomize may parse as patches.
+// Such a text can outgrow its file only through an anchor.
+func checkInlinePatches(path string, nodes []*object.Node) error {
+	for _, n := range nodes {
+		if strings.Contains(object.Text(n), "&") {
+			if _, err := object.Parse(path, []byte(n.Value)); errors.Is(err, object.ErrLimit) {
+				return err
+			}
+		}
+		if err := checkInlinePatches(path, n.Content); err != nil {
+			return err
+		}
+	}
+	return nil
 }
