@@ -65,10 +65,14 @@ const (
 	BadScope       = `invalid install scope %q; use "cluster" or "namespace"`
 	BadNamespace   = `invalid namespace %q: ` + LabelRule
 	BadWatched     = `invalid namespace %q in watchNamespace: ` + LabelRule
-	WatchInCluster = `watchNamespace (--watch-namespace) is set, but installScope (--install-scope) is "cluster", which watches every namespace; set the scope to "namespace" or clear the list`
-	ModeNotOffered = `install mode %s is not offered by this service, which offers: %s; choose another scope or watch list`
-	InstallerScope = `the installer role is for tenants, but installScope (--install-scope) is "cluster"; set the scope to "namespace"`
-	LabelRule      = `it must be at most 63 lower-case letters, digits and "-", and start and end with a letter or digit`
+	WatchInCluster = `watchNamespace (--watch-namespace) is set, ` +
+		`but installScope (--install-scope) is "cluster", which watches every namespace; ` +
+		`set the scope to "namespace" or clear the list`
+	ModeNotOffered = `install mode %s is not offered by this service, which offers: %s; ` +
+		`choose another scope or watch list`
+	InstallerScope = `the installer role is for tenants, but installScope (--install-scope) is "cluster"; ` +
+		`set the scope to "namespace"`
+	LabelRule = `it must be at most 63 lower-case letters, digits and "-", and start and end with a letter or digit`
 )
 
 // Request is an install as the user asks for it. Zero values take the defaults.
@@ -114,7 +118,8 @@ func (o Offer) ModeList() string {
 
 // Example returns a request for a mode, with made-up namespaces to watch.
 func (o Offer) Example(mode Mode) Request {
-	others := slices.DeleteFunc([]string{"watched", "also-watched", "other"}, func(name string) bool { return name == o.Namespace })
+	others := []string{"watched", "also-watched", "other"}
+	others = slices.DeleteFunc(others, func(name string) bool { return name == o.Namespace })
 	switch mode {
 	case AllNamespaces:
 		return Request{Scope: string(ClusterScope)}
@@ -173,7 +178,8 @@ func (o Offer) Resolve(r Request) (Install, error) {
 	if r.InstallerRole {
 		in.Options = append(in.Options, InstallerRole)
 	}
-	return in, errors.Join(append(errs, o.setMode(&in, r))...)
+	errs = append(errs, o.setMode(&in, r))
+	return in, errors.Join(errs...)
 }
 
 func (o Offer) setMode(in *Install, r Request) error {
@@ -195,7 +201,8 @@ func (o Offer) setMode(in *Install, r Request) error {
 	case len(in.Watch) == 1 && in.Watch[0] != in.Namespace:
 		in.Mode = SingleNamespace
 	default:
-		in.Mode, in.Watch = OwnNamespace, []string{in.Namespace}
+		in.Mode = OwnNamespace
+		in.Watch = []string{in.Namespace}
 	}
 	in.Watched = in.Watch
 	if scope == NamespaceScope && o.WatchesOwn && !slices.Contains(in.Watch, in.Namespace) {
@@ -215,7 +222,8 @@ func splitList(items []string) []string {
 	var list []string
 	seen := map[string]bool{"": true}
 	for item := range strings.SplitSeq(strings.Join(items, ","), ",") {
-		if item = strings.TrimSpace(item); !seen[item] {
+		item = strings.TrimSpace(item)
+		if !seen[item] {
 			seen[item] = true
 			list = append(list, item)
 		}

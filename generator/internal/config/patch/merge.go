@@ -26,7 +26,8 @@ const (
 // merge applies a part of an object: as a strategic merge patch where the kind's
 // type is known, else as a JSON merge patch.
 func merge(tree, body *object.Node) ([]byte, error) {
-	tree, body = object.Copy(tree), object.Copy(body)
+	tree = object.Copy(tree)
+	body = object.Copy(body)
 	shape, strategic := kinds.Shapes[object.IDOf(tree).GroupKind]
 	r := resolver{strategic: strategic}
 	var meta strategicpatch.LookupPatchMeta
@@ -80,7 +81,8 @@ func (r *resolver) resolveMap(path object.Path, patch, original *object.Node, me
 		object.Delete(patch, Directive)
 	}
 	for key, value := range object.Fields(patch) {
-		at, old := path.At(key), object.Get(original, key)
+		at := path.At(key)
+		old := object.Get(original, key)
 		switch directive := r.directive(at, value); {
 		case vet.IsDirective(key, value):
 		case directive == Delete:

@@ -59,28 +59,17 @@ func Read(cfg *config.Config, key string, entries []config.Patch, report *diag.R
 }
 
 func (p *Patch) read(cfg *config.Config, entry config.Patch) error {
-	p.body = entry.Patch
-	if entry.Path != "" || object.IsString(entry.Patch) {
-		file, text := "the patch", []byte(object.Text(entry.Patch))
-		var err error
-		if entry.Path != "" {
-			file = cfg.Path(entry.Path)
-			text, err = cfg.ReadFile(entry.Path)
-		}
-		docs, parseErr := object.Parse(file, text)
-		if err = errors.Join(err, parseErr); err != nil {
-			return err
-		}
-		if len(docs) != 1 {
-			return fmt.Errorf("%s holds %d documents; give each patch an entry of its own", file, len(docs))
-		}
-		p.body = docs[0]
+	body, err := bodyOf(cfg, entry)
+	if err != nil {
+		return err
 	}
+	p.body = body
 	if id := object.IDOf(p.body); p.target == "" && id.Kind != "" && id.Name != "" {
 		p.target = id.Kind + "/" + id.Name
 	}
-	if p.target == "" || !object.IsList(p.body) && !object.IsMap(p.body) {
-		return errors.New("a patch must be a list of operations or a part of an object, and have a target such as Deployment/widget")
+	if p.target == "" || (!object.IsList(p.body) && !object.IsMap(p.body)) {
+		return errors.New("a patch must be a list of operations or a part of an object, " +
+			"and have a target such as Deployment/widget")
 	}
 	// They only say which object is meant.
 	p.body = object.Copy(p.body)
@@ -88,6 +77,32 @@ func (p *Patch) read(cfg *config.Config, entry config.Patch) error {
 		object.Delete(p.body, field...)
 	}
 	return nil
+}
+
+// bodyOf returns an entry's patch, which may be a tree, a text or a file.
+func bodyOf(cfg *config.Config, entry config.Patch) (*object.Node, error) {
+	switch {
+	case entry.Path != "":
+		text, err := cfg.ReadFile(entry.Path)
+		if err != nil {
+			return nil, err
+		}
+		return parseOne(cfg.Path(entry.Path), text)
+	case object.IsString(entry.Patch):
+		return parseOne("the patch", []byte(entry.Patch.Value))
+	}
+	return entry.Patch, nil
+}
+
+func parseOne(file string, text []byte) (*object.Node, error) {
+	docs, err := object.Parse(file, text)
+	if err != nil {
+		return nil, err
+	}
+	if len(docs) != 1 {
+		return nil, fmt.Errorf("%s holds %d documents; give each patch an entry of its own", file, len(docs))
+	}
+	return docs[0], nil
 }
 
 // Target returns the pattern Kind/name of the objects that the patch is for.
@@ -142,9 +157,11 @@ func (p Patch) Apply(tree *object.Node) (*object.Node, error) {
 		p.added.refusal = diag.Errorf(p.Pos, "the patch makes %s/%s too large: %w", id.Kind, id.Name, err)
 		return nil, p.added.refusal
 	case err != nil:
-		return nil, diag.Errorf(p.Pos, "the patch fails on %s/%s: %w; `bundle-gen render` shows the object without it", id.Kind, id.Name, err)
+		return nil, diag.Errorf(p.Pos, "the patch fails on %s/%s: %w; `bundle-gen render` shows the object without it",
+			id.Kind, id.Name, err)
 	case object.IDOf(patched) != id:
-		return nil, diag.Errorf(p.Pos, "the patch changes the kind, name or namespace of %s/%s, which references would not follow; change the source instead", id.Kind, id.Name)
+		return nil, diag.Errorf(p.Pos, "the patch changes the kind, name or namespace of %s/%s, "+
+			"which references would not follow; change the source instead", id.Kind, id.Name)
 	}
 	return patched, nil
 }

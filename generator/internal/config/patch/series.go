@@ -19,7 +19,9 @@ import (
 //
 // It returns nil, and counts nothing against the limits, if a patch fails or
 // accept refuses the result. Apply then tells which patch is at fault.
-func Series(tree *object.Node, patches []Patch, seen func(Patch, *object.Node), accept func(*object.Node) bool) *object.Node {
+func Series(
+	tree *object.Node, patches []Patch, seen func(Patch, *object.Node), accept func(*object.Node) bool,
+) *object.Node {
 	added := patches[0].added
 	before := *added
 	result := series(tree, patches, seen)
@@ -81,8 +83,11 @@ func shallow(n *object.Node) *object.Node {
 
 // operated carries out an add, a replace or a remove.
 func operated(n *object.Node, path object.Path, op string, value *object.Node) *object.Node {
-	step, old := path[0], object.Get(n, path[0])
-	if index, err := strconv.Atoi(step); step == "" || object.IsList(n) && err == nil && strconv.Itoa(index) != step {
+	step := path[0]
+	old := object.Get(n, step)
+	index, err := strconv.Atoi(step)
+	isOddIndex := object.IsList(n) && err == nil && strconv.Itoa(index) != step // such as 01
+	if step == "" || isOddIndex {
 		return nil
 	}
 	changed := shallow(n)
@@ -104,7 +109,6 @@ func operated(n *object.Node, path object.Path, op string, value *object.Node) *
 	case op == "add" && object.IsList(n) && step == "-":
 		changed.Content = append(changed.Content, value)
 	case op == "add" && old != nil:
-		index, _ := strconv.Atoi(step) // it has found old
 		changed.Content = slices.Insert(changed.Content, index, value)
 	default:
 		return nil
@@ -119,7 +123,8 @@ func isData(n *object.Node) bool {
 			return false
 		}
 	}
-	return !object.IsNull(n) && !slices.ContainsFunc(n.Content, func(child *object.Node) bool { return !isData(child) })
+	isNoData := func(child *object.Node) bool { return !isData(child) }
+	return !object.IsNull(n) && !slices.ContainsFunc(n.Content, isNoData)
 }
 
 // mergedMap merges a part of an object. meta is nil for a JSON merge patch.

@@ -31,7 +31,11 @@ var ForResources = []Set{
 }
 
 // Legacy are the values of the single policy that came before the list.
-var Legacy = map[string]Set{"FullControl": {All}, "ObserveOnly": {Observe}, "OrphanOnDelete": {Observe, Create, Update, LateInitialize}}
+var Legacy = map[string]Set{
+	"FullControl":    {All},
+	"ObserveOnly":    {Observe},
+	"OrphanOnDelete": {Observe, Create, Update, LateInitialize},
+}
 
 // CheckActions returns an error if the set holds a word that is no action.
 func (s Set) CheckActions() error {
@@ -55,20 +59,30 @@ func Rules(supported []Set, enum []string) []apiextensionsv1.ValidationRule {
 	var lists []string
 	for _, set := range supported {
 		if len(set) > 0 {
-			lists = append(lists, slices.DeleteFunc(slices.Clone(Actions), func(a Action) bool { return !slices.Contains(set, a) }).cel())
+			lists = append(lists, set.inOrder().cel())
 		}
 	}
-	tests := []string{fmt.Sprintf("size(self) == 0 || %s.filter(p, p in self) in [%s]", Actions.cel(), strings.Join(lists, ", "))}
-	if len(enum) == 0 || slices.ContainsFunc(enum, func(word string) bool { return !slices.Contains(Actions, Action(word)) }) {
+	tests := []string{
+		fmt.Sprintf("size(self) == 0 || %s.filter(p, p in self) in [%s]", Actions.cel(), strings.Join(lists, ", ")),
+	}
+	isNoAction := func(word string) bool { return !slices.Contains(Actions, Action(word)) }
+	if len(enum) == 0 || slices.ContainsFunc(enum, isNoAction) {
 		tests = append(tests, fmt.Sprintf("sets.contains(%s, self)", Actions.cel()))
 	}
 	var rules []apiextensionsv1.ValidationRule
 	for _, test := range tests {
 		rules = append(rules, apiextensionsv1.ValidationRule{
-			Rule: "oldSelf.hasValue() && self == oldSelf.value() || " + test, OptionalOldSelf: new(true), Message: "unsupported managementPolicies; " + choices(supported),
+			Rule:            "oldSelf.hasValue() && self == oldSelf.value() || " + test,
+			OptionalOldSelf: new(true),
+			Message:         "unsupported managementPolicies; " + choices(supported),
 		})
 	}
 	return rules
+}
+
+// inOrder returns the set in the order of Actions, which is what the rule's filter gives.
+func (s Set) inOrder() Set {
+	return slices.DeleteFunc(slices.Clone(Actions), func(a Action) bool { return !slices.Contains(s, a) })
 }
 
 func (s Set) cel() string {

@@ -55,11 +55,7 @@ func parse(file string, data []byte, verbatim bool) ([]*Node, error) {
 		}
 		if err != nil {
 			if json.Valid(data) { // JSON has escapes that YAML lacks
-				n, err := FromJSON(data)
-				if err == nil {
-					n, err = c.node(n, 0)
-				}
-				return []*Node{n}, err
+				return c.fromJSON(data)
 			}
 			return nil, syntaxError(file, data, err)
 		}
@@ -73,12 +69,25 @@ func parse(file string, data []byte, verbatim bool) ([]*Node, error) {
 	}
 }
 
+func (c *canonicaliser) fromJSON(data []byte) ([]*Node, error) {
+	n, err := FromJSON(data)
+	if err != nil {
+		return nil, err
+	}
+	n, err = c.node(n, 0)
+	if err != nil {
+		return nil, err
+	}
+	return []*Node{n}, nil
+}
+
 // Canonical returns a tree from ParseVerbatim as Parse would have read it.
 func Canonical(file string, n *Node) (*Node, error) { return (&canonicaliser{file: file}).node(n, 0) }
 
 var (
 	errorLine      = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-	templateAction = regexp.MustCompile(`\{\{-?\s*(\.Values|\.Release|\.Chart|\$|(if|with|range|include|template|define|end)\b)`)
+	templateAction = regexp.MustCompile(
+		`\{\{-?\s*(\.Values|\.Release|\.Chart|\$|(if|with|range|include|template|define|end)\b)`)
 )
 
 func syntaxError(file string, data []byte, err error) error {
@@ -86,9 +95,11 @@ func syntaxError(file string, data []byte, err error) error {
 		return diag.Errorf(diag.Pos{File: file}, "its nesting is %w of %d levels; flatten it", ErrLimit, maxDepth)
 	}
 	if at := templateAction.FindIndex(data); at != nil {
-		return diag.Errorf(diag.Pos{File: file, Line: 1 + bytes.Count(data[:at[0]], []byte("\n"))}, "%w (%v)", ErrTemplate, err)
+		line := 1 + bytes.Count(data[:at[0]], []byte("\n"))
+		return diag.Errorf(diag.Pos{File: file, Line: line}, "%w (%v)", ErrTemplate, err)
 	}
-	pos, cause := diag.Pos{File: file, Line: 1}, err.Error()
+	pos := diag.Pos{File: file, Line: 1}
+	cause := err.Error()
 	if m := errorLine.FindStringSubmatch(cause); m != nil {
 		cause = cause[len(m[0]):]
 		if line, err := strconv.Atoi(m[1]); err == nil {
@@ -169,7 +180,8 @@ func (c *canonicaliser) mapping(n *Node, aliases int) (*Node, error) {
 			continue
 		}
 		if line, twice := lines[key.Value]; twice {
-			return nil, c.errorf(key, "key %q is already set on line %d; remove one, or put --- between two objects", key.Value, line)
+			return nil, c.errorf(key,
+				"key %q is already set on line %d; remove one, or put --- between two objects", key.Value, line)
 		}
 		lines[key.Value] = key.Line
 		name := String(key.Value)

@@ -25,10 +25,12 @@ type deploymentConfig struct {
 }
 
 func (r *reading) readDeployment(path object.Path) {
-	if r.deployment = object.Get(r.doc.Root, path...); r.deployment == nil {
+	r.deployment = object.Get(r.doc.Root, path...)
+	if r.deployment == nil {
 		return
 	}
-	unknown, err := strictjson.UnmarshalStrict(object.JSON(r.deployment), new(deploymentConfig), strictjson.DisallowUnknownFields)
+	text := object.JSON(r.deployment)
+	unknown, err := strictjson.UnmarshalStrict(text, new(deploymentConfig), strictjson.DisallowUnknownFields)
 	if !object.IsMap(r.deployment) {
 		err = errors.New("it must be an object")
 	}
@@ -92,12 +94,17 @@ func (e *Extension) replace(into *object.Node, key string) {
 // setAffinity replaces each kind of affinity that is given. An empty one removes it.
 func (e *Extension) setAffinity(pod *object.Node) {
 	affinity := object.Get(e.deployment, "affinity")
+	if !object.IsMap(affinity) {
+		return
+	}
 	for key, value := range object.Fields(affinity) {
-		if object.Set(pod, value, "affinity", key); len(value.Content) == 0 {
+		object.Set(pod, value, "affinity", key)
+		if len(value.Content) == 0 {
 			object.Delete(pod, "affinity", key)
 		}
 	}
-	if left := object.Get(pod, "affinity"); object.IsMap(affinity) && left != nil && len(affinity.Content)*len(left.Content) == 0 {
+	left := object.Get(pod, "affinity")
+	if left != nil && (len(affinity.Content) == 0 || len(left.Content) == 0) {
 		object.Delete(pod, "affinity")
 	}
 }

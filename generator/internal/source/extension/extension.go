@@ -45,15 +45,19 @@ func Read(file string, data []byte, offer offer.Offer, namespace string) (*Exten
 	if err != nil {
 		return nil, err
 	}
-	isExtension := func(n *object.Node) bool { return object.Text(n, "kind") == Kind && object.Text(n, "apiVersion") != "" }
 	if slices.ContainsFunc(docs, isExtension) { // it often comes with its Namespace and its account
 		docs = slices.DeleteFunc(docs, func(n *object.Node) bool { return !isExtension(n) })
 	}
 	if len(docs) > 1 {
-		return nil, diag.Errorf(diag.Pos{File: file, Line: docs[1].Line}, "a second configuration; --config takes one ClusterExtension, or its inline config")
+		return nil, diag.Errorf(diag.Pos{File: file, Line: docs[1].Line},
+			"a second configuration; --config takes one ClusterExtension, or its inline config")
 	}
-	r := reading{doc: &object.Object{Root: append(docs, nil)[0], Pos: diag.Pos{File: file, Line: 1}}, offer: offer}
-	r.Namespace, r.Empty = cmp.Or(namespace, offer.Namespace), len(docs) == 0
+	r := reading{doc: &object.Object{Pos: diag.Pos{File: file, Line: 1}}, offer: offer}
+	r.Namespace = cmp.Or(namespace, offer.Namespace)
+	r.Empty = len(docs) == 0
+	if !r.Empty {
+		r.doc.Root = docs[0]
+	}
 	var inline object.Path
 	if isExtension(r.doc.Root) {
 		inline = r.readExtension(namespace)
@@ -64,14 +68,21 @@ func Read(file string, data []byte, offer offer.Offer, namespace string) (*Exten
 	return &r.Extension, r.report.Err()
 }
 
+func isExtension(n *object.Node) bool {
+	return object.Text(n, "kind") == Kind && object.Text(n, "apiVersion") != ""
+}
+
 func (r *reading) errorf(path object.Path, format string, args ...any) {
-	r.report.Errorf(r.doc.PosOf(path...), "%s (this bundle offers %s: %s)", fmt.Sprintf(format, args...), r.offer.ModeList(), Advice(r.offer, r.Namespace))
+	r.report.Errorf(r.doc.PosOf(path...), "%s (this bundle offers %s: %s)",
+		fmt.Sprintf(format, args...), r.offer.ModeList(), Advice(r.offer, r.Namespace))
 }
 
 // Advice says what watchNamespace can be, for an install in the namespace.
 func Advice(offered offer.Offer, namespace string) string {
 	var allowed string
-	switch own, single := offered.Has(offer.OwnNamespace), offered.Has(offer.SingleNamespace); {
+	own := offered.Has(offer.OwnNamespace)
+	single := offered.Has(offer.SingleNamespace)
+	switch {
 	case own && single:
 		allowed = "one namespace"
 	case own:
@@ -90,7 +101,8 @@ func Advice(offered offer.Offer, namespace string) string {
 }
 
 func (r *reading) readExtension(asked string) object.Path {
-	namespace, config := object.Text(r.doc.Root, "spec", "namespace"), object.Path{"spec", "config"}
+	namespace := object.Text(r.doc.Root, "spec", "namespace")
+	config := object.Path{"spec", "config"}
 	switch pos := r.doc.PosOf("spec", "namespace"); {
 	case namespace == "":
 		r.report.Errorf(pos, "spec.namespace is missing; name the install namespace")
@@ -99,12 +111,16 @@ func (r *reading) readExtension(asked string) object.Path {
 	case asked != "" && asked != namespace:
 		r.report.Errorf(pos, "spec.namespace is %s, but --namespace is %s; leave the flag out", namespace, asked)
 	}
-	r.refuseUnknown(object.Path{"spec"}, "config", "install", "namespace", "progressDeadlineMinutes", "serviceAccount", "source")
-	if r.Name, r.Namespace = r.doc.Name(), namespace; object.IsNull(object.Get(r.doc.Root, config...)) {
+	r.refuseUnknown(object.Path{"spec"},
+		"config", "install", "namespace", "progressDeadlineMinutes", "serviceAccount", "source")
+	r.Name = r.doc.Name()
+	r.Namespace = namespace
+	given := object.Get(r.doc.Root, config...)
+	if object.IsNull(given) {
 		return config
 	}
 	r.refuseUnknown(config, "configType", "inline")
-	if object.Text(r.doc.Root, config.At("configType")...) != "Inline" || object.IsNull(object.Get(r.doc.Root, config.At("inline")...)) {
+	if object.Text(given, "configType") != "Inline" || object.IsNull(object.Get(given, "inline")) {
 		r.errorf(config, "spec.config needs `configType: Inline` and an inline config, or must be left out")
 	}
 	return config.At("inline")
@@ -119,38 +135,48 @@ func (r *reading) refuseUnknown(path object.Path, known ...string) {
 }
 
 func (r *reading) readInline(path object.Path) {
-	inline, all := object.Get(r.doc.Root, path...), r.offer.Has(offer.AllNamespaces)
-	own, single := r.offer.Has(offer.OwnNamespace), r.offer.Has(offer.SingleNamespace)
-	watch := object.Get(inline, watchKey)
 	r.refuseUnknown(path, watchKey, "deploymentConfig")
 	r.readDeployment(path.At("deploymentConfig"))
-	switch r.Watch, path = object.Text(watch), path.At(watchKey); {
-	case !all && !own && !single:
+	inline := object.Get(r.doc.Root, path...)
+	switch {
+	case !r.offer.Has(offer.AllNamespaces, offer.OwnNamespace, offer.SingleNamespace):
 		r.errorf(nil, "OLM v1 refuses the bundle")
 	case !object.IsNull(inline) && !object.IsMap(inline):
-		r.errorf(path[:len(path)-1], "the inline config must be an object")
+		r.errorf(path, "the inline config must be an object")
 	case object.IsMap(inline) && len(inline.Content) == 0:
-		r.errorf(path[:len(path)-1], "the API server refuses an empty inline config; give it a field, or leave spec.config out")
-	case watch != nil && !own && !single:
+		r.errorf(path, "the API server refuses an empty inline config; give it a field, or leave spec.config out")
+	default:
+		r.readWatch(path.At(watchKey))
+	}
+}
+
+func (r *reading) readWatch(path object.Path) {
+	watch := object.Get(r.doc.Root, path...)
+	r.Watch = object.Text(watch)
+	switch {
+	case watch != nil && !r.offer.Has(offer.OwnNamespace, offer.SingleNamespace):
 		r.errorf(path, "unknown field %q", watchKey)
-	case object.IsNull(watch) && !all:
-		r.errorf(path, "the required field %q is missing", watchKey)
 	case object.IsNull(watch):
+		if !r.offer.Has(offer.AllNamespaces) {
+			r.errorf(path, "the required field %q is missing", watchKey)
+		}
 	case !object.IsString(watch):
 		r.errorf(path, "%s must be one name as a string, and %s is none", watchKey, object.JSON(watch))
 	case !offer.IsLabel(r.Watch):
 		r.errorf(path, offer.BadWatched, r.Watch)
-	case r.Watch == r.Namespace && !own:
+	case r.Watch == r.Namespace && !r.offer.Has(offer.OwnNamespace):
 		r.errorf(path, "%s must differ from the install namespace", watchKey)
-	case r.Watch != r.Namespace && !single:
+	case r.Watch != r.Namespace && !r.offer.Has(offer.SingleNamespace):
 		r.errorf(path, "%s must be the install namespace, not %s", watchKey, r.Watch)
 	}
 }
 
 // Into puts the extension's install into a request.
 func (e *Extension) Into(r *offer.Request) {
-	r.Namespace, r.Scope = e.Namespace, string(offer.ClusterScope)
+	r.Namespace = e.Namespace
+	r.Scope = string(offer.ClusterScope)
 	if e.Watch != "" {
-		r.Scope, r.Watch = string(offer.NamespaceScope), []string{e.Watch}
+		r.Scope = string(offer.NamespaceScope)
+		r.Watch = []string{e.Watch}
 	}
 }

@@ -12,16 +12,25 @@ import (
 // would refuse or misread. Steps are separated by spaces.
 var assigned = map[string][]string{
 	"": {
-		"metadata finalizers", "metadata ownerReferences", "metadata deletionTimestamp", "metadata deletionGracePeriodSeconds",
-		"metadata annotations meta.helm.sh/release-name", "metadata annotations meta.helm.sh/release-namespace",
+		"metadata finalizers",
+		"metadata ownerReferences",
+		"metadata deletionTimestamp",
+		"metadata deletionGracePeriodSeconds",
+		"metadata annotations meta.helm.sh/release-name",
+		"metadata annotations meta.helm.sh/release-namespace",
 	},
 	"Service": {"spec clusterIP", "spec clusterIPs", "spec ipFamilies", "spec healthCheckNodePort"},
 	"Job": {
-		"spec selector", "metadata labels controller-uid", "metadata labels batch.kubernetes.io/controller-uid",
-		"spec template metadata labels controller-uid", "spec template metadata labels batch.kubernetes.io/controller-uid",
+		"spec selector",
+		"metadata labels controller-uid",
+		"metadata labels batch.kubernetes.io/controller-uid",
+		"spec template metadata labels controller-uid",
+		"spec template metadata labels batch.kubernetes.io/controller-uid",
 	},
 	"PersistentVolumeClaim": {
-		"spec volumeName", "metadata annotations pv.kubernetes.io/bind-completed", "metadata annotations pv.kubernetes.io/bound-by-controller",
+		"spec volumeName",
+		"metadata annotations pv.kubernetes.io/bind-completed",
+		"metadata annotations pv.kubernetes.io/bound-by-controller",
 		"metadata annotations volume.kubernetes.io/selected-node",
 	},
 }
@@ -60,15 +69,20 @@ func isMeant(doc *object.Node, field string) bool {
 	return false
 }
 
+var (
+	serverMetadata    = []string{"creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"}
+	serverAnnotations = []string{"kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision"}
+)
+
 // removeServerFields removes what the API server sets, and the empty metadata
 // that some tools drop and others keep.
 func removeServerFields(doc *object.Node) {
 	removeAssigned(doc)
 	object.Delete(doc, "status")
-	for _, key := range []string{"creationTimestamp", "generation", "managedFields", "resourceVersion", "selfLink", "uid"} {
+	for _, key := range serverMetadata {
 		object.Delete(doc, "metadata", key)
 	}
-	for _, key := range []string{"kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision"} {
+	for _, key := range serverAnnotations {
 		object.Delete(doc, "metadata", "annotations", key)
 	}
 	for _, key := range []string{"labels", "annotations", "namespace"} {
@@ -77,7 +91,8 @@ func removeServerFields(doc *object.Node) {
 			object.Delete(doc, "metadata", key)
 		}
 	}
-	if path := (object.Path{"spec", "template", "metadata", "creationTimestamp"}); object.IsNull(object.Get(doc, path...)) {
+	path := object.Path{"spec", "template", "metadata", "creationTimestamp"}
+	if object.IsNull(object.Get(doc, path...)) {
 		object.Delete(doc, path...)
 	}
 }

@@ -42,7 +42,8 @@ func (r *reader) readKustomization(file string) {
 	switch {
 	case err == nil:
 	case remoteFailure.MatchString(err.Error()):
-		r.report.Errorf(pos, "a remote base cannot be reached; check its URL and your access, or copy it into the repository and refer to the copy: %w", err)
+		r.report.Errorf(pos, "a remote base cannot be reached; check its URL and your access, "+
+			"or copy it into the repository and refer to the copy: %w", err)
 	default:
 		r.report.Errorf(pos, "kustomize cannot build this: %w", err)
 	}

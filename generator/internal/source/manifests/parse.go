@@ -2,7 +2,6 @@ package manifests
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -33,7 +32,8 @@ func Parse(file string, data []byte, report *diag.Report) []*object.Object {
 // ParseStored is Parse for what kubectl got from a cluster. It keeps every field.
 func ParseStored(file string, data []byte, report *diag.Report) []*object.Object {
 	docs, err := object.Parse(file, data)
-	if report.Add(err); err == nil && len(docs) == 0 {
+	report.Add(err)
+	if err == nil && len(docs) == 0 {
 		report.Errorf(diag.Pos{File: file}, "it holds no Kubernetes object; check the command that wrote it")
 	}
 	var objects []*object.Object
@@ -73,13 +73,20 @@ func unwrap(doc *object.Node, file string, withLines bool, report *diag.Report) 
 }
 
 func objectsOf(doc *object.Node, file string, withLines bool, report *diag.Report) []*object.Object {
-	return slices.DeleteFunc(unwrap(doc, file, withLines, report), func(o *object.Object) bool { return !prepare(o, report) })
+	var objects []*object.Object
+	for _, o := range unwrap(doc, file, withLines, report) {
+		if prepare(o, report) {
+			objects = append(objects, o)
+		}
+	}
+	return objects
 }
 
 // prepare tidies an object, and reports whether it belongs in a bundle.
 func prepare(o *object.Object, report *diag.Report) bool {
 	doc := o.Root
-	if local := object.Text(doc, "metadata", "annotations", "config.kubernetes.io/local-config"); local != "" && local != "false" {
+	local := object.Text(doc, "metadata", "annotations", "config.kubernetes.io/local-config")
+	if local != "" && local != "false" {
 		note := localConfig.At(o.Pos, "%s is marked as local configuration, so it is left out", o.ID())
 		report.Note(note.On(o.ID().Label()))
 		return false

@@ -14,7 +14,8 @@ import (
 // crds takes the steps of crd.Generator, whose detour through YAML costs as much as the rest.
 func (s *reading) crds() []*object.Object {
 	parser := &crd.Parser{
-		Collector: s.collector, Checker: s.checker,
+		Collector:                  s.collector,
+		Checker:                    s.checker,
 		AllowDangerousTypes:        true, // whoever has floats in an API decided that long before bundling it
 		GenerateEmbeddedObjectMeta: s.cfg.Markers.GenerateEmbeddedObjectMeta,
 		IgnoreUnexportedFields:     s.cfg.Markers.IgnoreUnexportedFields,
@@ -59,15 +60,22 @@ func (s *reading) prepare() {
 	seen := map[*loader.Package]bool{}
 	var visit func(*loader.Package)
 	visit = func(p *loader.Package) {
-		if !seen[p] && len(p.Syntax) > 0 {
-			seen[p], steps = true, append(steps, func() { _, _ = s.collector.MarkersInPackage(p) }) // an error comes up again where it matters
-			for _, imported := range p.Imports() {
-				visit(imported)
-			}
+		if seen[p] || len(p.Syntax) == 0 {
+			return
+		}
+		seen[p] = true
+		steps = append(steps, func() {
+			_, _ = s.collector.MarkersInPackage(p) // an error comes up again where it matters
+		})
+		for _, imported := range p.Imports() {
+			visit(imported)
 		}
 	}
 	for _, root := range s.roots {
 		visit(root)
 	}
-	parallel.Map(steps, func(step func()) bool { step(); return true })
+	parallel.Map(steps, func(step func()) bool {
+		step()
+		return true
+	})
 }

@@ -39,7 +39,11 @@ func (s *reading) inspect() {
 			s.apis = append(s.apis, root)
 		}
 		if version, _ := collected.Get("versionName").(string); isAPI && s.cfg.HasTwins() {
-			s.declared = append(s.declared, API{group, cmp.Or(version, root.Name), s.structsOf(root.Syntax)})
+			s.declared = append(s.declared, API{
+				Group:   group,
+				Version: cmp.Or(version, root.Name),
+				Structs: s.structsOf(root.Syntax),
+			})
 		}
 		for _, file := range root.Syntax {
 			for _, comments := range file.Comments {
@@ -69,8 +73,9 @@ func (s *reading) inspectComment(comment *ast.Comment, collected markers.MarkerV
 	}
 	definition := s.collector.Lookup(text, markers.DescribesPackage)
 	if definition != rbac.RuleDefinition && definition != webhook.ConfigDefinition {
-		if definition == nil && (strings.Contains(text, "verbs=") || strings.HasPrefix(text, "+kubebuilder:rbac") || strings.HasPrefix(text, "+kubebuilder:webhook:")) {
-			s.report.Errorf(pos, "bad marker: it looks like an RBAC or webhook marker, but is none; write it like +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get")
+		if definition == nil && resemblesRBACOrWebhook(text) {
+			s.report.Errorf(pos, "bad marker: it looks like an RBAC or webhook marker, but is none; "+
+				"write it like +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get")
 		}
 		return
 	}
@@ -80,7 +85,8 @@ func (s *reading) inspectComment(comment *ast.Comment, collected markers.MarkerV
 		return
 	}
 	if !slices.ContainsFunc(collected[definition.Name], func(v any) bool { return reflect.DeepEqual(v, value) }) {
-		s.report.Errorf(pos, "this marker touches a declaration or lies inside one, where controller-gen ignores it; put it at the top level with a blank line after it, or delete it")
+		s.report.Errorf(pos, "this marker touches a declaration or lies inside one, where controller-gen ignores it; "+
+			"put it at the top level with a blank line after it, or delete it")
 	}
 	switch v := value.(type) {
 	case rbac.Rule:
@@ -91,26 +97,39 @@ func (s *reading) inspectComment(comment *ast.Comment, collected markers.MarkerV
 	}
 }
 
+func resemblesRBACOrWebhook(marker string) bool {
+	return strings.Contains(marker, "verbs=") ||
+		strings.HasPrefix(marker, "+kubebuilder:rbac") ||
+		strings.HasPrefix(marker, "+kubebuilder:webhook:")
+}
+
 var emptyNamespace = regexp.MustCompile(`[:,]\s*namespace=\s*("")?\s*(,|$)`)
 
 func (s *reading) inspectRule(rule rbac.Rule, text string, pos diag.Pos) {
+	namesResources := len(rule.Groups) > 0 && len(rule.Resources) > 0 && !slices.Contains(rule.Resources, "")
 	switch {
 	case emptyNamespace.MatchString(text):
-		s.report.Errorf(pos, "bad marker: namespace= is empty; name a namespace, or remove the argument for a rule that holds in every watched namespace")
+		s.report.Errorf(pos, "bad marker: namespace= is empty; "+
+			"name a namespace, or remove the argument for a rule that holds in every watched namespace")
 	case rule.Namespace != "" && !offer.IsLabel(rule.Namespace):
 		s.report.Errorf(pos, "bad marker: "+offer.BadNamespace, rule.Namespace)
 	case len(rule.Verbs) == 0 || slices.Contains(rule.Verbs, ""):
 		s.report.Errorf(pos, "bad marker: a verb is empty; list them like verbs=get;list")
 	case len(rule.URLs) > 0 && (rule.Namespace != "" || len(rule.Resources)+len(rule.Groups) > 0):
 		s.report.Errorf(pos, "bad marker: urls= cannot go with groups, resources or namespace; give it a marker of its own")
-	case len(rule.URLs) == 0 && (len(rule.Groups) == 0 || len(rule.Resources) == 0 || slices.Contains(rule.Resources, "")):
+	case len(rule.URLs) == 0 && !namesResources:
 		s.report.Errorf(pos, `bad marker: a rule needs groups and resources; write groups="" for the core group`)
 	}
 }
 
 // rememberRule records a marker under the role that it goes into.
 func (s *reading) rememberRule(rule rbac.Rule, pos diag.Pos) {
-	written := rbacv1.PolicyRule{APIGroups: slices.Clone(rule.Groups), Resources: rule.Resources, NonResourceURLs: rule.URLs, Verbs: rule.Verbs}
+	written := rbacv1.PolicyRule{
+		APIGroups:       slices.Clone(rule.Groups),
+		Resources:       rule.Resources,
+		NonResourceURLs: rule.URLs,
+		Verbs:           rule.Verbs,
+	}
 	if i := slices.Index(rule.Groups, "core"); i >= 0 {
 		written.APIGroups[i] = ""
 	}

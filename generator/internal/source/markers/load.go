@@ -7,9 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -19,7 +17,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers/gopackages"
 )
 
 // reading is one pass over a service's packages.
@@ -38,49 +35,60 @@ type reading struct {
 	hubs      []object.GroupKind
 	// origins are the RBAC markers, by their role's namespace/name.
 	origins map[string][]object.Origin
+	// hasErrors is set once reportErrors has found any.
+	hasErrors bool
 }
 
-func load(ctx context.Context, cfg *config.Head, quick bool, report *diag.Report) *reading {
-	s := &reading{cfg: cfg, report: report, pos: cfg.Pos("sources.go"), files: token.NewFileSet(), origins: map[string][]object.Origin{}}
+// packageLoader loads the packages that the patterns match.
+type packageLoader func(ctx context.Context, files *token.FileSet, patterns []string) ([]*loader.Package, error)
+
+// thoroughLoader is controller-tools' own, run in the folder.
+func thoroughLoader(dir string) packageLoader {
+	return func(ctx context.Context, files *token.FileSet, patterns []string) ([]*loader.Package, error) {
+		return loader.LoadRootsWithConfig(&packages.Config{Context: ctx, Dir: dir, Fset: files}, patterns...)
+	}
+}
+
+// load fills in the roots, or reports why it cannot.
+func (s *reading) load(ctx context.Context, loadPackages packageLoader) {
 	if _, err := exec.LookPath("go"); err != nil {
-		report.Errorf(s.pos, "sources.go needs the go command, which is not on the PATH; install Go, or use sources.manifests alone")
-		return nil
+		s.report.Errorf(s.pos,
+			"sources.go needs the go command, which is not on the PATH; install Go, or use sources.manifests alone")
+		return
 	}
-	patterns := make([]string, len(cfg.Sources.Go))
-	var errs error
-	for i, entry := range cfg.Sources.Go {
-		var err error
-		if patterns[i], err = s.pattern(entry); err != nil {
-			errs = err
-			report.Errorf(cfg.Pos(config.Item("sources.go", i)), "source %s: %w", entry, err)
+	var patterns []string
+	for i, entry := range s.cfg.Sources.Go {
+		pattern, err := s.pattern(entry)
+		if err != nil {
+			s.refuseEntry(i, err)
 		}
+		patterns = append(patterns, pattern)
 	}
-	if errs != nil {
-		return nil
+	if s.report.Failed() {
+		return
 	}
-	var roots []*loader.Package
-	var err error
-	if quick {
-		roots, err = gopackages.Load(ctx, s.files, patterns)
-	} else {
-		roots, err = loader.LoadRootsWithConfig(&packages.Config{Context: ctx, Dir: cfg.Abs("."), Fset: s.files}, patterns...)
-	}
+	roots, err := loadPackages(ctx, s.files, patterns)
 	if err != nil {
-		report.Errorf(s.pos, "cannot load the Go packages: %s; check that `go list` works on them", strings.TrimSpace(err.Error()))
-		return nil
+		s.report.Errorf(s.pos,
+			"cannot load the Go packages: %s; check that `go list` works on them", strings.TrimSpace(err.Error()))
+		return
 	}
 	s.roots = roots
 	for i, pattern := range patterns {
 		if !slices.ContainsFunc(roots, func(p *loader.Package) bool { return matches(pattern, p) }) {
-			errs = errors.New("it matches no Go package; name a folder with Go files inside a module, with /... for those below it")
-			report.Errorf(cfg.Pos(config.Item("sources.go", i)), "source %s: %w", cfg.Sources.Go[i], errs)
+			s.refuseEntry(i, errNoPackage)
 		}
 	}
-	if errs != nil {
-		s.reportErrors()
-		return nil
+	if s.report.Failed() {
+		s.reportErrors() // they may say why
 	}
-	return s
+}
+
+var errNoPackage = errors.New(
+	"it matches no Go package; name a folder with Go files inside a module, with /... for those below it")
+
+func (s *reading) refuseEntry(i int, err error) {
+	s.report.Errorf(s.cfg.Pos(config.Item("sources.go", i)), "source %s: %w", s.cfg.Sources.Go[i], err)
 }
 
 // pattern makes a folder's pattern absolute, and leaves an import path alone.
@@ -113,61 +121,6 @@ func matches(pattern string, p *loader.Package) bool {
 		return config.Within(folder, place)
 	}
 	return place == pattern
-}
-
-var goPosition = regexp.MustCompile(`^(.*?):(\d+)(:\d+)?$`)
-
-// reportErrors reports the packages' errors, and whether there were any. Like
-// controller-gen it passes over type errors: packages are only partly checked.
-func (s *reading) reportErrors() bool {
-	var checked []*packages.Package
-	for _, api := range s.apis {
-		checked = append(checked, api.Package)
-	}
-	// Only the API packages need what they import.
-	checked = slices.Collect(packages.Postorder(checked))
-	for _, root := range s.roots {
-		if !slices.Contains(checked, root.Package) {
-			checked = append(checked, root.Package)
-		}
-	}
-	type problem struct {
-		pos  diag.Pos
-		text string
-	}
-	var problems []problem
-	for _, p := range checked {
-		for _, err := range p.Errors {
-			pos := s.pos
-			if m := goPosition.FindStringSubmatch(err.Pos); m != nil && filepath.IsAbs(m[1]) {
-				line, _ := strconv.Atoi(m[2])
-				pos = s.place(m[1], line)
-			} else if m != nil { // relative to wherever go ran
-				err.Msg = filepath.Base(m[1]) + ":" + m[2] + ": " + err.Msg
-			}
-			if advice, ok := adviceFor[err.Kind]; ok {
-				problems = append(problems, problem{pos, strings.TrimSpace(err.Msg) + advice})
-			}
-		}
-	}
-	slices.SortStableFunc(problems, func(a, b problem) int {
-		if a.pos.File != b.pos.File {
-			return strings.Compare(a.pos.File, b.pos.File)
-		}
-		return a.pos.Line - b.pos.Line
-	})
-	for i, p := range problems {
-		if i == 0 || p.pos != problems[i-1].pos || p.pos == s.pos { // one slip gives many errors
-			s.report.Errorf(p.pos, "%s", p.text)
-		}
-	}
-	return len(problems) > 0
-}
-
-var adviceFor = map[packages.ErrorKind]string{
-	packages.ListError:    "; check that the package builds with `go build`",
-	packages.ParseError:   "; this Go does not parse",
-	packages.UnknownError: "; fix this marker or type",
 }
 
 // place names a file the way the user named the service's folder.

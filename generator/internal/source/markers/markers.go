@@ -6,6 +6,7 @@ package markers
 import (
 	"bytes"
 	"context"
+	"go/token"
 	"io"
 
 	"sigs.k8s.io/controller-tools/pkg/crd"
@@ -18,6 +19,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers/gopackages"
 )
 
 // UnnamedRole is the name of the roles whose markers give none.
@@ -50,37 +52,62 @@ func Read(ctx context.Context, cfg *config.Head, report *diag.Report) *Result {
 		return nil
 	}
 	// Whatever the quick way cannot load, or finds wrong, is left to controller-tools' own.
-	var quick diag.Report
-	if result := load(ctx, cfg, true, &quick).read(); result != nil && !quick.Failed() || ctx.Err() != nil {
-		report.Merge(&quick)
-		report.Add(ctx.Err())
-		return result
+	result, found := readWith(ctx, cfg, gopackages.Load)
+	if found.Failed() && ctx.Err() == nil {
+		result, found = readWith(ctx, cfg, thoroughLoader(cfg.Abs(".")))
 	}
-	return load(ctx, cfg, false, report).read()
+	report.Merge(found)
+	report.Add(ctx.Err())
+	return result
+}
+
+// readWith makes one pass over the packages. The result is nil if the report has an error.
+func readWith(ctx context.Context, cfg *config.Head, loadPackages packageLoader) (*Result, *diag.Report) {
+	s := &reading{
+		cfg:     cfg,
+		report:  new(diag.Report),
+		pos:     cfg.Pos("sources.go"),
+		files:   token.NewFileSet(),
+		origins: map[string][]object.Origin{},
+	}
+	s.load(ctx, loadPackages)
+	if s.report.Failed() {
+		return nil, s.report
+	}
+	return s.read(), s.report
 }
 
 func (s *reading) read() *Result {
-	if s == nil {
-		return nil
-	}
-	report := s.report
 	defer func() {
-		if cause := recover(); cause != nil && !s.reportErrors() { // controller-tools panics on some types
-			report.Errorf(s.pos, "controller-tools cannot handle these packages: %v; check that they build with `go build`, and that no field's type is an alias of another package's", cause)
+		if cause := recover(); cause != nil { // controller-tools panics on some types
+			s.reportPanic(cause)
 		}
 	}()
 	result := s.generate()
-	if s.reportErrors() || report.Failed() {
+	s.reportErrors()
+	if s.report.Failed() {
 		return nil
 	}
 	if len(result.CRDs)+len(result.Roles)+len(result.Webhooks) == 0 {
-		report.Errorf(s.pos, "sources.go matches no API type, RBAC marker or webhook marker; name the packages that have them, or remove the key")
+		s.report.Errorf(s.pos, "sources.go matches no API type, RBAC marker or webhook marker; "+
+			"name the packages that have them, or remove the key")
+		return nil
 	}
 	return result
 }
 
+func (s *reading) reportPanic(cause any) {
+	s.reportErrors()
+	if !s.hasErrors {
+		s.report.Errorf(s.pos, "controller-tools cannot handle these packages: %v; "+
+			"check that they build with `go build`, and that no field's type is an alias of another package's", cause)
+	}
+}
+
 func (s *reading) generate() *Result {
-	crds, roles, webhooks := crd.Generator{}, rbac.Generator{RoleName: UnnamedRole}, webhook.Generator{}
+	crds := crd.Generator{}
+	roles := rbac.Generator{RoleName: UnnamedRole}
+	webhooks := webhook.Generator{}
 	s.collector = &markers.Collector{Registry: &markers.Registry{}}
 	for _, g := range []genall.Generator{crds, roles, webhooks} {
 		s.report.Add(g.RegisterMarkers(s.collector.Registry))
@@ -88,7 +115,8 @@ func (s *reading) generate() *Result {
 	s.checker = &loader.TypeChecker{NodeFilters: []loader.NodeFilter{crds.CheckFilter()}}
 	s.prepare()
 	s.inspect()
-	if s.reportErrors() || s.report.Failed() {
+	s.reportErrors()
+	if s.report.Failed() {
 		return nil
 	}
 	return &Result{CRDs: s.crds(), Roles: s.run(roles), Webhooks: s.run(webhooks), Hubs: s.hubs, APIs: s.declared}
@@ -96,7 +124,12 @@ func (s *reading) generate() *Result {
 
 func (s *reading) run(g genall.Generator) []*object.Object {
 	var out inMemory
-	err := g.Generate(&genall.GenerationContext{Collector: s.collector, Roots: s.roots, Checker: s.checker, OutputRule: &out})
+	err := g.Generate(&genall.GenerationContext{
+		Collector:  s.collector,
+		Roots:      s.roots,
+		Checker:    s.checker,
+		OutputRule: &out,
+	})
 	if err != nil {
 		s.report.Errorf(s.pos, "bad marker: %w", err)
 		return nil

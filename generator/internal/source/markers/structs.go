@@ -33,17 +33,21 @@ type Field struct{ JSON, Type, Source string }
 // StructAt returns the struct that holds a kind's field, given by its JSON keys.
 func (a API) StructAt(kind string, keys []string) (Struct, bool) {
 	s, found := a.Structs[kind]
-	if keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key[0] == '[' }); len(keys) == 0 {
+	isIndex := func(key string) bool { return strings.HasPrefix(key, "[") }
+	keys = slices.DeleteFunc(slices.Clone(keys), isIndex)
+	if len(keys) == 0 {
 		return s, found
 	}
 	for _, f := range s.Fields {
-		if name := strings.TrimLeft(f.Type, "[]*"); f.JSON == keys[0] {
-			if holder, found := a.StructAt(name, keys[1:]); found {
+		typeName := strings.TrimLeft(f.Type, "[]*")
+		switch {
+		case f.JSON == keys[0]:
+			if holder, found := a.StructAt(typeName, keys[1:]); found {
 				return holder, true
 			}
 			return Struct{Name: "the type of " + s.Name + "'s " + f.JSON, Pos: s.Pos}, true // it lies in another package
-		} else if f.JSON == "" && name != kind { // inlined
-			if holder, found := a.StructAt(name, keys); found {
+		case f.JSON == "" && typeName != kind: // inlined
+			if holder, found := a.StructAt(typeName, keys); found {
 				return holder, true
 			}
 		}
@@ -60,7 +64,12 @@ func (s *reading) structsOf(files []*ast.File) map[string]Struct {
 				for _, spec := range group.Specs {
 					named := spec.(*ast.TypeSpec)
 					if body, ok := named.Type.(*ast.StructType); ok {
-						structs[named.Name.Name] = Struct{named.Name.Name, s.placeOf(named.Pos()), typeMarkers(file, after, named.Pos()), fieldsOf(body)}
+						structs[named.Name.Name] = Struct{
+							Name:    named.Name.Name,
+							Pos:     s.placeOf(named.Pos()),
+							Markers: typeMarkers(file, after, named.Pos()),
+							Fields:  fieldsOf(body),
+						}
 					}
 					after = named.End()
 				}
@@ -73,11 +82,13 @@ func (s *reading) structsOf(files []*ast.File) map[string]Struct {
 
 // typeMarkers reads the last two comments before a type, as controller-gen does.
 func typeMarkers(file *ast.File, after, before token.Pos) []string {
-	groups := slices.DeleteFunc(slices.Clone(file.Comments), func(g *ast.CommentGroup) bool { return g.Pos() < after || g.End() > before })
+	liesElsewhere := func(g *ast.CommentGroup) bool { return g.Pos() < after || g.End() > before }
+	groups := slices.DeleteFunc(slices.Clone(file.Comments), liesElsewhere)
 	var found []string
 	for _, group := range groups[max(len(groups)-2, 0):] {
 		for line := range strings.Lines(group.Text()) {
-			if marker, ok := strings.CutPrefix(strings.TrimSpace(line), "+kubebuilder:"); ok && !strings.HasPrefix(marker, "rbac") && !strings.HasPrefix(marker, "webhook") {
+			marker, ok := strings.CutPrefix(strings.TrimSpace(line), "+kubebuilder:")
+			if ok && !strings.HasPrefix(marker, "rbac") && !strings.HasPrefix(marker, "webhook") {
 				found = append(found, marker)
 			}
 		}

@@ -56,7 +56,8 @@ func mountCertificate(server *object.Object, secret string) {
 }
 
 func namesAPICerts(server *object.Object) bool {
-	return strings.Contains(string(object.JSON(object.Get(server.Root, podSpec.At("containers")...))), olmrules.APICerts)
+	containers := object.Get(server.Root, podSpec.At("containers")...)
+	return strings.Contains(string(object.JSON(containers)), olmrules.APICerts)
 }
 
 // secretOf returns the name that a server suggests for its certificate's Secret, or "".
@@ -109,11 +110,7 @@ func mountAt(container *object.Node, folder string) *object.Node {
 
 // volumeAt returns the volume that a container mounts at a folder, or nil.
 func volumeAt(pod, container *object.Node, folder string) *object.Node {
-	volumes := object.Items(pod, "volumes")
-	if i := object.Named(volumes, object.Text(mountAt(container, folder), "name")); i >= 0 {
-		return volumes[i]
-	}
-	return nil
+	return object.NamedItem(object.Items(pod, "volumes"), object.Text(mountAt(container, folder), "name"))
 }
 
 // mountEverywhere gives each container the mount. Where one has a mount at that

@@ -19,7 +19,8 @@ var podSpec = kinds.PodSpec(kinds.Deployment)
 
 func (r *reader) addDeployments() {
 	for i, entry := range object.Items(r.csv.Root, olmrules.Strategy.At("deployments")...) {
-		name, at := object.Text(entry, "name"), olmrules.Strategy.At("deployments").Index(i)
+		name := object.Text(entry, "name")
+		at := olmrules.Strategy.At("deployments").Index(i)
 		if r.find(kinds.Deployment, name) != nil || !object.IsMap(object.Get(entry, podSpec...)) {
 			r.report.Errorf(r.csv.PosOf(at...), "the Deployment %q needs a name of its own, and a pod template", name)
 			continue
@@ -32,20 +33,29 @@ func (r *reader) addDeployments() {
 		object.Set(o.Root, object.Get(entry, "spec"), "spec")
 		object.Set(o.Root, object.From(1), "spec", "revisionHistoryLimit")
 		r.annotatePods(o)
-		for _, container := range object.Items(o.Root, podSpec.At("containers")...) {
-			for _, env := range object.Items(container, "env") {
-				if i == 0 && object.Text(env, "valueFrom", "fieldRef", "fieldPath") == olmrules.FieldPath(olmrules.TargetNamespaces) {
-					r.settings.Watch.Env = cmp.Or(r.settings.Watch.Env, object.Text(env, "name"))
-				}
+		if i == 0 {
+			r.settings.Watch.Env = watchVariable(o)
+		}
+	}
+}
+
+// watchVariable returns the variable by which a Deployment reads OLM's target namespaces, or "".
+func watchVariable(deployment *object.Object) string {
+	for _, container := range object.Items(deployment.Root, podSpec.At("containers")...) {
+		for _, env := range object.Items(container, "env") {
+			if object.Text(env, "valueFrom", "fieldRef", "fieldPath") == olmrules.FieldPath(olmrules.TargetNamespaces) {
+				return object.Text(env, "name")
 			}
 		}
 	}
+	return ""
 }
 
 // annotatePods gives pods OLM's two annotations. OLM also copies all of the CSV's;
 // only those that the pod reads are worth that.
 func (r *reader) annotatePods(o *object.Object) {
-	annotations, pod := kinds.PodMetadata(kinds.Deployment).At("annotations"), string(object.JSON(object.Get(o.Root, podSpec...)))
+	annotations := kinds.PodMetadata(kinds.Deployment).At("annotations")
+	pod := string(object.JSON(object.Get(o.Root, podSpec...)))
 	for key, value := range object.Fields(r.csv.Root, "metadata", "annotations") {
 		if strings.Contains(pod, olmrules.FieldPath(key)) && object.Get(o.Root, annotations.At(key)...) == nil {
 			object.Set(o.Root, object.Copy(value), annotations.At(key)...)
@@ -60,15 +70,17 @@ func (r *reader) addPermissions() {
 	var promoted []string
 	for i, p := range spec.Permissions {
 		account := cmp.Or(p.ServiceAccountName, "default")
-		r.grant(account, "", p.Rules, config.NamespacedTier, olmrules.Strategy.At("permissions").Index(i))
+		at := olmrules.Strategy.At("permissions").Index(i)
+		r.grant(account, "", p.Rules, config.NamespacedTier, at)
 		if slices.Contains(r.settings.InstallModes, offer.AllNamespaces) && !slices.Contains(promoted, account) {
 			// OLM adds this when it grants the permissions everywhere.
-			r.grant(account, "-namespaces", []rbac.Rule{rbac.New("", "namespaces", rbac.Read)}, config.NoTier, olmrules.Strategy.At("permissions").Index(i))
+			r.grant(account, "-namespaces", []rbac.Rule{rbac.New("", "namespaces", rbac.Read)}, config.NoTier, at)
 			promoted = append(promoted, account)
 		}
 	}
 	for i, p := range spec.ClusterPermissions {
-		r.grant(cmp.Or(p.ServiceAccountName, "default"), "-cluster", p.Rules, config.ClusterTier, olmrules.Strategy.At("clusterPermissions").Index(i))
+		at := olmrules.Strategy.At("clusterPermissions").Index(i)
+		r.grant(cmp.Or(p.ServiceAccountName, "default"), "-cluster", p.Rules, config.ClusterTier, at)
 	}
 }
 
@@ -82,9 +94,7 @@ func (r *reader) grant(account, suffix string, granted []rbac.Rule, tier config.
 	if len(granted) == 0 {
 		return
 	}
-	name := kinds.Free(stem, func(name string) bool {
-		return slices.ContainsFunc(r.objects, func(o *object.Object) bool { return o.ID().Group == kinds.RBACGroup && o.Name() == name })
-	})
+	name := kinds.Free(stem, r.hasRBACNamed)
 	written := rbac.Node(granted)
 	for i, rule := range written.Content {
 		if tier != config.NoTier { // that rule is OLM's, not the CSV's
@@ -93,7 +103,15 @@ func (r *reader) grant(account, suffix string, granted []rbac.Rule, tier config.
 	}
 	object.Set(r.add(kinds.ClusterRole, name, at...).Root, written, "rules")
 	binding := r.add(kinds.ClusterRoleBinding, name, at...).Root
-	object.Set(binding, object.From(rbacv1.RoleRef{APIGroup: kinds.RBACGroup, Kind: kinds.ClusterRole.Kind, Name: name}), "roleRef")
-	object.Set(binding, object.From([]rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Name: account, Namespace: r.namespace}}), "subjects")
+	role := rbacv1.RoleRef{APIGroup: kinds.RBACGroup, Kind: kinds.ClusterRole.Kind, Name: name}
+	subject := rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Name: account, Namespace: r.namespace}
+	object.Set(binding, object.From(role), "roleRef")
+	object.Set(binding, object.List(object.From(subject)), "subjects")
 	r.settings.Tiers[name] = tier
+}
+
+func (r *reader) hasRBACNamed(name string) bool {
+	return slices.ContainsFunc(r.objects, func(o *object.Object) bool {
+		return o.ID().Group == kinds.RBACGroup && o.Name() == name
+	})
 }

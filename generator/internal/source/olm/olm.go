@@ -54,8 +54,8 @@ type reader struct {
 func IsBundle(dir string) bool {
 	text, _ := object.ReadFile(filepath.Join(dir, "metadata", "annotations.yaml"))
 	entries, _ := os.ReadDir(filepath.Join(dir, "manifests"))
-	return strings.Contains(string(text), olmrules.BundlePrefix) ||
-		slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.Contains(e.Name(), ".clusterserviceversion.") })
+	isCSV := func(e os.DirEntry) bool { return strings.Contains(e.Name(), ".clusterserviceversion.") }
+	return strings.Contains(string(text), olmrules.BundlePrefix) || slices.ContainsFunc(entries, isCSV)
 }
 
 // Read reads sources.olm. It returns nothing if the key is absent, or on an error.
@@ -66,7 +66,8 @@ func Read(cfg *config.Head, report *diag.Report) ([]*object.Object, *Settings) {
 	r := reader{dir: cfg.Path(cfg.Sources.OLM), report: new(diag.Report)}
 	defer report.Merge(r.report)
 	if info, err := os.Stat(filepath.Join(r.dir, "manifests")); err != nil || !info.IsDir() {
-		report.Errorf(cfg.Pos("sources.olm"), "source %s is no OLM bundle; name the folder that holds manifests/ and metadata/", cfg.Sources.OLM)
+		report.Errorf(cfg.Pos("sources.olm"),
+			"source %s is no OLM bundle; name the folder that holds manifests/ and metadata/", cfg.Sources.OLM)
 		return nil, nil
 	}
 	for _, step := range []func(){
@@ -78,7 +79,8 @@ func Read(cfg *config.Head, report *diag.Report) ([]*object.Object, *Settings) {
 		r.addWebhooks,
 		func() { r.mountCertificates(cfg) },
 	} {
-		if step(); r.report.Failed() {
+		step()
+		if r.report.Failed() {
 			return nil, nil
 		}
 	}
@@ -114,7 +116,8 @@ func (r *reader) readManifests() {
 	switch {
 	case r.report.Failed():
 	case r.csv == nil:
-		r.report.Errorf(diag.Pos{File: folder}, "no ClusterServiceVersion; a bundle has one. For plain manifests, use sources.manifests")
+		r.report.Errorf(diag.Pos{File: folder},
+			"no ClusterServiceVersion; a bundle has one. For plain manifests, use sources.manifests")
 	default:
 		if err := object.Decode(object.Get(r.csv.Root, "spec"), &r.spec); err != nil {
 			r.report.Errorf(r.csv.PosOf("spec"), "this ClusterServiceVersion is malformed: %w", err)
@@ -122,30 +125,40 @@ func (r *reader) readManifests() {
 	}
 }
 
-// metadata returns a file of metadata/, or nil if the bundle lacks it.
+// metadata returns a file of metadata/, whose Root is nil if the bundle lacks it.
 func (r *reader) metadata(name string) *object.Object {
 	file := filepath.Join(r.dir, "metadata", name)
 	text, _ := object.ReadFile(file)
 	docs, err := object.Parse(file, text)
 	r.report.Add(err)
-	return &object.Object{Root: append(docs, nil)[0], Pos: diag.Pos{File: file, Line: 1}}
+	o := &object.Object{Pos: diag.Pos{File: file, Line: 1}}
+	if len(docs) > 0 {
+		o.Root = docs[0]
+	}
+	return o
 }
 
 func (r *reader) readSettings() {
 	s := &r.settings
 	stem, _, _ := strings.Cut(r.csv.Name(), ".")
-	s.Name = cmp.Or(object.Text(r.metadata("annotations.yaml").Root, "annotations", olmrules.BundlePrefix+"package.v1"), stem)
-	s.Name, s.Version = strings.ReplaceAll(s.Name, ".", "-"), object.Text(r.csv.Root, "spec", "version")
-	s.Watch.Annotation, s.Certificates, s.Tiers = olmrules.TargetNamespaces, config.CertManager, map[string]config.Tier{}
+	annotations := object.TextMap(r.metadata("annotations.yaml").Root, "annotations")
+	s.Name = strings.ReplaceAll(cmp.Or(annotations[olmrules.BundlePrefix+"package.v1"], stem), ".", "-")
+	s.Version = object.Text(r.csv.Root, "spec", "version")
+	s.Watch.Annotation = olmrules.TargetNamespaces
+	s.Certificates = config.CertManager
+	s.Tiers = map[string]config.Tier{}
 	for _, mode := range offer.Modes {
-		if slices.Contains(r.spec.InstallModes, v1alpha1.InstallMode{Type: v1alpha1.InstallModeType(mode), Supported: true}) {
+		supported := v1alpha1.InstallMode{Type: v1alpha1.InstallModeType(mode), Supported: true}
+		if slices.Contains(r.spec.InstallModes, supported) {
 			s.InstallModes = append(s.InstallModes, mode)
 		}
 	}
 	if len(s.InstallModes) == 0 {
-		r.report.Errorf(r.csv.PosOf("spec", "installModes"), "the bundle supports no install mode; mark at least one as supported")
+		r.report.Errorf(r.csv.PosOf("spec", "installModes"),
+			"the bundle supports no install mode; mark at least one as supported")
 	}
-	if r.namespace = object.Text(r.csv.Root, "metadata", "annotations", olmrules.SuggestedNamespace); !offer.IsLabel(r.namespace) {
+	r.namespace = object.Text(r.csv.Root, "metadata", "annotations", olmrules.SuggestedNamespace)
+	if !offer.IsLabel(r.namespace) {
 		r.namespace = kinds.Fit(s.Name+"-system", kinds.NameLimit)
 	}
 }

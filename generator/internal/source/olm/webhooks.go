@@ -19,27 +19,38 @@ import (
 func (r *reader) addWebhooks() {
 	for i, w := range r.spec.WebhookDefinitions {
 		at := olmrules.Definitions.Index(i)
-		deployment, name := r.find(kinds.Deployment, w.DeploymentName), strings.TrimSuffix(w.GenerateName, "-")
+		deployment := r.find(kinds.Deployment, w.DeploymentName)
+		name := strings.TrimSuffix(w.GenerateName, "-")
 		kind, admits := olmrules.Configurations[string(w.Type)]
 		switch {
 		case deployment == nil:
-			r.report.Errorf(r.csv.PosOf(at...), "the webhook %s is served by the Deployment %q, which the bundle lacks", name, w.DeploymentName)
+			r.report.Errorf(r.csv.PosOf(at...),
+				"the webhook %s is served by the Deployment %q, which the bundle lacks", name, w.DeploymentName)
 		case w.Type == olmrules.Conversion:
 			r.convert(w, r.serve(deployment, w, at), at)
 		case !admits || r.find(kind, name) != nil:
-			r.report.Errorf(r.csv.PosOf(at...), "the webhook %s needs a generateName of its own, and the type %s, %s or %s", name, olmrules.Validating, olmrules.Mutating, olmrules.Conversion)
+			r.report.Errorf(r.csv.PosOf(at...), "the webhook %s needs a generateName of its own, and the type %s, %s or %s",
+				name, olmrules.Validating, olmrules.Mutating, olmrules.Conversion)
 		default:
-			hook := object.Map()
-			object.Set(hook, object.String(name), "name")
+			hook := r.hook(name, w, at)
 			object.Set(hook, r.serve(deployment, w, at), "clientConfig", "service")
-			for _, field := range olmrules.HookFields {
-				if value := object.Get(r.csv.Root, at.At(field)...); !object.IsNull(value) && (field != "reinvocationPolicy" || w.Type == olmrules.Mutating) {
-					object.Set(hook, value, field)
-				}
-			}
 			object.Set(r.add(kind, name, at...).Root, object.List(hook), "webhooks")
 		}
 	}
+}
+
+// hook returns the admission webhook that the CSV describes at a path, without its Service.
+func (r *reader) hook(name string, w v1alpha1.WebhookDescription, at object.Path) *object.Node {
+	hook := object.Map()
+	object.Set(hook, object.String(name), "name")
+	for _, field := range olmrules.HookFields {
+		value := object.Get(r.csv.Root, at.At(field)...)
+		applies := field != "reinvocationPolicy" || w.Type == olmrules.Mutating
+		if applies && !object.IsNull(value) {
+			object.Set(hook, value, field)
+		}
+	}
+	return hook
 }
 
 func (r *reader) convert(w v1alpha1.WebhookDescription, service *object.Node, at object.Path) {
@@ -62,7 +73,8 @@ func (r *reader) convert(w v1alpha1.WebhookDescription, service *object.Node, at
 
 // serve gives a Deployment the Service that OLM would, and returns a reference to it.
 func (r *reader) serve(deployment *object.Object, w v1alpha1.WebhookDescription, at object.Path) *object.Node {
-	name, number := olmrules.ServiceName(deployment.Name()), cmp.Or(w.ContainerPort, 443)
+	name := olmrules.ServiceName(deployment.Name())
+	number := cmp.Or(w.ContainerPort, 443)
 	service := r.find(kinds.Service, name)
 	if service == nil {
 		service = r.add(kinds.Service, name, at...)
@@ -72,7 +84,10 @@ func (r *reader) serve(deployment *object.Object, w v1alpha1.WebhookDescription,
 	if !slices.Contains(r.servers, deployment) {
 		r.servers = append(r.servers, deployment)
 	}
-	port := corev1.ServicePort{Name: strconv.Itoa(int(number)), Port: number, TargetPort: *cmp.Or(w.TargetPort, new(intstr.FromInt32(number)))}
+	port := corev1.ServicePort{Name: strconv.Itoa(int(number)), Port: number, TargetPort: intstr.FromInt32(number)}
+	if w.TargetPort != nil {
+		port.TargetPort = *w.TargetPort
+	}
 	if !hasPort(service, number) {
 		object.Append(service.Root, object.Path{"spec", "ports"}, object.From(port))
 	}

@@ -14,13 +14,15 @@ func Read(cfg *config.Config, report *diag.Report) []*object.Object {
 	var objects []*object.Object
 	for _, name := range cfg.OwnTemplates("objects/") {
 		text, err := cfg.Render(name, cfg.Service)
-		if report.Add(err); err != nil {
+		if err != nil {
+			report.Add(err)
 			continue
 		}
 		var parsing diag.Report
 		rendered := manifests.Parse(cfg.TemplateFile(name), text, &parsing)
 		if parsing.Failed() {
-			report.Errorf(cfg.TemplatePos(name), "template %s must render Kubernetes objects; in its output: %w", name, parsing.Err())
+			report.Errorf(cfg.TemplatePos(name),
+				"template %s must render Kubernetes objects; in its output: %w", name, parsing.Err())
 		}
 		for _, o := range rendered {
 			if pos := cfg.TemplatePos(name); pos.Via != "" { // a preset's lines mean nothing to a user

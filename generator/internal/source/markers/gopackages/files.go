@@ -41,9 +41,13 @@ func (l *loading) named(importPath string) *pkg {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.byPath[importPath] == nil {
-		l.byPath[importPath] = &pkg{Package: &packages.Package{ID: importPath, PkgPath: importPath, Name: path.Base(importPath), Syntax: []*ast.File{}}}
+		l.byPath[importPath] = &pkg{Package: emptyPackage(importPath, path.Base(importPath))}
 	}
 	return l.byPath[importPath]
+}
+
+func emptyPackage(importPath, name string) *packages.Package {
+	return &packages.Package{ID: importPath, PkgPath: importPath, Name: name, Syntax: []*ast.File{}}
 }
 
 // A file matters only if it holds one of these. A type that they miss is an error
@@ -68,7 +72,8 @@ func scan(file string, use func(text []byte) error) error {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
 	buffer.Reset()
-	if _, err = buffer.ReadFrom(f); err == nil {
+	_, err = buffer.ReadFrom(f)
+	if err == nil {
 		err = use(buffer.Bytes())
 	}
 	return errors.Join(err, f.Close())
@@ -85,12 +90,14 @@ func (l *loading) readRoot(p *pkg) error {
 	p.GoFiles = sourcesIn(p.dir)
 	var marked []string
 	for _, file := range p.GoFiles {
-		if err := scan(file, func(text []byte) error {
-			if p.isAPI = p.isAPI || holds(text, "+groupName"); holds(text, markerSigns[0]) || len(text) < smallFile {
+		err := scan(file, func(text []byte) error {
+			p.isAPI = p.isAPI || holds(text, "+groupName")
+			if holds(text, "+kubebuilder:") || len(text) < smallFile {
 				marked = append(marked, file)
 			}
 			return l.ctx.Err()
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -102,35 +109,50 @@ func (l *loading) readRoot(p *pkg) error {
 
 // readTypes parses all that a package's types can depend on.
 func (l *loading) readTypes(p *pkg) error {
-	p.once.Do(func() {
-		if p.dir == "" {
-			if p.dir, p.err = l.module.folderOf(p.ID); p.err != nil {
-				return
+	p.once.Do(func() { p.err = l.parseTypes(p) })
+	return p.err
+}
+
+func (l *loading) parseTypes(p *pkg) error {
+	switch {
+	case p.dir == "":
+		dir, err := l.module.folderOf(p.ID)
+		if err != nil {
+			return err
+		}
+		p.dir = dir
+		p.module = l.module
+		p.GoFiles = sourcesIn(dir)
+	case p.module != l.module: // go.mod may name another version than the one in that folder
+		return errUnusual
+	}
+	signs := slices.Concat(markerSigns, typeSigns, []string{"\nconst "})
+	if p.isAPI {
+		signs = everyFile
+	}
+	if err := l.parse(p, p.GoFiles, signs); err != nil {
+		return err
+	}
+	p.declared = typesIn(p.Syntax)
+	return nil
+}
+
+func typesIn(files []*ast.File) map[string]declaration {
+	declared := map[string]declaration{}
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			group, ok := decl.(*ast.GenDecl)
+			if !ok {
+				continue
 			}
-			p.module, p.GoFiles = l.module, sourcesIn(p.dir)
-		} else if p.module != l.module { // go.mod may name another version than the one in that folder
-			p.err = errUnusual
-			return
-		}
-		signs := slices.Concat(markerSigns, typeSigns, []string{"\nconst "})
-		if p.isAPI {
-			signs = everyFile
-		}
-		p.err = l.parse(p, p.GoFiles, signs)
-		p.declared = map[string]declaration{}
-		for _, file := range p.Syntax {
-			for _, decl := range file.Decls {
-				if group, ok := decl.(*ast.GenDecl); ok {
-					for _, spec := range group.Specs {
-						if named, ok := spec.(*ast.TypeSpec); ok {
-							p.declared[named.Name.Name] = declaration{named, file}
-						}
-					}
+			for _, spec := range group.Specs {
+				if named, ok := spec.(*ast.TypeSpec); ok {
+					declared[named.Name.Name] = declaration{named, file}
 				}
 			}
 		}
-	})
-	return p.err
+	}
+	return declared
 }
 
 func (l *loading) parse(p *pkg, files, signs []string) error {
@@ -160,12 +182,17 @@ func (l *loading) parse(p *pkg, files, signs []string) error {
 			return r.err
 		case r.file == nil:
 			continue
-		case len(p.Syntax) > 0 && r.file.Name.Name != p.Name, slices.ContainsFunc(r.file.Imports, func(i *ast.ImportSpec) bool { return importPath(i) == "C" }):
+		case len(p.Syntax) > 0 && r.file.Name.Name != p.Name, usesCgo(r.file):
 			return errUnusual
 		}
-		p.Name, p.Syntax = r.file.Name.Name, append(p.Syntax, r.file)
+		p.Name = r.file.Name.Name
+		p.Syntax = append(p.Syntax, r.file)
 	}
 	return nil
+}
+
+func usesCgo(file *ast.File) bool {
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == "C" })
 }
 
 // isWireFormat spots the megabytes of protobuf methods beside Kubernetes' types.
@@ -185,7 +212,7 @@ func (p *pkg) finish(l *loading) {
 	if p.declared == nil {
 		p.TypesInfo = new(types.Info)
 	} else {
-		p.TypesSizes = types.SizesFor("gc", p.module.env.GOARCH)
+		p.TypesSizes = types.SizesFor("gc", p.module.env.Arch)
 	}
 	for _, file := range p.Syntax {
 		for _, spec := range file.Imports {
@@ -198,5 +225,7 @@ func (l *loading) imported(importPath string) *packages.Package {
 	if p := l.byPath[importPath]; p != nil {
 		return p.Package
 	}
-	return &packages.Package{ID: importPath, PkgPath: importPath, Name: likelyName(importPath), Syntax: []*ast.File{}, TypesInfo: new(types.Info)}
+	unread := emptyPackage(importPath, likelyName(importPath))
+	unread.TypesInfo = new(types.Info)
+	return unread
 }

@@ -14,13 +14,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
-	"unsafe"
 
-	"golang.org/x/tools/go/packages"
 	"sigs.k8s.io/controller-tools/pkg/loader"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
@@ -66,38 +63,61 @@ func (l *loading) findRoots(patterns []string) ([]*pkg, error) {
 	var roots []*pkg
 	modules := map[string]*module{}
 	for _, pattern := range patterns {
-		folder, recursive := strings.CutSuffix(pattern, "...")
-		if !filepath.IsAbs(folder) {
-			return nil, errUnusual
+		dirs, err := foldersOf(pattern)
+		if err != nil {
+			return nil, err
 		}
-		folder, matched := filepath.Clean(folder), false
-		err := filepath.WalkDir(folder, func(file string, entry fs.DirEntry, err error) error {
-			switch name := filepath.Base(file); {
-			case err != nil:
-				return err
-			case entry.IsDir() && file != folder && (!recursive || isHidden(name) || name == "testdata" || filepath.Base(filepath.Dir(file)) == "vendor" && filepath.Dir(file) != folder):
-				return fs.SkipDir
-			case entry.IsDir() || !isSource(name):
-				return nil
-			}
-			m, err := moduleOf(l.ctx, filepath.Dir(file), modules)
+		for _, dir := range dirs {
+			m, err := moduleOf(l.ctx, dir, modules)
 			if err != nil {
-				return err
+				return nil, err
 			}
-			below, _ := filepath.Rel(m.dir, filepath.Dir(file)) // it lies in the module
+			below, _ := filepath.Rel(m.dir, dir) // it lies in the module
 			p := l.named(path.Join(m.path, filepath.ToSlash(below)))
-			if matched = true; p.dir == "" {
-				p.dir, p.module, roots = filepath.Dir(file), m, append(roots, p)
-			} else if p.module != m {
-				return errUnusual
+			switch {
+			case p.dir == "":
+				p.dir = dir
+				p.module = m
+				roots = append(roots, p)
+			case p.module != m:
+				return nil, errUnusual
 			}
-			return nil
-		})
-		if err != nil || !matched {
-			return nil, errors.Join(err, errUnusual)
 		}
 	}
 	return roots, nil
+}
+
+// foldersOf returns the folders with Go files that a pattern names. One may come several times.
+func foldersOf(pattern string) ([]string, error) {
+	root, recursive := strings.CutSuffix(pattern, "...")
+	if !filepath.IsAbs(root) {
+		return nil, errUnusual
+	}
+	root = filepath.Clean(root)
+	var dirs []string
+	err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case !entry.IsDir() && isSource(entry.Name()):
+			dirs = append(dirs, filepath.Dir(file))
+		case entry.IsDir() && file != root && (!recursive || isPassedOver(root, file)):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	if err != nil || len(dirs) == 0 {
+		return nil, errors.Join(err, errUnusual)
+	}
+	return slices.Compact(dirs), nil
+}
+
+// isPassedOver reports whether the go command leaves a folder out of root/...
+func isPassedOver(root, dir string) bool {
+	name := filepath.Base(dir)
+	parent := filepath.Dir(dir)
+	isVendored := filepath.Base(parent) == "vendor" && parent != root
+	return isHidden(name) || name == "testdata" || isVendored
 }
 
 func isHidden(name string) bool { return name[0] == '.' || name[0] == '_' }
@@ -115,39 +135,4 @@ func sourcesIn(dir string) []string {
 		}
 	}
 	return files
-}
-
-// handOver gives the packages in controller-tools' terms. That has no constructor
-// but the one that runs `go list -deps`, so a seed's private field is set here.
-func (l *loading) handOver(roots []*pkg) ([]*loader.Package, error) {
-	seed := &loader.Package{Package: &packages.Package{Imports: map[string]*packages.Package{}}}
-	for _, p := range l.byPath {
-		p.finish(l)
-	}
-	for _, p := range roots {
-		seed.Package.Imports[p.ID] = p.Package
-	}
-	field := func(of reflect.Value, name string) reflect.Value {
-		if f := of.Elem().FieldByName(name); f.IsValid() {
-			return reflect.NewAt(f.Type(), unsafe.Pointer(f.UnsafeAddr())).Elem()
-		}
-		return reflect.ValueOf(errUnusual) // another release of controller-tools
-	}
-	private := field(reflect.ValueOf(seed), "loader")
-	if !private.CanSet() || private.Kind() != reflect.Pointer {
-		return nil, errUnusual
-	}
-	private.Set(reflect.New(private.Type().Elem()))
-	cfg, known := field(private, "cfg"), field(private, "packages")
-	if cfg.Type() != reflect.TypeFor[*packages.Config]() || known.Kind() != reflect.Map {
-		return nil, errUnusual
-	}
-	cfg.Set(reflect.ValueOf(&packages.Config{Fset: l.files}))
-	known.Set(reflect.MakeMap(known.Type()))
-
-	loaded := make([]*loader.Package, len(roots))
-	for i, p := range roots {
-		loaded[i] = seed.Imports()[p.ID]
-	}
-	return loaded, nil
 }

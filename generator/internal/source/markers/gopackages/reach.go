@@ -37,7 +37,8 @@ func (l *loading) reach(apis []*pkg) error {
 		for i := 0; i < len(pending); i++ {
 			switch t := pending[i]; {
 			case t.in.declared == nil:
-				if later = append(later, t); !slices.Contains(unread, t.in) {
+				later = append(later, t)
+				if !slices.Contains(unread, t.in) {
 					unread = append(unread, t.in)
 				}
 			case !seen[t]:
@@ -45,7 +46,8 @@ func (l *loading) reach(apis []*pkg) error {
 				if err != nil {
 					return err
 				}
-				seen[t], pending = true, append(pending, parts...)
+				seen[t] = true
+				pending = append(pending, parts...)
 			}
 		}
 		if err := errors.Join(parallel.Map(unread, l.readTypes)...); err != nil {
