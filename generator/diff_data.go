@@ -30,24 +30,26 @@ func renderAs(p *plan.Plan, in offer.Install, report *diag.Report) *install.Inst
 	return r
 }
 
-// shipments returns the install for Helm or for the other tools: at its defaults,
-// and with all that values can switch on.
-func (s sideInstall) shipments(forHelm bool, report *diag.Report) [2]diff.Shipment {
+// shipments are an install at its defaults, and with all that values can switch on.
+type shipments struct{ usual, widest diff.Shipment }
+
+// shipments returns the install for Helm or for the other tools.
+func (s sideInstall) shipments(forHelm bool, report *diag.Report) shipments {
 	switch {
-	case s.file != nil:
+	case !s.isService():
 		shipment := diff.AsFile(s.file, s.origin)
-		return [2]diff.Shipment{shipment, shipment}
+		return shipments{usual: shipment, widest: shipment}
 	case forHelm:
 		in := s.install.Install
 		in.CreateNamespace = false // no chart of ours holds its install namespace
 		r := renderAs(s.chart, in, report)
 		if r == nil {
-			return [2]diff.Shipment{}
+			return shipments{}
 		}
-		return [2]diff.Shipment{diff.AsChart(s.chart, r), diff.AsChart(s.chart, r.AtWidest())}
+		return shipments{usual: diff.AsChart(s.chart, r), widest: diff.AsChart(s.chart, r.AtWidest())}
 	default:
 		shipment := diff.AsManifests(s.install)
-		return [2]diff.Shipment{shipment, shipment} // only a chart has values
+		return shipments{usual: shipment, widest: shipment} // only a chart has values
 	}
 }
 
@@ -58,9 +60,8 @@ func compareData(changes *diff.Report, before, after sideInstall, report *diag.R
 		if report.Failed() {
 			return
 		}
-		for i := range old {
-			changes.CompareData(old[i], next[i])
-		}
+		changes.CompareData(old.usual, next.usual)
+		changes.CompareData(old.widest, next.widest)
 	}
 
 	withHelm := before.suitsHelm() && after.suitsHelm()

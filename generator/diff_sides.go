@@ -75,8 +75,8 @@ func readRevision(ctx context.Context, arg, other string, options RenderOptions)
 		return side{}, err
 	}
 	if _, err := os.Stat(there); err != nil || !hasPath && !isService(there) {
-		return side{}, fmt.Errorf("%s: that revision has no service at %s; name a path, as in git:%s:deploy/install.yaml",
-			arg, path, revision)
+		return side{}, fmt.Errorf("%s: that revision has no service at %s; "+
+			"name a path, as in git:%s:deploy/install.yaml", arg, path, revision)
 	}
 
 	s, err := readPath(ctx, there, options)

@@ -36,7 +36,8 @@ var (
 func entries(o *object.Object, key string) []string {
 	var list []string
 	for entry := range strings.SplitSeq(object.Text(o.Root, "metadata", "annotations", key), ",") {
-		if entry = strings.TrimSpace(entry); entry != "" {
+		entry = strings.TrimSpace(entry)
+		if entry != "" {
 			list = append(list, entry)
 		}
 	}

@@ -19,13 +19,18 @@ var (
 
 // lookedUp are the kinds that a binary asks for by name. A mention of another
 // kind's name is more often a logger's or a label's.
-var lookedUp = []object.GroupKind{kinds.Service, kinds.Secret, kinds.ConfigMap, kinds.ValidatingWebhooks, kinds.MutatingWebhooks}
+var lookedUp = []object.GroupKind{
+	kinds.Service, kinds.Secret, kinds.ConfigMap, kinds.ValidatingWebhooks, kinds.MutatingWebhooks,
+}
 
 func (a *adoption) findKeepNames(p *plan.Plan) {
 	for _, o := range p.Objects {
 		id := o.ID()
+		if id.GroupKind == kinds.CRD || id.GroupKind == kinds.APIService || kinds.IsBinding(id.GroupKind) {
+			continue
+		}
 		pos, mentioned := a.code.mention(id)
-		if !mentioned || id.GroupKind == kinds.CRD || id.GroupKind == kinds.APIService || kinds.IsBinding(id.GroupKind) {
+		if !mentioned {
 			continue
 		}
 		label := id.Label()

@@ -13,8 +13,9 @@ import (
 )
 
 var (
-	tenantObstacle = diag.NewNote("tenant-obstacle", "`init` found a right or an object that a tenant cannot install.", "")
-	tenantReady    = diag.NewNote("tenant-ready", "`init` found nothing in the way of a tenant install.",
+	tenantObstacle = diag.NewNote("tenant-obstacle",
+		"`init` found a right or an object that a tenant cannot install.", "")
+	tenantReady = diag.NewNote("tenant-ready", "`init` found nothing in the way of a tenant install.",
 		"try it with `bundle-gen render --install-scope namespace`")
 )
 
