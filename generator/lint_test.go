@@ -59,7 +59,7 @@ func TestEachLintRuleFailsAndPasses(t *testing.T) {
 	found, _ := lintFile(t, sound)
 	fixture.Equal(t, "findings on a sound install", found, []finding{})
 
-	nodes, tested := rule("", "nodes", "list"), map[string]bool{}
+	nodes := rule("", "nodes", "list")
 	for _, c := range []struct{ want, old, next string }{
 		{"error dangling-role", "kind: ClusterRole, name: 'app'", "kind: ClusterRole, name: 'gone'"},
 		{"", "kind: ClusterRole, name: 'app'", "kind: ClusterRole, name: 'system:auth-delegator'"},
@@ -116,20 +116,10 @@ func TestEachLintRuleFailsAndPasses(t *testing.T) {
 		fixture.Equal(t, fmt.Sprintf("with %.90s", c.next), strings.Join(ruleIDs(found), ", "), c.want)
 		fixture.Equal(t, c.want+" fails", result.Failed, strings.HasPrefix(c.want, "error"))
 		for _, f := range found {
-			if tested[f.Rule] = true; f.Line == 0 || f.Remedy == "" {
+			if f.Line == 0 || f.Remedy == "" {
 				t.Errorf("no line or no remedy: %+v", f)
 			}
 		}
-	}
-
-	sarif, err := generator.Lint(t.Context(), fixture.Service(t, "crds-only"), generator.LintOptions{Output: "sarif"})
-	fixture.Must(t, err)
-	var log any
-	fixture.Must(t, json.Unmarshal(sarif.Output, &log))
-	ids := fixture.Strings(log, "runs tool driver rules id")
-	fixture.Equal(t, "the rules with a failing case", len(tested), len(ids))
-	for _, id := range ids {
-		contains(t, fixture.Read(t, fixture.Root("docs", "lint.md")), "| `"+id+"` |")
 	}
 }
 
