@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"go.podman.io/image/v5/docker/reference"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -116,14 +115,8 @@ var bareDigest = regexp.MustCompile(`^(sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|s
 
 // isImage reports whether the text is a valid reference with a tag or a digest.
 func isImage(text string) bool {
-	// modulectl's parser also takes an IPv6 address, or a word in upper case, as the registry.
-	if first, rest, found := strings.Cut(text, "/"); found && image.Check(text) == nil {
-		if strings.HasPrefix(first, "[") || first != strings.ToLower(first) {
-			text = "example.com/" + rest
-		}
-	}
-	named, err := reference.ParseNormalizedNamed(text)
-	return err == nil && !reference.IsNameOnly(named) && !bareDigest.MatchString(text)
+	ref := image.Split(text)
+	return image.Check(text) == nil && (ref.Tag != "" || ref.Digest != "") && !bareDigest.MatchString(text)
 }
 
 // untaggable says why modulectl's check of the version cannot get an image's tag, or returns "".

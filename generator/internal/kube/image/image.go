@@ -15,21 +15,15 @@ import (
 // Ref is an image reference. The repository includes the registry, if that is written.
 type Ref struct{ Repository, Tag, Digest string }
 
-// Split takes a reference apart. A text that is none is all Repository.
+// Split cuts a text at a reference's separators, and does not check it. The library's
+// parser would refuse a source's placeholder, such as app:${TAG}, which the config's
+// image replaces once its repository is recognised.
 func Split(s string) Ref {
-	ref := Ref{Repository: s}
-	named, err := parse(s)
-	if err != nil {
-		return ref
-	}
-	// The library's own name has docker.io filled in, so the repository is what is left of s.
-	if digested, ok := named.(reference.Digested); ok {
-		ref.Digest = digested.Digest().String()
-		ref.Repository = strings.TrimSuffix(ref.Repository, "@"+ref.Digest)
-	}
-	if tagged, ok := named.(reference.Tagged); ok {
-		ref.Tag = tagged.Tag()
-		ref.Repository = strings.TrimSuffix(ref.Repository, ":"+ref.Tag)
+	name, digest, _ := strings.Cut(s, "@")
+	ref := Ref{Repository: name, Digest: digest}
+	if colon := strings.LastIndex(name, ":"); colon > strings.LastIndex(name, "/") { // or it is a registry's port
+		ref.Repository = name[:colon]
+		ref.Tag = name[colon+1:]
 	}
 	return ref
 }
@@ -47,7 +41,7 @@ func (r Ref) String() string {
 
 // Check returns an error unless s is a reference that a kubelet can pull.
 func Check(s string) error {
-	if _, err := parse(s); err != nil {
+	if _, err := reference.ParseNormalizedNamed(withPlainRegistry(s)); err != nil {
 		return fmt.Errorf(
 			"invalid image %q; write it like example.com/team/app, with :tag or @sha256:digest if you want one", s)
 	}
@@ -65,16 +59,15 @@ func WithVersion(s, version string) string {
 
 var ipv6Registry = regexp.MustCompile(`^\[[0-9a-fA-F:]+\](:[0-9]+)?$`)
 
-// parse reads a reference as the kubelet does. That has a later release of the library's
-// grammar, with two more forms of a registry, so those are first made a plain domain.
-func parse(s string) (reference.Named, error) {
-	if first, rest, found := strings.Cut(s, "/"); found {
-		switch {
-		case ipv6Registry.MatchString(first):
-			s = "registry.example/" + rest
-		case first != strings.ToLower(first) && !strings.ContainsAny(first, ".:"):
-			s = first + ".example/" + rest
-		}
+// withPlainRegistry makes a domain of the two forms of a registry that the kubelet's later
+// release of the library's grammar adds: an IPv6 address, and a word with upper case.
+func withPlainRegistry(s string) string {
+	first, rest, found := strings.Cut(s, "/")
+	switch {
+	case found && ipv6Registry.MatchString(first):
+		return "registry.example/" + rest
+	case found && first != strings.ToLower(first) && !strings.ContainsAny(first, ".:"):
+		return first + ".example/" + rest
 	}
-	return reference.ParseNormalizedNamed(s)
+	return s
 }
