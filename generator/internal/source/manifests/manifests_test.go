@@ -1,0 +1,85 @@
+package manifests
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/internal/fixture"
+)
+
+func configMap(name string) string {
+	return "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: " + name + "\n"
+}
+
+func names(objects []*object.Object) string {
+	var all []string
+	for _, o := range objects {
+		all = append(all, o.Name())
+	}
+	return strings.Join(all, " ")
+}
+
+func TestPatterns(t *testing.T) {
+	dir := fixture.Folder(t, map[string]string{
+		"[svc]/bundle-gen.yaml":          "name: app",
+		"[svc]/config/top.yaml":          configMap("top"),
+		"[svc]/config/app/app.yaml":      configMap("app"),
+		"[svc]/config/app/more/deep.yml": configMap("deep"),
+		"[svc]/config/.old/hidden.yaml":  configMap("hidden"),
+		"[svc]/deploy/helm/output.yaml":  configMap("output"),
+		"[svc]/deploy/helm/mine/a.yaml":  configMap("held"),
+		"shared/a/b.yaml":                configMap("shared"),
+	})
+	cfg := config.Defaults(filepath.Join(dir, "[svc]"))
+	cfg.Output.Holds = []string{"deploy/helm/mine"}
+	for pattern, want := range map[string]string{
+		"config/*.yaml":       "top",
+		"config/**/*.y*ml":    "app deep top",
+		"config/**":           "app deep top",
+		"config/**/*":         "app deep top",
+		"**/*.yaml":           "app top held",
+		"../shared/**/*.yaml": "shared",
+		"**/*.json":           "",
+	} {
+		var report diag.Report
+		got := names(ReadEntries(&cfg.Head, "sources.manifests", []string{pattern}, &report))
+		fixture.Equal(t, pattern, got, want)
+		fixture.Equal(t, "whether "+pattern+" fails", report.Failed(), want == "")
+	}
+}
+
+func TestAKustomizationsFilesAreDecoded(t *testing.T) {
+	text := configMap("a") + "---\n" + configMap("b")
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	fixture.Must(t, err)
+	for _, saved := range []string{text, wide, "\ufeff" + configMap("a") + "\ufeff---\n" + configMap("b")} {
+		var report diag.Report
+		objects := ReadPath(fixture.Folder(t, map[string]string{
+			"kustomization.yaml": "{resources: [all.yaml], configMapGenerator: [{name: c, files: [key]}]}",
+			"all.yaml":           saved,
+			"key":                "\xff\xfe\x00\x01",
+		}), &report)
+		fixture.Must(t, report.Err())
+		fixture.Equal(t, "the first two objects", names(objects[:2]), "a b")
+		fixture.Equal(t, "the binary file", object.Text(objects[2].Root, "binaryData", "key"), "//4AAQ==")
+	}
+}
+
+func TestWhatAClusterAssignedIsRemoved(t *testing.T) {
+	const service = "{apiVersion: v1, kind: Service, metadata: {name: a%s}, spec: {clusterIP: %s}}"
+	for _, c := range []struct{ text, want string }{
+		{fmt.Sprintf(service, ", uid: x", "10.0.0.1"), ""},
+		{fmt.Sprintf(service, ", uid: x", "None"), "None"},
+		{fmt.Sprintf(service, "", "10.0.0.1"), "10.0.0.1"},
+	} {
+		objects := Parse("a.yaml", []byte(c.text), new(diag.Report))
+		fixture.Equal(t, c.text, object.Text(objects[0].Root, "spec", "clusterIP"), c.want)
+	}
+}

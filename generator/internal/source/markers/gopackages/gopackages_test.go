@@ -1,0 +1,53 @@
+package gopackages
+
+import (
+	"errors"
+	"go/token"
+	"path/filepath"
+	"testing"
+
+	"github.com/bundle-gen/bundle-gen/internal/fixture"
+)
+
+// Without this test, such a release would only make every run slower.
+func TestControllerToolsStillHasItsPrivateFields(t *testing.T) {
+	const advice = "update newSeed in handover.go for this release of controller-tools"
+	defer func() {
+		if cause := recover(); cause != nil {
+			t.Fatalf("%v; %s", cause, advice)
+		}
+	}()
+	dir := fixture.Folder(t, map[string]string{
+		"go.mod":       "module example.com/app\n\ngo 1.22\n",
+		"api/types.go": "// +groupName=example.com\npackage api\n\nimport \"example.com/app/part\"\n\ntype Widget part.Size\n",
+		"part/part.go": "package part\n\ntype Size int32\n",
+	})
+	roots, err := Load(t.Context(), token.NewFileSet(), []string{filepath.Join(dir, "api")})
+	if err != nil {
+		t.Fatalf("%v; %s", err, advice)
+	}
+	// These read the loader's own fields.
+	roots[0].Imports()["example.com/app/part"].NeedTypesInfo()
+	roots[0].NeedTypesInfo()
+	if got := roots[0].Types.Scope().Lookup("Widget").Type().Underlying().String(); got != "int32" {
+		t.Fatalf("Widget is of the type %s; %s", got, advice)
+	}
+}
+
+func TestFoldersOf(t *testing.T) {
+	files := map[string]string{}
+	for _, name := range []string{"a.go", "b/b.go", "c/c_test.go", "_d/d.go", "testdata/e.go", "b/vendor/f/f.go"} {
+		files[name] = "package a"
+	}
+	dir := fixture.Folder(t, files)
+	for pattern, want := range map[string][]string{
+		dir:                       {dir},
+		filepath.Join(dir, "..."): {dir, filepath.Join(dir, "b")},
+		filepath.Join(dir, "c"):   nil,
+		"example.com/app":         nil,
+	} {
+		got, err := foldersOf(pattern)
+		fixture.Equal(t, pattern, got, want)
+		fixture.Equal(t, "whether it is left to the go command", errors.Is(err, errUnusual), want == nil)
+	}
+}
