@@ -32,6 +32,8 @@ type Union struct {
 	all []*Member
 	// ids are the identities that Members had at first.
 	ids []object.ID
+	// widened is what Patch found.
+	widened []widening
 }
 
 // Member is one object of a Union. One in the install namespace, or in each
@@ -126,6 +128,14 @@ func (u *Union) conditionalRules(e *Entry, in Case) []rbac.Rule {
 		held = rbac.Extend(held, e.Conditional.Held(0))
 	}
 	return held
+}
+
+// scoped returns the members that have namespace scope's roles and bindings.
+func (u *Union) scoped() []*Member {
+	if u.Offer.Has(offer.AllNamespaces) {
+		return u.narrow
+	}
+	return u.Members
 }
 
 // HasNamespaceScope reports whether it serves a mode in namespace scope.

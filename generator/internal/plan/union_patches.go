@@ -43,7 +43,7 @@ func (u *Union) Patch(patches []patch.Patch, report *diag.Report) {
 			p.Unmatched(u.ids, report)
 		}
 	}
-	before := u.grants()
+	before := u.grantsOf(u.scoped())
 	u.Members = patchMembers(u.Members, patches, func() *diag.Report { return report })
 	// A patch is written for the members, so it need not fit their narrow versions.
 	u.narrow = patchMembers(u.narrow, patches, func() *diag.Report { return new(diag.Report) })
@@ -54,11 +54,16 @@ func (u *Union) Patch(patches []patch.Patch, report *diag.Report) {
 	for _, m := range u.Members {
 		u.refuseDeadRules(m, report)
 	}
+	u.widened = u.widenings(before)
 	if u.SpansScopes() {
 		u.pruneNarrowRoles()
 		return
 	}
-	u.refuseWidening(before, report)
+	for _, w := range u.widened {
+		report.Errorf(w.pos, "the patch lets %s reach %s in every namespace, through %s, but the install is "+
+			"for namespace scope alone; add the rule to a Role, or under `grants` with `in: cluster`",
+			w.account, strings.Join(rbac.Names(w.rights), ", "), w.role)
+	}
 	for _, m := range u.Members {
 		u.confineWebhooks(m, report)
 	}
@@ -116,20 +121,29 @@ func (u *Union) pruneNarrowRoles() {
 	}
 }
 
-// grants returns what the members' bindings give.
-func (u *Union) grants() rbac.Grants {
-	graph := rbac.NewGraph(memberObjects(u.Members))
+// grantsOf returns what the bindings among some members give.
+func (u *Union) grantsOf(members []*Member) rbac.Grants {
+	graph := rbac.NewGraph(memberObjects(members))
 	return graph.Grants(u.plan.Catalog, func(o *object.Object) *object.Object { return o })
 }
 
-// refuseWidening finds the patches that let our accounts reach into every namespace,
-// by a role that the config does not declare to be cluster-wide.
-func (u *Union) refuseWidening(before rbac.Grants, report *diag.Report) {
+// widening is how a patch lets one of our accounts reach into every namespace, in namespace scope.
+type widening struct {
+	pos     diag.Pos
+	account string
+	role    object.ID
+	rights  []rbac.Rule
+}
+
+// widenings compares namespace scope's grants with those before the patches. It
+// passes over a role that the config declares to be cluster-wide.
+func (u *Union) widenings(before rbac.Grants) []widening {
 	members := map[*object.Object]*Member{}
-	for _, m := range u.Members {
+	for _, m := range u.scoped() {
 		members[m.Object] = m
 	}
-	for _, g := range u.grants() {
+	var found []widening
+	for _, g := range u.grantsOf(u.scoped()) {
 		binding := members[g.Binding]
 		isDeclared := binding.Entry.Conditional != nil || u.plan.Config.Tiers[g.Ref.Name] == config.ClusterTier
 		if isDeclared || !binding.Is(kinds.ClusterRoleBinding) || !u.isOwnAccount(g.Subject) {
@@ -145,14 +159,13 @@ func (u *Union) refuseWidening(before rbac.Grants, report *diag.Report) {
 		if len(added) == 0 {
 			continue
 		}
-		pos := binding.patchedAt
-		if role := members[g.Role]; role != nil && role.unpatched != nil {
-			pos = role.patchedAt
+		pos := cmp.Or(binding.patchedAt, binding.Pos)
+		if role := members[g.Role]; role != nil {
+			pos = cmp.Or(role.patchedAt, pos)
 		}
-		report.Errorf(cmp.Or(pos, binding.Pos), "the patch lets %s reach %s in every namespace, through %s, "+
-			"but the install is for namespace scope alone; add the rule to a Role, or under `grants` with `in: cluster`",
-			g.Subject.Name, strings.Join(rbac.Names(added), ", "), g.Ref)
+		found = append(found, widening{pos: pos, account: g.Subject.Name, role: g.Ref, rights: added})
 	}
+	return found
 }
 
 // confineWebhooks keeps a patched webhook from being asked about what lies in no namespace.

@@ -37,11 +37,7 @@ type UnionRights struct {
 // the roles and bindings that this stands for. Those for the install namespace stay.
 func (u *Union) TakeRights() UnionRights {
 	var rights UnionRights
-	scoped := u.Members
-	if u.Offer.Has(offer.AllNamespaces) {
-		scoped = u.narrow
-	}
-	rights.Watched, rights.Wide = u.unbind(scoped)
+	rights.Watched, rights.Wide = u.unbind(u.scoped())
 	if u.Offer.Has(offer.AllNamespaces) {
 		u.coverClusterScope(&rights)
 	}
@@ -84,6 +80,9 @@ func (u *Union) coverClusterScope(rights *UnionRights) {
 			if excess := rbac.Missing(rights.Wide[account], granted); len(excess) > 0 {
 				rights.Excess[account] = excess
 			}
+		}
+		for _, w := range u.widened {
+			rights.Excess.extend(w.account, w.rights...)
 		}
 		for account, granted := range rights.Wide {
 			wide.extend(account, granted...)

@@ -21,14 +21,15 @@ type Installer struct {
 
 // Tell has a workload's containers read what to watch, and where they run, from their pod.
 func (u *Union) Tell(m *Member, installer Installer, report *diag.Report) {
+	setting := u.plan.Config.Watch
 	pods := workload.Workload{Object: m.Object}
 	isTold := false
 	for _, c := range pods.Containers() {
 		t := podTeller{Container: c, edit: object.Edit(m.Root), installer: installer}
-		if setting, watches := u.watchSetting(m, c); watches {
-			t.tellWatched(setting, u.plan.Config.Watch.Flag)
+		if variable, watches := u.watchVariable(m, c); watches {
+			t.tellWatched(variable, setting.Flag)
 			isTold = isTold || !c.IsInit()
-			if u.HasNamespaceScope() && setting.Env == "" && c.RunsShellLine() {
+			if u.HasNamespaceScope() && variable == "" && c.RunsShellLine() {
 				report.Errorf(u.changedAt(m), "the patches make the container %s of %s run a shell line, "+
 					`which %s would not reach; end that line in "$@"`, c.Name(), m.ID(), setting.Flag)
 			}
@@ -36,9 +37,8 @@ func (u *Union) Tell(m *Member, installer Installer, report *diag.Report) {
 		t.tellNamespace()
 	}
 
-	setting := u.plan.Config.Watch
-	isController := m.Entry == u.ControllerEntry()
-	if isController && !isTold && u.HasNamespaceScope() && setting.Env+setting.Flag != "" {
+	needsTelling := m.Entry == u.ControllerEntry() && (setting.Env != "" || setting.Flag != "")
+	if needsTelling && !isTold && u.HasNamespaceScope() {
 		report.Errorf(u.changedAt(m), "the patches leave %s without its container %s, so nothing tells it "+
 			"what to watch; keep that container's name", m.ID(), u.plan.Controller.Name())
 	}
@@ -57,16 +57,16 @@ func (u *Union) changedAt(m *Member) diag.Pos {
 	return cmp.Or(m.patchedAt, u.plan.Config.Pos("patches"))
 }
 
-// watchSetting returns how a container is told what to watch, and whether it is.
-// One that a patch added or renamed is told if it has the setting.
-func (u *Union) watchSetting(m *Member, c workload.Container) (workload.Watch, bool) {
+// watchVariable returns the variable that tells a container what to watch, which is "" if a flag
+// alone does, and whether it is told. One that a patch added or renamed is, if it has the setting.
+func (u *Union) watchVariable(m *Member, c workload.Container) (string, bool) {
 	for _, watcher := range u.plan.Watchers {
 		if u.plan.EntryOf(watcher.Workload) == m.Entry && watcher.Name() == c.Name() {
-			return workload.Watch{Env: watcher.Env, Flag: watcher.Flag}, true
+			return watcher.Env, true
 		}
 	}
 	setting := u.plan.Config.Watch.Setting()
-	return setting, u.HasNamespaceScope() && setting.IsIn(c)
+	return setting.Env, u.HasNamespaceScope() && setting.IsIn(c)
 }
 
 // podTeller changes one container.
@@ -77,25 +77,22 @@ type podTeller struct {
 }
 
 // tellWatched makes the setting read the installer's annotation, whatever patches made of it.
-// flag is the config's. A setting that lacks it has a variable which feeds it.
-func (t podTeller) tellWatched(setting workload.Watch, flag string) {
+// The binary reads the flag if there is one, and the variable then only feeds that.
+func (t podTeller) tellWatched(variable, flag string) {
 	field := workload.AnnotationField(t.installer.WatchAnnotation)
+	var value string
+	if variable == "" {
+		value = t.define("WATCH_NAMESPACE", field)
+	} else {
+		t.SetVariable(t.edit, workload.FromField(variable, field))
+		value = workload.Reference(variable)
+	}
 	uses := t.Flags().Uses(flag)
-	if setting.Env == "" {
-		t.RemoveUses(t.edit, uses)
-		t.AddArgument(t.edit, flag+"="+t.define("WATCH_NAMESPACE", field))
+	if flag == "" || len(uses) == 1 && uses[0].Value == value {
 		return
 	}
-	t.SetVariable(t.edit, workload.FromField(setting.Env, field))
-	value := workload.Reference(setting.Env)
-	if len(uses) == 1 && uses[0].Value == value {
-		return
-	}
-	// Any other use of the flag would win over the variable.
 	t.RemoveUses(t.edit, uses)
-	if flag != "" && setting.Flag == "" {
-		t.AddArgument(t.edit, flag+"="+value)
-	}
+	t.AddArgument(t.edit, flag+"="+value)
 }
 
 // tellNamespace has the downward API give the install namespace to the variables
@@ -117,10 +114,7 @@ func (t podTeller) tellNamespace() {
 
 // define adds a variable with a field of the pod before all that may use it, and returns the reference to it.
 func (t podTeller) define(name, field string) string {
-	for {
-		if _, isTaken := t.Variable(name); !isTaken {
-			break
-		}
+	for slices.ContainsFunc(t.Variables(), func(v workload.Variable) bool { return v.Name == name }) {
 		name = t.installer.Prefix + name
 	}
 	t.edit.Insert(t.Path.At("env"), 0, workload.FromField(name, field))
