@@ -6,19 +6,23 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
+// groupTable has a group's resources by their scope, with spaces between them.
 type groupTable struct{ group, namespaced, cluster string }
 
 // kubernetes lists what Kubernetes serves, and the resources that exist only in
 // RBAC rules (users, signers). Tests hold it against k8s.io/api and discovery.
 var kubernetes = []groupTable{
-	{"", "bindings configmaps endpoints events limitranges persistentvolumeclaims pods podtemplates replicationcontrollers resourcequotas secrets serviceaccounts services",
+	{"", "bindings configmaps endpoints events limitranges persistentvolumeclaims pods podtemplates " +
+		"replicationcontrollers resourcequotas secrets serviceaccounts services",
 		"componentstatuses groups namespaces nodes persistentvolumes users"},
-	{AdmissionGroup, "", "mutatingadmissionpolicies mutatingadmissionpolicybindings mutatingwebhookconfigurations validatingadmissionpolicies validatingadmissionpolicybindings validatingwebhookconfigurations"},
+	{AdmissionGroup, "", "mutatingadmissionpolicies mutatingadmissionpolicybindings mutatingwebhookconfigurations " +
+		"validatingadmissionpolicies validatingadmissionpolicybindings validatingwebhookconfigurations"},
 	{"apiextensions.k8s.io", "", "customresourcedefinitions"},
 	{"apiregistration.k8s.io", "", "apiservices"},
 	{"apps", "controllerrevisions daemonsets deployments replicasets statefulsets", ""},
 	{"authentication.k8s.io", "", "selfsubjectreviews tokenreviews uids userextras"},
-	{"authorization.k8s.io", "localsubjectaccessreviews", "selfsubjectaccessreviews selfsubjectrulesreviews subjectaccessreviews"},
+	{"authorization.k8s.io", "localsubjectaccessreviews",
+		"selfsubjectaccessreviews selfsubjectrulesreviews subjectaccessreviews"},
 	{"autoscaling", "horizontalpodautoscalers", ""},
 	{"batch", "cronjobs jobs", ""},
 	{"certificates.k8s.io", "podcertificaterequests", "certificatesigningrequests clustertrustbundles signers"},
@@ -38,7 +42,8 @@ var kubernetes = []groupTable{
 	{"resource.k8s.io", "resourceclaims resourceclaimtemplates",
 		"deviceclasses devicetaintrules resourcepoolstatusrequests resourceslices"},
 	{"scheduling.k8s.io", "compositepodgroups podgroups workloads", "priorityclasses"},
-	{"storage.k8s.io", "csistoragecapacities", "csidrivers csinodes storageclasses volumeattachments volumeattributesclasses"},
+	{"storage.k8s.io", "csistoragecapacities",
+		"csidrivers csinodes storageclasses volumeattachments volumeattributesclasses"},
 	{"storagemigration.k8s.io", "", "storageversionmigrations"},
 }
 
