@@ -12,7 +12,9 @@ import (
 )
 
 func TestWhichFilesAreAReleases(t *testing.T) {
-	names := Names(&config.Config{Name: "app"})
+	cfg := new(config.Config)
+	cfg.Name = "app"
+	names := Names(cfg)
 	for file, want := range map[string]bool{
 		"images.txt":                 true,
 		"tenant.yaml":                true,
