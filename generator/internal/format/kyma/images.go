@@ -29,11 +29,11 @@ func (m *module) withImagesFit(o *object.Object) *object.Object {
 	o = &object.Object{Root: object.Copy(o.Root), Pos: o.Pos} // other formats share the plan's tree
 	for _, container := range containersOf(o) {
 		switch ref := container.Image(); {
-		case floats(ref) || image.Split(ref).Repository == ref:
-			m.report.Errorf(o.Pos, "Kyma refuses the image %s of %s; give it a tag that does not move", ref, o.ID())
-		case looksLikeImage(ref) && !isImage(ref):
+		case looksLikeImage(ref) && image.Check(ref) != nil:
 			m.report.Errorf(o.Pos, "Kyma refuses the image %s of %s, which is no valid reference; "+
 				"check its name and its digest", ref, o.ID())
+		case floats(ref) || !isImage(ref):
+			m.report.Errorf(o.Pos, "Kyma refuses the image %s of %s; give it a tag that does not move", ref, o.ID())
 		}
 		m.fitVariables(o, container)
 	}
