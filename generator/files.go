@@ -8,13 +8,13 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
@@ -111,7 +111,7 @@ func (o RenderOptions) checkForFiles(report *diag.Report) {
 		report.Errorf(diag.Pos{}, "a file is one install already; "+
 			"of the flags that choose one, only --namespace and --install-scope go with it")
 	}
-	if o.Namespace != "" && !offer.IsLabel(o.Namespace) {
+	if o.Namespace != "" && !kinds.IsLabel(o.Namespace) {
 		report.Add(fmt.Errorf(offer.BadNamespace, o.Namespace))
 	}
 }
@@ -122,7 +122,7 @@ func (o RenderOptions) readable(ctx context.Context, dir string, files []string,
 	r, _ := o.renderFiles(ctx, dir, files, report)
 	if r != nil {
 		for _, each := range r.OfKind(kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding) {
-			report.Add(errors.Join(bundle.Problems(each.Object)...))
+			report.Add(errors.Join(vet.Errors(each.Object)...))
 		}
 	}
 	return r

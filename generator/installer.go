@@ -80,7 +80,7 @@ func (o InstallerOptions) account(r *install.Install, report *diag.Report) rbac.
 		account = rbac.Account(namespace, name)
 	}
 	switch {
-	case !offer.IsLabel(account.Namespace) || len(validation.IsDNS1123Subdomain(account.Name)) > 0:
+	case !kinds.IsLabel(account.Namespace) || len(validation.IsDNS1123Subdomain(account.Name)) > 0:
 		report.Errorf(diag.Pos{}, "invalid --service-account %q; "+
 			"write NAME, or NAMESPACE/NAME if it is not in the install namespace", o.ServiceAccount)
 	case r.Find(kinds.ServiceAccount, account.Namespace, account.Name) != nil:

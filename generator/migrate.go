@@ -8,6 +8,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
@@ -79,7 +80,7 @@ func (o MigrateOptions) resources(report *diag.Report) []*object.Object {
 
 func (o MigrateOptions) targets(report *diag.Report) migrate.Targets {
 	targets := migrate.Targets{Label: o.NamespaceLabel, Namespace: o.Namespace}
-	if o.Namespace != "" && !offer.IsLabel(o.Namespace) {
+	if o.Namespace != "" && !kinds.IsLabel(o.Namespace) {
 		report.Errorf(diag.Pos{}, offer.BadNamespace, o.Namespace)
 	}
 	if o.NamespaceMap != "" {

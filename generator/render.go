@@ -54,6 +54,10 @@ func (o RenderOptions) yaml(ctx context.Context, dir string, report *diag.Report
 	if report.Failed() {
 		return nil
 	}
+	if err := p.Check(rendered.Install); err != nil {
+		report.Add(err)
+		return nil
+	}
 	if rendered.Confined() {
 		report.Note(p.ScopeNotes...)
 	}

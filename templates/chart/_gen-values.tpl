@@ -78,6 +78,15 @@
 {{- end }}
 {{- end }}
 
+{{/* Records for the notes an image setting that may be the user's, or the default of a chart without a record. Takes (list $ PATH GROUP KEY OWN). */}}
+{{- define "[[ .Name ]].values.noteOtherImage" -}}
+{{- $root := first . }}
+{{- $value := include "[[ .Name ]].text" (get (index . 2) (index . 3)) }}
+{{- if and $value (ne $value (last .)) }}
+{{- $_ := set $root "bundleGenOtherImages" (append ($root.bundleGenOtherImages | default list) (print (index . 1) "=" $value)) }}
+{{- end }}
+{{- end }}
+
 {{/* The image settings that were carried over and so are ignored, each as PATH=VALUE, or nothing. */}}
 {{- define "[[ .Name ]].values.carried" -}}
 {{- $.bundleGenCarried | default list | join " " }}

@@ -4,33 +4,26 @@
 package bundle
 
 import (
-	"slices"
-
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/twin"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 )
 
 // Bundle is a service's install in cluster scope.
 type Bundle struct {
-	Config  *config.Config
-	Offer   offer.Offer
-	Catalog *kinds.Catalog
-	// Objects are sorted by ID. One that follows the install namespace has no
-	// namespace of its own; references to it still say SourceNamespace.
-	Objects []*object.Object
-	// SourceNamespace is what the sources call the install namespace.
-	SourceNamespace string
-	// Namespace is the install namespace's own object, which is in no part.
-	Namespace *object.Object
+	*Set
+	Config *config.Config
+	Offer  offer.Offer
+	// Access says who holds which of the roles.
+	Access Access
 	// Controller is the main container. It is nil in a bundle without a workload.
-	Controller *Container
+	Controller *workload.Container
 	// Watchers are the containers that are told what to watch.
 	Watchers []Watcher
 	// Kept holds the objects whose names must never change.
@@ -40,163 +33,175 @@ type Bundle struct {
 	// DefaultConfig is the resource that configures the operator, or nil.
 	DefaultConfig *object.Object
 	// Twins are the cluster-scoped kinds that move into namespaces.
-	Twins []twin.Pair
-	// Ties are the service's own values.
-	Ties []Tie
+	Twins Twins
+	// Values are the service's own, and what each of them sets.
+	Values Values
 	// ScopedPatches are the user's patches for one scope, which the plan applies.
 	ScopedPatches []patch.Patch
-	// MarksNote names the labels and annotations of an installer that were left out, if any.
-	MarksNote string
-
-	byID map[object.ID]*object.Object
-}
-
-// builder holds what the steps of Build share.
-type builder struct {
-	*Bundle
-	marked *markers.Result
-	report *diag.Report
-	// unserved are the objects to which markers added a webhook.
-	unserved []*object.Object
-	// marks are what an installer put on the sources' objects.
-	marks map[mark]bool
-	// applied are the patches for both scopes.
-	applied []patch.Patch
-	// rechecking is set where the config has made or changed the objects.
-	rechecking bool
 }
 
 // Build makes the Bundle. It takes the objects over, and returns nil if it
 // reported an error. marked is nil for a service without Go sources.
 func Build(cfg *config.Config, objects []*object.Object, marked *markers.Result, report *diag.Report) *Bundle {
-	b := builder{Bundle: &Bundle{Config: cfg, Objects: objects}, marked: marked, report: report}
-	for _, step := range []func(){
-		b.checkObjects,
-		b.mergeCRDs,
-		b.findController,
-		b.relocate,
-		b.addTwins,
-		b.addDefaultConfig,
-		b.supplyWorkload,
-		b.supplyAccounts,
-		b.mergeRoles,
-		b.mergeWebhooks,
-		b.supplyWebhookServices,
-		b.supplyCertificate,
-		b.setImage,
-		b.checkAllImages,
-		b.findInstallerMarks,
-		b.applyPatches,
-		b.dropInstallerMarks,
-		b.settleRepeats,
-		b.tidyWorkloads,
-		b.tieValues,
-		b.vetResult,
-		b.supplyAccounts, // a patch or a value may have named another
-		b.mirrorRights,
-		b.enforcePolicies,
-		b.stripDescriptions,
-		b.warnOfLargeCRDs,
-		b.sort,
-		b.findWatchers,
-		b.findKept,
-		b.checkDefaultConfig,
-	} {
-		if step(); report.Failed() {
-			return nil
-		}
-	}
-	return b.Bundle
-}
-
-func (b *builder) sort() {
-	slices.SortFunc(b.Objects, func(x, y *object.Object) int { return x.ID().Compare(y.ID()) })
-}
-
-// Find returns the object, or nil. The namespace of one that follows the
-// install namespace is "".
-func (b *Bundle) Find(kind object.GroupKind, namespace, name string) *object.Object {
-	return b.byID[object.ID{GroupKind: kind, Namespace: namespace, Name: name}]
-}
-
-// Resolve returns the object that a reference in the sources means, or nil.
-func (b *Bundle) Resolve(kind object.GroupKind, namespace, name string) *object.Object {
-	if o := b.Find(kind, namespace, name); o != nil || !b.Follows(namespace) {
-		return o
-	}
-	return b.Find(kind, "", name)
-}
-
-// Follows reports whether the sources' objects in a namespace go to the install namespace.
-func (b *Bundle) Follows(namespace string) bool {
-	return namespace == "" || namespace == "default" || namespace == b.SourceNamespace
-}
-
-// OfKind returns the objects of the kinds.
-func (b *Bundle) OfKind(wanted ...object.GroupKind) []*object.Object {
-	var found []*object.Object
-	for _, o := range b.Objects {
-		if slices.Contains(wanted, o.ID().GroupKind) {
-			found = append(found, o)
-		}
-	}
-	return found
-}
-
-func (b *builder) add(o *object.Object) *object.Object {
-	b.Objects = append(b.Objects, o)
-	b.byID[o.ID()] = o
-	return o
-}
-
-// NewObject returns an object of ours that has only its identity and our label.
-func (b *Bundle) NewObject(kind object.GroupKind, namespace, name string) *object.Object {
-	root := object.New(kind, name)
-	if namespace != "" {
-		object.Set(root, object.String(namespace), "metadata", "namespace")
-	}
-	object.Set(root, object.String(b.Config.Name), "metadata", "labels", "app.kubernetes.io/name")
-	return &object.Object{Root: root, Pos: b.Config.Pos("")}
-}
-
-// ownName returns the name for an object of ours: the service's, and a suffix.
-func (b *builder) ownName(kind object.GroupKind, suffix string) string {
-	return kinds.NameFor(kind, b.Config.Name+suffix)
-}
-
-// FromTemplate returns the objects of one of our templates, or of the user's
-// that replaces it.
-func (b *Bundle) FromTemplate(name string, data any, report *diag.Report) []*object.Object {
-	text, err := b.Config.Render(name, data)
-	report.Add(err)
-	var parsing diag.Report
-	objects := manifests.Parse(name, text, &parsing)
-	for _, o := range objects {
-		o.Pos = b.Config.Pos("")
-		o.Origins = OriginsOf(&object.Object{Root: o.Root, Pos: diag.Pos{File: o.Pos.File, Via: "template " + name}})
-		recheck(o.Root, diag.Pos{File: name}, &parsing)
-	}
-	if parsing.Failed() {
-		report.Errorf(b.Config.Pos("templates"), "template %s must render Kubernetes objects; in its output: %w", name, parsing.Err())
+	set, controller := gather(cfg, objects, marked, report)
+	if report.Failed() {
 		return nil
 	}
-	return objects
+	whole := complete(cfg, set, controller, marked, report)
+	if report.Failed() {
+		return nil
+	}
+	custom := customise(cfg, set, whole, report)
+	if report.Failed() {
+		return nil
+	}
+	b := finish(cfg, set, whole, custom, report)
+	if report.Failed() {
+		return nil
+	}
+	return b
 }
 
-// addFromTemplate adds a template's objects, but for those that the sources
-// have. It returns those that the caller goes on to use, or nil if one is missing.
-func (b *builder) addFromTemplate(name string, data any, needed ...object.ID) []*object.Object {
-	for _, o := range b.FromTemplate(name, data, b.report) {
-		if b.byID[o.ID()] == nil {
-			b.add(o)
-		}
+// gather checks the sources' objects, and finds the controller's workload and the install namespace.
+func gather(cfg *config.Config, objects []*object.Object, marked *markers.Result, report *diag.Report) (*Set, *workload.Workload) {
+	if !checkSources(objects, report) {
+		return nil, nil
 	}
-	var found []*object.Object
-	for _, id := range needed {
-		if found = append(found, b.byID[id]); b.byID[id] == nil {
-			b.report.Errorf(b.Config.Pos("templates"), "template %s must render %s, without a namespace", name, id)
-			return nil
-		}
+	if marked != nil {
+		objects = mergeCRDs(objects, marked.CRDs, report)
 	}
-	return found
+	if report.Failed() {
+		return nil, nil
+	}
+	sortByID(objects)
+	controller, err := findController(cfg, objects, marked != nil)
+	if err != nil {
+		report.Add(err)
+		return nil, nil
+	}
+	return relocate(cfg, objects, controller, report), controller
+}
+
+// completed is what the Bundle has once all that the sources lack is added.
+type completed struct {
+	controller    *workload.Workload
+	twins         Twins
+	defaultConfig *object.Object
+	serving       *Serving
+}
+
+// complete adds what the markers and the config describe, and what an install cannot do without.
+func complete(cfg *config.Config, set *Set, controller *workload.Workload, marked *markers.Result, report *diag.Report) completed {
+	whole := completed{controller: controller}
+	whole.twins = addTwins(cfg, set, marked, report)
+	if report.Failed() {
+		return whole
+	}
+	whole.defaultConfig = addDefaultConfig(cfg, set, report)
+	if controller == nil && marked != nil {
+		whole.controller = supplyWorkload(cfg, set, report)
+	}
+	if report.Failed() {
+		return whole
+	}
+
+	supplyAccounts(set, report)
+	var fromMarkers []*object.Object
+	if marked != nil {
+		mergeRoles(cfg, set, *whole.controller, marked.Roles, report)
+		fromMarkers = mergeWebhooks(set, *whole.controller, marked.Webhooks, whole.twins.withTwins(marked.Hubs))
+	}
+	if whole.controller != nil {
+		supplyWebhookServices(cfg, set, *whole.controller, fromMarkers, report)
+	}
+	whole.serving = supplyCertificate(cfg, set, fromMarkers, report)
+	if whole.controller != nil {
+		setImage(cfg, set, MainContainer(cfg, *whole.controller), report)
+	}
+	if report.Failed() {
+		return whole
+	}
+	for _, o := range set.Objects {
+		vet.ImagesGiven(o, report)
+	}
+	return whole
+}
+
+// customised is what the user's patches and values leave for the later stages.
+type customised struct {
+	controller    *workload.Container
+	values        Values
+	scopedPatches []patch.Patch
+}
+
+// customise applies the patches for both scopes, and then the values' defaults.
+func customise(cfg *config.Config, set *Set, whole completed, report *diag.Report) customised {
+	var custom customised
+	// Marks are found before the patches, whose labels are the user's own, and
+	// dropped after them, since a patch may remove a mark or select by one.
+	marks := installerMarks(set.withNamespace())
+	both, scoped := splitByScope(patch.Read(cfg, "patches", cfg.Patches, report))
+	custom.scopedPatches = scoped
+	applyPatches(set, both, whole.essentials(set), report)
+	if report.Failed() {
+		return custom
+	}
+	dropInstallerMarks(set, marks, usedMarks(cfg, set, marks, scoped, report), both, report)
+
+	// A patch may mend a repeat, and counts items as the sources have them.
+	for _, o := range set.Objects {
+		vet.Report(o, vet.Settle(o.Root), report)
+	}
+	if report.Failed() {
+		return custom
+	}
+	for _, w := range set.Workloads() {
+		tidy(w)
+	}
+	if whole.controller != nil {
+		custom.controller = new(MainContainer(cfg, *whole.controller))
+	}
+	custom.values = applyValues(cfg, set, custom.controller, whole.essentials(set), report)
+	if !report.Failed() {
+		checkResult(set, whole.defaultConfig, report)
+	}
+	return custom
+}
+
+// finish does what must see the user's changes, and clears the watch setting, as cluster scope needs it.
+func finish(cfg *config.Config, set *Set, whole completed, custom customised, report *diag.Report) *Bundle {
+	supplyAccounts(set, report) // a patch or a value may have named another
+	mirrorRights(cfg, set, whole.twins, report)
+	enforcePolicies(cfg, set.OfKind(kinds.CRD), report)
+	if cfg.CRDs.StripDescriptions {
+		stripDescriptions(set.OfKind(kinds.CRD))
+	}
+	warnOfLargeCRDs(cfg, set.OfKind(kinds.CRD), report)
+	sortByID(set.Objects)
+
+	b := &Bundle{
+		Set:           set,
+		Config:        cfg,
+		Access:        set.access(),
+		Controller:    custom.controller,
+		Serving:       whole.serving,
+		DefaultConfig: whole.defaultConfig,
+		Twins:         whole.twins,
+		Values:        custom.values,
+		ScopedPatches: custom.scopedPatches,
+	}
+	b.Watchers = clearWatch(cfg, set, b.Controller, report)
+	b.Offer = offerOf(cfg, b.Access, b.Controller, report)
+	b.Kept = keptNames(cfg, set, b.DefaultConfig, report)
+	checkDefaultConfig(b, report)
+	return b
+}
+
+// CheckDeletion returns an error if the patch at a place may not delete the object, which may be nil.
+func (b *Bundle) CheckDeletion(o *object.Object, patch diag.Pos) error {
+	whole := completed{defaultConfig: b.DefaultConfig, serving: b.Serving}
+	if b.Controller != nil {
+		whole.controller = &b.Controller.Workload
+	}
+	return whole.essentials(b.Set).checkDeletion(o, patch)
 }

@@ -14,22 +14,26 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
 )
+
+var droppedCA = diag.NewNote("dropped-ca",
+	"Someone else fills in an object's caBundle, so the one in the sources is left out.",
+	"remove the caBundle from the sources")
 
 // caBundles returns where an object has a caBundle.
 func caBundles(root *object.Node) []object.Path {
+	holders := webhook.ClientConfigs(root)
+	if object.IDOf(root).GroupKind == kinds.APIService {
+		holders = append(holders, object.Path{"spec"})
+	}
 	var paths []object.Path
-	switch kind := object.IDOf(root).GroupKind; {
-	case kind == kinds.CRD:
-		paths = append(paths, object.Path{"spec", "conversion", "webhook", "clientConfig", "caBundle"})
-	case kind == kinds.APIService:
-		paths = append(paths, object.Path{"spec", "caBundle"})
-	case kinds.IsWebhooks(kind):
-		for i := range object.Items(root, "webhooks") {
-			paths = append(paths, object.Path{"webhooks"}.Index(i).At("clientConfig", "caBundle"))
+	for _, holder := range holders {
+		if path := holder.At("caBundle"); object.Get(root, path...) != nil {
+			paths = append(paths, path)
 		}
 	}
-	return slices.DeleteFunc(paths, func(path object.Path) bool { return object.Get(root, path...) == nil })
+	return paths
 }
 
 // isCertificate reports whether a caBundle is one that the API server can use.
@@ -72,11 +76,14 @@ func (b *Bundle) filledCABundles(o *object.Object, report *diag.Report) []object
 		switch {
 		case !isCertificate(object.Text(o.Root, path...)):
 		case injection(o.Root) != "":
-			report.Notef(o.Pos, "%s gets its CA through the annotation %s, so its own caBundle is left out",
-				o.ID(), injection(o.Root))
+			const message = "%s gets its CA through the annotation %s, so its own caBundle is left out"
+			report.Note(droppedCA.At(o.Pos, message, o.ID(), injection(o.Root)).On(o.ID().Label()))
 		case b.injectsItself(o, path):
-			report.Notef(o.Pos, "the bundle's roles may update %s and it has no serving key, so the caBundle is left "+
-				"to the controller; if that does not write it, `certificates: none` keeps it", o.ID())
+			const message = "the bundle's roles may update %s and it has no serving key, " +
+				"so the caBundle is left to the controller"
+			report.Note(droppedCA.At(o.Pos, message, o.ID()).
+				On(o.ID().Label()).
+				Advise("if that does not write it, `certificates: none` keeps it"))
 		default:
 			continue
 		}
@@ -88,27 +95,32 @@ func (b *Bundle) filledCABundles(o *object.Object, report *diag.Report) []object
 // injectsItself reports whether the controller makes its own certificates. It then
 // needs a right on the very resource, and the bundle has no key for the source's CA.
 func (b *Bundle) injectsItself(o *object.Object, caBundle object.Path) bool {
-	callsService := object.Get(o.Root, caBundle[:len(caBundle)-1].At("service")...) != nil
-	if !callsService || b.Config.Certificates == config.NoCertificates || b.hasServingKey() {
+	callsService := object.Get(o.Root, caBundle.Parent().At("service")...) != nil
+	if !callsService || b.Config.Certificates == config.NoCertificates || hasServingKey(b.OfKind(kinds.Secret)) {
 		return false
 	}
 	plural := b.Catalog.Resource(o.ID().GroupKind).Plural
-	return b.mayUpdate(o.ID(), func(rule rbac.Rule) bool { return slices.Contains(rule.Resources, plural) })
+	return slices.ContainsFunc(b.Access.rulesToUpdate(o.ID()), func(rule rbac.Rule) bool {
+		return slices.Contains(rule.Resources, plural)
+	})
 }
 
-func (b *Bundle) hasServingKey() bool {
-	return slices.ContainsFunc(b.OfKind(kinds.Secret), func(secret *object.Object) bool {
-		return slices.ContainsFunc(dataKeys(secret.Root), func(path object.Path) bool {
-			return path[1] == corev1.TLSPrivateKeyKey && !isBlank(secret.Root, path)
-		})
-	})
+func hasServingKey(secrets []*object.Object) bool {
+	for _, secret := range secrets {
+		for _, key := range dataKeys(secret.Root) {
+			if key.Last() == corev1.TLSPrivateKeyKey && !isBlank(secret.Root, key) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // configSetsCA reports whether a patch or a value puts a CA in place of the
 // object's placeholder. Both are applied only after certificates are supplied.
-func (b *builder) configSetsCA(o *object.Object) bool {
-	for _, v := range b.Config.Values {
-		if v.Field != nil && strings.HasSuffix(v.Field.Path, "/caBundle") && o.ID().Matches(v.Field.Object) {
+func configSetsCA(cfg *config.Config, o *object.Object) bool {
+	for _, v := range cfg.Values {
+		if v.Field != nil && strings.HasSuffix(v.Field.Path, "/caBundle") && object.Selector(v.Field.Object).Matches(o.ID()) {
 			return true
 		}
 	}
@@ -116,7 +128,7 @@ func (b *builder) configSetsCA(o *object.Object) bool {
 		return false
 	}
 	var unheard diag.Report // applyPatches reports what is wrong with them
-	for _, p := range patch.Read(b.Config, "patches", b.Config.Patches, &unheard) {
+	for _, p := range patch.Read(cfg, "patches", cfg.Patches, &unheard) {
 		if !p.Matches(o.ID()) || p.Deletes() {
 			continue
 		}

@@ -8,17 +8,16 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
-const (
-	// InjectCA is the annotation that makes cert-manager fill in caBundle.
-	InjectCA = "cert-manager.io/inject-ca-from"
-	// certFolder is where controller-runtime looks for its serving certificate.
-	certFolder = olmrules.WebhookCerts
-)
+var addedCertificate = diag.NewNote("added-certificate",
+	"The webhooks have no certificate, so the bundles ask cert-manager for one.", "")
 
 // Serving is the certificate handling that we supplied for the webhooks.
 type Serving struct {
@@ -30,60 +29,73 @@ type Serving struct {
 	Callers []*object.Object
 }
 
-// supplyCertificate adds a cert-manager certificate for webhooks whose sources
-// bring no handling of their own.
-func (b *builder) supplyCertificate() {
-	callers, services := b.webhookCalls()
-	if len(callers) == 0 || b.Config.Certificates == config.NoCertificates {
-		return
-	}
-	if b.Config.Certificates == config.AutoCertificates && b.handlesCertificates(callers) {
-		b.shareInjection(callers)
-		return
-	}
-	name := b.freeName(object.ID{GroupKind: kinds.Certificate, Name: b.ownName(kinds.Certificate, "-webhook")})
-	data := struct {
-		Name, App, Issuer, Secret string
-		DNSNames                  []string
-	}{Name: name, App: b.Config.Name, Issuer: b.freeName(object.ID{GroupKind: kinds.Issuer, Name: b.ownName(kinds.Issuer, "-selfsigned")})}
-	var servers []*object.Object
-	for _, service := range services {
-		host := service.Name() + "." + b.SourceNamespace + ".svc"
-		data.DNSNames = append(data.DNSNames, host, host+".cluster.local")
-		servers = append(servers, b.SelectedBy(service)...)
-	}
-	for _, workload := range servers {
-		data.Secret = cmp.Or(data.Secret, object.Text(b.certVolume(workload), "secret", "secretName"))
-	}
-	data.Secret = cmp.Or(data.Secret, b.ownName(kinds.Secret, "-webhook-cert"))
-	for _, workload := range servers {
-		b.mountCertificate(workload, data.Secret)
-	}
-	supplied := b.addFromTemplate("webhooks/certificate.yaml", data, object.ID{GroupKind: kinds.Certificate, Name: name})
-	if supplied == nil {
-		return
-	}
-	for _, o := range callers {
-		object.Set(o.Root, object.String(b.SourceNamespace+"/"+name), "metadata", "annotations", InjectCA)
-	}
-	b.Serving = &Serving{b.Find(kinds.Issuer, "", data.Issuer), supplied[0], data.Secret, callers}
-	if b.Config.Certificates == config.AutoCertificates {
-		b.report.Notef(b.Config.Pos("certificates"), "the sources bring no certificate for their webhooks, so the bundles get one from cert-manager; `certificates: cert-manager` confirms that, and `certificates: none` adds nothing")
-	}
+// certificateData is what webhooks/certificate.yaml can use.
+type certificateData struct {
+	Name, App, Issuer, Secret string
+	DNSNames                  []string
 }
 
-// webhookCalls returns the objects that call Services in the install namespace,
-// and those Services.
-func (b *builder) webhookCalls() (callers, services []*object.Object) {
-	for _, o := range b.Objects {
-		for _, at := range ClientConfigs(o.Root) {
-			reference := object.Get(o.Root, at.At("service")...)
-			service := b.Resolve(kinds.Service, object.Text(reference, "namespace"), object.Text(reference, "name"))
-			if service != nil && service.Namespace() == "" {
-				callers = append(callers, o)
-				if !slices.Contains(services, service) {
-					services = append(services, service)
-				}
+// supplyCertificate adds a cert-manager certificate for webhooks whose sources
+// bring no handling of their own. It returns nil if it added none.
+func supplyCertificate(cfg *config.Config, set *Set, fromMarkers []*object.Object, report *diag.Report) *Serving {
+	callers, services := webhookCalls(set)
+	if len(callers) == 0 || cfg.Certificates == config.NoCertificates {
+		return nil
+	}
+	if cfg.Certificates == config.AutoCertificates && handlesCertificates(cfg, set, callers) {
+		shareInjection(callers, fromMarkers)
+		return nil
+	}
+
+	data := certificateData{
+		Name:   set.freeName(object.ID{GroupKind: kinds.Certificate, Name: set.ownName(kinds.Certificate, "-webhook")}),
+		App:    cfg.Name,
+		Issuer: set.freeName(object.ID{GroupKind: kinds.Issuer, Name: set.ownName(kinds.Issuer, "-selfsigned")}),
+	}
+	var servers []workload.Container
+	for _, service := range services {
+		host := service.Name() + "." + set.SourceNamespace + ".svc"
+		data.DNSNames = append(data.DNSNames, host, host+".cluster.local")
+		for _, w := range set.SelectedBy(service) {
+			servers = append(servers, MainContainer(cfg, w))
+		}
+	}
+	for _, server := range servers {
+		volume, _ := certificateVolume(server)
+		data.Secret = cmp.Or(data.Secret, volume.Secret)
+	}
+	data.Secret = cmp.Or(data.Secret, set.ownName(kinds.Secret, "-webhook-cert"))
+	for _, server := range servers {
+		mountCertificate(server, data.Secret)
+	}
+
+	id := object.ID{GroupKind: kinds.Certificate, Name: data.Name}
+	certificate := supply(cfg, set, "webhooks/certificate.yaml", data, id, report)
+	if certificate == nil {
+		return nil
+	}
+	for _, o := range callers {
+		object.Set(o.Root, object.String(set.SourceNamespace+"/"+data.Name), "metadata", "annotations", webhook.InjectCA)
+	}
+	if cfg.Certificates == config.AutoCertificates {
+		const message = "the sources bring no certificate for their webhooks, so the bundles get one from cert-manager"
+		report.Note(addedCertificate.At(cfg.Pos("certificates"), message).
+			Advise("`certificates: cert-manager` confirms that, and `certificates: none` adds nothing"))
+	}
+	return &Serving{Issuer: set.Find(kinds.Issuer, "", data.Issuer), Certificate: certificate, Secret: data.Secret, Callers: callers}
+}
+
+// webhookCalls returns the objects that call Services in the install namespace, and those Services.
+func webhookCalls(set *Set) (callers, services []*object.Object) {
+	for _, o := range set.Objects {
+		for _, call := range webhook.Calls(o.Root) {
+			service := set.Resolve(kinds.Service, call.Namespace(), call.Name())
+			if service == nil || service.Namespace() != "" {
+				continue
+			}
+			callers = append(callers, o)
+			if !slices.Contains(services, service) {
+				services = append(services, service)
 			}
 		}
 	}
@@ -91,20 +103,18 @@ func (b *builder) webhookCalls() (callers, services []*object.Object) {
 }
 
 // handlesCertificates looks for any way in which the sources fill in caBundle.
-func (b *builder) handlesCertificates(callers []*object.Object) bool {
-	for _, o := range callers {
-		if injection(o.Root) != "" || hasCA(o.Root) || b.configSetsCA(o) || b.MayWrite(o.ID().GroupKind) {
-			return true
-		}
-	}
-	return false
+func handlesCertificates(cfg *config.Config, set *Set, callers []*object.Object) bool {
+	access := set.access()
+	return slices.ContainsFunc(callers, func(o *object.Object) bool {
+		return injection(o.Root) != "" || hasCA(o.Root) || configSetsCA(cfg, o) || access.MayWrite(o.ID().GroupKind)
+	})
 }
 
 // shareInjection gives webhooks that came from markers the CA of the manifests'.
-func (b *builder) shareInjection(callers []*object.Object) {
+func shareInjection(callers, fromMarkers []*object.Object) {
 	for _, source := range callers {
 		for key, value := range object.Fields(source.Root, "metadata", "annotations") {
-			for _, o := range b.unserved {
+			for _, o := range fromMarkers {
 				if isInjection(key, value) && object.Get(o.Root, "metadata", "annotations", key) == nil {
 					object.Set(o.Root, object.Copy(value), "metadata", "annotations", key)
 				}
@@ -113,33 +123,34 @@ func (b *builder) shareInjection(callers []*object.Object) {
 	}
 }
 
-// certVolume returns the volume that a workload reads its certificate from, or nil.
-func (b *builder) certVolume(workload *object.Object) *object.Node {
-	volumes := object.Items(workload.Root, kinds.PodSpec(workload.ID().GroupKind).At("volumes")...)
-	container := b.mainContainer(workload).Node()
-	folders := []string{certFolder}
+// certificateVolume returns the volume that a container reads its certificate from, and whether there is one.
+func certificateVolume(server workload.Container) (workload.Volume, bool) {
+	folders := []string{olmrules.WebhookCerts}
+	flags := server.Flags()
 	for _, flag := range olmrules.CertFlags {
-		for _, use := range FindFlag(container, flag) {
+		for _, use := range flags.Uses(flag) {
 			folders = append(folders, path.Clean(use.Value))
 		}
 	}
-	for _, mount := range object.Items(container, "volumeMounts") {
-		if i := object.Named(volumes, object.Text(mount, "name")); i >= 0 && slices.Contains(folders, path.Clean(object.Text(mount, "mountPath"))) {
-			return volumes[i]
+	for _, mount := range server.Mounts() {
+		if slices.Contains(folders, mount.Folder) {
+			return mount.Volume, true
 		}
 	}
-	return nil
+	return workload.Volume{}, false
 }
 
-func (b *builder) mountCertificate(workload *object.Object, secret string) {
-	volume := corev1.Volume{Name: "webhook-serving-cert", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret}}}
-	if existing := b.certVolume(workload); existing != nil {
-		if object.Text(existing, "secret", "secretName") != secret {
-			volume.Name = object.Text(existing, "name")
-			*existing = *object.From(volume)
-		}
-		return
+func mountCertificate(server workload.Container, secret string) {
+	w := server.Workload
+	volume := corev1.Volume{Name: "webhook-serving-cert"}
+	volume.Secret = &corev1.SecretVolumeSource{SecretName: secret}
+	switch existing, isMounted := certificateVolume(server); {
+	case !isMounted:
+		mount := corev1.VolumeMount{Name: volume.Name, MountPath: olmrules.WebhookCerts, ReadOnly: true}
+		object.Append(w.Root, w.PodPath().At("volumes"), object.From(volume))
+		object.Append(w.Root, server.Path.At("volumeMounts"), object.From(mount))
+	case existing.Secret != secret:
+		volume.Name = existing.Name
+		object.Set(w.Root, object.From(volume), existing.Path...)
 	}
-	object.Append(workload.Root, kinds.PodSpec(workload.ID().GroupKind).At("volumes"), object.From(volume))
-	object.Append(b.mainContainer(workload).Node(), object.Path{"volumeMounts"}, object.From(corev1.VolumeMount{Name: volume.Name, MountPath: certFolder, ReadOnly: true}))
 }

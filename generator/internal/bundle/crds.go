@@ -1,35 +1,59 @@
 package bundle
 
 import (
-	"slices"
-
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 )
+
+var largeCRD = diag.NewNote("large-crd", "A CRD is too large for client-side apply.", "")
+
+// mergeCRDs lets the markers describe a CRD's API. A manifest of the same CRD
+// keeps the rest, such as its conversion webhook.
+func mergeCRDs(objects, marked []*object.Object, report *diag.Report) []*object.Object {
+	inManifests := map[string][]*object.Object{}
+	for _, manifest := range ofKind(objects, kinds.CRD) {
+		inManifests[manifest.Name()] = append(inManifests[manifest.Name()], manifest)
+	}
+	for _, definition := range marked {
+		vet.CRDNames(definition, report)
+		if len(inManifests[definition.Name()]) == 0 {
+			objects = append(objects, definition)
+		}
+		for _, manifest := range inManifests[definition.Name()] {
+			for _, path := range []object.Path{{"spec"}, {"metadata", "labels"}, {"metadata", "annotations"}} {
+				for key, value := range object.Fields(definition.Root, path...) {
+					object.Set(manifest.Root, value, path.At(key)...)
+				}
+			}
+		}
+	}
+	return objects
+}
 
 // applyLimit is that of the annotation in which client-side apply keeps a copy.
 const applyLimit = 256 << 10
 
-func (b *builder) warnOfLargeCRDs() {
-	for _, definition := range b.OfKind(kinds.CRD) {
-		if size := len(object.JSON(definition.Root)); size > applyLimit {
-			advice := ", or try `crds: {stripDescriptions: true}`"
-			if b.Config.CRDs.StripDescriptions {
-				advice = ""
-			}
-			b.report.Notef(definition.Pos, "%s takes %d KiB, and client-side apply refuses one over 256; use kubectl apply --server-side (in Argo CD, ServerSideApply=true)%s", definition.ID(), size>>10, advice)
+func warnOfLargeCRDs(cfg *config.Config, definitions []*object.Object, report *diag.Report) {
+	remedy := "use kubectl apply --server-side (in Argo CD, ServerSideApply=true)"
+	if !cfg.CRDs.StripDescriptions {
+		remedy += ", or try `crds: {stripDescriptions: true}`"
+	}
+	for _, o := range definitions {
+		if size := len(object.JSON(o.Root)); size > applyLimit {
+			const message = "%s takes %d KiB, and client-side apply refuses one over 256"
+			report.Note(largeCRD.At(o.Pos, message, o.ID(), size>>10).On(o.ID().Label()).Advise("%s", remedy))
 		}
 	}
 }
 
 // stripDescriptions takes the descriptions out of the CRDs' schemas.
-func (b *builder) stripDescriptions() {
-	if !b.Config.CRDs.StripDescriptions {
-		return
-	}
-	for _, definition := range b.OfKind(kinds.CRD) {
-		for _, version := range object.Items(definition.Root, "spec", "versions") {
+func stripDescriptions(definitions []*object.Object) {
+	for _, o := range definitions {
+		for _, version := range object.Items(o.Root, "spec", "versions") {
 			stripSchema(crd.Schema(version))
 		}
 	}
@@ -46,7 +70,9 @@ func stripSchema(schema *object.Node) {
 	for _, child := range object.Fields(schema, "properties") {
 		stripSchema(child)
 	}
-	for _, child := range slices.Concat(object.Items(schema, "allOf"), object.Items(schema, "anyOf"), object.Items(schema, "oneOf")) {
-		stripSchema(child)
+	for _, key := range []string{"allOf", "anyOf", "oneOf"} {
+		for _, child := range object.Items(schema, key) {
+			stripSchema(child)
+		}
 	}
 }

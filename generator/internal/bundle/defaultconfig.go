@@ -2,13 +2,13 @@ package bundle
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
@@ -18,155 +18,153 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
+var (
+	defaultConfigName = diag.NewNote("default-config-name",
+		"The default configuration has another name than users look for.", "")
+	defaultConfigShared = diag.NewNote("default-config-shared",
+		"The default configuration is cluster-scoped, so installs share it.", "")
+	defaultConfigUnread = diag.NewNote("default-config-unread",
+		"A controller that watches other namespaces cannot read its default configuration.", "")
+	defaultConfigWaits = diag.NewNote("default-config-needs-wait",
+		"A webhook must admit the default configuration.", "install with --wait")
+)
+
 const defaultName = "default"
 
-// CRDOf returns the bundle's CRD of a kind, or nil.
-func (b *Bundle) CRDOf(kind object.GroupKind) *object.Object {
-	if !b.Catalog.Defines(kind) {
+// addDefaultConfig adds the resource, in place of a manifest of the same one. It returns that, or nil.
+func addDefaultConfig(cfg *config.Config, set *Set, report *diag.Report) *object.Object {
+	settings := cfg.DefaultConfig
+	if settings == nil {
 		return nil
 	}
-	return b.Find(kinds.CRD, "", b.Catalog.Resource(kind).String())
-}
-
-// FindKind returns the bundle's CRD that Kind or Kind.group names.
-func (b *Bundle) FindKind(name string) (*object.Object, error) {
-	var found []*object.Object
-	var names []string
-	for _, c := range b.Catalog.Customs {
-		if names = append(names, c.Kind); name == c.Kind || name == c.Kind+"."+c.Group {
-			found = append(found, b.CRDOf(c.GroupKind()))
-		}
+	var o *object.Object
+	if settings.File != "" {
+		o = readDefaultConfig(cfg, report)
+	} else {
+		o = makeDefaultConfig(cfg, set, report)
 	}
-	switch len(found) {
-	case 0:
-		return nil, fmt.Errorf("the bundle has no CRD of the kind %s%s", name, diag.Suggest(name, names))
-	case 1:
-		return found[0], nil
-	}
-	return nil, fmt.Errorf("several CRDs have the kind %s; write it with its group, such as %s.%s", name, name, kinds.CustomOf(found[0]).Group)
-}
-
-// addDefaultConfig adds the resource, in place of a manifest of the same one.
-func (b *builder) addDefaultConfig() {
-	settings := b.Config.DefaultConfig
-	if settings == nil {
-		return
-	}
-	o := b.readDefaultConfig()
 	if o == nil {
-		return
+		return nil
 	}
 	kind := o.ID().GroupKind
-	if !b.Catalog.Defines(kind) {
-		b.report.Errorf(o.PosOf("kind"), "the default configuration is a %s of %q, and the bundle has no such CRD; add it to the sources", kind.Kind, kind.Group)
-		return
+	if !set.Catalog.Defines(kind) {
+		const undefined = "the default configuration is a %s of %q, and the bundle has no such CRD; add it to the sources"
+		report.Errorf(o.PosOf("kind"), undefined, kind.Kind, kind.Group)
+		return nil
 	}
+
 	object.Set(o.Root, object.String(cmp.Or(settings.Name, o.Name(), defaultName)), "metadata", "name")
-	if namespace := cmp.Or(settings.Namespace, o.Namespace()); b.Follows(namespace) || namespace == b.Offer.Namespace || b.Catalog.ClusterScoped(kind) {
+	namespace := cmp.Or(settings.Namespace, o.Namespace())
+	if set.Follows(namespace) || namespace == set.defaultNamespace || set.Catalog.ClusterScoped(kind) {
 		object.Delete(o.Root, "metadata", "namespace")
 	} else {
 		object.Set(o.Root, object.String(namespace), "metadata", "namespace")
 	}
-	b.Objects = slices.DeleteFunc(b.Objects, func(other *object.Object) bool { return other.ID() == o.ID() })
-	b.DefaultConfig = b.add(o)
 	if settings.Singleton {
-		allowOnly(b.CRDOf(kind), o.Name())
+		allowOnly(set.CRDOf(kind), o.Name())
 	}
+	set.remove(o.ID())
+	return set.add(o)
 }
 
-func (b *builder) readDefaultConfig() *object.Object {
-	settings, pos := b.Config.DefaultConfig, b.Config.Pos("defaultConfig")
-	if settings.File != "" {
-		text, err := b.Config.ReadFile(settings.File)
-		if err != nil {
-			b.report.Errorf(b.Config.Pos("defaultConfig.file"), "defaultConfig.file: %w; paths are relative to the config", err)
-			return nil
-		}
-		objects := manifests.Parse(b.Config.Path(settings.File), text, b.report)
-		if len(objects) != 1 && !b.report.Failed() {
-			b.report.Errorf(pos, "%s holds %d objects; the default configuration is one", settings.File, len(objects))
-		}
-		return append(objects, nil)[0]
-	}
-	name := settings.Kind
-	if group, _, grouped := strings.Cut(settings.APIVersion, "/"); grouped {
-		name += "." + group
-	}
-	definition, err := b.FindKind(name)
+func readDefaultConfig(cfg *config.Config, report *diag.Report) *object.Object {
+	file := cfg.DefaultConfig.File
+	text, err := cfg.ReadFile(file)
 	if err != nil {
-		b.report.Errorf(b.Config.Pos("defaultConfig.kind"), "defaultConfig: %w", err)
+		report.Errorf(cfg.Pos("defaultConfig.file"), "defaultConfig.file: %w; paths are relative to the config", err)
 		return nil
 	}
-	root, custom := object.Map(), kinds.CustomOf(definition)
-	version := cmp.Or(append([]string{settings.APIVersion[strings.LastIndex(settings.APIVersion, "/")+1:]}, crd.Served(definition)...)...)
+	objects := manifests.Parse(cfg.Path(file), text, report)
+	switch {
+	case report.Failed():
+	case len(objects) != 1:
+		report.Errorf(cfg.Pos("defaultConfig"), "%s holds %d objects; the default configuration is one", file, len(objects))
+	default:
+		return objects[0]
+	}
+	return nil
+}
+
+// makeDefaultConfig returns the resource that the config's kind and spec describe.
+func makeDefaultConfig(cfg *config.Config, set *Set, report *diag.Report) *object.Object {
+	settings := cfg.DefaultConfig
+	name, version := settings.Kind, settings.APIVersion
+	if group, rest, hasGroup := strings.Cut(settings.APIVersion, "/"); hasGroup {
+		name += "." + group
+		version = rest
+	}
+	definition, err := set.FindKind(name)
+	if err != nil {
+		report.Errorf(cfg.Pos("defaultConfig.kind"), "defaultConfig: %w", err)
+		return nil
+	}
+	if served := crd.Served(definition); version == "" && len(served) > 0 {
+		version = served[0]
+	}
+
+	custom := kinds.CustomOf(definition)
+	root := object.Map()
 	object.Set(root, object.String(custom.Group+"/"+version), "apiVersion")
 	object.Set(root, object.String(custom.Kind), "kind")
 	if settings.Spec != nil || object.Get(crd.Schema(crd.Version(definition, version)), "properties", "spec") != nil {
 		object.Set(root, cmp.Or(object.Copy(settings.Spec), object.Map()), "spec")
 	}
-	return &object.Object{Root: root, Pos: pos}
+	return &object.Object{Root: root, Pos: cfg.Pos("defaultConfig")}
 }
 
 // allowOnly makes a CRD refuse to create a resource of any other name. One that
 // is stored already can still be updated, and so lose its finalizers.
 func allowOnly(definition *object.Object, name string) {
+	rule := apiextensionsv1.ValidationRule{
+		Rule:            "oldSelf.hasValue() || self.metadata.name == " + strconv.Quote(name),
+		OptionalOldSelf: new(true),
+		Message:         "a " + kinds.CustomOf(definition).Kind + " must be named " + name,
+	}
 	for _, version := range object.Items(definition.Root, "spec", "versions") {
-		object.Append(version, object.Path{"schema", "openAPIV3Schema", "x-kubernetes-validations"}, object.From(apiextensionsv1.ValidationRule{
-			Rule:            "oldSelf.hasValue() || self.metadata.name == " + strconv.Quote(name),
-			OptionalOldSelf: new(true),
-			Message:         "a " + kinds.CustomOf(definition).Kind + " must be named " + name,
-		}))
+		object.Append(version, object.Path{"schema", "openAPIV3Schema", "x-kubernetes-validations"}, object.From(rule))
 	}
 }
 
 // checkDefaultConfig judges the resource once patches and values have had their say.
-func (b *builder) checkDefaultConfig() {
+func checkDefaultConfig(b *Bundle, report *diag.Report) {
 	o := b.DefaultConfig
 	if o == nil {
 		return
 	}
-	b.Kept[o.ID()] = true // the operator looks it up by name
 	kind, pos := o.ID().GroupKind, b.Config.Pos("defaultConfig")
 	for _, problem := range crd.New(b.CRDOf(kind)).Check(o.Root) {
-		b.report.Errorf(o.PosOf(problem.Path...), "the API server would refuse the default configuration: %s", problem.Text)
+		report.Errorf(o.PosOf(problem.Path...), "the API server would refuse the default configuration: %s", problem.Text)
 	}
+	note := func(f diag.Finding) { report.Note(f.On(o.ID().Label())) }
+
 	if o.Name() != defaultName {
-		b.report.Notef(pos, "the default configuration is named %s; users and Kyma look for one named %s, which `defaultConfig: {name: %[2]s}` gives", o.Name(), defaultName)
+		note(defaultConfigName.At(pos, "the default configuration is named %s", o.Name()).
+			Advise("users and Kyma look for one named %s, which `defaultConfig: {name: %[1]s}` gives", defaultName))
 	}
+	watchesElsewhere := !b.Offer.WatchesOwn && b.Offer.Has(offer.SingleNamespace, offer.MultiNamespace)
 	switch {
 	case b.Catalog.ClusterScoped(kind):
-		b.report.Notef(pos, "%s is cluster-scoped, so all installs share one default configuration, and a tenant cannot create it; a namespaced kind avoids both", kind.Kind)
-	case o.Namespace() == "" && !b.Offer.WatchesOwn && b.Offer.Has(offer.SingleNamespace, offer.MultiNamespace) && !b.readsAtHome(kind):
-		b.report.Notef(pos, "the default configuration lies in the install namespace, where a controller that watches others cannot read it; grant that by a Role, or set watch.ownNamespace if the binary watches its own too")
+		const message = "%s is cluster-scoped, so all installs share one default configuration, and a tenant cannot create it"
+		note(defaultConfigShared.At(pos, message, kind.Kind).Advise("a namespaced kind avoids both"))
+	case o.Namespace() == "" && watchesElsewhere && !readsAtHome(b, kind):
+		const message = "the default configuration lies in the install namespace, " +
+			"where a controller that watches others cannot read it"
+		note(defaultConfigUnread.At(pos, message).
+			Advise("grant that by a Role, or set watch.ownNamespace if the binary watches its own too"))
 	}
-	if b.guards(kind) {
-		b.report.Notef(pos, "a webhook of the controller must admit the default configuration, so `helm install` needs --wait")
+	if admitsCreation(b.Set, kind) {
+		const message = "a webhook of the controller must admit the default configuration, so `helm install` needs --wait"
+		note(defaultConfigWaits.At(pos, message))
 	}
 }
 
 // readsAtHome reports whether a Role lets the controller read a kind in its own namespace.
-func (b *builder) readsAtHome(kind object.GroupKind) bool {
-	resource := b.Catalog.Resource(kind)
-	return b.Controller == nil || slices.ContainsFunc(b.BindingsOf(b.AccountOf(b.Controller.Workload)), func(binding *object.Object) bool {
-		granted, _ := b.Grants(binding)
-		return binding.Is(kinds.RoleBinding) && binding.Namespace() == "" && len(rbac.Within(granted, rbac.New(resource.Group, resource.Plural, rbac.Read))) > 0
+func readsAtHome(b *Bundle, kind object.GroupKind) bool {
+	if b.Controller == nil {
+		return true
+	}
+	read := b.Access.right(kind, rbac.Read)
+	return slices.ContainsFunc(b.Access.OfWorkload(b.Controller.Workload), func(binding rbac.Binding) bool {
+		return !binding.IsClusterWide() && binding.Namespace() == "" && len(rbac.Within(binding.Rules, read)) > 0
 	})
-}
-
-// guards reports whether a webhook of the bundle must answer before a kind is created.
-func (b *builder) guards(kind object.GroupKind) bool {
-	resource := b.Catalog.Resource(kind)
-	names := func(rule *object.Node, key, word string) bool {
-		return slices.ContainsFunc(object.Texts(rule, key), func(s string) bool { return s == word || s == "*" })
-	}
-	for _, o := range b.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks) {
-		for _, hook := range object.Items(o.Root, "webhooks") {
-			for _, rule := range object.Items(hook, "rules") {
-				if object.Text(hook, "failurePolicy") != "Ignore" && names(rule, "apiGroups", resource.Group) && names(rule, "resources", resource.Plural) && names(rule, "operations", "CREATE") {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }

@@ -15,6 +15,9 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
+var aggregatedRulesDropped = diag.NewNote("aggregated-rules",
+	"An aggregated ClusterRole has rules of its own, which the cluster would replace.", "")
+
 // FilledIn returns the fields of an object that a controller or an injector
 // writes. A list's items come in ascending order. The object is one of the
 // Bundle's, or what a scope made of it.
@@ -31,11 +34,13 @@ func (b *Bundle) FilledIn(o *object.Object, report *diag.Report) []object.Path {
 }
 
 func aggregatedRules(role *object.Object, report *diag.Report) []object.Path {
-	if !Aggregates(role) || len(object.Items(role.Root, "rules")) == 0 {
+	if !rbac.Aggregates(role) || len(object.Items(role.Root, "rules")) == 0 {
 		return nil
 	}
-	report.Notef(role.Pos, "%s is aggregated, so the cluster replaces its rules and they are left out; "+
-		"to grant them, move them to a ClusterRole that it selects", role.ID())
+	const message = "%s is aggregated, so the cluster replaces its rules and they are left out"
+	report.Note(aggregatedRulesDropped.At(role.Pos, message, role.ID()).
+		On(role.ID().Label()).
+		Advise("to grant them, move them to a ClusterRole that it selects"))
 	return []object.Path{{"rules"}}
 }
 
@@ -70,10 +75,9 @@ func dataKeys(root *object.Node) []object.Path {
 // isBlank reports whether a key holds nothing but white space.
 func isBlank(root *object.Node, key object.Path) bool {
 	text := object.Text(root, key...)
-	if key[0] == "binaryData" || key[0] == "data" && object.IDOf(root).GroupKind == kinds.Secret {
-		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-			text = string(decoded)
-		}
+	isEncoded := key[0] == "binaryData" || key[0] == "data" && object.IDOf(root).GroupKind == kinds.Secret
+	if decoded, err := base64.StdEncoding.DecodeString(text); isEncoded && err == nil {
+		text = string(decoded)
 	}
 	return strings.TrimSpace(text) == ""
 }
@@ -81,7 +85,7 @@ func isBlank(root *object.Node, key object.Path) bool {
 func (b *Bundle) filledKeys(o *object.Object) []object.Path {
 	injected := injectedKeys(o.Root)
 	return slices.DeleteFunc(dataKeys(o.Root), func(key object.Path) bool {
-		return !slices.Contains(injected, key[1]) && !b.awaitsCertificate(o, key)
+		return !slices.Contains(injected, key.Last()) && !b.awaitsCertificate(o, key)
 	})
 }
 
@@ -101,18 +105,18 @@ func injectedKeys(root *object.Node) []string {
 // awaitsCertificate reports whether a key is an empty file for a certificate that
 // someone writes, and that nothing needs until then. Any other empty key may be meant.
 func (b *Bundle) awaitsCertificate(o *object.Object, key object.Path) bool {
-	if !slices.Contains([]string{".crt", ".key", ".pem"}, path.Ext(key[1])) || !isBlank(o.Root, key) {
+	if !slices.Contains([]string{".crt", ".key", ".pem"}, path.Ext(key.Last())) || !isBlank(o.Root, key) {
 		return false
 	}
-	if isRequiredKey(o.Root, key) || b.podsNameKey(key[1]) {
+	if isRequiredKey(o.Root, key) || b.podsNameKey(key.Last()) {
 		return false
 	}
-	return slices.Contains(b.IssuedSecrets(), o.ID()) || b.mayUpdate(o.ID(), func(rbac.Rule) bool { return true })
+	return slices.Contains(b.IssuedSecrets(), o.ID()) || len(b.Access.rulesToUpdate(o.ID())) > 0
 }
 
 func isRequiredKey(root *object.Node, key object.Path) bool {
 	isTLS := object.Text(root, "type") == string(corev1.SecretTypeTLS)
-	return isTLS && (key[1] == corev1.TLSCertKey || key[1] == corev1.TLSPrivateKeyKey)
+	return isTLS && (key.Last() == corev1.TLSCertKey || key.Last() == corev1.TLSPrivateKeyKey)
 }
 
 // RequiredPlaceholders returns the empty keys of a TLS Secret, which the API
@@ -129,32 +133,11 @@ func RequiredPlaceholders(root *object.Node) []object.Path {
 // podsNameKey reports whether a pod asks for a key by its name, and so cannot start without it.
 func (b *Bundle) podsNameKey(key string) bool {
 	named := false
-	for _, workload := range Workloads(b.Objects) {
-		object.Walk(workload.Root, func(_ object.Path, n *object.Node) bool {
+	for _, w := range b.Workloads() {
+		object.Walk(w.Root, func(_ object.Path, n *object.Node) bool {
 			named = named || object.Text(n, "key") == key
 			return !named
 		})
 	}
 	return named
-}
-
-// mayUpdate reports whether a rule that counts, in one of the bundle's bound
-// roles, allows changing the object.
-func (b *Bundle) mayUpdate(id object.ID, counts func(rbac.Rule) bool) bool {
-	resource := b.Catalog.Resource(id.GroupKind)
-	update := rbac.New(resource.Group, resource.Plural, "patch update")
-	for _, binding := range b.OfKind(kinds.ClusterRoleBinding, kinds.RoleBinding) {
-		elsewhere := b.Catalog.ClusterScoped(id.GroupKind) || binding.Namespace() != id.Namespace
-		if binding.Is(kinds.RoleBinding) && elsewhere {
-			continue
-		}
-		granted, _ := b.Grants(binding)
-		for _, rule := range granted {
-			named := len(rule.ResourceNames) == 0 || slices.Contains(rule.ResourceNames, id.Name)
-			if named && counts(rule) && len(rbac.Within([]rbac.Rule{rule}, update)) > 0 {
-				return true
-			}
-		}
-	}
-	return false
 }

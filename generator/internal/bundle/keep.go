@@ -7,47 +7,49 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
-func (b *builder) findKept() {
-	b.Kept = map[object.ID]bool{}
-	for i, entry := range b.Config.KeepNames {
-		kind, name, _ := strings.Cut(entry, "/")
-		var others []string
-		found := false
-		for _, id := range append(b.IssuedSecrets(), b.IDs()...) {
-			if strings.EqualFold(id.Kind, kind) && id.Name == name {
-				b.keep(id)
-				found = true
-			} else if id.Name == name || strings.EqualFold(id.Kind, kind) {
-				others = append(others, id.Kind+"/"+id.Name)
+// keptNames returns the objects whose names must never change.
+func keptNames(cfg *config.Config, set *Set, defaultConfig *object.Object, report *diag.Report) map[object.ID]bool {
+	kept := map[object.ID]bool{}
+	if defaultConfig != nil {
+		kept[defaultConfig.ID()] = true // the operator looks it up by name
+	}
+	if len(cfg.KeepNames) == 0 {
+		return kept
+	}
+
+	var index object.Index[object.ID]
+	all := append(set.IssuedSecrets(), set.IDs()...)
+	for _, id := range all {
+		index.Add(id, id)
+	}
+	for i, entry := range cfg.KeepNames {
+		named := index.Select(object.Selector(entry))
+		if len(named) == 0 {
+			pos := cfg.Pos(config.Item("keepNames", i))
+			report.Errorf(pos, "keepNames: the bundle has no %s%s", entry, diag.Suggest(entry, nearMisses(entry, all)))
+		}
+		for _, id := range named {
+			kept[id] = true
+			// A binding's roleRef cannot change under a fixed name, so its role keeps its name too.
+			if kinds.IsBinding(id.GroupKind) {
+				kept[rbac.RefOf(set.byID[id])] = true
 			}
 		}
-		if !found {
-			b.report.Errorf(b.Config.Pos(config.Item("keepNames", i)), "keepNames: the bundle has no %s%s", entry, diag.Suggest(entry, others))
-		}
 	}
+	return kept
 }
 
-// keep fixes a name. A binding's roleRef cannot change under a fixed name, so
-// its role keeps its name too.
-func (b *builder) keep(id object.ID) {
-	b.Kept[id] = true
-	if kinds.IsBinding(id.GroupKind) {
-		if role := b.RoleOf(b.byID[id]); role != nil {
-			b.Kept[role.ID()] = true
+// nearMisses returns the objects that have the entry's kind or its name.
+func nearMisses(entry string, all []object.ID) []string {
+	kind, name, _ := strings.Cut(entry, "/")
+	var labels []string
+	for _, id := range all {
+		if id.Name == name || strings.EqualFold(id.Kind, kind) {
+			labels = append(labels, id.Label())
 		}
 	}
-}
-
-// IssuedSecrets lists the Secrets that the bundle's Certificates ask for. They
-// are not objects of the bundle, but their names are the bundle's to choose.
-func (b *Bundle) IssuedSecrets() []object.ID {
-	var ids []object.ID
-	for _, certificate := range b.OfKind(kinds.Certificate) {
-		if name := object.Text(certificate.Root, "spec", "secretName"); name != "" {
-			ids = append(ids, object.ID{GroupKind: kinds.Secret, Namespace: certificate.Namespace(), Name: name})
-		}
-	}
-	return ids
+	return labels
 }

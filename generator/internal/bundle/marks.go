@@ -5,10 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
+
+// DroppedMarks is the note on the marks that the bundles leave out.
+var DroppedMarks = diag.NewNote("installer-labels",
+	"The manifests have labels of the installer that rendered them, which are left out.",
+	"remove them from the manifests, or set the ones that you mean with a patch")
 
 // mark is a label or an annotation that describes one release of an installer.
 // In a bundle it would be untrue, and that installer would take the object for its own.
@@ -99,25 +105,19 @@ func helmLabels(metadata *object.Node) []string {
 	return append(keys, instanceLabel, versionLabel)
 }
 
-// findInstallerMarks comes before the patches, whose labels are the user's own.
-func (b *builder) findInstallerMarks() {
-	b.marks = installerMarks(append(slices.Clip(b.Objects), b.Namespace))
-}
-
-// dropInstallerMarks comes after them, since a patch may remove a mark, or select by one.
-func (b *builder) dropInstallerMarks() {
-	if len(b.marks) == 0 {
+// dropInstallerMarks leaves only the marks that are in use, or that a patch sets.
+func dropInstallerMarks(set *Set, marks map[mark]bool, used markUses, patches []patch.Patch, report *diag.Report) {
+	if len(marks) == 0 {
 		return
 	}
-	used := b.usedMarks()
 	dropped := map[string]bool{}
 	var first *object.Object
-	for _, o := range append(slices.Clip(b.Objects), b.Namespace) {
+	for _, o := range set.withNamespace() {
 		for _, path := range metadataOf(o) {
 			ofPod := len(path) > 1 || o.ID().Kind == "Pod"
 			keys := dropMarks(object.Get(o.Root, path...), func(m mark) bool {
 				inUse := used.anywhere[m] || ofPod && used.onPods[m]
-				return b.marks[m] && !inUse && !b.isPatchedIn(o, path, m)
+				return marks[m] && !inUse && !isPatchedIn(patches, o, path, m)
 			})
 			for _, key := range keys {
 				dropped[key] = true
@@ -128,9 +128,9 @@ func (b *builder) dropInstallerMarks() {
 		}
 	}
 	if first != nil {
+		const message = "the bundles leave out what describes the release that the manifests came from: %s"
 		keys := strings.Join(slices.Sorted(maps.Keys(dropped)), ", ")
-		b.MarksNote = "the bundles leave out what describes the release that the manifests came from: " + keys
-		b.report.Notef(diag.Pos{File: first.Pos.File}, "%s", b.MarksNote)
+		report.Note(DroppedMarks.At(diag.Pos{File: first.Pos.File}, message, keys))
 	}
 }
 

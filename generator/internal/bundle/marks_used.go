@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
@@ -12,9 +14,12 @@ import (
 // markUses are the marks that must stay, since something selects by them or reads them.
 type markUses struct{ onPods, anywhere map[mark]bool }
 
-func (b *builder) usedMarks() markUses {
+func usedMarks(cfg *config.Config, set *Set, marks map[mark]bool, scoped []patch.Patch, report *diag.Report) markUses {
 	used := markUses{onPods: map[mark]bool{}, anywhere: map[mark]bool{}}
-	for _, o := range b.Objects {
+	if len(marks) == 0 {
+		return used
+	}
+	for _, o := range set.Objects {
 		if o.Is(kinds.CRD) {
 			continue
 		}
@@ -22,18 +27,18 @@ func (b *builder) usedMarks() markUses {
 		if selectsPods(o.ID().GroupKind) {
 			where = used.onPods
 		}
-		b.findUses(o.Root, where)
+		findUses(marks, o.Root, where)
 	}
-	for _, p := range b.Config.Chart.Patches {
-		b.findUses(p.Patch, used.anywhere)
+	for _, p := range cfg.Chart.Patches {
+		findUses(marks, p.Patch, used.anywhere)
 	}
 	// These patches are still to come, and fail if what they replace or remove is gone.
-	later := slices.Clone(b.ScopedPatches)
-	if b.Config.OLM != nil {
-		later = append(later, patch.Read(b.Config, "olm.patches", b.Config.OLM.Patches, b.report)...)
+	later := slices.Clone(scoped)
+	if cfg.OLM != nil {
+		later = append(later, patch.Read(cfg, "olm.patches", cfg.OLM.Patches, report)...)
 	}
 	for _, p := range later {
-		b.findUses(p.Body(), used.anywhere)
+		findUses(marks, p.Body(), used.anywhere)
 	}
 	return used
 }
@@ -43,7 +48,7 @@ func selectsPods(kind object.GroupKind) bool {
 }
 
 // findUses records the marks that a tree has in a selector, or whose key it names in a text.
-func (b *builder) findUses(tree *object.Node, used map[mark]bool) {
+func findUses(marks map[mark]bool, tree *object.Node, used map[mark]bool) {
 	object.Walk(tree, func(path object.Path, n *object.Node) bool {
 		if !object.IsString(n) || len(path) == 0 {
 			return true
@@ -51,10 +56,10 @@ func (b *builder) findUses(tree *object.Node, used map[mark]bool) {
 		selects := slices.ContainsFunc(path, func(step string) bool {
 			return strings.Contains(strings.ToLower(step), "selector") || step == "matchLabels"
 		})
-		if m := (mark{path[len(path)-1], n.Value}); selects && b.marks[m] {
+		if m := (mark{path.Last(), n.Value}); selects && marks[m] {
 			used[m] = true
 		}
-		for m := range b.marks {
+		for m := range marks {
 			if namesKey(n.Value, m.key) {
 				used[m] = true
 			}
@@ -73,8 +78,8 @@ func namesKey(text, key string) bool {
 }
 
 // isPatchedIn reports whether a patch sets the mark in an object's metadata, so that it is meant there.
-func (b *builder) isPatchedIn(o *object.Object, metadata object.Path, m mark) bool {
-	for _, p := range b.applied {
+func isPatchedIn(patches []patch.Patch, o *object.Object, metadata object.Path, m mark) bool {
+	for _, p := range patches {
 		for _, field := range []string{"labels", "annotations"} {
 			if p.Sets(metadata.At(field, m.key)) && p.Matches(o.ID()) {
 				return true

@@ -5,94 +5,112 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
-// relocate decides which objects follow the install namespace, takes their
-// namespace away, and indexes the objects.
-func (b *builder) relocate() {
-	found := b.namespaceInSources()
-	b.Offer.Namespace = cmp.Or(b.Config.Namespace, found, kinds.Fit(b.Config.Name+"-system", kinds.NameLimit))
-	b.SourceNamespace = cmp.Or(found, b.Offer.Namespace)
-	b.Namespace = b.NewObject(kinds.Namespace, "", b.SourceNamespace)
-	object.Delete(b.Namespace.Root, "metadata", "labels")
+var unknownKindScope = diag.NewNote("unknown-kind-scope",
+	"It is not known whether an object's kind is namespaced.", "")
 
-	objects, pinned := b.Objects, b.pinnedBindings()
-	b.Objects, b.byID = nil, map[object.ID]*object.Object{}
+// relocate decides which objects follow the install namespace, and takes their namespace away.
+func relocate(cfg *config.Config, objects []*object.Object, controller *workload.Workload, report *diag.Report) *Set {
+	found := namespaceInSources(objects, controller)
+	set := &Set{
+		Catalog:          kinds.NewCatalog(objects, cfg.ResourceScopes),
+		defaultNamespace: cmp.Or(cfg.Namespace, found, kinds.Fit(cfg.Name+"-system", kinds.NameLimit)),
+		config:           cfg,
+		byID:             map[object.ID]*object.Object{},
+	}
+	set.SourceNamespace = cmp.Or(found, set.defaultNamespace)
+	set.Namespace = &object.Object{Root: object.New(kinds.Namespace, set.SourceNamespace), Pos: cfg.Pos("")}
+
+	pinned := pinnedBindings(objects)
 	for _, o := range objects {
 		kind := o.ID().GroupKind
-		resource := b.Catalog.Resource(kind)
-		if b.Catalog.Scope(resource) == kinds.Unknown && !slices.ContainsFunc(b.Config.Twins, func(t config.Twin) bool { return t.Kind == kind.Kind }) {
-			b.report.Notef(o.Pos, "the scope of %s is unknown, so it counts as namespaced; under `resourceScopes`, give %s the scope that its CRD has (Namespaced or Cluster)", kind.Kind, resource)
-		}
-		if b.Catalog.ClusterScoped(kind) || b.Follows(o.Namespace()) && !pinned[o] {
+		noteUnknownScope(cfg, set.Catalog, o, report)
+		if set.Catalog.ClusterScoped(kind) || set.Follows(o.Namespace()) && !pinned[o] {
 			object.Delete(o.Root, "metadata", "namespace")
 		}
-		switch other := b.byID[o.ID()]; {
-		case kind == kinds.Namespace && o.Name() == b.SourceNamespace:
-			b.Namespace, b.byID[o.ID()] = o, o
-			b.checkDuplicate(o, other)
-		case other == nil:
-			b.add(o)
-		default:
-			b.checkDuplicate(o, other)
+
+		other := set.byID[o.ID()]
+		if other != nil && !object.Equal(other.Root, o.Root) {
+			const twice = "%s differs from the one at %s, and an install can hold only one; remove or rename one of them"
+			report.Errorf(o.Pos, twice, o.ID(), other.Pos)
+		}
+		if o.ID() == set.Namespace.ID() {
+			set.Namespace = o
+			set.byID[o.ID()] = o
+		} else if other == nil {
+			set.add(o)
 		}
 	}
-	b.sort()
+	sortByID(set.Objects)
+	return set
 }
 
-func (b *builder) checkDuplicate(o, other *object.Object) {
-	if other != nil && !object.Equal(other.Root, o.Root) {
-		b.report.Errorf(o.Pos, "%s differs from the one at %s, and an install can hold only one; remove or rename one of them", o.ID(), other.Pos)
+func noteUnknownScope(cfg *config.Config, catalog *kinds.Catalog, o *object.Object, report *diag.Report) {
+	kind := o.ID().GroupKind
+	resource := catalog.Resource(kind)
+	isTwin := func(t config.Twin) bool { return t.Kind == kind.Kind }
+	if catalog.Scope(resource) == kinds.Unknown && !slices.ContainsFunc(cfg.Twins, isTwin) {
+		report.Note(unknownKindScope.At(o.Pos, "the scope of %s is unknown, so it counts as namespaced", kind.Kind).
+			On(o.ID().Label()).
+			Advise("under `resourceScopes`, give %s the scope that its CRD has (Namespaced or Cluster)", resource))
 	}
 }
 
-// namespaceInSources returns the controller's namespace, or "" if the sources
-// do not give one.
-func (b *builder) namespaceInSources() string {
-	if b.Controller != nil && b.Controller.Workload.Namespace() != "" {
-		return b.Controller.Workload.Namespace()
+// namespaceInSources returns the controller's namespace, or "" if the sources do not give one.
+func namespaceInSources(objects []*object.Object, controller *workload.Workload) string {
+	if controller != nil && controller.Namespace() != "" {
+		return controller.Namespace()
 	}
-	var declared, accounts, subjects []string
-	unplaced := map[string]bool{}
-	if b.Controller != nil {
-		unplaced[AccountName(b.Controller.Workload)] = true
+	// Without a controller, any account tells.
+	telling := map[string]bool{}
+	if controller != nil {
+		telling[controller.AccountName()] = true
 	}
-	for _, o := range b.OfKind(kinds.Namespace) {
-		declared = append(declared, o.Name())
-	}
-	for _, o := range b.OfKind(kinds.ServiceAccount) {
-		if b.Controller == nil || unplaced[o.Name()] {
-			unplaced[o.Name()] = true
-			accounts = append(accounts, o.Namespace())
+	var ofAccounts, ofSubjects, declared []string
+	for _, o := range ofKind(objects, kinds.ServiceAccount) {
+		if controller == nil || telling[o.Name()] {
+			telling[o.Name()] = true
+			ofAccounts = append(ofAccounts, o.Namespace())
 		}
 	}
-	for _, o := range b.OfKind(kinds.RoleBinding, kinds.ClusterRoleBinding) {
+	for _, o := range ofKind(objects, kinds.RoleBinding, kinds.ClusterRoleBinding) {
 		for _, subject := range object.Items(o.Root, "subjects") {
-			if object.Text(subject, "kind") == kinds.ServiceAccount.Kind && unplaced[object.Text(subject, "name")] {
-				subjects = append(subjects, object.Text(subject, "namespace"))
+			if object.Text(subject, "kind") == kinds.ServiceAccount.Kind && telling[object.Text(subject, "name")] {
+				ofSubjects = append(ofSubjects, object.Text(subject, "namespace"))
 			}
 		}
 	}
-	for _, names := range [][]string{accounts, subjects, declared} {
-		slices.Sort(names)
-		if names = slices.DeleteFunc(slices.Compact(names), func(n string) bool { return n == "" }); len(names) == 1 {
-			return names[0]
-		}
+	for _, o := range ofKind(objects, kinds.Namespace) {
+		declared = append(declared, o.Name())
+	}
+	return cmp.Or(onlyOne(ofAccounts), onlyOne(ofSubjects), onlyOne(declared))
+}
+
+// onlyOne returns the name that all of the given ones are, leaving aside empty ones, or "".
+func onlyOne(names []string) string {
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	slices.Sort(names)
+	if names = slices.Compact(names); len(names) == 1 {
+		return names[0]
 	}
 	return ""
 }
 
 // pinnedBindings finds the bindings to kube-system's own Roles. They stay there
 // even when the source's controller runs there too.
-func (b *builder) pinnedBindings() map[*object.Object]bool {
+func pinnedBindings(objects []*object.Object) map[*object.Object]bool {
 	pinned := map[*object.Object]bool{}
-	roles := b.OfKind(kinds.Role)
-	for _, o := range b.OfKind(kinds.RoleBinding) {
-		name := object.Text(o.Root, "roleRef", "name")
-		pinned[o] = o.Namespace() == "kube-system" && object.Text(o.Root, "roleRef", "kind") == kinds.Role.Kind &&
-			!slices.ContainsFunc(roles, func(role *object.Object) bool { return role.Name() == name })
+	roles := ofKind(objects, kinds.Role)
+	for _, binding := range ofKind(objects, kinds.RoleBinding) {
+		ref := rbac.RefOf(binding)
+		isOurs := func(role *object.Object) bool { return role.Name() == ref.Name }
+		pinned[binding] = ref.GroupKind == kinds.Role && ref.Namespace == "kube-system" && !slices.ContainsFunc(roles, isOurs)
 	}
 	return pinned
 }

@@ -6,91 +6,106 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 )
 
-// applyPatches applies the patches for both scopes, and keeps the others for the plan.
-func (b *builder) applyPatches() {
-	patches := patch.Read(b.Config, "patches", b.Config.Patches, b.report)
-	var index object.NameIndex[*object.Object]
-	for _, o := range b.Objects {
-		index.Add(o.Name(), o)
-	}
-	var queue patch.Queue[*object.Object]
+// splitByScope divides the user's patches into those for both scopes, and those for one.
+func splitByScope(patches []patch.Patch) (both, scoped []patch.Patch) {
 	for _, p := range patches {
-		if p.Scope != "" {
-			b.ScopedPatches = append(b.ScopedPatches, p)
-			continue
-		}
-		b.applied = append(b.applied, p)
-		matched := false
-		for _, o := range index.Candidates(p.Target()) {
-			if b.byID[o.ID()] != o || !p.Matches(o.ID()) {
-				continue
-			}
-			matched = true
-			if p.Deletes() {
-				queue.Flush(b.patch) // an earlier patch may have made the object needless
-				b.remove(o, p)
-			} else {
-				queue.Add(o, p)
-			}
-		}
-		if !matched {
-			p.Unmatched(b.IDs(), b.report)
+		if p.Scope == "" {
+			both = append(both, p)
+		} else {
+			scoped = append(scoped, p)
 		}
 	}
-	queue.Flush(b.patch)
-	if len(patches) == 0 || b.report.Failed() {
+	return both, scoped
+}
+
+// applyPatches applies the patches for both scopes.
+func applyPatches(set *Set, patches []patch.Patch, needed essentials, report *diag.Report) {
+	if len(patches) == 0 {
 		return
 	}
-	b.Catalog = kinds.NewCatalog(b.Objects, b.Config.ResourceScopes)
-	if b.Controller != nil { // a patch may have put a container before it
-		b.Controller = b.mainContainer(b.Controller.Workload)
+	targets := Targets[*object.Object]{
+		Index: object.IndexOf(set.Objects),
+		Patch: func(o *object.Object, patches []patch.Patch) {
+			if patched, ok := Patched(o, patches, report); ok {
+				*o = *patched
+			}
+		},
+		Delete: func(o *object.Object, p patch.Patch) {
+			report.Add(needed.checkDeletion(o, p.Pos))
+			set.remove(o.ID())
+		},
+	}
+	targets.Apply(patches, report)
+	if !report.Failed() {
+		set.readCRDs()
 	}
 }
 
-func (b *builder) remove(o *object.Object, p patch.Patch) {
-	b.report.Add(b.CheckDeletion(o, p))
-	delete(b.byID, o.ID())
-	b.Objects = slices.DeleteFunc(b.Objects, func(other *object.Object) bool { return other == o })
+// Targets are the objects that patches may name, and what to do with those that they do.
+type Targets[Target comparable] struct {
+	Index *object.Index[Target]
+	// Patch gets a target's patches together, as far as no deletion stands between them.
+	Patch  func(Target, []patch.Patch)
+	Delete func(Target, patch.Patch)
 }
 
-func (b *builder) patch(o *object.Object, patches []patch.Patch) {
-	origins := slices.Clone(o.Origins)
+// Apply hands out the patches, and reports those that name nothing.
+func (t Targets[Target]) Apply(patches []patch.Patch, report *diag.Report) {
+	var queue patch.Queue[Target]
+	deleted := map[Target]bool{}
+	for _, p := range patches {
+		named := slices.DeleteFunc(t.Index.Select(object.Selector(p.Target())), func(target Target) bool { return deleted[target] })
+		if len(named) == 0 {
+			p.Unmatched(t.Index.IDs(), report)
+		}
+		for _, target := range named {
+			if !p.Deletes() {
+				queue.Add(target, p)
+				continue
+			}
+			queue.Flush(t.Patch) // an earlier patch may have made the object needless
+			t.Delete(target, p)
+			deleted[target] = true
+		}
+	}
+	queue.Flush(t.Patch)
+}
+
+// Patched returns an object after the patches, and whether it is still a sound
+// one. What they leave alone keeps its line, and a rule that they add gets theirs.
+func Patched(o *object.Object, patches []patch.Patch, report *diag.Report) (*object.Object, bool) {
+	patched := &object.Object{Pos: o.Pos, Origins: slices.Clone(o.Origins)}
 	known := map[*object.Node]bool{}
 	noteRules := func(p patch.Patch, tree *object.Node) {
-		pos := diag.Pos{File: p.Pos.File, Line: p.Pos.Line, Via: cmp.Or(p.Pos.Via, "a patch")}
+		pos := p.Pos
+		pos.Via = cmp.Or(pos.Via, "a patch")
 		for _, rule := range object.Items(tree, "rules") {
 			if !known[rule] {
 				known[rule] = true
-				origins = append(origins, object.Origin{Rule: rule, Pos: pos})
+				patched.Origins = append(patched.Origins, object.Origin{Rule: rule, Pos: pos})
 			}
 		}
 	}
-	if tree, ok := patchedSeeing(o.Root, patches, noteRules, b.report); ok {
-		o.Root, o.Origins = tree, origins
-	}
+	patched.Root = applyInTurn(o.Root, patches, noteRules, report)
+	object.KeepLines(o.Root, patched.Root)
+	return patched, !report.Failed()
 }
 
-// Patched returns the tree after the patches, and whether it is still a sound object.
-func Patched(tree *object.Node, patches []patch.Patch, report *diag.Report) (*object.Node, bool) {
-	return patchedSeeing(tree, patches, func(patch.Patch, *object.Node) {}, report)
-}
-
-// patchedSeeing checks only the last result, unless there is something to say
+// applyInTurn checks only the last result, unless there is something to say
 // of that. Then it checks each, to name the patch that is the cause.
-func patchedSeeing(tree *object.Node, patches []patch.Patch, seen func(patch.Patch, *object.Node), report *diag.Report) (*object.Node, bool) {
+func applyInTurn(tree *object.Node, patches []patch.Patch, seen func(patch.Patch, *object.Node), report *diag.Report) *object.Node {
 	isClean := func(patched *object.Node) bool {
 		var trial diag.Report
 		checkPatched(tree, patched, patches[0], &trial)
-		return !trial.Failed() && len(trial.Notes()) == 0
+		return trial.IsEmpty()
 	}
 	if len(patches) > 1 {
 		if patched := patch.Series(tree, patches, seen, isClean); patched != nil {
-			return patched, true
+			return patched
 		}
 	}
 	for _, p := range patches {
@@ -105,40 +120,18 @@ func patchedSeeing(tree *object.Node, patches []patch.Patch, seen func(patch.Pat
 			seen(p, tree)
 		}
 	}
-	return tree, !report.Failed()
+	return tree
 }
 
 func checkPatched(tree, patched *object.Node, p patch.Patch, report *diag.Report) {
 	vet.SpellCoreGroup(patched)
-	// The sources' own repeats are not this patch's fault, and a later patch may remove them.
+	// What was wrong before is not this patch's fault, and a later patch may mend it.
+	result := &object.Object{Root: patched, Pos: p.Pos}
 	if len(vet.Repeats(tree)) == 0 {
-		vet.Report(&object.Object{Root: patched, Pos: p.Pos}, vet.Settle(patched), report)
+		vet.Report(result, vet.Settle(patched), report)
 	}
-	recheck(patched, p.Pos, report)
-}
-
-// CheckDeletion returns an error if the patch may not delete the object.
-func (b *Bundle) CheckDeletion(o *object.Object, p patch.Patch) error {
-	if o != nil && b.essential(o) {
-		return diag.Errorf(p.Pos, "the patch deletes %s, which the install cannot do without", o.ID())
+	vet.Changed(patched, p.Pos, report)
+	if len(vet.Images(tree)) == 0 {
+		vet.Report(result, vet.Images(patched), report)
 	}
-	return nil
-}
-
-// essential reports whether the object is a workload's account, the controller,
-// the default configuration or its CRD, or part of the certificate handling that we supplied.
-func (b *Bundle) essential(o *object.Object) bool {
-	runsAs := func(w *object.Object) bool { return b.AccountOf(w) == o }
-	return o.Is(kinds.ServiceAccount) && slices.ContainsFunc(Workloads(b.Objects), runsAs) ||
-		b.DefaultConfig != nil && (o == b.DefaultConfig || o == b.CRDOf(b.DefaultConfig.ID().GroupKind)) ||
-		b.Controller != nil && o == b.Controller.Workload || b.Serving != nil && (o == b.Serving.Issuer || o == b.Serving.Certificate)
-}
-
-// IDs lists the objects.
-func (b *Bundle) IDs() []object.ID {
-	ids := make([]object.ID, len(b.Objects))
-	for i, o := range b.Objects {
-		ids[i] = o.ID()
-	}
-	return ids
 }

@@ -6,123 +6,187 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/twin"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 )
 
-// addTwins adds the twins' CRDs, and then the references, which a twin may hold too.
-func (b *builder) addTwins() {
-	for i, t := range b.Config.Twins {
-		if err := b.addTwin(t, config.Item("twins", i)); err != nil {
-			b.report.Errorf(b.Config.Pos(config.Item("twins", i)), "twin of %s: %w", t.Of, err)
-		}
-	}
-	for i := range b.Twins {
-		pair := &b.Twins[i]
-		for j, r := range pair.Written {
-			if err := b.addReference(pair, r); err != nil {
-				b.report.Errorf(b.Config.Pos(config.Item(pair.Key+".references", j)), "twin of %s: %w", pair.Original.Kind, err)
-			}
-		}
-		b.checkMappings(pair)
-		pair.Deprecate(b.CRDOf(pair.Original.GroupKind()))
-		if b.marked != nil {
-			pair.NoteDeclarations(b.CRDOf(pair.Twin.GroupKind()), b.marked.APIs, b.report)
-		}
-	}
-}
+var (
+	twinConversion = diag.NewNote("twin-conversion",
+		"A twin shares its original's conversion webhook.", "have the webhook convert the twin's versions")
+	twinField     = diag.NewNote("twin-field", "A twin's `fields` name a field that neither kind has.", "")
+	twinAdmission = diag.NewNote("twin-admission", "A webhook admits the original, and none admits its twin.", "")
+)
 
-func (b *builder) addTwin(t config.Twin, key string) error {
-	original, err := b.findOriginal(t.Of)
-	if err != nil {
-		return err
-	}
-	definition, err := twin.CRD(t, original, b.OfKind(kinds.CRD), b.Config.Pos(key))
-	if err != nil {
-		return err
-	}
-	pair := twin.Pair{Original: kinds.CustomOf(original), Twin: kinds.CustomOf(definition), Made: b.byID[definition.ID()] == nil, Written: t.References, Fields: t.Fields, Key: key}
-	if b.TwinOf(pair.Original.GroupKind()) != nil {
-		return errors.New("it has a twin already; keep one entry")
-	}
-	if b.Twins = append(b.Twins, pair); !pair.Made {
-		return nil
-	}
-	b.add(definition)
-	b.sort()
-	b.Catalog = kinds.NewCatalog(b.Objects, b.Config.ResourceScopes)
-	hub := b.marked != nil && slices.Contains(b.marked.Hubs, pair.Original.GroupKind())
-	if hub {
-		b.marked.Hubs = append(slices.Clip(b.marked.Hubs), pair.Twin.GroupKind())
-	}
-	if hub || object.Text(definition.Root, "spec", "conversion", "strategy") == "Webhook" {
-		b.report.Notef(definition.Pos, "%s has %s's conversion webhook, which must convert the twin too", pair.Twin.Kind, pair.Original.Kind)
+// Twins are the cluster-scoped kinds that move into namespaces.
+type Twins []twin.Pair
+
+// Of returns the pair of which a kind is the original, or nil.
+func (t Twins) Of(kind object.GroupKind) *twin.Pair {
+	for i := range t {
+		if t[i].Original.GroupKind() == kind {
+			return &t[i]
+		}
 	}
 	return nil
 }
 
+// Cover reports whether a rule is about twins and nothing else.
+func (t Twins) Cover(rule rbac.Rule) bool {
+	for _, name := range rbac.Names([]rbac.Rule{rule}) {
+		if !slices.ContainsFunc(t, func(p twin.Pair) bool { return p.Twin.Resource.String() == name }) {
+			return false
+		}
+	}
+	return true
+}
+
+// withTwins returns the kinds, and the twins that we made of them.
+func (t Twins) withTwins(originals []object.GroupKind) []object.GroupKind {
+	all := slices.Clone(originals)
+	for _, pair := range t {
+		if pair.Made && slices.Contains(originals, pair.Original.GroupKind()) {
+			all = append(all, pair.Twin.GroupKind())
+		}
+	}
+	return all
+}
+
+// addTwins adds the twins' CRDs, and then the references, which a twin may hold too.
+func addTwins(cfg *config.Config, set *Set, marked *markers.Result, report *diag.Report) Twins {
+	var twins Twins
+	for i, t := range cfg.Twins {
+		key := config.Item("twins", i)
+		pair, err := addTwin(cfg, set, t, key, twins)
+		if err != nil {
+			report.Errorf(cfg.Pos(key), "twin of %s: %w", t.Of, err)
+			continue
+		}
+		twins = append(twins, pair)
+		noteConversion(set.CRDOf(pair.Twin.GroupKind()), pair, marked, report)
+	}
+	for i := range twins {
+		pair := &twins[i]
+		for j, r := range pair.Written {
+			if err := addReference(set, twins, pair, r); err != nil {
+				report.Errorf(cfg.Pos(config.Item(pair.Key+".references", j)), "twin of %s: %w", pair.Original.Kind, err)
+			}
+		}
+		checkMappings(cfg, set, pair, report)
+		pair.Deprecate(set.CRDOf(pair.Original.GroupKind()))
+		if marked != nil {
+			pair.NoteDeclarations(set.CRDOf(pair.Twin.GroupKind()), marked.APIs, report)
+		}
+	}
+	return twins
+}
+
+func addTwin(cfg *config.Config, set *Set, t config.Twin, key string, earlier Twins) (twin.Pair, error) {
+	original, err := findOriginal(set, t.Of)
+	if err != nil {
+		return twin.Pair{}, err
+	}
+	definition, err := twin.CRD(t, original, set.OfKind(kinds.CRD), cfg.Pos(key))
+	if err != nil {
+		return twin.Pair{}, err
+	}
+	pair := twin.Pair{
+		Original: kinds.CustomOf(original),
+		Twin:     kinds.CustomOf(definition),
+		Made:     set.byID[definition.ID()] == nil,
+		Written:  t.References,
+		Fields:   t.Fields,
+		Key:      key,
+	}
+	if earlier.Of(pair.Original.GroupKind()) != nil {
+		return twin.Pair{}, errors.New("it has a twin already; keep one entry")
+	}
+	if pair.Made {
+		set.add(definition)
+		sortByID(set.Objects)
+		set.readCRDs()
+	}
+	return pair, nil
+}
+
+func noteConversion(definition *object.Object, pair twin.Pair, marked *markers.Result, report *diag.Report) {
+	isHub := marked != nil && slices.Contains(marked.Hubs, pair.Original.GroupKind())
+	if pair.Made && (isHub || object.Text(definition.Root, "spec", "conversion", "strategy") == "Webhook") {
+		const message = "%s has %s's conversion webhook, which must convert the twin too"
+		report.Note(twinConversion.At(definition.Pos, message, pair.Twin.Kind, pair.Original.Kind).On(definition.ID().Label()))
+	}
+}
+
 // checkMappings only notes, since a schema may keep fields that it does not name.
-func (b *builder) checkMappings(pair *twin.Pair) {
-	versions := slices.Concat(object.Items(b.CRDOf(pair.Original.GroupKind()).Root, "spec", "versions"), object.Items(b.CRDOf(pair.Twin.GroupKind()).Root, "spec", "versions"))
+func checkMappings(cfg *config.Config, set *Set, pair *twin.Pair, report *diag.Report) {
+	var schemas []*object.Node
+	for _, kind := range []object.GroupKind{pair.Original.GroupKind(), pair.Twin.GroupKind()} {
+		for _, version := range object.Items(set.CRDOf(kind).Root, "spec", "versions") {
+			schemas = append(schemas, crd.Schema(version))
+		}
+	}
 	for i, m := range pair.Fields {
 		for _, field := range []object.FieldPath{m.From, m.To, m.Drop} {
-			if field != "" && !slices.ContainsFunc(versions, func(v *object.Node) bool { return field.Path().Schema(crd.Schema(v)) != nil }) {
-				b.report.Notef(b.Config.Pos(config.Item(pair.Key+".fields", i)), "neither %s nor %s has a field %s; check its spelling", pair.Original.Kind, pair.Twin.Kind, field)
+			hasField := func(schema *object.Node) bool { return field.Path().Schema(schema) != nil }
+			if field == "" || slices.ContainsFunc(schemas, hasField) {
+				continue
 			}
+			pos := cfg.Pos(config.Item(pair.Key+".fields", i))
+			report.Note(twinField.At(pos, "neither %s nor %s has a field %s", pair.Original.Kind, pair.Twin.Kind, field).
+				Advise("check its spelling"))
 		}
 	}
 }
 
 // findOriginal is FindKind, where a twin may have the same kind in another group.
-func (b *builder) findOriginal(name string) (*object.Object, error) {
-	same := slices.DeleteFunc(slices.Clone(b.Catalog.Customs), func(c kinds.Custom) bool { return c.Kind != name || c.Scope != kinds.Cluster })
-	if len(same) == 1 {
-		name += "." + same[0].Group
+func findOriginal(set *Set, name string) (*object.Object, error) {
+	var groups []string
+	for _, c := range set.Catalog.Customs {
+		if c.Kind == name && c.Scope == kinds.Cluster {
+			groups = append(groups, c.Group)
+		}
 	}
-	return b.FindKind(name)
+	if len(groups) == 1 {
+		name += "." + groups[0]
+	}
+	return set.FindKind(name)
 }
 
-// TwinOf returns the pair of which a kind is the original, or nil.
-func (b *Bundle) TwinOf(kind object.GroupKind) *twin.Pair {
-	if i := slices.IndexFunc(b.Twins, func(p twin.Pair) bool { return p.Original.GroupKind() == kind }); i >= 0 {
-		return &b.Twins[i]
-	}
-	return nil
-}
-
-func (b *builder) addReference(pair *twin.Pair, r config.Reference) error {
-	definition, err := b.findOriginal(r.Kind)
-	if err == nil {
-		err = pair.Refer(r, definition)
-	}
+func addReference(set *Set, twins Twins, pair *twin.Pair, r config.Reference) error {
+	referrer, err := findOriginal(set, r.Kind)
 	if err != nil {
 		return err
 	}
-	if own := b.TwinOf(kinds.CustomOf(definition).GroupKind()); own != nil {
-		_ = pair.Refer(r, b.CRDOf(own.Twin.GroupKind())) // a twin from the sources may lack the field
+	if err := pair.Refer(r, referrer); err != nil {
+		return err
+	}
+	if own := twins.Of(kinds.CustomOf(referrer).GroupKind()); own != nil {
+		_ = pair.Refer(r, set.CRDOf(own.Twin.GroupKind())) // a twin from the sources may lack the field
 	}
 	return nil
 }
 
 // mirrorRights lets each ClusterRole do to a twin what it can do to the original.
-func (b *builder) mirrorRights() {
-	if len(b.Twins) == 0 {
+func mirrorRights(cfg *config.Config, set *Set, twins Twins, report *diag.Report) {
+	if len(twins) == 0 {
 		return
 	}
 	// A rule for the original does nothing in a namespace, and its mirror would.
-	local := map[*object.Object]bool{}
-	for _, binding := range b.OfKind(kinds.RoleBinding) {
-		local[b.RoleOf(binding)] = true
+	boundLocally, boundWidely := map[*object.Object]bool{}, map[*object.Object]bool{}
+	for _, b := range set.access().Bindings {
+		if b.IsClusterWide() {
+			boundWidely[b.Role] = true
+		} else {
+			boundLocally[b.Role] = true
+		}
 	}
-	for _, binding := range b.OfKind(kinds.ClusterRoleBinding) {
-		delete(local, b.RoleOf(binding))
-	}
-	for _, pair := range b.Twins {
-		pos := b.Config.Pos(pair.Key)
-		for _, role := range b.OfKind(kinds.ClusterRole) {
-			if local[role] || Aggregates(role) {
+	for _, pair := range twins {
+		pos := cfg.Pos(pair.Key)
+		for _, role := range set.OfKind(kinds.ClusterRole) {
+			if boundLocally[role] && !boundWidely[role] || rbac.Aggregates(role) {
 				continue
 			}
 			for _, rule := range rbac.Mirror(rbac.Of(role), pair.Original.Resource, pair.Twin) {
@@ -130,15 +194,9 @@ func (b *builder) mirrorRights() {
 				role.Origins = append(slices.Clip(role.Origins), object.Origin{Rule: object.From(rule), Pos: pos})
 			}
 		}
-		if b.guards(pair.Original.GroupKind()) && !b.guards(pair.Twin.GroupKind()) {
-			b.report.Notef(pos, "a webhook admits each %s, and none admits a %s; add a rule for %s once the controller serves one", pair.Original.Kind, pair.Twin.Kind, pair.Twin.Resource)
+		if admitsCreation(set, pair.Original.GroupKind()) && !admitsCreation(set, pair.Twin.GroupKind()) {
+			report.Note(twinAdmission.At(pos, "a webhook admits each %s, and none admits a %s", pair.Original.Kind, pair.Twin.Kind).
+				Advise("add a rule for %s once the controller serves one", pair.Twin.Resource))
 		}
 	}
-}
-
-// OnlyTwins reports whether a rule is about twins and nothing else.
-func (b *Bundle) OnlyTwins(rule rbac.Rule) bool {
-	return !slices.ContainsFunc(rbac.Names([]rbac.Rule{rule}), func(name string) bool {
-		return !slices.ContainsFunc(b.Twins, func(p twin.Pair) bool { return p.Twin.Resource.String() == name })
-	})
 }

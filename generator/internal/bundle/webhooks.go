@@ -6,129 +6,176 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
-// ClientConfigs returns where an object tells the API server to call a Service.
-func ClientConfigs(root *object.Node) []object.Path {
-	var paths []object.Path
-	switch kind := object.IDOf(root).GroupKind; {
-	case kind == kinds.CRD:
-		paths = append(paths, object.Path{"spec", "conversion", "webhook", "clientConfig"})
-	case kinds.IsWebhooks(kind):
-		for i := range object.Items(root, "webhooks") {
-			paths = append(paths, object.Path{"webhooks"}.Index(i).At("clientConfig"))
+var addedService = diag.NewNote("added-service",
+	"A webhook's Service is not in the sources, so the bundle adds one.",
+	"add the Service to the sources if the controller serves on another port")
+
+// servingPort is where controller-runtime serves webhooks.
+const servingPort = 9443
+
+// mergeWebhooks lets the markers describe each webhook, and the conversion of each hub.
+// It returns the objects to which that added a call.
+func mergeWebhooks(set *Set, controller workload.Workload, marked []*object.Object, hubs []object.GroupKind) []*object.Object {
+	var calling []*object.Object
+	for _, source := range marked {
+		for _, hook := range object.Items(source.Root, "webhooks") {
+			if updateWebhook(set.OfKind(source.ID().GroupKind), hook) {
+				continue
+			}
+			configuration := configurationFor(set, source)
+			if reference := object.Get(hook, "clientConfig", "service"); reference != nil {
+				pointAt(set, reference, webhookService(set, controller))
+				calling = append(calling, configuration)
+			}
+			object.Append(configuration.Root, object.Path{"webhooks"}, hook)
 		}
 	}
-	return slices.DeleteFunc(paths, func(p object.Path) bool { return !object.IsMap(object.Get(root, p.At("service")...)) })
+	for _, definition := range set.OfKind(kinds.CRD) {
+		spec := object.Get(definition.Root, "spec")
+		isHub := slices.Contains(hubs, kinds.CustomOf(definition).GroupKind())
+		if isHub && len(object.Items(spec, "versions")) > 1 && object.Get(spec, "conversion") == nil {
+			conversion := conversionWebhook()
+			pointAt(set, object.Get(conversion, "webhook", "clientConfig", "service"), webhookService(set, controller))
+			object.Set(spec, conversion, "conversion")
+			calling = append(calling, definition)
+		}
+	}
+	return calling
 }
 
-// mergeWebhooks lets the markers describe each webhook. A manifest of the same
-// webhook keeps the rest: its Service, its CA and its selectors.
-func (b *builder) mergeWebhooks() {
-	if b.marked == nil {
-		return
-	}
-	for _, marked := range b.marked.Webhooks {
-		for _, hook := range object.Items(marked.Root, "webhooks") {
-			b.mergeWebhook(marked, hook)
-		}
-	}
-	for _, crd := range b.OfKind(kinds.CRD) {
-		spec := object.Get(crd.Root, "spec")
-		kind := kinds.CustomOf(crd).GroupKind()
-		if !slices.Contains(b.marked.Hubs, kind) || len(object.Items(spec, "versions")) < 2 || object.Get(spec, "conversion") != nil {
+// updateWebhook changes the manifests' webhook of the same name, and reports whether
+// there is one. That keeps its Service, its CA and its selectors.
+func updateWebhook(configurations []*object.Object, marked *object.Node) bool {
+	for _, o := range configurations {
+		hook := object.NamedItem(object.Items(o.Root, "webhooks"), object.Text(marked, "name"))
+		if hook == nil {
 			continue
 		}
-		object.Set(spec, object.From(apiextensionsv1.CustomResourceConversion{
-			Strategy: apiextensionsv1.WebhookConverter,
-			Webhook: &apiextensionsv1.WebhookConversion{
-				ConversionReviewVersions: []string{"v1"},
-				ClientConfig:             &apiextensionsv1.WebhookClientConfig{Service: &apiextensionsv1.ServiceReference{Path: new("/convert")}},
-			},
-		}), "conversion")
-		b.pointAtWebhookService(crd, object.Get(spec, "conversion", "webhook", "clientConfig", "service"))
+		for key, value := range object.Fields(marked) {
+			if key != "clientConfig" {
+				object.Set(hook, value, key)
+			}
+		}
+		path := object.Get(marked, "clientConfig", "service", "path")
+		if service := object.Get(hook, "clientConfig", "service"); path != nil && service != nil {
+			object.Set(service, path, "path")
+		}
+		return true
 	}
+	return false
 }
 
-func (b *builder) mergeWebhook(marked *object.Object, hook *object.Node) {
-	kind := marked.ID().GroupKind
-	configurations := b.OfKind(kind)
-	for _, o := range configurations {
-		hooks := object.Items(o.Root, "webhooks")
-		if i := object.Named(hooks, object.Text(hook, "name")); i >= 0 {
-			for key, value := range object.Fields(hook) {
-				if key != "clientConfig" {
-					object.Set(hooks[i], value, key)
-				}
-			}
-			if path := object.Get(hook, "clientConfig", "service", "path"); path != nil && object.Get(hooks[i], "clientConfig", "service") != nil {
-				object.Set(hooks[i], path, "clientConfig", "service", "path")
-			}
-			return
-		}
-	}
-	if len(configurations) == 0 {
-		name := marked.Name()
-		if suffix, ok := map[string]string{
-			"mutating-webhook-configuration":   "-mutating-webhook",
-			"validating-webhook-configuration": "-validating-webhook",
-		}[name]; ok {
-			name = b.ownName(kind, suffix)
-		}
-		configurations = append(configurations, b.add(b.NewObject(kind, "", name)))
-	}
-	if service := object.Get(hook, "clientConfig", "service"); service != nil {
-		b.pointAtWebhookService(configurations[0], service)
-	}
-	object.Append(configurations[0].Root, object.Path{"webhooks"}, hook)
+// ownSuffixes take the place of the names that controller-gen gives every service's configurations.
+var ownSuffixes = map[string]string{
+	"mutating-webhook-configuration":   "-mutating-webhook",
+	"validating-webhook-configuration": "-validating-webhook",
 }
 
-// pointAtWebhookService aims a new webhook at the Service that the others use.
-func (b *builder) pointAtWebhookService(o *object.Object, reference *object.Node) {
-	b.unserved = append(b.unserved, o)
-	object.Set(reference, object.String(""), "name")
-	name := ""
-	for _, other := range b.Objects {
-		for _, path := range ClientConfigs(other.Root) {
-			name = cmp.Or(name, object.Text(other.Root, path.At("service", "name")...))
+// configurationFor returns the object that takes the markers' new webhooks, and adds it if need be.
+func configurationFor(set *Set, marked *object.Object) *object.Object {
+	kind, name := marked.ID().GroupKind, marked.Name()
+	if existing := set.OfKind(kind); len(existing) > 0 {
+		return existing[0]
+	}
+	if suffix, isUsual := ownSuffixes[name]; isUsual {
+		name = set.ownName(kind, suffix)
+	}
+	return set.add(set.NewObject(kind, "", name))
+}
+
+func conversionWebhook() *object.Node {
+	service := &apiextensionsv1.ServiceReference{Path: new("/convert")}
+	return object.From(apiextensionsv1.CustomResourceConversion{
+		Strategy: apiextensionsv1.WebhookConverter,
+		Webhook: &apiextensionsv1.WebhookConversion{
+			ConversionReviewVersions: []string{"v1"},
+			ClientConfig:             &apiextensionsv1.WebhookClientConfig{Service: service},
+		},
+	})
+}
+
+func pointAt(set *Set, reference *object.Node, service string) {
+	object.Set(reference, object.String(service), "name")
+	object.Set(reference, object.String(set.SourceNamespace), "namespace")
+}
+
+// webhookService names the Service for a new webhook: the one that the others
+// use, or one for the controller's serving port, or else one of ours.
+func webhookService(set *Set, controller workload.Workload) string {
+	for _, o := range set.Objects {
+		for _, call := range webhook.Calls(o.Root) {
+			if call.Name() != "" {
+				return call.Name()
+			}
 		}
 	}
-	for _, service := range b.OfKind(kinds.Service) {
+	for _, service := range set.OfKind(kinds.Service) {
 		for _, port := range object.Items(service.Root, "spec", "ports") {
-			if object.As[int](port, "targetPort") == 9443 && slices.Contains(b.SelectedBy(service), b.Controller.Workload) {
-				name = cmp.Or(name, service.Name())
+			target, _ := object.Int(port, "targetPort")
+			if target == servingPort && controller.IsSelectedBy(service, "spec", "selector") {
+				return service.Name()
 			}
 		}
 	}
-	object.Set(reference, object.String(cmp.Or(name, b.ownName(kinds.Service, "-webhook"))), "name")
-	object.Set(reference, object.String(b.SourceNamespace), "namespace")
+	return set.ownName(kinds.Service, "-webhook")
+}
+
+// serviceData is what webhooks/service.yaml can use.
+type serviceData struct {
+	Name, App string
+	Selector  map[string]string
+	Port      int
 }
 
 // supplyWebhookServices adds the Services that webhooks in the install
 // namespace are called through, where the sources lack them.
-func (b *builder) supplyWebhookServices() {
-	for _, o := range slices.Clone(b.Objects) {
-		for _, path := range ClientConfigs(o.Root) {
-			reference := object.Get(o.Root, path.At("service")...)
-			name, namespace := object.Text(reference, "name"), object.Text(reference, "namespace")
-			if b.Controller == nil || name == "" || b.Resolve(kinds.Service, namespace, name) != nil ||
-				namespace != b.SourceNamespace && namespace != placeholderNamespace && namespace != "" {
+func supplyWebhookServices(cfg *config.Config, set *Set, controller workload.Workload, fromMarkers []*object.Object, report *diag.Report) {
+	ours := []string{"", placeholderNamespace, set.SourceNamespace}
+	for _, o := range slices.Clone(set.Objects) {
+		for _, call := range webhook.Calls(o.Root) {
+			name := call.Name()
+			if name == "" || !slices.Contains(ours, call.Namespace()) || set.Resolve(kinds.Service, call.Namespace(), name) != nil {
 				continue
 			}
-			object.Set(reference, object.String(b.SourceNamespace), "namespace")
-			if b.Find(kinds.Service, "", name) != nil {
+			pointAt(set, call.Service, name)
+			if set.Find(kinds.Service, "", name) != nil {
 				continue
 			}
-			if !slices.Contains(b.unserved, o) {
-				b.report.Notef(o.Pos, "%s calls Service/%s, which the sources lack, so the bundle adds it for the controller's port 9443", o.ID(), name)
+			if !slices.Contains(fromMarkers, o) {
+				const message = "%s calls Service/%s, which the sources lack, so the bundle adds it for the controller's port %d"
+				report.Note(addedService.At(o.Pos, message, o.ID(), name, servingPort).On(o.ID().Label()))
 			}
-			b.addFromTemplate("webhooks/service.yaml", struct {
-				Name, App string
-				Selector  map[string]string
-				Port      int
-			}{name, b.Config.Name, SelectorOf(b.Controller.Workload), cmp.Or(object.As[int](reference, "port"), 443)})
+			port, _ := object.Int(call.Service, "port")
+			data := serviceData{Name: name, App: cfg.Name, Selector: controller.Selector(), Port: cmp.Or(port, 443)}
+			addFromTemplate(cfg, set, "webhooks/service.yaml", data, report)
 		}
 	}
+}
+
+// admitsCreation reports whether a webhook of the bundle must answer before a kind is created.
+func admitsCreation(set *Set, kind object.GroupKind) bool {
+	resource := set.Catalog.Resource(kind)
+	matches := func(rule *object.Node) bool {
+		lists := func(key, word string) bool {
+			words := object.Texts(rule, key)
+			return slices.Contains(words, word) || slices.Contains(words, "*")
+		}
+		return lists("apiGroups", resource.Group) && lists("resources", resource.Plural) && lists("operations", "CREATE")
+	}
+	for _, o := range set.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks) {
+		for _, hook := range object.Items(o.Root, "webhooks") {
+			if object.Text(hook, "failurePolicy") != "Ignore" && slices.ContainsFunc(object.Items(hook, "rules"), matches) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -29,7 +30,7 @@ func (d *decoder) validateDefaultConfig() {
 		d.errorf("defaultConfig", "defaultConfig needs either file, or kind with its spec")
 	case c.Spec != nil && !object.IsMap(c.Spec):
 		d.errorf("defaultConfig.spec", "defaultConfig.spec must be a map of keys and values")
-	case c.Namespace != "" && !offer.IsLabel(c.Namespace):
+	case c.Namespace != "" && !kinds.IsLabel(c.Namespace):
 		d.errorf("defaultConfig.namespace", offer.BadNamespace, c.Namespace)
 	}
 }

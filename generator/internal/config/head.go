@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -126,8 +126,8 @@ func (d *decoder) validateName() {
 	switch name := d.config.Name; {
 	case name == "":
 		d.errorf("name", "name is missing; add the service's name, such as `name: widget-controller`")
-	case !offer.IsLabel(name):
-		d.errorf("name", "invalid name %q: %s", name, offer.LabelRule)
+	case !kinds.IsLabel(name):
+		d.errorf("name", "invalid name %q: %s", name, kinds.LabelRule)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -76,8 +77,8 @@ func spellVersion(version string, bare bool) string {
 
 func (d *decoder) validateImitation() {
 	chart := d.config.Chart
-	if chart.Name != "" && !offer.IsLabel(chart.Name) {
-		d.errorf("chart.name", "invalid chart name %q: %s", chart.Name, offer.LabelRule)
+	if chart.Name != "" && !kinds.IsLabel(chart.Name) {
+		d.errorf("chart.name", "invalid chart name %q: %s", chart.Name, kinds.LabelRule)
 	}
 	checkChoice(d, "chart.names", "names", chart.Names, namings)
 	for i, p := range chart.Patches {

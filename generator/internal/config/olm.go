@@ -11,6 +11,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -80,8 +81,8 @@ func (d *decoder) validateOLM() {
 	if o == nil {
 		return
 	}
-	if o.Package != "" && !offer.IsLabel(o.Package) {
-		d.errorf("olm.package", "invalid package %q: %s", o.Package, offer.LabelRule)
+	if o.Package != "" && !kinds.IsLabel(o.Package) {
+		d.errorf("olm.package", "invalid package %q: %s", o.Package, kinds.LabelRule)
 	}
 	d.validateOLMChannels(o)
 	if _, err := blang.ParseRange(o.SkipRange); err != nil && o.SkipRange != "" {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -114,7 +115,7 @@ func (d *decoder) validateReference(key string, r Reference, owners map[kindFiel
 			"%s must be another field than %s, in the same list item if it lies in one", r.NamespaceField, r.Field)
 	}
 	for _, namespace := range r.FallbackNamespaces {
-		if !offer.IsLabel(namespace) {
+		if !kinds.IsLabel(namespace) {
 			d.errorf(key+".fallbackNamespaces", "fallbackNamespaces: "+offer.BadNamespace, namespace)
 		}
 	}

@@ -55,7 +55,7 @@ func (d *decoder) validate() {
 
 func (d *decoder) validateIdentity() {
 	c := d.config
-	if c.Namespace != "" && !offer.IsLabel(c.Namespace) {
+	if c.Namespace != "" && !kinds.IsLabel(c.Namespace) {
 		d.errorf("namespace", offer.BadNamespace, c.Namespace)
 	}
 	d.check("version", checkVersion(c.Version))
@@ -165,8 +165,8 @@ func (d *decoder) validateOverlays() {
 	anything := offer.Offer{Namespace: "default", Modes: offer.Modes}
 	for _, name := range slices.Sorted(maps.Keys(d.config.Overlays)) {
 		key := "overlays." + name
-		if !offer.IsLabel(name) {
-			d.errorf(key, "invalid overlay name %q: %s", name, offer.LabelRule)
+		if !kinds.IsLabel(name) {
+			d.errorf(key, "invalid overlay name %q: %s", name, kinds.LabelRule)
 		} else if slices.Contains(reservedOverlays, name) {
 			d.errorf(key, "overlays/%s is written for every service; choose another name", name)
 		}

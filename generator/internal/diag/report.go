@@ -32,11 +32,6 @@ func (r *Report) Note(findings ...Finding) {
 	}
 }
 
-// Notef records a note without an id.
-func (r *Report) Notef(pos Pos, format string, args ...any) {
-	r.Note(Finding{Severity: Note, Pos: pos, Message: Errorf(Pos{}, format, args...).Error()})
-}
-
 // Ignore records what the user does not want to be told. It bears only on Wanted,
 // so that no stage decides otherwise because of it.
 func (r *Report) Ignore(ignores ...Ignore) { r.ignores = append(r.ignores, ignores...) }

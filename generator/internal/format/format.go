@@ -57,7 +57,13 @@ func (o *Output) Add(path string, data []byte, err error) {
 	if o.Files == nil {
 		o.Files = Files{}
 	}
-	if o.Files[path] = data; o.Err == nil {
+	o.Files[path] = data
+	o.Fail(err)
+}
+
+// Fail records an error, unless it is nil or there is one already.
+func (o *Output) Fail(err error) {
+	if o.Err == nil {
 		o.Err = err
 	}
 }
@@ -72,21 +78,27 @@ func (o *Output) AddYAML(path, comment string, docs ...*object.Node) {
 // so that switching over changes no line of them.
 func (o *Output) AddCRDs(files map[string][]*object.Node) {
 	paths := slices.Sorted(maps.Keys(files))
-	for i, text := range parallel.Map(paths, func(path string) []byte {
-		text := []byte(Comment(Notice))
-		for _, crd := range files[path] {
-			body, ok := object.SortedYAML(crd)
-			if !ok {
-				return nil
-			}
-			text = slices.Concat(text, []byte("---\n"), body)
-		}
-		return text
-	}) {
-		if o.Add(paths[i], text, nil); text == nil {
-			o.AddYAML(paths[i], "", files[paths[i]]...)
+	texts := parallel.Map(paths, func(path string) []byte { return asControllerGen(files[path]) })
+	for i, path := range paths {
+		if texts[i] == nil {
+			o.AddYAML(path, "", files[path]...)
+		} else {
+			o.Add(path, texts[i], nil)
 		}
 	}
+}
+
+// asControllerGen returns nil for CRDs that would not read back from controller-gen's spelling.
+func asControllerGen(definitions []*object.Node) []byte {
+	text := []byte(Comment(Notice))
+	for _, definition := range definitions {
+		body, ok := object.SortedYAML(definition)
+		if !ok {
+			return nil
+		}
+		text = slices.Concat(text, []byte("---\n"), body)
+	}
+	return text
 }
 
 // AddDocument is AddYAML for readers that take a file's first document, which

@@ -5,97 +5,139 @@ import (
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
 )
 
-const namespaceLabel = "kubernetes.io/metadata.name"
+var (
+	sharedConversion = diag.NewNote("shared-conversion-webhook",
+		"A CRD's conversion webhook belongs to one install, on which all tenants depend.",
+		"keep the controller of the install that owns the CRDs running")
+	clusterWebhookRule = diag.NewNote("cluster-webhook-rule",
+		"Namespace scope leaves out an admission rule for cluster-scoped resources.",
+		"install in cluster scope if those resources must be checked")
+)
 
 // scopeAdmission keeps webhooks and admission policies to the watched namespaces.
-func (p *planner) scopeAdmission() {
-	for _, o := range p.Objects {
-		switch kind := o.ID().GroupKind; {
-		case kinds.IsWebhooks(kind):
-			p.scopeWebhooks(p.entries[o])
-		case kind.Group == kinds.AdmissionGroup && strings.HasSuffix(kind.Kind, "PolicyBinding"):
-			p.scopePolicyBinding(p.entries[o])
-		case Converts(o):
-			p.scope.Notef(o.Pos, "%s has a conversion webhook, which belongs to the one install that owns the CRDs; every tenant depends on that install's controller, so keep it running", o.ID())
+func scopeAdmission(b *bundle.Bundle, entries *table, notes *diag.Report) {
+	for _, o := range b.Objects {
+		if webhook.Converts(o) {
+			const message = "%s has a conversion webhook, which belongs to the one install that owns the CRDs; " +
+				"every tenant depends on that install's controller, so keep it running"
+			notes.Note(sharedConversion.At(o.Pos, message, o.ID()).On(o.ID().Label()))
+		}
+		if !IsAdmission(o.ID().GroupKind) {
+			continue
+		}
+		matches := false
+		entries.of(o).edit(func(ed *editor) { matches = ed.confineAdmission(b.Catalog, o, notes) })
+		if !matches {
+			entries.of(o).leaveOut()
 		}
 	}
 }
 
-// Converts reports whether the object is a CRD with a conversion webhook.
-func Converts(o *object.Object) bool { return o.Is(kinds.CRD) && len(bundle.ClientConfigs(o.Root)) > 0 }
+// IsAdmission reports whether the objects of a kind decide which requests are checked.
+func IsAdmission(kind object.GroupKind) bool {
+	return kinds.IsWebhooks(kind) || kind.Group == kinds.AdmissionGroup && strings.HasSuffix(kind.Kind, "PolicyBinding")
+}
 
-func (p *planner) scopeWebhooks(e *Entry) {
-	e.edit(func(ed editor) {
-		for i, hook := range slices.Backward(slices.Clone(object.Items(ed.Tree, "webhooks"))) {
-			path := object.Path{"webhooks"}.Index(i)
-			if !p.confine(ed, path, "rules", e.Object, "webhook "+object.Text(hook, "name")) {
-				ed.remove(path)
-			}
+// confineAdmission limits an object to the watched namespaces, and reports whether it still matches
+// anything. It changes only what is wrong, so it can run again after the user's patches.
+func (ed *editor) confineAdmission(catalog *kinds.Catalog, o *object.Object, notes *diag.Report) bool {
+	leftOut := func(what string) func(resources []string) {
+		return func(resources []string) {
+			const message = "namespace scope leaves out the rule of %s for %s, which no namespace holds"
+			notes.Note(clusterWebhookRule.At(o.Pos, message, what, strings.Join(resources, ", ")).On(o.ID().Label()))
 		}
+	}
+	if !kinds.IsWebhooks(o.ID().GroupKind) {
+		rules := object.Path{"spec", "matchResources", "resourceRules"}
+		if len(object.Items(ed.Tree, rules...)) == 0 {
+			ed.Put(rules, object.List(everythingNamespaced()))
+		}
+		return ed.confineRules(catalog, rules, leftOut(o.ID().String()))
+	}
+
+	for i, hook := range slices.Backward(slices.Clone(object.Items(ed.Tree, "webhooks"))) {
+		path := object.Path{"webhooks"}.Index(i)
+		if !ed.confineRules(catalog, path.At("rules"), leftOut("webhook "+object.Text(hook, "name"))) {
+			ed.Remove(path)
+		}
+	}
+	return len(object.Items(ed.Tree, "webhooks")) > 0
+}
+
+func everythingNamespaced() *object.Node {
+	return object.From(admissionv1.RuleWithOperations{
+		Operations: []admissionv1.OperationType{admissionv1.OperationAll},
+		Rule: admissionv1.Rule{
+			APIGroups:   []string{"*"},
+			APIVersions: []string{"*"},
+			Resources:   []string{"*/*"},
+			Scope:       new(admissionv1.NamespacedScope),
+		},
 	})
-	if len(object.Items(e.namespaced().Tree, "webhooks")) == 0 {
-		e.leaveOut()
-	}
 }
 
-func (p *planner) scopePolicyBinding(e *Entry) {
-	path, kept := object.Path{"spec", "matchResources"}, false
-	e.edit(func(ed editor) {
-		if len(object.Items(ed.Tree, path.At("resourceRules")...)) == 0 {
-			ed.put(path.At("resourceRules"), object.From([]admissionv1.RuleWithOperations{{
-				Operations: []admissionv1.OperationType{admissionv1.OperationAll},
-				Rule:       admissionv1.Rule{APIGroups: []string{"*"}, APIVersions: []string{"*"}, Resources: []string{"*/*"}, Scope: new(admissionv1.NamespacedScope)},
-			}}))
-		}
-		kept = p.confine(ed, path, "resourceRules", e.Object, e.Object.ID().String())
-	})
-	if !kept {
-		e.leaveOut()
-	}
-}
-
-// confine limits the matcher at the path to the watched namespaces, and reports
-// whether it still matches anything. A namespaceSelector does not hold for
-// cluster-scoped resources, so the rules must keep those out.
-func (p *planner) confine(ed editor, path object.Path, rulesKey string, o *object.Object, what string) bool {
-	matches := object.As[[]admissionv1.Rule](ed.Tree, path.At(rulesKey)...)
-	for _, rule := range matches {
-		if p.clusterOnly(rule) {
-			p.scope.Notef(o.Pos, "namespace scope leaves out the rule of %s for %s, which no namespace holds", what, strings.Join(rule.Resources, ", "))
+// confineRules limits the rules at the path, and the selector beside them, and reports
+// whether any is left. A namespaceSelector does not hold for cluster-scoped resources,
+// so the rules must keep those out.
+func (ed *editor) confineRules(catalog *kinds.Catalog, path object.Path, leftOut func(resources []string)) bool {
+	rules := slices.Clone(object.Items(ed.Tree, path...))
+	remaining := len(rules)
+	for _, rule := range rules {
+		if isClusterOnly(catalog, rule) {
+			leftOut(object.Texts(rule, "resources"))
+			remaining--
 		}
 	}
-	if !slices.ContainsFunc(matches, func(rule admissionv1.Rule) bool { return !p.clusterOnly(rule) }) {
+	if remaining == 0 {
 		return false
 	}
-	for i, rule := range slices.Backward(matches) {
-		if at := path.At(rulesKey).Index(i); p.clusterOnly(rule) {
-			ed.remove(at)
+	for i, rule := range slices.Backward(rules) {
+		if isClusterOnly(catalog, rule) {
+			ed.Remove(path.Index(i))
 		} else {
-			ed.put(at.At("scope"), object.String(string(admissionv1.NamespacedScope)))
+			ed.Put(path.Index(i).At("scope"), object.String(string(admissionv1.NamespacedScope)))
 		}
 	}
-	watched := object.Map()
-	object.Set(watched, object.String(namespaceLabel), "key")
-	object.Set(watched, object.String("In"), "operator")
-	object.Set(watched, object.String(hole(WatchedNamespaces)), "values")
-	ed.push(path.At("namespaceSelector", "matchExpressions"), watched)
+	ed.limitSelector(path.Parent().At("namespaceSelector", "matchExpressions"))
 	return true
 }
 
-func (p *planner) clusterOnly(rule admissionv1.Rule) bool {
-	if rule.Scope != nil && *rule.Scope == admissionv1.ClusterScope {
+// limitSelector adds the term for the watched namespaces to a selector's own.
+func (ed *editor) limitSelector(terms object.Path) {
+	watched := Piece{Kind: WatchedNamespaces}
+	limit := object.Map()
+	object.Set(limit, object.String(corev1.LabelMetadataName), "key")
+	object.Set(limit, object.String(string(metav1.LabelSelectorOpIn)), "operator")
+	object.Set(limit, Text{watched}.standIn(), "values")
+
+	i := slices.IndexFunc(object.Items(ed.Tree, terms...), func(term *object.Node) bool { return object.Equal(term, limit) })
+	path := terms.Index(i)
+	if i < 0 {
+		path = ed.Append(terms, limit)
+	}
+	ed.markHole(path.At("values"), watched)
+	ed.pin(path)
+}
+
+// isClusterOnly reports whether an admission rule matches nothing that lies in a namespace.
+func isClusterOnly(catalog *kinds.Catalog, rule *object.Node) bool {
+	if object.Text(rule, "scope") == string(admissionv1.ClusterScope) {
 		return true
 	}
-	for _, group := range rule.APIGroups {
-		for _, resource := range rule.Resources {
+	for _, group := range object.Texts(rule, "apiGroups") {
+		for _, resource := range object.Texts(rule, "resources") {
 			plural, _, _ := strings.Cut(resource, "/")
-			if p.Catalog.Scope(kinds.Resource{Group: group, Plural: plural}) != kinds.Cluster {
+			if catalog.Scope(kinds.Resource{Group: group, Plural: plural}) != kinds.Cluster {
 				return false
 			}
 		}

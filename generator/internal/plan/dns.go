@@ -1,54 +1,100 @@
 package plan
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
+// address is a text that may hold a Service's DNS name: before + host + after.
+type address struct {
+	before string
+	// labels are those of the host.
+	labels []string
+	after  string
+}
+
+// parseAddress takes a host apart from the scheme, port and path of an address or URL.
+func parseAddress(text string) (address, bool) {
+	var a address
+	if scheme, rest, isURL := strings.Cut(text, "://"); isURL && !strings.ContainsAny(scheme, " \n=") {
+		rest = strings.TrimLeft(rest, "/")
+		a.before = strings.TrimSuffix(text, rest)
+		text = rest
+	}
+	end := strings.IndexAny(text+"/", ":/")
+	a.labels = strings.Split(text[:end], ".")
+	a.after = text[end:]
+	return a, !strings.ContainsAny(text, " \n,")
+}
+
+// namespaceLabel returns the index of the label that is the namespace, or -1, and whether "svc" follows it.
+func (a address) namespaceLabel() (index int, qualified bool) {
+	for i := 2; i < len(a.labels); i++ {
+		if a.labels[i] == "svc" {
+			return i - 1, true
+		}
+	}
+	if len(a.labels) == 2 {
+		return 1, false
+	}
+	return -1, false
+}
+
 // linkDNS links a value that is a Service's DNS name, alone or as the host of an
 // address or URL. prefix is the text before the value in its field.
 func (l *linker) linkDNS(path object.Path, prefix, value string) bool {
-	if scheme, rest, ok := strings.Cut(value, "://"); ok && !strings.ContainsAny(scheme, " \n=") {
-		host := strings.TrimLeft(rest, "/")
-		prefix, value = prefix+value[:len(value)-len(host)], host
-	}
-	end := strings.IndexAny(value+"/", ":/")
-	if strings.ContainsAny(value, " \n,") {
+	a, ok := parseAddress(value)
+	if !ok {
 		return false
 	}
-	labels, after := strings.Split(value[:end], "."), value[end:]
-	at := slices.Index(labels[min(2, len(labels)):], "svc") + 1 // of the namespace
-	qualified := at > 0
-	switch {
-	case len(labels) == 1 && (strings.HasSuffix(prefix, "/") || isPort(after)):
-		target, found := l.find(kinds.Service, l.id.Namespace, labels[0])
-		return found && l.add(path, false, literal(prefix), l.nameOf(target), literal(after))
-	case !qualified && len(labels) != 2:
-		return false
-	case !qualified:
-		at = 1
+	prefix += a.before
+	// A bare name counts only where it can be nothing but a host.
+	if len(a.labels) == 1 && (strings.HasSuffix(prefix, "/") || isPort(a.after)) {
+		service, found := l.find(kinds.Service, l.id.Namespace, a.labels[0])
+		return found && l.add(path, notNative, literal(prefix), l.nameOf(service), literal(a.after))
 	}
-	target, found := l.find(kinds.Service, labels[at], labels[at-1])
-	name := literal(labels[at-1])
+
+	at, qualified := a.namespaceLabel()
+	if at < 0 {
+		return false
+	}
+	hostLabels, name, namespace, domain := a.labels[:at-1], a.labels[at-1], a.labels[at], a.labels[at+1:]
+	service, found := l.find(kinds.Service, namespace, name)
+	if !found && !qualified {
+		return false
+	}
+
+	var host string
+	for _, label := range hostLabels {
+		host += label + "."
+	}
+	text := Text{literal(prefix + host), literal(name)}
 	if found {
-		name = l.nameOf(target)
-	} else if !qualified {
-		return false
+		text = append(l.podHost(prefix, host, namespace), l.nameOf(service))
 	}
-	before, behind := strings.Join(append(labels[:at-1:at-1], ""), "."), strings.Join(append([]string{""}, labels[at+1:]...), ".")
-	// A StatefulSet's pod is named after it: <name>-<ordinal>.
-	pod := []Piece{literal(prefix + before)}
-	if cut := strings.LastIndex(before, "-"); cut > 0 && found && strings.Trim(before[cut+1:], "0123456789") == "." {
-		if set, ok := l.find(kinds.StatefulSet, labels[at], before[:cut]); ok {
-			pod = []Piece{literal(prefix), l.nameOf(set), literal(before[cut:])}
-		}
+	text = append(text, literal("."), l.namespaceOf(namespace, service, found))
+	rest := a.after
+	if len(domain) > 0 {
+		rest = "." + strings.Join(domain, ".") + rest
 	}
-	return l.add(path, false, append(pod, name, literal("."), l.namespaceOf(labels[at], target, found), literal(behind+after))...)
+	return l.add(path, notNative, append(text, literal(rest))...)
 }
 
+// podHost returns what stands before a Service's name. A StatefulSet's pod is named after it: <name>-<ordinal>.
+func (l *linker) podHost(prefix, host, namespace string) Text {
+	if cut := strings.LastIndex(host, "-"); cut > 0 && strings.Trim(host[cut+1:], digits) == "." {
+		if set, found := l.find(kinds.StatefulSet, namespace, host[:cut]); found {
+			return Text{literal(prefix), l.nameOf(set), literal(host[cut:])}
+		}
+	}
+	return Text{literal(prefix + host)}
+}
+
+const digits = "0123456789"
+
 func isPort(s string) bool {
-	return len(s) > 1 && s[0] == ':' && strings.Trim(s[1:], "0123456789") == ""
+	number, hasColon := strings.CutPrefix(s, ":")
+	return hasColon && number != "" && strings.Trim(number, digits) == ""
 }

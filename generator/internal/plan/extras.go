@@ -6,11 +6,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
@@ -20,57 +20,92 @@ import (
 // Each is the sources' own, or else one that is off by default.
 type Extras struct {
 	// Rules and ClusterRules are a role without rules, and its binding.
-	Rules, ClusterRules              []*Entry
+	Rules, ClusterRules              Grant
 	Budget, Policy, Metrics, Monitor *Entry
 }
 
+// Grant is a role and its binding.
+type Grant struct{ Role, Binding *Entry }
+
 var mentionsMetrics = regexp.MustCompile(`metrics(-service|-svc)?$`)
 
-func (p *planner) addExtras() {
-	if p.Controller == nil {
-		return
+func addExtras(b *bundle.Bundle, entries *table, report *diag.Report) Extras {
+	if b.Controller == nil {
+		return Extras{}
 	}
-	workload := p.Controller.Workload
-	p.Extras.Rules = p.addExtraRole("-extra")
-	p.convert(p.Extras.Rules[0], "role", conversion{})
-	p.convert(p.Extras.Rules[1], "role-binding", conversion{RoleKind: kinds.Role.Kind, RoleName: p.Extras.Rules[0].Object.Name()})
-	p.Extras.ClusterRules = p.addExtraRole("-extra-cluster")
+	extras := findExtras(b, entries)
+	extras.Rules = addEmptyRole(b, entries, "-extra")
+	report.Add(entries.placeRole(extras.Rules.Role))
+	report.Add(entries.placeBinding(extras.Rules.Binding, kinds.Role, extras.Rules.Role.Object.Name()))
+	extras.ClusterRules = addEmptyRole(b, entries, "-extra-cluster")
 
-	pods := labels.Set(bundle.PodLabels(workload))
-	p.Extras.Budget = p.selecting(kinds.Budget, pods, "spec", "selector", "matchLabels")
-	p.Extras.Policy = p.selecting(kinds.NetworkPolicy, pods, "spec", "podSelector", "matchLabels")
-	for _, service := range p.OfKind(kinds.Service) {
-		ports := object.Items(service.Root, "spec", "ports")
-		forMetrics := mentionsMetrics.MatchString(service.Name()) || len(ports) == 1 && mentionsMetrics.MatchString(object.Text(ports[0], "name"))
-		if forMetrics && len(ports) > 0 && p.Extras.Metrics == nil && p.servesController(service) {
-			p.Extras.Metrics = p.entries[service]
-			p.Extras.Monitor = p.selecting(kinds.ServiceMonitor, object.As[labels.Set](service.Root, "metadata", "labels"), "spec", "selector", "matchLabels")
-		}
-	}
-	slots := map[object.GroupKind]**Entry{
-		kinds.Budget: &p.Extras.Budget, kinds.NetworkPolicy: &p.Extras.Policy, kinds.Service: &p.Extras.Metrics, kinds.ServiceMonitor: &p.Extras.Monitor,
-	}
-	for _, o := range p.FromTemplate("workload/extras.yaml", p.extrasData(), p.report) {
+	for _, o := range bundle.FromTemplate(b.Config, "workload/extras.yaml", extrasDataOf(b), report) {
 		kind := o.ID().GroupKind
-		if slot := slots[kind]; slot != nil && *slot == nil {
-			*slot = p.addExtra(o.Renamed(p.freeName(o.Name(), kind)))
+		add := func() *Entry {
+			return entries.addOption(offer.ChartOnly, o.Renamed(entries.freeName(o.Name(), kind)), allCases...)
 		}
+		switch {
+		case kind == kinds.Budget && extras.Budget == nil:
+			extras.Budget = add()
+		case kind == kinds.NetworkPolicy && extras.Policy == nil:
+			extras.Policy = add()
+		case kind == kinds.Service && extras.Metrics == nil:
+			extras.Metrics = add()
+		case kind == kinds.ServiceMonitor && extras.Monitor == nil:
+			extras.Monitor = add()
+		}
+	}
+	return extras
+}
+
+// findExtras returns those that the sources have.
+func findExtras(b *bundle.Bundle, entries *table) Extras {
+	selecting := func(kind object.GroupKind, labels map[string]string, selector string) *Entry {
+		for _, o := range b.OfKind(kind) {
+			if o.Namespace() == "" && object.Selects(object.TextMap(o.Root, "spec", selector, "matchLabels"), labels) {
+				return entries.of(o)
+			}
+		}
+		return nil
+	}
+	pods := b.Controller.Workload.PodLabels()
+	extras := Extras{
+		Budget: selecting(kinds.Budget, pods, "selector"),
+		Policy: selecting(kinds.NetworkPolicy, pods, "podSelector"),
+	}
+	services := controllerServices(b)
+	if i := slices.IndexFunc(services, isForMetrics); i >= 0 {
+		extras.Metrics = entries.of(services[i])
+		extras.Monitor = selecting(kinds.ServiceMonitor, services[i].Labels(), "selector")
+	}
+	return extras
+}
+
+func isForMetrics(service *object.Object) bool {
+	ports := object.Items(service.Root, "spec", "ports")
+	byName := len(ports) > 0 && mentionsMetrics.MatchString(service.Name())
+	byPort := len(ports) == 1 && mentionsMetrics.MatchString(object.Text(ports[0], "name"))
+	return byName || byPort
+}
+
+func controllerServices(b *bundle.Bundle) []*object.Object {
+	return slices.DeleteFunc(b.OfKind(kinds.Service), func(service *object.Object) bool {
+		return !b.Controller.Workload.IsSelectedBy(service, "spec", "selector")
+	})
+}
+
+func addEmptyRole(b *bundle.Bundle, entries *table, suffix string) Grant {
+	name := entries.freeName(kinds.NameFor(kinds.Role, b.Config.Name+suffix), rbacKinds...)
+	role := b.NewObject(kinds.ClusterRole, "", name)
+	object.Set(role.Root, rbac.Node(nil), "rules")
+	binding := b.NewBinding(name, role, b.AccountOf(b.Controller.Workload))
+	return Grant{
+		Role:    entries.addOption(offer.ChartOnly, role, allCases...),
+		Binding: entries.addOption(offer.ChartOnly, binding, allCases...),
 	}
 }
 
-func (p *planner) servesController(service *object.Object) bool {
-	return bundle.Selects(service, object.Path{"spec", "selector"}, p.Controller.Workload.Namespace(), bundle.PodLabels(p.Controller.Workload))
-}
-
-func (p *planner) selecting(kind object.GroupKind, set labels.Set, path ...string) *Entry {
-	for _, o := range p.OfKind(kind) {
-		if bundle.Selects(o, path, "", set) {
-			return p.entries[o]
-		}
-	}
-	return nil
-}
-
+// extrasData is what workload/extras.yaml can use.
 type extrasData struct {
 	Name, MetricsService string
 	Selector             map[string]string
@@ -78,66 +113,45 @@ type extrasData struct {
 	MetricsTarget        intstr.IntOrString
 }
 
-func (p *planner) extrasData() extrasData {
-	workload := p.Controller.Workload
+func extrasDataOf(b *bundle.Bundle) extrasData {
+	controller := b.Controller.Workload
 	data := extrasData{
-		Name: p.Config.Name, MetricsService: kinds.NameFor(kinds.Service, p.Config.Name+"-metrics"),
-		Selector: bundle.SelectorOf(workload), MetricsTarget: intstr.FromInt32(8080),
+		Name:           b.Config.Name,
+		MetricsService: kinds.NameFor(kinds.Service, b.Config.Name+"-metrics"),
+		Selector:       controller.Selector(),
+		MetricsTarget:  intstr.FromInt32(8080),
 	}
-	allow := func(port intstr.IntOrString, protocol corev1.Protocol) {
-		entry := networkingv1.NetworkPolicyPort{Port: &port}
-		if protocol != "" && protocol != corev1.ProtocolTCP {
-			entry.Protocol = &protocol
-		}
-		if port.Type == intstr.Int && port.IntVal != 0 && !slices.ContainsFunc(data.Ports, func(other networkingv1.NetworkPolicyPort) bool { return *other.Port == port }) {
-			data.Ports = append(data.Ports, entry)
-		}
-	}
-	for _, c := range bundle.Containers(workload) {
-		for _, port := range object.As[[]corev1.ContainerPort](c.Node(), "ports") {
-			if allow(intstr.FromInt32(port.ContainerPort), port.Protocol); mentionsMetrics.MatchString(port.Name) {
-				data.MetricsTarget = intstr.FromString(port.Name)
+	for _, c := range controller.Containers() {
+		for _, port := range object.Items(c.Node(), "ports") {
+			data.allow(port, "containerPort")
+			if name := object.Text(port, "name"); mentionsMetrics.MatchString(name) {
+				data.MetricsTarget = intstr.FromString(name)
 			}
 		}
 	}
 	// A container need not declare the ports that its Services send to.
-	for _, service := range p.OfKind(kinds.Service) {
-		if !p.servesController(service) {
-			continue
-		}
-		for _, port := range object.As[[]corev1.ServicePort](service.Root, "spec", "ports") {
-			if port.TargetPort == (intstr.IntOrString{}) {
-				port.TargetPort = intstr.FromInt32(port.Port)
+	for _, service := range controllerServices(b) {
+		for _, port := range object.Items(service.Root, "spec", "ports") {
+			if target := object.Get(port, "targetPort"); object.IsNull(target) || target.Value == "0" {
+				data.allow(port, "port")
+			} else {
+				data.allow(port, "targetPort")
 			}
-			allow(port.TargetPort, port.Protocol)
 		}
 	}
 	return data
 }
 
-func (p *planner) addExtra(o *object.Object) *Entry {
-	e := p.add(o, ClusterWide, WatchingOwn, WatchingOthers)
-	e.Option = offer.ChartOnly
-	return e
-}
-
-func (p *planner) addExtraRole(suffix string) []*Entry {
-	name := p.freeName(kinds.NameFor(kinds.Role, p.Config.Name+suffix), kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding)
-	role := p.NewObject(kinds.ClusterRole, "", name)
-	object.Set(role.Root, rbac.Node(nil), "rules")
-	return []*Entry{p.addExtra(role), p.addExtra(p.NewBinding(name, role, p.AccountOf(p.Controller.Workload)))}
-}
-
-// switchOff leaves to the chart the objects whose value is false by default.
-func (p *planner) switchOff() {
-	for _, t := range p.Ties {
-		for _, o := range t.Switched {
-			if t.Default.Value == "false" {
-				p.entries[o].Option = offer.ChartOnly
-			}
-		}
+// allow lets traffic in at the number that a port has under the key, if it has one.
+func (d *extrasData) allow(port *object.Node, key string) {
+	number, _ := object.Int(port, key)
+	isListed := func(other networkingv1.NetworkPolicyPort) bool { return other.Port.IntValue() == number }
+	if number == 0 || slices.ContainsFunc(d.Ports, isListed) {
+		return
 	}
+	entry := networkingv1.NetworkPolicyPort{Port: new(intstr.FromInt(number))}
+	if protocol := corev1.Protocol(object.Text(port, "protocol")); protocol != "" && protocol != corev1.ProtocolTCP {
+		entry.Protocol = &protocol
+	}
+	d.Ports = append(d.Ports, entry)
 }
-
-// IsExtra reports whether the entry is one of ours that installs hold only on request.
-func (e *Entry) IsExtra() bool { return e.Option != "" && e.Source == nil }

@@ -1,12 +1,14 @@
 package plan
 
 import (
-	"slices"
+	"errors"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
@@ -18,97 +20,104 @@ type Conditional struct {
 	defaults condition.Values
 }
 
-// Held returns the rules that hold while the values are at their defaults.
+// Held returns the rules that hold with so many watched namespaces, while the values are at their defaults.
 func (c *Conditional) Held(watched int) []rbac.Rule {
+	return c.where(func(when *condition.Condition) bool { return when.Holds(c.defaults, watched) })
+}
+
+// All returns the rules, whatever their conditions.
+func (c *Conditional) All() []rbac.Rule {
+	return c.where(func(*condition.Condition) bool { return true })
+}
+
+func (c *Conditional) where(holds func(*condition.Condition) bool) []rbac.Rule {
 	var held []rbac.Rule
 	for _, r := range c.Rules {
-		if r.When.Holds(c.defaults, watched) {
+		if holds(r.When) {
 			held = append(held, r.Plain())
 		}
 	}
 	return held
 }
 
-func (c *Conditional) in(in offer.Install) []rbac.Rule {
-	if !in.Widest {
-		return c.Held(len(in.Watched))
-	}
-	var held []rbac.Rule
+// AnyRule is the condition that one of the rules holds.
+func (c *Conditional) AnyRule() *condition.Condition {
+	var conditions []*condition.Condition
 	for _, r := range c.Rules {
-		if slices.ContainsFunc(r.When.Subjects(), func(s *condition.Condition) bool { return s.Value != nil }) || r.When.Holds(c.defaults, len(in.Watched)) {
-			held = append(held, r.Plain())
-		}
+		conditions = append(conditions, r.When)
 	}
-	return held
-}
-
-// isIn reports whether an install has the entry, as far as conditions and options go.
-func (e *Entry) isIn(in offer.Install) bool {
-	switchedOn := in.Widest && e.Option == offer.ChartOnly && e.Source != nil
-	return (e.Conditional == nil || len(e.Conditional.in(in)) > 0) && (e.Option == "" || switchedOn || slices.Contains(in.Options, e.Option))
-}
-
-// HasSwitches reports whether a value can give an install more than it has by default.
-func (p *Plan) HasSwitches() bool {
-	return slices.ContainsFunc(p.Entries, func(e *Entry) bool { return e.Conditional != nil || e.Option == offer.ChartOnly && e.Source != nil })
-}
-
-// Exists reports whether an install that watches so many namespaces has the
-// entry, as far as its conditions go.
-func (e *Entry) Exists(watched int) bool {
-	return e.Conditional == nil || len(e.Conditional.Held(watched)) > 0
+	return condition.Any(conditions...)
 }
 
 // addGrants gives the controller the roles whose rules have conditions. The user
 // said where each holds, so they are neither split nor narrowed.
-func (p *planner) addGrants() {
-	for i, g := range p.Config.Grants {
-		c := &Conditional{g.Rules, p.Config.DefaultAt}
-		var all []rbac.Rule
-		for _, r := range g.Rules {
-			all = append(all, r.Plain())
-		}
-		switch pos, wide := p.Config.Pos(config.Item("grants", i)), rbac.Dead(all, p.Catalog); {
-		case p.Controller == nil:
-			p.report.Errorf(pos, "grant %s is for the controller, and the sources have none", g.Name)
-		case p.isTaken(g.Name, kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding):
-			p.report.Errorf(pos, "grant %s has the name of another role or binding; choose another", g.Name)
-		case g.In != config.InCluster && len(wide) > 0:
-			p.report.Errorf(pos, "grant %s names %s, which no namespace holds; give it `in: cluster`", g.Name, strings.Join(rbac.Names(wide), ", "))
-		case len(c.Held(0)) > 0:
-			p.addGrant(g, c, c.Held(0), i)
+func addGrants(b *bundle.Bundle, entries *table, report *diag.Report) {
+	for i, g := range b.Config.Grants {
+		key := config.Item("grants", i)
+		c := &Conditional{Rules: g.Rules, defaults: b.Config.DefaultAt}
+		dead := rbac.Dead(c.All(), b.Catalog)
+		switch pos := b.Config.Pos(key); {
+		case b.Controller == nil:
+			report.Errorf(pos, "grant %s is for the controller, and the sources have none", g.Name)
+		case entries.isTaken(g.Name, rbacKinds...):
+			report.Errorf(pos, "grant %s has the name of another role or binding; choose another", g.Name)
+		case g.In != config.InCluster && len(dead) > 0:
+			const wide = "grant %s names %s, which no namespace holds; give it `in: cluster`"
+			report.Errorf(pos, wide, g.Name, strings.Join(rbac.Names(dead), ", "))
 		default:
-			p.addGrant(g, c, all, i)
+			report.Add(addGrant(b, entries, g, c, key))
 		}
 	}
 }
 
-func (p *planner) addGrant(g config.Grant, c *Conditional, base []rbac.Rule, index int) {
+func addGrant(b *bundle.Bundle, entries *table, g config.Grant, c *Conditional, key string) error {
 	kind := kinds.ClusterRole
 	if g.In == config.InInstall {
 		kind = kinds.Role
 	}
-	o := p.NewObject(kind, "", g.Name)
+	o := b.NewObject(kind, "", g.Name)
+	base := c.Held(0)
+	if len(base) == 0 {
+		base = c.All()
+	}
 	object.Set(o.Root, rbac.Node(base), "rules")
 	for i, r := range g.Rules {
-		o.Origins = append(o.Origins, object.Origin{Rule: object.From(r.Plain()), Pos: p.Config.Pos(config.Item(config.Item("grants", index)+".rules", i))})
+		pos := b.Config.Pos(config.Item(key+".rules", i))
+		o.Origins = append(o.Origins, object.Origin{Rule: object.From(r.Plain()), Pos: pos})
 	}
-	cases := slices.Concat([]Case{ClusterWide}, namespaceCases)
-	role, binding := p.add(o, cases...), p.add(p.NewBinding(g.Name, o, p.AccountOf(p.Controller.Workload)), cases...)
-	role.Conditional, binding.Conditional = c, c
-	if g.In != config.InCluster && g.In != config.InInstall {
-		p.convert(role, "role", conversion{})
-		p.convert(binding, "role-binding", conversion{RoleKind: kinds.Role.Kind, RoleName: g.Name})
+
+	role := entries.add(o, allCases...)
+	binding := entries.add(b.NewBinding(g.Name, o, b.AccountOf(b.Controller.Workload)), allCases...)
+	for _, e := range []*Entry{role, binding} {
+		e.Conditional = c
+		if needed := c.AnyRule(); needed != nil {
+			e.When = append(e.When, needed)
+		}
 	}
+	if g.In == config.InCluster || g.In == config.InInstall {
+		return nil
+	}
+	return errors.Join(entries.placeRole(role), entries.placeBinding(binding, kinds.Role, g.Name))
 }
 
 // settleRules leaves a conditional role with the rules that hold in an install.
 func (i *Instance) settleRules(in offer.Install) {
-	if i.Conditional == nil || !kinds.IsRole(i.Object.ID().GroupKind) {
+	c := i.Conditional
+	if c == nil || !kinds.IsRole(i.Object.ID().GroupKind) {
 		return
 	}
-	if held := rbac.Node(i.Conditional.in(in)); !object.Equal(held, object.Get(i.Tree, rulesPath...)) {
-		i.Patch, i.Tree = append(i.Patch, object.Put(i.Tree, rulesPath, held)), object.Copy(i.Tree)
+	held := rbac.Node(c.where(func(when *condition.Condition) bool { return when.HoldsIn(in, c.defaults) }))
+	if !object.Equal(held, object.Get(i.Tree, rulesPath...)) {
+		i.Patch = append(i.Patch, object.Put(i.Tree, rulesPath, held))
+		i.Tree = object.Copy(i.Tree)
 		object.Set(i.Tree, held, rulesPath...)
+	}
+}
+
+// addSwitches has each object that a value enables exist only while that is true.
+func addSwitches(switches []bundle.Switch, entries *table) {
+	for _, s := range switches {
+		e := entries.of(s.Object)
+		e.When = append(e.When, condition.IsSet(s.Keys()))
 	}
 }

@@ -4,52 +4,60 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
+
+var guessedReference = diag.NewNote("guessed-reference",
+	"A variable or an argument looks like a name or the namespace, so it follows the install.", "")
 
 // guess links the env values and arguments that are exactly the source's
 // namespace, an object's name or a Service's DNS name.
-func (l *linker) guess() {
-	if !l.Config.References.Guess {
-		return
-	}
-	if l.id.GroupKind == kinds.ConfigMap && l.feedEnv[l.id.Name] {
+func (l *linker) guess(envSources map[string]bool) {
+	if l.id.GroupKind == kinds.ConfigMap && envSources[l.id.Name] {
 		for key, value := range object.Fields(l.tree, "data") {
 			l.guessValue(object.Path{"data", key}, key, "", value.Value)
 		}
 	}
-	if kinds.PodSpec(l.id.GroupKind) == nil {
+	w, isWorkload := workload.Of(l.tree)
+	if !isWorkload {
 		return
 	}
-	for _, c := range bundle.Containers(&object.Object{Root: l.tree}) {
-		for i, env := range object.Items(c.Node(), "env") {
-			l.guessValue(c.Path.At("env").Index(i).At("value"), object.Text(env, "name"), "", object.Text(env, "value"))
+	for _, c := range w.Containers() {
+		for _, v := range c.Variables() {
+			l.guessValue(v.Path.At("value"), v.Name, "", v.Value)
 		}
-		for _, list := range []string{"command", "args"} {
-			words := object.Texts(c.Node(), list)
-			for i, word := range words {
-				path := c.Path.At(list).Index(i)
-				switch flag, value, joined := strings.Cut(word, "="); {
-				case strings.HasPrefix(word, "-") && joined:
-					l.guessValue(path, flag, flag+"=", value)
-				case i > 0 && strings.HasPrefix(words[i-1], "-") && !strings.Contains(words[i-1], "="):
-					l.guessValue(path, words[i-1], "", word)
-				case i > 0 || list == "args" && len(object.Items(c.Node(), "command")) == 0 && strings.Contains(word, "."):
-					// The first word is a program or a subcommand, unless it is an address.
-					l.guessValue(path, word, "", word)
-				}
-			}
+		for _, list := range workload.WordLists {
+			l.guessWords(c, list)
 		}
 	}
 }
 
-// envSources returns the names of the ConfigMaps that give a container its variables.
-func (p *planner) envSources() map[string]bool {
+func (l *linker) guessWords(c workload.Container, list string) {
+	words := object.Texts(c.Node(), list)
+	startsLine := list == "args" && len(object.Items(c.Node(), "command")) == 0
+	for i, word := range words {
+		path := c.Path.At(list).Index(i)
+		flag, value, joined := strings.Cut(word, "=")
+		switch {
+		case workload.IsFlag(word) && joined:
+			l.guessValue(path, flag, flag+"=", value)
+		case i > 0 && workload.IsFlag(words[i-1]) && !strings.Contains(words[i-1], "="):
+			l.guessValue(path, words[i-1], "", word)
+		case i > 0 || startsLine && strings.Contains(word, "."):
+			// The first word is a program or a subcommand, unless it is an address.
+			l.guessValue(path, word, "", word)
+		}
+	}
+}
+
+// envSourcesOf returns the names of the ConfigMaps that give a container its variables.
+func envSourcesOf(workloads []workload.Workload) map[string]bool {
 	names := map[string]bool{}
-	for _, workload := range bundle.Workloads(p.Objects) {
-		for _, c := range bundle.Containers(workload) {
+	for _, w := range workloads {
+		for _, c := range w.Containers() {
 			for _, from := range object.Items(c.Node(), "envFrom") {
 				names[object.Text(from, "configMapRef", "name")] = true
 			}
@@ -58,21 +66,25 @@ func (p *planner) envSources() map[string]bool {
 	return names
 }
 
+var withoutSeparators = strings.NewReplacer("-", "", "_", "")
+
 // guessValue links one value. setting is the variable or flag that it is given to.
 func (l *linker) guessValue(path object.Path, setting, prefix, value string) {
 	if value == "" || l.Config.IgnoresReference(setting) {
 		return
 	}
-	hint := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(setting))
+	hint := withoutSeparators.Replace(strings.ToLower(setting))
 	saysNamespace := strings.Contains(hint, "namespace") || strings.HasSuffix(hint, "ns")
 	target, isName := l.likeliest(value, hint)
 	// default and system are common words, so they need the hint.
-	isNamespace := value == l.SourceNamespace && (saysNamespace || !isName && l.isSourceNamespace(value) && value != "system")
+	isDistinctive := !isName && l.isSourceNamespace(value) && value != "system"
+	isNamespace := value == l.SourceNamespace && (saysNamespace || isDistinctive)
+
 	var what string
 	switch {
-	case isNamespace && l.add(path, false, literal(prefix), Piece{Kind: InstallNamespace}):
+	case isNamespace && l.add(path, notNative, literal(prefix), Piece{Kind: InstallNamespace}):
 		what = "the install namespace"
-	case isName && !saysNamespace && l.add(path, false, literal(prefix), l.nameOf(target)):
+	case isName && !saysNamespace && l.add(path, notNative, literal(prefix), l.nameOf(target)):
 		what = "the name of " + target.id.String()
 	case l.linkQualified(path, prefix, value, hint):
 		what = "a namespace and a name"
@@ -81,37 +93,43 @@ func (l *linker) guessValue(path object.Path, setting, prefix, value string) {
 	default:
 		return
 	}
-	if slices.Contains(l.Config.References.Confirm, setting) {
-		return
+	if !slices.Contains(l.Config.References.Confirm, setting) {
+		const message = "%s: guessed that %q in %s is %s, so it follows the install"
+		l.report.Note(guessedReference.At(l.entry.Object.Pos, message, l.id, value, setting, what).
+			On(l.id.Label()).
+			Advise("if it is not, add `references: {ignore: [%s]}`", setting))
 	}
-	l.report.Notef(l.entry.Object.Pos, "%s: guessed that %q in %s is %s, so it follows the install; if it is not, add `references: {ignore: [%s]}`", l.id, value, setting, what, setting)
 }
 
 // linkQualified links namespace/name, if that is one of the bundle's objects.
 func (l *linker) linkQualified(path object.Path, prefix, value, hint string) bool {
 	namespace, name, _ := strings.Cut(value, "/")
 	target, found := l.likeliest(name, hint)
-	if !found || strings.Contains(hint, "image") || target.id.Namespace != "" || namespace != l.SourceNamespace && !strings.HasPrefix(namespace, "$(") {
+	isOurNamespace := namespace == l.SourceNamespace || strings.HasPrefix(namespace, "$(")
+	if !found || target.id.Namespace != "" || !isOurNamespace {
 		return false
 	}
 	// An image is often the namespace's name and the workload's, so those do not count.
-	if kind := target.id.GroupKind; kind != kinds.ConfigMap && kind != kinds.Secret && !strings.Contains(hint, strings.ToLower(kind.Kind)) {
+	kind := target.id.GroupKind
+	isLikely := kind == kinds.ConfigMap || kind == kinds.Secret || strings.Contains(hint, strings.ToLower(kind.Kind))
+	if !isLikely || strings.Contains(hint, "image") {
 		return false
 	}
-	return l.add(path, false, literal(prefix), l.namespaceOf(namespace, target, namespace == l.SourceNamespace), literal("/"), l.nameOf(target))
+	namespacePiece := l.namespaceOf(namespace, target, namespace == l.SourceNamespace)
+	return l.add(path, notNative, literal(prefix), namespacePiece, literal("/"), l.nameOf(target))
 }
 
 // likeliest picks among the objects with a name. Kinds that a program rarely
 // knows by name count only if the setting mentions them.
 func (l *linker) likeliest(name, hint string) (named, bool) {
-	hinted := func(n named) bool { return strings.Contains(hint, strings.ToLower(n.id.Kind)) }
 	candidates := slices.DeleteFunc(slices.Clone(l.names[name]), func(n named) bool {
-		return n.id.Group == kinds.RBACGroup && !strings.Contains(hint, "role") || n.id.GroupKind == kinds.Namespace ||
-			n.entry != nil && n.entry.IsExtra()
+		isUnmentionedRole := n.id.Group == kinds.RBACGroup && !strings.Contains(hint, "role")
+		return isUnmentionedRole || n.id.GroupKind == kinds.Namespace || n.isExtra()
 	})
-	candidates = bundle.Narrow(candidates,
-		hinted,
-		func(n named) bool { return n.id.GroupKind == kinds.ServiceAccount && hinted(n) },
+	isHinted := func(n named) bool { return strings.Contains(hint, strings.ToLower(n.id.Kind)) }
+	candidates = object.Narrow(candidates,
+		isHinted,
+		func(n named) bool { return n.id.GroupKind == kinds.ServiceAccount && isHinted(n) },
 		func(n named) bool { return kinds.IsWebhooks(n.id.GroupKind) && strings.Contains(hint, "webhook") },
 		func(n named) bool { return n.id.GroupKind == kinds.Service },
 		func(n named) bool { return n.id.Namespace == "" && !l.Catalog.ClusterScoped(n.id.GroupKind) })

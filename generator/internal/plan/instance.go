@@ -3,6 +3,8 @@ package plan
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/stored"
@@ -23,6 +25,9 @@ func (p *Plan) BaseInstall() offer.Install {
 	return offer.Install{Mode: offer.AllNamespaces, Namespace: p.Offer.Namespace, Parts: offer.Parts}
 }
 
+// Holds reports whether an install has the entry, in whatever part.
+func (p *Plan) Holds(in offer.Install, e *Entry) bool { return e.isIn(in, p.Config.DefaultAt) }
+
 // BaseTree returns the entry's object as BaseInstall would have it.
 func (p *Plan) BaseTree(e *Entry) *object.Node {
 	tree := e.Base.Tree
@@ -42,27 +47,27 @@ func (p *Plan) BaseTree(e *Entry) *object.Node {
 // Instances returns the objects of an install, whatever their part, in an order
 // that applies. An entry's copy in the install namespace comes before its others.
 func (p *Plan) Instances(in offer.Install) ([]Instance, error) {
-	watched := slices.Clone(in.Watched)
-	if i := slices.Index(watched, in.Namespace); i > 0 {
-		watched = slices.Insert(slices.Delete(watched, i, i+1), 0, in.Namespace)
+	watched := slices.DeleteFunc(slices.Clone(in.Watched), func(name string) bool { return name == in.Namespace })
+	if len(watched) < len(in.Watched) {
+		watched = slices.Insert(watched, 0, in.Namespace)
 	}
 	var instances []Instance
 	for _, e := range p.Entries {
-		v := e.Variants[CaseOf(in.Mode)]
-		if v == nil || !e.isIn(in) {
+		if !p.Holds(in, e) {
 			continue
 		}
+		v := e.Variants[CaseOf(in.Mode)]
 		places := []string{""}
 		if v.PerNamespace {
 			places = watched
 		}
 		base := p.BaseTree(e)
 		for _, this := range places {
-			patch, tree, err := v.apply(base, in, this)
+			patch, tree, err := v.apply(base, func(t Text) *object.Node { return t.Fill(in, this) })
 			if err != nil {
 				return nil, err
 			}
-			instance := Instance{e, v, patch, tree}
+			instance := Instance{Entry: e, Variant: v, Patch: patch, Tree: tree}
 			instance.settleRules(in)
 			instances = append(instances, instance)
 		}
@@ -72,24 +77,15 @@ func (p *Plan) Instances(in offer.Install) ([]Instance, error) {
 
 // apply fills the variant's patch, adds an operation for each link that it
 // leaves wrong, and applies it all.
-func (v *Variant) apply(base *object.Node, in offer.Install, this string) (object.Patch, *object.Node, error) {
-	patch := slices.Clone(v.Patch)
-	for i := range patch {
-		patch[i].Value = object.Copy(patch[i].Value)
-		object.Walk(patch[i].Value, func(_ object.Path, n *object.Node) bool {
-			if text := parseHole(n); text != nil {
-				*n = *text.Fill(in, this)
-			}
-			return true
-		})
-	}
+func (v *Variant) apply(base *object.Node, fill func(Text) *object.Node) (object.Patch, *object.Node, error) {
+	patch := v.patch(fill)
 	tree, err := patch.Apply(base)
 	if err != nil {
 		return nil, nil, err
 	}
 	var relink object.Patch
 	for _, link := range v.Links {
-		if value := link.Text.Fill(in, this); !link.OnlyRenamed && !object.Equal(object.Get(tree, link.Path...), value) {
+		if value := fill(link.Text); !link.OnlyRenamed && !object.Equal(object.Get(tree, link.Path...), value) {
 			relink = append(relink, object.Put(tree, link.Path, value))
 		}
 	}
@@ -100,7 +96,8 @@ func (v *Variant) apply(base *object.Node, in offer.Install, this string) (objec
 // NamespaceTree returns the Namespace object of an install.
 func (p *Plan) NamespaceTree(in offer.Install) *object.Node {
 	tree := stored.Form(p.Namespace.Renamed(in.Namespace).Root)
-	if label := (object.Path{"metadata", "labels", namespaceLabel}); object.Get(tree, label...) != nil {
+	label := object.Path{"metadata", "labels", corev1.LabelMetadataName}
+	if object.Get(tree, label...) != nil {
 		object.Set(tree, object.String(in.Namespace), label...)
 	}
 	return tree

@@ -4,59 +4,70 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
-// index finds the entries of one case by name.
-type index map[string][]named
-
+// named is an object that a reference can mean.
 type named struct {
 	id object.ID
 	// entry is nil for a Secret that a Certificate asks for.
 	entry *Entry
 }
 
+func (n named) isExtra() bool { return n.entry != nil && n.entry.IsExtra() }
+
 // link finds the fields of every variant that depend on the install.
-func (p *planner) link() {
-	selectors := p.chooseSelectorLabels()
-	p.feedEnv = p.envSources()
-	for c := range caseCount {
-		names := p.index(c)
-		for _, e := range p.Entries {
+func link(b *bundle.Bundle, entries []*Entry, report *diag.Report) {
+	selectors := chooseSelectorLabels(b)
+	envSources := envSourcesOf(b.Workloads())
+	for _, c := range allCases {
+		names := namesIn(b, entries, c)
+		for _, e := range entries {
 			variants := []*Variant{e.Variants[c]}
 			if c == ClusterWide {
 				variants = append(variants, e.Base)
 			}
 			for _, v := range variants {
-				if v != nil {
-					l := linker{planner: p, names: names, entry: e, tree: v.Tree, id: idOf(v.Tree), linked: map[string]bool{}}
-					l.run(selectors)
-					v.Links = l.links
+				if v == nil {
+					continue
 				}
+				l := linker{Bundle: b, report: report, names: names, entry: e, tree: v.Tree, id: v.ID(), linked: map[string]bool{}}
+				l.linkIdentity()
+				selectors.link(&l)
+				l.linkImage()
+				l.linkFields(v.holeLinks())
+				if b.Config.References.Guess {
+					l.guess(envSources)
+				}
+				v.Links = l.links
 			}
 		}
 	}
 }
 
-func (p *planner) index(c Case) index {
-	names := index{}
-	for _, e := range p.Entries {
+// namesIn finds the objects of one case by name.
+func namesIn(b *bundle.Bundle, entries []*Entry, c Case) map[string][]named {
+	names := map[string][]named{}
+	for _, e := range entries {
 		if v := e.Variants[c]; v != nil {
-			id := idOf(v.Tree)
+			id := v.ID()
 			names[id.Name] = append(names[id.Name], named{id, e})
 		}
 	}
-	for _, id := range p.IssuedSecrets() {
+	for _, id := range b.IssuedSecrets() {
 		names[id.Name] = append(names[id.Name], named{id: id})
 	}
 	return names
 }
 
-// linker finds the links of one tree.
+// linker finds the links of one tree. The first link that a field gets counts.
 type linker struct {
-	*planner
-	names  index
+	*bundle.Bundle
+	report *diag.Report
+	names  map[string][]named
 	entry  *Entry
 	tree   *object.Node
 	id     object.ID
@@ -64,68 +75,88 @@ type linker struct {
 	linked map[string]bool
 }
 
-func (l *linker) run(selectors *selectorLabels) {
+// Whether kustomize follows a link's field by itself.
+const (
+	native    = true
+	notNative = false
+)
+
+func (l *linker) linkIdentity() {
 	l.add(object.Path{"metadata", "name"}, !l.entry.Suffixed, l.nameOf(named{l.id, l.entry}))
-	if !l.Catalog.ClusterScoped(l.id.GroupKind) && object.Get(l.tree, "metadata", "namespace") == nil {
-		l.add(object.Path{"metadata", "namespace"}, true, Piece{Kind: InstallNamespace})
+	if !l.Catalog.ClusterScoped(l.id.GroupKind) && object.Get(l.tree, namespacePath...) == nil {
+		l.add(namespacePath, native, Piece{Kind: InstallNamespace})
 	}
-	selectors.link(l)
-	if kinds.PodSpec(l.id.GroupKind) != nil && l.Controller != nil {
-		for _, path := range bundle.ImagePaths(&object.Object{Root: l.tree}, l.Controller.Image()) {
-			l.add(path, true, Piece{Kind: Image, Value: l.Controller.Image()})
-		}
-	}
-	object.Walk(l.tree, func(path object.Path, n *object.Node) bool {
-		if text := parseHole(n); text != nil {
-			l.add(path, len(path) == 2 && path[0] == "metadata", text...)
-		} else if len(path) > 0 && !l.opaque(path) {
-			l.linkNode(path, n)
-		}
-		return !l.opaque(path)
-	})
-	l.guess()
 }
 
-// opaque reports whether the path holds text or schemas, and never references.
-func (l *linker) opaque(path object.Path) bool {
-	switch last := len(path) - 1; {
-	case last < 0:
+func (l *linker) linkImage() {
+	if w, isWorkload := workload.Of(l.tree); isWorkload && l.Controller != nil {
+		for _, path := range w.ImagePaths(l.Controller.Image()) {
+			l.add(path, native, Piece{Kind: Image, Value: l.Controller.Image()})
+		}
+	}
+}
+
+// linkFields links the holes and the references, in the order in which the tree has them.
+func (l *linker) linkFields(holes []Link) {
+	holeAt := map[*object.Node]Text{}
+	for _, h := range holes {
+		holeAt[object.Get(l.tree, h.Path...)] = h.Text
+	}
+	object.Walk(l.tree, func(path object.Path, n *object.Node) bool {
+		switch {
+		case holeAt[n] != nil:
+			l.add(path, slices.Equal(path, namespacePath), holeAt[n]...)
+			return false
+		case l.isOpaque(path):
+			return false
+		}
+		l.linkNode(path, n)
+		return true
+	})
+}
+
+// isOpaque reports whether the path holds text or schemas, and never references.
+func (l *linker) isOpaque(path object.Path) bool {
+	switch {
+	case len(path) == 0:
 		return false
 	case l.id.GroupKind == kinds.CRD:
-		return last == 1 && path[0] == "spec" && path[1] != "conversion"
+		return len(path) == 2 && path[0] == "spec" && path[1] != "conversion"
 	case l.entry.Conditional != nil && path[0] == "rules": // an install has only some of them
 		return true
 	case l.id.GroupKind == kinds.ConfigMap || l.id.GroupKind == kinds.Secret:
 		return path[0] != "metadata"
 	default:
-		return path[last] == "labels" || path[last] == "ownerReferences"
+		return path.Last() == "labels" || path.Last() == "ownerReferences"
 	}
 }
 
-// add records a link, unless the field has one or its text is all literal.
-func (l *linker) add(path object.Path, native bool, text ...Piece) bool {
+// add records a link, and reports whether it did: the field may have one, or the text be all literal.
+func (l *linker) add(path object.Path, isNative bool, text ...Piece) bool {
 	text = slices.DeleteFunc(slices.Clone(text), func(piece Piece) bool { return piece == literal("") })
 	pointer := path.Pointer()
 	if l.linked[pointer] || !slices.ContainsFunc(text, func(piece Piece) bool { return piece.Kind != Literal }) {
 		return false
 	}
 	l.linked[pointer] = true
-	l.links = append(l.links, Link{Path: slices.Clone(path), Text: text, Native: native})
+	l.links = append(l.links, Link{Path: slices.Clone(path), Text: text, Native: isNative})
 	return true
 }
 
 // find returns what a reference means. An empty kind or group matches any.
 func (l *linker) find(kind object.GroupKind, namespace, name string) (named, bool) {
-	found := slices.DeleteFunc(slices.Clone(l.names[name]), func(n named) bool {
-		if n.entry != nil && n.entry.IsExtra() && !l.entry.IsExtra() {
-			return true
+	var found []named
+	for _, n := range l.names[name] {
+		isOfKind := (kind.Kind == "" || n.id.Kind == kind.Kind) && (kind.Group == "" || n.id.Group == kind.Group)
+		isThere := n.id.Namespace == namespace ||
+			n.id.Namespace == "" && l.Follows(namespace) ||
+			l.Catalog.ClusterScoped(n.id.GroupKind)
+		// Only an extra can rely on another being there.
+		if isOfKind && isThere && (!n.isExtra() || l.entry.IsExtra()) {
+			found = append(found, n)
 		}
-		if kind.Kind != "" && n.id.Kind != kind.Kind || kind.Group != "" && n.id.Group != kind.Group {
-			return true
-		}
-		return n.id.Namespace != namespace && !l.Catalog.ClusterScoped(n.id.GroupKind) && (n.id.Namespace != "" || !l.Follows(namespace))
-	})
-	found = bundle.Narrow(found, func(n named) bool { return n.id.Namespace == namespace })
+	}
+	found = object.Narrow(found, func(n named) bool { return n.id.Namespace == namespace })
 	if len(found) == 0 {
 		return named{}, false
 	}

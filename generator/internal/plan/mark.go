@@ -8,25 +8,28 @@ import (
 
 // CaseAnnotation marks an object in namespace scope whose references lie in
 // other fields than in other cases. One folder of kustomize transformers serves
-// all cases, and has no other way to tell which fields the object has.
+// all cases, and has no other way to tell which fields the object has. The other
+// formats have it too, since an install is the same in all.
 const CaseAnnotation = "bundle-gen/watches"
 
 var caseMarks = map[Case]string{WatchingOwn: "own-namespace", WatchingOthers: "other-namespaces"}
 
-func (p *planner) markCases() {
-	for _, e := range p.Entries {
-		v := e.namespaced()
-		if v == nil {
-			continue
-		}
-		// A suffixed name tells the scope, but not whose namespaces a selector names.
-		selects := slices.ContainsFunc(v.Links, func(l Link) bool { return l.Text[0].Kind == WatchedNamespaces })
-		if selects || !e.Suffixed && e.Variants[ClusterWide] != nil && !slices.Equal(v.unfollowed(), e.Base.unfollowed()) {
-			e.edit(func(ed editor) {
-				ed.put(object.Path{"metadata", "annotations", CaseAnnotation}, object.String(caseMarks[ed.in]))
+func markCases(entries []*Entry) {
+	for _, e := range entries {
+		if v := e.namespaced(); v != nil && e.needsMark(v) {
+			e.edit(func(ed *editor) {
+				ed.Put(object.Path{"metadata", "annotations", CaseAnnotation}, object.String(caseMarks[ed.in]))
 			})
 		}
 	}
+}
+
+func (e *Entry) needsMark(v *Variant) bool {
+	// A suffixed name tells the scope, but not whose namespaces a selector names.
+	if slices.ContainsFunc(v.Links, func(l Link) bool { return l.Text[0].Kind == WatchedNamespaces }) {
+		return true
+	}
+	return !e.Suffixed && e.Variants[ClusterWide] != nil && !slices.Equal(v.unfollowed(), e.Base.unfollowed())
 }
 
 // unfollowed lists the names and namespaces that kustomize does not follow by

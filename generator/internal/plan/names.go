@@ -4,75 +4,92 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
-// Files of the controller's role and binding, whatever their kind turns out to be.
-const (
-	mainRoleFile    = "cluster-role-controller"
-	mainBindingFile = "cluster-role-binding"
-)
+var sharedNames = diag.NewNote("shared-names",
+	"Some cluster-scoped objects keep their names in namespace scope, so installs would collide.",
+	"let one install hold them, and leave them out of the others")
 
 // meaningfulNames are the kinds whose name is part of what the object says.
-var meaningfulNames = []object.GroupKind{kinds.CRD, kinds.APIService, kinds.Namespace, {Group: "storage.k8s.io", Kind: "CSIDriver"}}
+var meaningfulNames = []object.GroupKind{
+	kinds.CRD,
+	kinds.APIService,
+	kinds.Namespace,
+	{Group: "storage.k8s.io", Kind: "CSIDriver"},
+}
 
 // settleNames decides whose name is fixed, and whose takes the install namespace.
-func (p *planner) settleNames() {
+func settleNames(b *bundle.Bundle, entries []*Entry, notes *diag.Report) {
 	var shared []string
-	for _, e := range p.Entries {
+	for _, e := range entries {
 		id := e.Object.ID()
-		e.Fixed = e.Source != nil && p.Kept[id] || slices.Contains(meaningfulNames, id.GroupKind)
-		if v := e.namespaced(); v == nil || v.Part != offer.Cluster || !p.Config.NamespaceScope.Suffix {
+		e.Fixed = e.Source != nil && b.Kept[id] || slices.Contains(meaningfulNames, id.GroupKind)
+		if v := e.namespaced(); v == nil || v.Part != offer.Cluster || !b.Config.NamespaceScope.Suffix {
 			continue
 		}
 		takesDots := id.GroupKind != kinds.Service && id.GroupKind != kinds.StatefulSet
-		if e.Suffixed = !e.Fixed && takesDots && kinds.IsBuiltin(id.GroupKind); !e.Suffixed {
+		e.Suffixed = !e.Fixed && takesDots && kinds.IsBuiltin(id.GroupKind)
+		if !e.Suffixed {
 			shared = append(shared, id.String())
 		}
 	}
 	if len(shared) > 0 {
-		p.scope.Notef(p.Config.Pos(""), "in namespace scope these keep their names, so only one install in a cluster can hold them: %s", strings.Join(shared, ", "))
+		const message = "in namespace scope these keep their names, so only one install in a cluster can hold them: %s"
+		notes.Note(sharedNames.At(b.Config.Pos(""), message, strings.Join(shared, ", ")))
 	}
 }
 
-// nameMainFiles finds the controller's role: the one with most rights on the
-// bundle's own resources, then with most rights.
-func (p *planner) nameMainFiles() {
-	if p.Controller == nil {
+// markMainRole finds the controller's role, and its binding.
+func markMainRole(b *bundle.Bundle, entries *table) {
+	if b.Controller == nil {
 		return
 	}
-	var own []rbac.Rule
-	for _, custom := range p.Catalog.Customs {
-		own = append(own, rbac.New(custom.Group, custom.Plural, rbac.Read))
+	var readOwn []rbac.Rule
+	for _, custom := range b.Catalog.Customs {
+		readOwn = append(readOwn, rbac.New(custom.Group, custom.Plural, rbac.Read))
 	}
-	var best *object.Object
-	var bestScore []int
-	for _, binding := range p.BindingsOf(p.AccountOf(p.Controller.Workload)) {
-		granted, known := p.Grants(binding)
-		if !known {
-			continue
-		}
-		wide, ours := 0, 0
-		if binding.Is(kinds.ClusterRoleBinding) {
-			wide = 1
-		}
-		if p.RoleOf(binding) != nil {
-			ours = 1
-		}
-		namespaced := rbac.Missing(nil, rbac.Split(granted, p.Catalog).Namespaced)
-		score := []int{min(rbac.Shared(granted, own), 1), wide, ours, rbac.Shared(granted, own), len(namespaced)}
-		if slices.Compare(score, bestScore) > 0 && score[0]+wide > 0 {
-			best, bestScore = binding, score
-		}
+	onOwn := func(binding rbac.Binding) int { return rbac.Shared(binding.Rules, readOwn) }
+	namespaced := func(binding rbac.Binding) int {
+		return len(rbac.Missing(nil, rbac.Split(binding.Rules, b.Catalog).Namespaced))
 	}
-	if best == nil {
+
+	candidates := slices.DeleteFunc(b.Access.OfWorkload(b.Controller.Workload), func(binding rbac.Binding) bool {
+		return !binding.Known || !binding.IsClusterWide() && onOwn(binding) == 0
+	})
+	candidates = object.Narrow(candidates,
+		func(binding rbac.Binding) bool { return onOwn(binding) > 0 },
+		rbac.Binding.IsClusterWide,
+		func(binding rbac.Binding) bool { return binding.Role != nil })
+	candidates = withMost(withMost(candidates, onOwn), namespaced)
+	if len(candidates) == 0 {
 		return
 	}
-	p.entries[best].File = mainBindingFile
-	if role := p.RoleOf(best); role != nil {
-		p.entries[role].File = mainRoleFile
+	entries.of(candidates[0].Object).Purpose = MainBinding
+	if role := candidates[0].Role; role != nil {
+		entries.of(role).Purpose = MainRole
 	}
+}
+
+// withMost returns the bindings with the highest count.
+func withMost(bindings []rbac.Binding, count func(rbac.Binding) int) []rbac.Binding {
+	if len(bindings) < 2 {
+		return bindings
+	}
+	var best []rbac.Binding
+	most := 0
+	for _, binding := range bindings {
+		switch n := count(binding); {
+		case n > most:
+			best, most = []rbac.Binding{binding}, n
+		case n == most:
+			best = append(best, binding)
+		}
+	}
+	return best
 }

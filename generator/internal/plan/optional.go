@@ -4,102 +4,104 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
-// addAggregatedRoles extends the built-in view, edit and admin to the service's
-// CRDs. Only admin may write the cluster-scoped ones.
-func (p *planner) addAggregatedRoles() {
-	if len(p.Catalog.Customs) == 0 {
+// addAggregatedRoles extends the built-in view, edit and admin to the service's CRDs.
+func addAggregatedRoles(b *bundle.Bundle, entries *table) {
+	if len(b.Catalog.Customs) == 0 {
 		return
 	}
 	for _, builtin := range []string{"view", "edit", "admin"} {
 		var granted []rbac.Rule
-		for _, custom := range p.Catalog.Customs {
-			granted = append(granted, rbac.New(custom.Group, custom.Plural, rbac.Read))
-			writes := builtin == "admin" || builtin == "edit" && custom.Scope == kinds.Namespaced
-			if writes {
-				granted = append(granted, rbac.New(custom.Group, custom.Plural, rbac.Write))
-			}
-			for _, sub := range custom.Subresources {
-				granted = append(granted, rbac.New(custom.Group, custom.Plural+"/"+sub, "get"))
-				if writes && sub == "scale" {
-					granted = append(granted, rbac.New(custom.Group, custom.Plural+"/"+sub, "patch update"))
-				}
-			}
+		for _, custom := range b.Catalog.Customs {
+			granted = append(granted, usersRights(builtin, custom)...)
 		}
-		e := p.addOptionalRole(offer.AggregatedRoles, builtin, rbac.Missing(nil, granted), ClusterWide, WatchingOwn, WatchingOthers)
-		object.Set(e.Object.Root, object.String("true"), "metadata", "labels", kinds.RBACGroup+"/aggregate-to-"+builtin)
+		role := newClusterRole(b, entries, builtin, rbac.Missing(nil, granted))
+		object.Set(role.Root, object.String("true"), "metadata", "labels", kinds.RBACGroup+"/aggregate-to-"+builtin)
+		entries.addOption(offer.AggregatedRoles, role, allCases...)
 	}
+}
+
+// usersRights returns what a built-in role may do to a custom resource. Only admin may write a cluster-scoped one.
+func usersRights(builtin string, custom kinds.Custom) []rbac.Rule {
+	granted := []rbac.Rule{rbac.New(custom.Group, custom.Plural, rbac.Read)}
+	writes := builtin == "admin" || builtin == "edit" && custom.Scope == kinds.Namespaced
+	if writes {
+		granted = append(granted, rbac.New(custom.Group, custom.Plural, rbac.Write))
+	}
+	for _, sub := range custom.Subresources {
+		granted = append(granted, rbac.New(custom.Group, custom.Plural+"/"+sub, "get"))
+		if writes && sub == "scale" {
+			granted = append(granted, rbac.New(custom.Group, custom.Plural+"/"+sub, "patch update"))
+		}
+	}
+	return granted
 }
 
 // addInstallerRole offers what the built-in admin lacks to install the controller
 // part. Nobody can create a Role, or bind one, with rights that they do not hold.
-func (p *planner) addInstallerRole() {
-	if !p.OffersNamespaceScope() {
-		return
-	}
-	roles := map[string]bool{}
-	var part []*object.Node
+func addInstallerRole(b *bundle.Bundle, entries *table) {
+	var part []*object.Object
 	var needed []rbac.Rule
-	for _, e := range p.Entries {
-		if v := e.namespaced(); v != nil && v.Part == offer.Controller {
-			part = append(part, v.Tree)
-			if id := idOf(v.Tree); id.GroupKind == kinds.Role {
-				roles[id.Name] = !isHook(v.Tree)
-				needed = append(needed, e.switchable()...)
-			}
-		}
-	}
-	for _, tree := range part {
-		kind := idOf(tree).GroupKind
-		resource := p.Catalog.Resource(kind)
-		needed = append(needed, rbac.New(resource.Group, resource.Plural, rbac.Read+" create delete patch update"))
-		if kind == kinds.Role {
-			needed = append(needed, object.As[[]rbac.Rule](tree, "rules")...)
-		}
-		if kind != kinds.RoleBinding {
+	for _, e := range entries.all {
+		v := e.namespaced()
+		if v == nil || v.Part != offer.Controller {
 			continue
 		}
-		roleKind, name := object.Text(tree, "roleRef", "kind"), object.Text(tree, "roleRef", "name")
-		// A hook may run before its role is made, or after that is deleted.
-		held := roles[name] && !isHook(tree)
-		if roleKind == kinds.ClusterRole.Kind {
-			held = slices.Contains([]string{"view", "edit", "admin"}, name)
-		}
-		if !held {
-			bind := rbac.New(kinds.RBACGroup, strings.ToLower(roleKind)+"s", "bind")
-			bind.ResourceNames = []string{name}
-			needed = append(needed, bind)
+		part = append(part, &object.Object{Root: v.Tree})
+		if e.Conditional != nil && v.ID().GroupKind == kinds.Role {
+			needed = append(needed, e.Conditional.All()...)
 		}
 	}
-	p.addOptionalRole(offer.InstallerRole, "installer", rbac.Missing(rbac.Admin(), needed), namespaceCases...)
+
+	// A hook may run before its role is made, or after that is deleted.
+	lastingRoles := map[string]bool{}
+	for _, o := range part {
+		if o.Is(kinds.Role) {
+			lastingRoles[o.Name()] = !isHook(o)
+		}
+	}
+	for _, o := range part {
+		resource := b.Catalog.Resource(o.ID().GroupKind)
+		needed = append(needed, rbac.New(resource.Group, resource.Plural, rbac.Read+" create delete patch update"))
+		switch {
+		case o.Is(kinds.Role):
+			needed = append(needed, rbac.Of(o)...)
+		case o.Is(kinds.RoleBinding):
+			needed = append(needed, rightToBind(o, lastingRoles)...)
+		}
+	}
+	role := newClusterRole(b, entries, "installer", rbac.Missing(rbac.Admin(), needed))
+	entries.addOption(offer.InstallerRole, role, namespaceCases...)
 }
 
-// switchable returns every rule that a role's conditions can give it.
-func (e *Entry) switchable() []rbac.Rule {
-	if e.Conditional == nil {
+// rightToBind returns the right to bind a binding's role, unless the installer holds that role's rights anyway.
+func rightToBind(binding *object.Object, lastingRoles map[string]bool) []rbac.Rule {
+	ref := rbac.RefOf(binding)
+	isHeld := lastingRoles[ref.Name] && !isHook(binding)
+	if ref.GroupKind == kinds.ClusterRole {
+		isHeld = slices.Contains([]string{"view", "edit", "admin"}, ref.Name)
+	}
+	if isHeld {
 		return nil
 	}
-	var all []rbac.Rule
-	for _, r := range e.Conditional.Rules {
-		all = append(all, r.Plain())
-	}
-	return all
+	bind := rbac.New(kinds.RBACGroup, strings.ToLower(ref.Kind)+"s", "bind")
+	bind.ResourceNames = []string{ref.Name}
+	return []rbac.Rule{bind}
 }
 
-func isHook(tree *object.Node) bool {
-	return object.Text(tree, "metadata", "annotations", "helm.sh/hook") != ""
+func isHook(o *object.Object) bool {
+	return object.Text(o.Root, "metadata", "annotations", "helm.sh/hook") != ""
 }
 
-func (p *planner) addOptionalRole(option offer.Option, suffix string, rights []rbac.Rule, cases ...Case) *Entry {
-	name := p.freeName(kinds.NameFor(kinds.ClusterRole, p.Config.Name+"-"+suffix), kinds.ClusterRole)
-	role := p.NewObject(kinds.ClusterRole, "", name)
-	object.Set(role.Root, rbac.Node(rbac.Compact(rights)), "rules")
-	e := p.add(role, cases...)
-	e.Option = option
-	return e
+func newClusterRole(b *bundle.Bundle, entries *table, suffix string, granted []rbac.Rule) *object.Object {
+	name := entries.freeName(kinds.NameFor(kinds.ClusterRole, b.Config.Name+"-"+suffix), kinds.ClusterRole)
+	role := b.NewObject(kinds.ClusterRole, "", name)
+	object.Set(role.Root, rbac.Node(rbac.Compact(granted)), "rules")
+	return role
 }

@@ -2,82 +2,165 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
+var overriddenPatch = diag.NewNote("patch-overridden",
+	"A patch changes the watch setting, which namespace scope decides.", "")
+
 // applyScopedPatches applies the user's patches for one scope to the objects as
-// that scope has them.
-func (p *planner) applyScopedPatches() {
-	p.applyPatchesOf(offer.ClusterScope, ClusterWide, p.patchClusterScope)
-	p.applyPatchesOf(offer.NamespaceScope, WatchingOwn, p.patchNamespaceScope)
+// that scope has them. Then it confines what they changed, and checks the rights.
+func applyScopedPatches(b *bundle.Bundle, entries *table, cases []Case, notes, report *diag.Report) {
+	if len(b.ScopedPatches) == 0 {
+		return
+	}
+	before := rightsOf(b, entries.all, plannedTree)
+	lastPatch := map[*Entry]diag.Pos{}
+	apply := func(in Case, change func(*Entry, []patch.Patch)) {
+		targets := bundle.Targets[*Entry]{
+			Index: indexOf(entries.all, in),
+			Patch: func(e *Entry, patches []patch.Patch) {
+				lastPatch[e] = patches[len(patches)-1].Pos
+				change(e, patches)
+			},
+			Delete: func(e *Entry, p patch.Patch) {
+				lastPatch[e] = p.Pos
+				report.Add(b.CheckDeletion(e.Source, p.Pos))
+				e.deleteIn(p.Scope)
+			},
+		}
+		isOther := func(p patch.Patch) bool { return p.Scope != in.Scope() }
+		targets.Apply(slices.DeleteFunc(slices.Clone(b.ScopedPatches), isOther), report)
+	}
+	apply(ClusterWide, func(e *Entry, patches []patch.Patch) { patchClusterScope(e, patches, report) })
+	apply(WatchingOwn, func(e *Entry, patches []patch.Patch) { patchNamespaceScope(b, e, patches, notes, report) })
+
+	if !report.Failed() {
+		after := rightsOf(b, entries.all, plannedTree)
+		reportBreaches(after.breachesSince(before, cases), entries.all, lastPatch, report)
+	}
 }
 
-// applyPatchesOf finds the targets of a scope's patches in one of its cases.
-func (p *planner) applyPatchesOf(scope offer.Scope, in Case, apply func(*Entry, []patch.Patch)) {
-	var index object.NameIndex[*Entry]
-	var ids []object.ID
-	for _, e := range p.Entries {
+func indexOf(entries []*Entry, in Case) *object.Index[*Entry] {
+	index := new(object.Index[*Entry])
+	for _, e := range entries {
 		if v := e.Variants[in]; v != nil {
-			index.Add(idOf(v.Tree).Name, e)
-			ids = append(ids, idOf(v.Tree))
+			index.Add(v.ID(), e)
 		}
 	}
-	var queue patch.Queue[*Entry]
-	for _, scoped := range p.ScopedPatches {
-		if scoped.Scope != scope {
-			continue
-		}
-		matched := false
-		for _, e := range index.Candidates(scoped.Target()) {
-			if e.Variants[in] == nil || !scoped.Matches(idOf(e.Variants[in].Tree)) {
-				continue
-			}
-			matched = true
-			if scoped.Deletes() {
-				queue.Flush(apply)
-				p.deleteInScope(e, scoped)
-			} else {
-				queue.Add(e, scoped)
-			}
-		}
-		if !matched {
-			scoped.Unmatched(ids, p.report)
-		}
-	}
-	queue.Flush(apply)
+	return index
 }
 
-func (p *planner) deleteInScope(e *Entry, scoped patch.Patch) {
-	switch err := p.CheckDeletion(e.Source, scoped); {
-	case err != nil:
-		p.report.Add(err)
-	case scoped.Scope == offer.ClusterScope:
+func (e *Entry) deleteIn(scope offer.Scope) {
+	if scope == offer.ClusterScope {
 		e.Variants[ClusterWide] = nil
-	default:
+	} else {
 		e.leaveOut()
 	}
 }
 
-func (p *planner) patchNamespaceScope(e *Entry, patches []patch.Patch) {
-	e.edit(func(ed editor) {
-		if tree, ok := bundle.Patched(ed.Tree, patches, p.report); ok {
-			ed.Patch, ed.Tree = append(ed.Patch, object.Diff(ed.Tree, tree)...), tree
-		}
-	})
-}
-
-func (p *planner) patchClusterScope(e *Entry, patches []patch.Patch) {
-	tree, ok := bundle.Patched(e.Object.Root, patches, p.report)
+func patchClusterScope(e *Entry, patches []patch.Patch, report *diag.Report) {
+	patched, ok := bundle.Patched(e.Object, patches, report)
 	if !ok {
 		return
 	}
-	// Every patch starts from cluster scope, so namespace scope first undoes these.
-	undo := object.Diff(tree, e.Object.Root)
-	e.edit(func(ed editor) { ed.Patch = slices.Concat(undo, ed.Patch) })
-	e.Object = &object.Object{Root: tree, Pos: e.Object.Pos}
-	e.Base.Tree, e.Variants[ClusterWide].Tree = tree, tree
+	// Every variant's changes start from cluster scope, so namespace scope first undoes these.
+	var undo []change
+	for _, op := range object.Diff(patched.Root, e.Object.Root) {
+		undo = append(undo, change{Op: op})
+	}
+	for _, c := range namespaceCases {
+		if v := e.Variants[c]; v != nil {
+			v.changes = slices.Concat(undo, v.changes)
+		}
+	}
+	e.Object = patched
+	e.Base.Tree = patched.Root
+	e.Variants[ClusterWide].Tree = patched.Root
+}
+
+func patchNamespaceScope(b *bundle.Bundle, e *Entry, patches []patch.Patch, notes, report *diag.Report) {
+	pos := patches[len(patches)-1].Pos
+	origins := e.Object.Origins
+	for _, c := range namespaceCases {
+		v := e.Variants[c]
+		if v == nil {
+			return
+		}
+		before := v.Tree
+		patched, ok := bundle.Patched(&object.Object{Root: before, Pos: e.Object.Pos, Origins: e.Object.Origins}, patches, report)
+		if !ok {
+			return
+		}
+		origins = patched.Origins
+		v.Tree = patched.Root
+
+		overrides, isNeeded := confine(b, e, v, c, notes)
+		if !isNeeded {
+			e.leaveOut()
+			return
+		}
+		if len(v.Watchers) > 0 && slices.ContainsFunc(overrides, func(made object.Change) bool { return made.Op.Op != "add" }) {
+			const message = "the patch changes what %s is told to watch; namespace scope decides that, so it is put back"
+			notes.Note(overriddenPatch.At(pos, message, v.ID()).
+				On(v.ID().Label()).
+				Advise("take it out of the patch, and give the install its watched namespaces"))
+		}
+		report.Add(checkConfined(b, e, v, pos))
+		v.changes = append(v.changes, v.changesFrom(before)...)
+	}
+	e.Object = &object.Object{Root: e.Object.Root, Pos: e.Object.Pos, Origins: origins}
+}
+
+// confine gives scope the last word on a variant that the user has changed. It
+// returns what it had to change, and whether the object still has a use.
+func confine(b *bundle.Bundle, e *Entry, v *Variant, in Case, notes *diag.Report) ([]object.Change, bool) {
+	v.holes, v.pins = nil, nil
+	ed := newEditor(v, in)
+	isNeeded := true
+	if v.PerNamespace {
+		ed.markHole(namespacePath, Piece{Kind: ThisNamespace})
+	}
+	switch kind := v.ID().GroupKind; {
+	case workload.Is(kind):
+		ed.confineWorkload(b, workload.Workload{Object: e.Source})
+	case IsAdmission(kind):
+		isNeeded = ed.confineAdmission(b.Catalog, e.Object, notes)
+	case kind == kinds.Role:
+		ed.confineRole(b.Catalog, e.Object, notes)
+	}
+	return ed.Changes, isNeeded
+}
+
+// checkConfined refuses what confine cannot put right.
+func checkConfined(b *bundle.Bundle, e *Entry, v *Variant, patch diag.Pos) error {
+	if b.Controller != nil && e.Source == b.Controller.Workload.Object {
+		if _, found := b.Controller.In(v.Tree); !found {
+			const gone = "the patch removes the controller's container %q, which namespace scope tells what to watch; keep its name"
+			return diag.Errorf(patch, gone, b.Controller.Name())
+		}
+	}
+	holes := v.holeLinks()
+	var err error
+	object.Walk(v.Tree, func(path object.Path, n *object.Node) bool {
+		if slices.ContainsFunc(holes, func(h Link) bool { return slices.Equal(h.Path, path) }) {
+			return false
+		}
+		if strings.Contains(object.Text(n), standInNamespace) {
+			const copied = "the patch takes the watched namespaces to %s, where they would not follow the install; " +
+				"leave what namespace scope sets as it is, or refer to the watch variable as $(NAME)"
+			err = diag.Errorf(patch, copied, vet.Dotted(path))
+		}
+		return true
+	})
+	return err
 }

@@ -5,189 +5,217 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
 )
 
 // reference is a field that names an object. A `namespace` beside a `name`
 // says where that object is.
 type reference struct {
-	// path is the end of the field's path. * stands for any one step.
-	path string
-	// to is the kind that it names. If it is empty, a `kind` beside it says.
+	// end is the end of the field's path.
+	end object.Path
+	// to is the kind that it names.
 	to object.GroupKind
-	// native tells whether kustomize follows the field in an object of a kind.
-	native func(object.GroupKind) bool
+	// nativeIn are the kinds of object in which kustomize follows the field by itself.
+	nativeIn []string
 }
 
-func in(wanted ...string) func(object.GroupKind) bool {
-	return func(k object.GroupKind) bool { return kinds.IsBuiltin(k) && slices.Contains(wanted, k.Kind) }
-}
+// at reads the end of a path, whose steps are separated by spaces. * stands for any one step.
+func at(steps string) object.Path { return strings.Fields(steps) }
 
-func kind(group, name string) object.GroupKind { return object.GroupKind{Group: group, Kind: name} }
+func inKinds(names ...string) []string { return names }
+
+func groupKind(group, kind string) object.GroupKind {
+	return object.GroupKind{Group: group, Kind: kind}
+}
 
 var (
-	inPods     = in("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob")
-	inBindings = in("RoleBinding", "ClusterRoleBinding")
-	nowhere    = in()
+	inPods     = inKinds("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob")
+	inBindings = inKinds("RoleBinding", "ClusterRoleBinding")
+	nowhere    = inKinds()
+	// kindBeside is for a name whose kind is in the field `kind` beside it.
+	kindBeside = object.GroupKind{}
 )
 
 // references is tried in order. The rows hold in every kind, since custom
 // resources borrow these shapes, and only where the bundle has such an object.
 var references = []reference{
-	{"serviceAccountName", kinds.ServiceAccount, inPods},
-	{"spec serviceAccount", kinds.ServiceAccount, nowhere},
-	{"serviceAccount name", kinds.ServiceAccount, nowhere},
-	{"serviceAccountRef name", kinds.ServiceAccount, nowhere},
-	{"annotations kubernetes.io/service-account.name", kinds.ServiceAccount, nowhere},
+	{at("serviceAccountName"), kinds.ServiceAccount, inPods},
+	{at("spec serviceAccount"), kinds.ServiceAccount, nowhere},
+	{at("serviceAccount name"), kinds.ServiceAccount, nowhere},
+	{at("serviceAccountRef name"), kinds.ServiceAccount, nowhere},
+	{at("annotations kubernetes.io/service-account.name"), kinds.ServiceAccount, nowhere},
 
-	{"configMap name", kinds.ConfigMap, inPods},
-	{"configMapRef name", kinds.ConfigMap, inPods},
-	{"configMapKeyRef name", kinds.ConfigMap, inPods},
-	{"configMapName", kinds.ConfigMap, nowhere},
+	{at("configMap name"), kinds.ConfigMap, inPods},
+	{at("configMapRef name"), kinds.ConfigMap, inPods},
+	{at("configMapKeyRef name"), kinds.ConfigMap, inPods},
+	{at("configMapName"), kinds.ConfigMap, nowhere},
 
-	{"secret secretName", kinds.Secret, inPods},
-	{"secret name", kinds.Secret, inPods},
-	{"envFrom * secretRef name", kinds.Secret, inPods},
-	{"secretKeyRef name", kinds.Secret, inPods},
-	{"imagePullSecrets * name", kinds.Secret, inPods},
-	{"secrets * name", kinds.Secret, nowhere},
-	{"secretName", kinds.Secret, nowhere},
-	{"secretRef name", kinds.Secret, nowhere},
-	{"keySecret name", kinds.Secret, nowhere},
-	{"bearerTokenSecret name", kinds.Secret, nowhere},
-	{"credentials name", kinds.Secret, nowhere},
-	{"passwordSecretRef name", kinds.Secret, nowhere},
+	{at("secret secretName"), kinds.Secret, inPods},
+	{at("secret name"), kinds.Secret, inPods},
+	{at("envFrom * secretRef name"), kinds.Secret, inPods},
+	{at("secretKeyRef name"), kinds.Secret, inPods},
+	{at("imagePullSecrets * name"), kinds.Secret, inPods},
+	{at("secrets * name"), kinds.Secret, nowhere},
+	{at("secretName"), kinds.Secret, nowhere},
+	{at("secretRef name"), kinds.Secret, nowhere},
+	{at("keySecret name"), kinds.Secret, nowhere},
+	{at("bearerTokenSecret name"), kinds.Secret, nowhere},
+	{at("credentials name"), kinds.Secret, nowhere},
+	{at("passwordSecretRef name"), kinds.Secret, nowhere},
 
-	{"service name", kinds.Service, in("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "Ingress")},
-	{"serviceName", kinds.Service, in("StatefulSet")},
-	{"backendRefs * name", kinds.Service, nowhere},
-	{"dnsNames *", kinds.Service, nowhere},
+	{at("service name"), kinds.Service, inKinds("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "Ingress")},
+	{at("serviceName"), kinds.Service, inKinds("StatefulSet")},
+	{at("backendRefs * name"), kinds.Service, nowhere},
+	{at("dnsNames *"), kinds.Service, nowhere},
 
-	{"persistentVolumeClaim claimName", kind("", "PersistentVolumeClaim"), inPods},
-	{"spec volumeName", kind("", "PersistentVolume"), nowhere},
-	{"priorityClassName", kind("scheduling.k8s.io", "PriorityClass"), inPods},
-	{"runtimeClassName", kind("node.k8s.io", "RuntimeClass"), nowhere},
-	{"storageClassName", kind("storage.k8s.io", "StorageClass"), nowhere},
-	{"ingressClassName", kind("networking.k8s.io", "IngressClass"), nowhere},
-	{"priorityLevelConfiguration name", kind("flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration"), nowhere},
-	{"spec policyName", kind(kinds.AdmissionGroup, "ValidatingAdmissionPolicy"), nowhere},
-	{"spec policyName", kind(kinds.AdmissionGroup, "MutatingAdmissionPolicy"), nowhere},
-	{"paramRef name", kinds.ConfigMap, nowhere},
+	{at("persistentVolumeClaim claimName"), groupKind("", "PersistentVolumeClaim"), inPods},
+	{at("spec volumeName"), groupKind("", "PersistentVolume"), nowhere},
+	{at("priorityClassName"), groupKind("scheduling.k8s.io", "PriorityClass"), inPods},
+	{at("runtimeClassName"), groupKind("node.k8s.io", "RuntimeClass"), nowhere},
+	{at("storageClassName"), groupKind("storage.k8s.io", "StorageClass"), nowhere},
+	{at("ingressClassName"), groupKind("networking.k8s.io", "IngressClass"), nowhere},
+	{at("priorityLevelConfiguration name"), groupKind("flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration"), nowhere},
+	{at("spec policyName"), groupKind(kinds.AdmissionGroup, "ValidatingAdmissionPolicy"), nowhere},
+	{at("spec policyName"), groupKind(kinds.AdmissionGroup, "MutatingAdmissionPolicy"), nowhere},
+	{at("paramRef name"), kinds.ConfigMap, nowhere},
 
-	{"roleRef name", object.GroupKind{}, inBindings},
-	{"subjects * name", object.GroupKind{}, inBindings},
-	{"name", object.GroupKind{}, nowhere},
-	{"issuerRef name", kinds.Issuer, nowhere},
+	{at("roleRef name"), kindBeside, inBindings},
+	{at("subjects * name"), kindBeside, inBindings},
+	{at("name"), kindBeside, nowhere},
+	{at("issuerRef name"), kinds.Issuer, nowhere},
 }
 
 // qualifiedNames are the annotations that hold namespace/name.
 var qualifiedNames = map[string]object.GroupKind{
-	bundle.InjectCA:             kinds.Certificate,
-	bundle.InjectCA + "-secret": kinds.Secret,
+	webhook.InjectCA:             kinds.Certificate,
+	webhook.InjectCA + "-secret": kinds.Secret,
 }
 
 // namespaceFields are the ends of the paths of fields that name a namespace.
-var namespaceFields = []string{"namespace", "namespaces *", "matchNames *", "matchLabels " + namespaceLabel, "annotations " + olmrules.OperatorNamespace}
+var namespaceFields = []object.Path{
+	at("namespace"),
+	at("namespaces *"),
+	at("matchNames *"),
+	{"matchLabels", corev1.LabelMetadataName},
+	{"annotations", olmrules.OperatorNamespace},
+}
 
 // hostFields are those of fields that hold a DNS name or a URL.
-var hostFields = []string{"dnsNames *", "commonName", "serverName", "externalName", "url", "host", "hosts *", "endpoint", "address"}
-
-func endsWith(path object.Path, pattern string) bool {
-	for i := len(path) - 1; i >= 0; i-- {
-		cut := strings.LastIndexByte(pattern, ' ')
-		if step := pattern[cut+1:]; step != "*" && step != path[i] {
-			return false
-		}
-		if cut < 0 {
-			return true
-		}
-		pattern = pattern[:cut]
-	}
-	return false
+var hostFields = []object.Path{
+	at("dnsNames *"),
+	at("commonName"),
+	at("serverName"),
+	at("externalName"),
+	at("url"),
+	at("host"),
+	at("hosts *"),
+	at("endpoint"),
+	at("address"),
 }
 
-func endsWithAny(path object.Path, patterns []string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return endsWith(path, pattern) })
+func endsWithAny(path object.Path, ends []object.Path) bool {
+	return slices.ContainsFunc(ends, func(end object.Path) bool { return path.EndsWith(end...) })
 }
 
+// linkNode links a string that one of the tables above knows by its place.
 func (l *linker) linkNode(path object.Path, n *object.Node) {
-	if !object.IsString(n) || len(path) == 2 && path[0] == "metadata" {
+	isOwnMetadata := len(path) == 2 && path[0] == "metadata"
+	if !object.IsString(n) || isOwnMetadata {
 		return
 	}
-	parent := path[: len(path)-1 : len(path)-1]
 	for _, r := range references {
-		if endsWith(path, r.path) && l.linkReference(r, path, n.Value) {
+		if path.EndsWith(r.end...) && l.linkReference(r, path, n.Value) {
 			return
 		}
 	}
-	switch to, qualified := qualifiedNames[path[len(path)-1]]; {
-	case qualified:
-		if namespace, name, ok := strings.Cut(n.Value, "/"); ok {
-			target, found := l.find(to, namespace, name)
-			piece := literal(name)
-			if found {
-				piece = l.nameOf(target)
-			}
-			l.add(path, false, l.namespaceOf(namespace, target, found), literal("/"), piece)
-		}
-	case endsWith(path, "subjects * name") && l.IsOwnGroup(object.Get(l.tree, parent...)):
-		l.add(path, false, literal(bundle.AccountsGroup), Piece{Kind: InstallNamespace})
-	case endsWith(path, "rules * resourceNames *"):
+	switch to, isQualified := qualifiedNames[path.Last()]; {
+	case isQualified:
+		l.linkAnnotation(path, to, n.Value)
+	case path.EndsWith("subjects", object.AnyStep, "name") && l.isOwnGroup(object.Get(l.tree, path.Parent()...)):
+		l.add(path, notNative, literal(rbac.AccountsGroup), Piece{Kind: InstallNamespace})
+	case path.EndsWith("rules", object.AnyStep, "resourceNames", object.AnyStep):
 		l.linkResourceName(path, n.Value)
 	case endsWithAny(path, hostFields):
 		l.linkDNS(path, "", n.Value)
-	case l.isSourceNamespace(n.Value):
-		selects := endsWith(path, "values *") && object.Text(l.tree, parent[:len(parent)-1].At("key")...) == namespaceLabel
-		if selects || endsWithAny(path, namespaceFields) {
-			l.add(path, false, Piece{Kind: InstallNamespace})
-		}
+	case l.isSourceNamespace(n.Value) && (l.selectsNamespace(path) || endsWithAny(path, namespaceFields)):
+		l.add(path, notNative, Piece{Kind: InstallNamespace})
 	}
 }
 
+func (l *linker) isOwnGroup(subject *object.Node) bool {
+	return l.IsOwnGroup(rbac.Subject{Kind: object.Text(subject, "kind"), Name: object.Text(subject, "name")})
+}
+
+// selectsNamespace reports whether the path is that of a value in a selector's term for namespaces' names.
+func (l *linker) selectsNamespace(path object.Path) bool {
+	return path.EndsWith("values", object.AnyStep) &&
+		object.Text(l.tree, path.Parent().Parent().At("key")...) == corev1.LabelMetadataName
+}
+
+// linkAnnotation links a text that is namespace/name.
+func (l *linker) linkAnnotation(path object.Path, to object.GroupKind, text string) {
+	namespace, name, isQualified := strings.Cut(text, "/")
+	if !isQualified {
+		return
+	}
+	target, found := l.find(to, namespace, name)
+	piece := literal(name)
+	if found {
+		piece = l.nameOf(target)
+	}
+	l.add(path, notNative, l.namespaceOf(namespace, target, found), literal("/"), piece)
+}
+
 func (l *linker) linkReference(r reference, path object.Path, name string) bool {
-	parent := path[: len(path)-1 : len(path)-1]
-	to, stated := r.to, ""
-	if path[len(path)-1] == "name" {
-		stated = object.Text(l.tree, parent.At("namespace")...)
-		beside := object.Text(l.tree, parent.At("kind")...)
-		if to.Kind == "" {
-			to.Kind = beside
-		}
-		if to.Kind == "" || beside != "" && beside != to.Kind {
+	to := r.to
+	var namespace string
+	if path.Last() == "name" {
+		holder := object.Get(l.tree, path.Parent()...)
+		namespace = object.Text(holder, "namespace")
+		stated := object.Text(holder, "kind")
+		to.Kind = cmp.Or(to.Kind, stated)
+		if to.Kind == "" || stated != "" && stated != to.Kind {
 			return false
 		}
 	}
-	target, found := l.find(to, cmp.Or(stated, l.id.Namespace), name)
+	target, found := l.find(to, cmp.Or(namespace, l.id.Namespace), name)
 	if !found {
 		return false
 	}
+
+	isNative := kinds.IsBuiltin(l.id.GroupKind) && slices.Contains(r.nativeIn, l.id.Kind)
 	// kustomize looks for a subject only in the namespaces that its binding
 	// names, and those are out of date once follow/ has put the binding back.
-	native := r.native(l.id.GroupKind) && (l.id.Namespace == "" || r.path == "roleRef name")
-	l.add(path, native, l.nameOf(target))
-	if stated != "" && !l.Catalog.ClusterScoped(target.id.GroupKind) {
-		l.add(parent.At("namespace"), native, l.namespaceOf(stated, target, true))
+	if l.id.Namespace != "" && !path.EndsWith("roleRef", "name") {
+		isNative = false
+	}
+	l.add(path, isNative, l.nameOf(target))
+	if namespace != "" && !l.Catalog.ClusterScoped(target.id.GroupKind) {
+		l.add(path.Parent().At("namespace"), isNative, l.namespaceOf(namespace, target, true))
 	}
 	return true
 }
 
 // linkResourceName follows the name in an RBAC rule that is about a bundle object.
 func (l *linker) linkResourceName(path object.Path, name string) {
-	rule := object.Get(l.tree, path[:len(path)-2]...)
-	groups, resources := object.Texts(rule, "apiGroups"), object.Texts(rule, "resources")
-	about := func(r kinds.Resource) bool {
-		return (slices.Contains(groups, r.Group) || slices.Contains(groups, "*")) &&
-			slices.ContainsFunc(resources, func(s string) bool { return strings.HasPrefix(s+"/", r.Plural+"/") })
+	rule := rbac.RuleOf(object.Get(l.tree, path.Parent().Parent()...))
+	isAbout := func(kind object.GroupKind) bool {
+		r := l.Catalog.Resource(kind)
+		hasGroup := slices.Contains(rule.APIGroups, r.Group) || slices.Contains(rule.APIGroups, "*")
+		return hasGroup && slices.ContainsFunc(rule.Resources, func(s string) bool { return strings.HasPrefix(s+"/", r.Plural+"/") })
 	}
-	if about(l.Catalog.Resource(kinds.Namespace)) && l.isSourceNamespace(name) {
-		l.add(path, false, Piece{Kind: InstallNamespace})
+	if isAbout(kinds.Namespace) && l.isSourceNamespace(name) {
+		l.add(path, notNative, Piece{Kind: InstallNamespace})
 	}
 	for _, n := range l.names[name] {
-		if about(l.Catalog.Resource(n.id.GroupKind)) && (l.id.GroupKind == kinds.ClusterRole || n.id.Namespace == l.id.Namespace) {
-			l.add(path, false, l.nameOf(n))
+		if isAbout(n.id.GroupKind) && (l.id.GroupKind == kinds.ClusterRole || n.id.Namespace == l.id.Namespace) {
+			l.add(path, notNative, l.nameOf(n))
 		}
 	}
 }

@@ -7,249 +7,224 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 )
 
+var (
+	deadRules = diag.NewNote("dead-rules-dropped",
+		"Namespace scope leaves out the rules that do nothing inside a namespace.",
+		"move those rules to a ClusterRole with a ClusterRoleBinding if the controller needs them")
+	unusedTier     = diag.NewNote("unused-tier", "An entry of `tiers` names no role that the bundle's accounts hold.", "")
+	unusedDrop     = diag.NewNote("unused-drop", "An entry of namespaceScope.drop names nothing that is granted.", "")
+	aggregatedRole = diag.NewNote("aggregated-role",
+		"Namespace scope copies an aggregated role's rules, so other bundles no longer add to them.",
+		"add the rules that the controller needs to one of this bundle's roles")
+	clusterTierKept = diag.NewNote("cluster-tier-kept",
+		"`tiers` keeps rights on namespaced resources cluster-wide.", "")
+	unknownScope = diag.NewNote("unknown-scope", "It is not known whether a resource in a rule is namespaced.", "")
+	wildcardTier = diag.NewNote("wildcard-tier",
+		"A wildcard reaches no cluster-scoped resource of others in namespace scope.",
+		"name the cluster-scoped resources that the controller needs")
+)
+
 var rulesPath = object.Path{"rules"}
 
-// pruneRoles takes the rules that cannot apply out of the source's own Roles.
-func (p *planner) pruneRoles() {
-	for _, role := range p.OfKind(kinds.Role) {
-		if live, whole := p.live(role, rbac.Of(role)); !whole {
-			p.entries[role].edit(func(ed editor) { ed.put(rulesPath, rbac.Node(live)) })
+// tiering is the work of dividing the bundle's roles between the cluster and the watched namespaces.
+type tiering struct {
+	*bundle.Bundle
+	entries       *table
+	notes, report *diag.Report
+	// guarded are the bundle's own objects, to which writes that could reach beyond a tenant are limited.
+	guarded map[kinds.Resource][]string
+	// dropped are the entries of namespaceScope.drop that have matched.
+	dropped map[string]bool
+}
+
+// scopeRBAC keeps the accounts' rights on namespaced resources to the watched namespaces.
+// It comes after scopeAdmission, which decides which webhooks a tenant has.
+func scopeRBAC(b *bundle.Bundle, entries *table, notes, report *diag.Report) {
+	for _, role := range b.OfKind(kinds.Role) {
+		if _, isWhole := rbac.Live(rbac.Of(role), b.Catalog); !isWhole {
+			entries.of(role).edit(func(ed *editor) { ed.confineRole(b.Catalog, role, notes) })
 		}
+	}
+	t := tiering{
+		Bundle:  b,
+		entries: entries,
+		notes:   notes,
+		report:  report,
+		guarded: guardedNames(b, entries),
+		dropped: map[string]bool{},
+	}
+	uses := usesOf(b)
+	for _, role := range b.OfKind(kinds.ClusterRole) {
+		if u := uses[role]; u != nil {
+			t.scopeClusterRole(role, u)
+		}
+	}
+	t.noteUnusedSettings(uses)
+	t.scopeBuiltinBindings()
+	t.keepLeaderElection()
+}
+
+// confineRole takes the rules that cannot apply out of a Role.
+func (ed *editor) confineRole(catalog *kinds.Catalog, role *object.Object, notes *diag.Report) {
+	if live, isWhole := liveRules(catalog, role, rbac.Of(&object.Object{Root: ed.Tree}), notes); !isWhole {
+		ed.Put(rulesPath, rbac.Node(live))
 	}
 }
 
-func (p *planner) live(role *object.Object, granted []rbac.Rule) ([]rbac.Rule, bool) {
-	live, whole := rbac.Live(granted, p.Catalog)
-	if dead := rbac.Dead(granted, p.Catalog); len(dead) > 0 {
-		p.scope.Notef(role.Pos, "%s is granted inside a namespace, where its rules for %s do nothing; namespace scope leaves them out",
-			role.ID(), strings.Join(rbac.Names(dead), ", "))
+// liveRules is rbac.Live, with a note on what that leaves out.
+func liveRules(catalog *kinds.Catalog, role *object.Object, granted []rbac.Rule, notes *diag.Report) ([]rbac.Rule, bool) {
+	if dead := rbac.Dead(granted, catalog); len(dead) > 0 {
+		const message = "%s is granted inside a namespace, where its rules for %s do nothing; namespace scope leaves them out"
+		notes.Note(deadRules.At(role.Pos, message, role.ID(), strings.Join(rbac.Names(dead), ", ")).On(role.ID().Label()))
 	}
-	return live, whole
+	return rbac.Live(granted, catalog)
 }
 
 // use is who holds a ClusterRole.
 type use struct {
+	rules []rbac.Rule
 	// own are the ClusterRoleBindings with a ServiceAccount of the bundle.
-	own []*object.Object
+	own []rbac.Binding
 	// local are the RoleBindings.
-	local []*object.Object
+	local []rbac.Binding
 	// outside is set if something beyond the install needs the role as it is.
 	outside bool
 }
 
-func (p *planner) scopeClusterRoles() {
-	uses := map[*object.Object]use{}
-	p.guarded = p.guardedNames()
-	for _, binding := range p.OfKind(kinds.ClusterRoleBinding, kinds.RoleBinding) {
-		role := p.RoleOf(binding)
-		u := uses[role]
-		own, others := p.subjects(binding)
-		if binding.Is(kinds.RoleBinding) {
+// usesOf returns who holds each role that is bound.
+func usesOf(b *bundle.Bundle) map[*object.Object]*use {
+	uses := map[*object.Object]*use{}
+	for _, binding := range b.Access.Bindings {
+		if binding.Role == nil || !binding.Role.Is(kinds.ClusterRole) {
+			continue
+		}
+		if uses[binding.Role] == nil {
+			uses[binding.Role] = &use{rules: binding.Rules, outside: b.Access.Contributes(binding.Role)}
+		}
+		u := uses[binding.Role]
+		if !binding.IsClusterWide() {
 			u.local = append(u.local, binding)
-		} else if u.outside = u.outside || len(others) > 0 || len(own) == 0; len(own) > 0 {
+			continue
+		}
+		own, others := splitSubjects(b, binding)
+		if len(own) > 0 {
 			u.own = append(u.own, binding)
 		}
-		uses[role] = u
-	}
-	roles := p.OfKind(kinds.ClusterRole)
-	aggregated := slices.DeleteFunc(slices.Clone(roles), func(o *object.Object) bool { return !bundle.Aggregates(o) })
-	granted := map[*object.Object][]rbac.Rule{}
-	for _, role := range roles {
-		granted[role] = p.RulesOf(role)
-	}
-	for _, role := range roles {
-		if u, bound := uses[role]; bound {
-			u.outside = u.outside || Contributes(role, aggregated)
-			p.scopeClusterRole(role, granted[role], u)
+		if len(others) > 0 || len(own) == 0 {
+			u.outside = true
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Config.Tiers)) {
-		if role := p.Find(kinds.ClusterRole, "", name); role == nil || len(uses[role].own) == 0 {
-			p.scope.Notef(p.Config.Pos("tiers."+name), "tiers: no account of the bundle holds a ClusterRole %s cluster-wide; check its spelling, or remove it", name)
+	return uses
+}
+
+func (t tiering) noteUnusedSettings(uses map[*object.Object]*use) {
+	cfg := t.Config
+	for _, name := range slices.Sorted(maps.Keys(cfg.Tiers)) {
+		if u := uses[t.Find(kinds.ClusterRole, "", name)]; u == nil || len(u.own) == 0 {
+			const message = "tiers: no account of the bundle holds a ClusterRole %s cluster-wide"
+			t.notes.Note(unusedTier.At(cfg.Pos("tiers."+name), message, name).Advise("check its spelling, or remove it"))
 		}
 	}
-	for i, entry := range p.Config.NamespaceScope.Drop {
-		if !p.dropped[entry] {
-			p.scope.Notef(p.Config.Pos(config.Item("namespaceScope.drop", i)), "namespaceScope.drop: the controller has no cluster-wide access to %s; check its spelling and group, or remove it", entry)
+	for i, entry := range cfg.NamespaceScope.Drop {
+		if !t.dropped[entry] {
+			const message = "namespaceScope.drop: the controller has no cluster-wide access to %s"
+			t.notes.Note(unusedDrop.At(cfg.Pos(config.Item("namespaceScope.drop", i)), message, entry).
+				Advise("check its spelling and group, or remove it"))
 		}
 	}
 }
 
-// Contributes reports whether the role's rules are aggregated into another's.
-func Contributes(role *object.Object, aggregated []*object.Object) bool {
-	for label := range object.Fields(role.Root, "metadata", "labels") {
-		if strings.Contains(label, "aggregate-to") {
-			return true
-		}
-	}
-	return slices.ContainsFunc(aggregated, func(o *object.Object) bool { return bundle.Gathers(o, role) })
-}
-
-func (p *planner) scopeClusterRole(role *object.Object, granted []rbac.Rule, u use) {
-	if bundle.Aggregates(role) && len(granted) == 0 {
+func (t tiering) scopeClusterRole(role *object.Object, u *use) {
+	if rbac.Aggregates(role) && len(u.rules) == 0 {
 		// Only the cluster knows its rules, so it is bound as it is.
 		for _, binding := range u.own {
-			p.bindPerNamespace(binding, kinds.ClusterRole, role.Name())
+			t.bindPerNamespace(binding, kinds.ClusterRole, role.Name())
 		}
 		for _, binding := range u.local {
-			p.rebind(binding, kinds.ClusterRole, role.Name())
+			t.rebind(binding, kinds.ClusterRole, role.Name())
 		}
 		return
 	}
-	if bundle.Aggregates(role) {
-		p.scope.Notef(role.Pos, "%s is aggregated; namespace scope grants what this bundle's roles contribute to it, and nothing from other roles", role.ID())
+	if rbac.Aggregates(role) {
+		const message = "%s is aggregated; namespace scope grants what this bundle's roles contribute to it, and nothing from other roles"
+		t.notes.Note(aggregatedRole.At(role.Pos, message, role.ID()).On(role.ID().Label()))
 	}
-	p.placeBeside(role, granted, u.local)
-	shared := u.outside || len(u.local) > 0 || bundle.Aggregates(role)
+	t.placeBeside(role, u.rules, u.local)
+	isShared := u.outside || len(u.local) > 0 || rbac.Aggregates(role)
 	if len(u.own) > 0 {
-		tiers := p.tiers(role, granted)
-		p.keepConstraintUse(role, tiers.Namespaced, u.own)
-		if shared {
-			p.derive(role, tiers, u.own)
+		tiers := t.tiersOf(role, u.rules)
+		t.keepConstraintUse(role, tiers.Namespaced, u.own)
+		if isShared {
+			t.derive(role, tiers, u.own)
 		} else {
-			p.split(role, tiers, u.own)
+			t.split(role, tiers, u.own)
 		}
 	}
-	if shared && !u.outside {
-		p.entries[role].leaveOut()
+	if isShared && !u.outside {
+		t.entries.of(role).leaveOut()
 	}
 }
 
-func (p *planner) tiers(role *object.Object, granted []rbac.Rule) rbac.Tiers {
-	t := rbac.Split(granted, p.Catalog)
-	switch p.Config.Tiers[role.Name()] {
+// tiersOf divides a role's rules as the config's `tiers` say, or else by the scope of their resources.
+func (t tiering) tiersOf(role *object.Object, granted []rbac.Rule) rbac.Tiers {
+	note := func(f diag.Finding) { t.notes.Note(f.On(role.ID().Label())) }
+	tiers := rbac.Split(granted, t.Catalog)
+	switch t.Config.Tiers[role.Name()] {
 	case config.ClusterTier:
-		if len(slices.DeleteFunc(t.Namespaced, p.OnlyTwins)) > 0 {
-			p.scope.Notef(role.Pos, "%s stays cluster-wide in namespace scope, with its rights on namespaced resources; `tiers: {%s: split}` keeps those to the watched namespaces", role.ID(), role.Name())
+		if len(slices.DeleteFunc(tiers.Namespaced, t.Twins.Cover)) > 0 {
+			const message = "%s stays cluster-wide in namespace scope, with its rights on namespaced resources"
+			note(clusterTierKept.At(role.Pos, message, role.ID()).
+				Advise("`tiers: {%s: split}` keeps those to the watched namespaces", role.Name()))
 		}
 		return rbac.Tiers{
-			Cluster:    slices.DeleteFunc(slices.Clone(granted), p.OnlyTwins),
-			Namespaced: slices.DeleteFunc(slices.Clone(granted), func(r rbac.Rule) bool { return !p.OnlyTwins(r) }),
+			Cluster:    slices.DeleteFunc(slices.Clone(granted), t.Twins.Cover),
+			Namespaced: slices.DeleteFunc(slices.Clone(granted), func(r rbac.Rule) bool { return !t.Twins.Cover(r) }),
 		}
 	case config.NamespacedTier:
-		live, _ := p.live(role, granted)
+		live, _ := liveRules(t.Catalog, role, granted, t.notes)
 		return rbac.Tiers{Namespaced: live}
 	case config.NoTier:
 		return rbac.Tiers{}
 	}
-	if len(t.Unknown) > 0 {
-		p.scope.Notef(role.Pos, "%s: the scope of %s is unknown, so it counts as namespaced; under `resourceScopes`, give each the scope that its CRD has (Namespaced or Cluster)",
-			role.ID(), strings.Join(t.Unknown, ", "))
+	if len(tiers.Unknown) > 0 {
+		const message = "%s: the scope of %s is unknown, so it counts as namespaced"
+		note(unknownScope.At(role.Pos, message, role.ID(), strings.Join(tiers.Unknown, ", ")).
+			Advise("under `resourceScopes`, give each the scope that its CRD has (Namespaced or Cluster)"))
 	}
-	if len(t.Wildcards) > 0 {
-		p.scope.Notef(role.Pos, "%s: the wildcard %s stays in the namespaced tier; in namespace scope it reaches no cluster-scoped resource but this bundle's own, so name any other that the controller needs",
-			role.ID(), strings.Join(t.Wildcards, ", "))
+	if len(tiers.Wildcards) > 0 {
+		const message = "%s: the wildcard %s stays in the namespaced tier; in namespace scope it reaches " +
+			"no cluster-scoped resource but this bundle's own, so name any other that the controller needs"
+		note(wildcardTier.At(role.Pos, message, role.ID(), strings.Join(tiers.Wildcards, ", ")))
 	}
-	return t.Droppable(p.Config.NamespaceScope.Drop, p.Catalog)
+	return tiers.Droppable(t.Config.NamespaceScope.Drop, t.Catalog)
 }
 
-// split divides a role that only the bundle's accounts hold, in both scopes.
-func (p *planner) split(role *object.Object, t rbac.Tiers, bindings []*object.Object) {
-	e := p.entries[role]
-	if len(rbac.Of(role)) > 0 && len(t.Namespaced) == 0 {
-		tier := []*Entry{e}
-		for _, binding := range bindings {
-			tier = append(tier, p.entries[binding])
+// VerbsInRole returns, for each cluster-scoped resource that is known, the verbs that hold in a Role all the same.
+func (p *Plan) VerbsInRole() map[string][]string {
+	resources := append(kinds.BuiltinResources(), kinds.Resource{Plural: "namespaces/status"}, kinds.Resource{Plural: "namespaces/finalize"})
+	for _, custom := range p.Catalog.Customs {
+		resources = append(resources, custom.Resource)
+	}
+	for name := range p.Config.ResourceScopes {
+		resources = append(resources, kinds.ParseResource(name))
+	}
+	verbs := map[string][]string{}
+	for _, r := range resources {
+		plural, _, _ := strings.Cut(r.Plural, "/")
+		if p.Catalog.Scope(kinds.Resource{Group: r.Group, Plural: plural}) != kinds.Cluster {
+			continue
 		}
-		p.narrow(tier, t.Cluster)
-		return
-	}
-	if len(t.Cluster) > 0 && !p.Config.SplitRoles {
-		p.addClusterTier(role, t.Cluster, bindings, namespaceCases...)
-	} else if len(t.Cluster) > 0 {
-		p.addClusterTier(role, t.Cluster, bindings, ClusterWide, WatchingOwn, WatchingOthers)
-		e.Object = withRules(role, role.Name(), t.Namespaced)
-		e.Base.Tree = e.Object.Root
-		for _, v := range e.Variants {
-			v.Tree = e.Object.Root
-		}
-	}
-	if len(rbac.Missing(t.Namespaced, rbac.Of(e.Object))) > 0 {
-		e.edit(func(ed editor) { ed.put(rulesPath, rbac.Node(t.Namespaced)) })
-	}
-	if p.isTaken(role.Name(), kinds.Role) {
-		e.leaveOut()
-		e = p.standIn(e, withRules(role, p.watchedName(role), t.Namespaced))
-	}
-	p.grantPerNamespace(e, bindings)
-}
-
-// derive leaves a role that others use too whole, and gives the bundle's
-// accounts tiers of their own in namespace scope.
-func (p *planner) derive(role *object.Object, t rbac.Tiers, bindings []*object.Object) {
-	if len(t.Cluster) > 0 {
-		p.addClusterTier(role, t.Cluster, bindings, namespaceCases...)
-	}
-	if len(t.Namespaced) > 0 {
-		p.grantPerNamespace(p.standIn(p.entries[role], withRules(role, p.watchedName(role), t.Namespaced)), bindings)
-		return
-	}
-	for _, binding := range bindings {
-		p.keepOutsiders(binding)
-	}
-}
-
-func (p *planner) grantPerNamespace(role *Entry, bindings []*object.Object) {
-	p.convert(role, "role", conversion{})
-	p.taken[idOf(role.namespaced().Tree)] = true
-	for _, binding := range bindings {
-		p.bindPerNamespace(binding, kinds.Role, role.Object.Name())
-	}
-}
-
-// standIn enters an object that takes another's place in namespace scope. It is
-// a copy, not a renaming patch, since kustomize would go on matching references
-// against the old name.
-func (p *planner) standIn(original *Entry, o *object.Object) *Entry {
-	e := p.add(o, namespaceCases...)
-	e.File = original.File
-	return e
-}
-
-func (p *planner) watchedName(o *object.Object) string {
-	if kinds.IsRole(o.ID().GroupKind) {
-		return p.freeName(o.Name()+"-watched", kinds.Role, kinds.ClusterRole)
-	}
-	return p.freeName(o.Name()+"-watched", kinds.RoleBinding, kinds.ClusterRoleBinding)
-}
-
-// withRules returns a copy of a role that has just these rules, and that
-// neither aggregates nor is aggregated.
-func withRules(role *object.Object, name string, granted []rbac.Rule) *object.Object {
-	o := role.Renamed(name)
-	object.Set(o.Root, rbac.Node(granted), "rules")
-	object.Delete(o.Root, "aggregationRule")
-	for label := range object.Fields(role.Root, "metadata", "labels") {
-		if strings.Contains(label, "aggregate-to") {
-			object.Delete(o.Root, "metadata", "labels", label)
+		verbs[r.String()] = nil
+		live, _ := rbac.Live([]rbac.Rule{rbac.New(r.Group, r.Plural, "*")}, p.Catalog)
+		for _, rule := range live {
+			verbs[r.String()] = append(verbs[r.String()], rule.Verbs...)
 		}
 	}
-	if labels := object.Get(o.Root, "metadata", "labels"); labels != nil && len(labels.Content) == 0 {
-		object.Delete(o.Root, "metadata", "labels")
-	}
-	return o
-}
-
-// placeBeside gives the RoleBindings of a ClusterRole a Role in their own namespace.
-func (p *planner) placeBeside(role *object.Object, granted []rbac.Rule, bindings []*object.Object) {
-	names := map[string]string{}
-	for _, binding := range bindings {
-		namespace := binding.Namespace()
-		if names[namespace] == "" {
-			names[namespace] = p.freeName(role.Name(), kinds.Role)
-			live, _ := p.live(role, granted)
-			o := withRules(role, names[namespace], live)
-			object.Set(o.Root, object.String(kinds.Role.Kind), "kind")
-			if namespace != "" {
-				object.Set(o.Root, object.String(namespace), "metadata", "namespace")
-			}
-			p.add(o, namespaceCases...)
-		}
-		p.rebind(binding, kinds.Role, names[namespace])
-	}
+	return verbs
 }

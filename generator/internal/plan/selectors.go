@@ -11,6 +11,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 type label struct{ key, value string }
@@ -40,23 +41,27 @@ type selector struct {
 // preferredLabels name the application, so they are the natural ones to change.
 var preferredLabels = []string{"app.kubernetes.io/name", "app", "k8s-app", "name", "control-plane"}
 
-func (p *planner) chooseSelectorLabels() *selectorLabels {
-	s := &selectorLabels{population{changed: map[label]bool{}}, population{changed: map[label]bool{}}}
-	workloads := bundle.Workloads(p.Objects)
-	for _, workload := range workloads {
-		s.pods.members = append(s.pods.members, bundle.PodLabels(workload))
+func chooseSelectorLabels(b *bundle.Bundle) *selectorLabels {
+	s := &selectorLabels{
+		pods:     population{changed: map[label]bool{}},
+		services: population{changed: map[label]bool{}},
 	}
-	for _, service := range p.OfKind(kinds.Service) {
-		s.services.members = append(s.services.members, object.As[labels.Set](service.Root, "metadata", "labels"))
+	var workloads []*object.Object
+	for _, w := range b.Workloads() {
+		workloads = append(workloads, w.Object)
+		s.pods.members = append(s.pods.members, w.PodLabels())
+	}
+	for _, service := range b.OfKind(kinds.Service) {
+		s.services.members = append(s.services.members, service.Labels())
 	}
 	// A workload's selector is immutable, so its choice rests on nothing but
 	// that selector. The others make do with those choices where they can.
-	for _, o := range slices.Concat(workloads, p.Objects) {
+	for _, o := range slices.Concat(workloads, b.Objects) {
 		for _, sel := range s.find(o.Root) {
 			own := sel.labels()
 			changes := slices.ContainsFunc(own, func(l label) bool { return sel.of.changed[l] })
 			_, canBorrow := sel.borrow()
-			if sel.isMain() && len(own) > 0 && !changes && (!canBorrow || kinds.PodSpec(o.ID().GroupKind) != nil) {
+			if sel.isMain() && len(own) > 0 && !changes && (!canBorrow || workload.Is(o.ID().GroupKind)) {
 				sel.of.changed[own[0]] = true
 			}
 		}
@@ -64,30 +69,43 @@ func (p *planner) chooseSelectorLabels() *selectorLabels {
 	return s
 }
 
+var selectorFields = []string{"selector", "podSelector", "labelSelector"}
+
 // find returns an object's selectors that select something in the bundle.
 func (s *selectorLabels) find(tree *object.Node) []selector {
 	kind := object.IDOf(tree).GroupKind
+	if kind == kinds.CRD {
+		return nil
+	}
 	var found []selector
 	object.Walk(tree, func(path object.Path, n *object.Node) bool {
-		if !endsWithAny(path, []string{"selector", "podSelector", "labelSelector"}) || !object.IsMap(n) {
-			return kind != kinds.CRD
+		if !slices.Contains(selectorFields, path.Last()) || !object.IsMap(n) {
+			return true
 		}
-		sel := selector{path: slices.Clone(path), plain: kind == kinds.Service, spec: object.As[metav1.LabelSelector](n), of: &s.pods}
-		if sel.plain {
-			sel.spec = metav1.LabelSelector{MatchLabels: object.As[map[string]string](n)}
-		}
-		if kind == kinds.ServiceMonitor {
-			sel.of = &s.services
-		}
-		if matcher, err := metav1.LabelSelectorAsSelector(&sel.spec); err == nil && !matcher.Empty() {
-			sel.matched = slices.DeleteFunc(slices.Clone(sel.of.members), func(m labels.Set) bool { return !matcher.Matches(m) })
-		}
-		if len(sel.matched) > 0 {
+		if sel := s.read(kind, path, n); len(sel.matched) > 0 {
 			found = append(found, sel)
 		}
 		return false
 	})
 	return found
+}
+
+// read returns a selector with what it selects. A custom resource may mean
+// something else by such a field, which then selects nothing.
+func (s *selectorLabels) read(kind object.GroupKind, path object.Path, n *object.Node) selector {
+	sel := selector{path: slices.Clone(path), plain: kind == kinds.Service, of: &s.pods}
+	if kind == kinds.ServiceMonitor {
+		sel.of = &s.services
+	}
+	if sel.plain {
+		sel.spec.MatchLabels = object.TextMap(n)
+	} else if object.Decode(n, &sel.spec) != nil {
+		return sel
+	}
+	if matcher, err := metav1.LabelSelectorAsSelector(&sel.spec); err == nil && !matcher.Empty() {
+		sel.matched = slices.DeleteFunc(slices.Clone(sel.of.members), func(m labels.Set) bool { return !matcher.Matches(m) })
+	}
+	return sel
 }
 
 // isMain tells what an object is for from the selectors that it merely
@@ -105,7 +123,12 @@ func (s selector) labels() []label {
 			own = append(own, label{e.Key, value})
 		}
 	}
-	rank := func(l label) uint { return uint(slices.Index(preferredLabels, l.key)) } // -1 sorts last
+	rank := func(l label) int {
+		if i := slices.Index(preferredLabels, l.key); i >= 0 {
+			return i
+		}
+		return len(preferredLabels)
+	}
 	slices.SortFunc(own, func(a, b label) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.key, b.key)) })
 	return own
 }
@@ -121,38 +144,46 @@ func (s selector) borrow() (label, bool) {
 	return label{}, false
 }
 
+// link links the labels that change, wherever a tree has them or selects by them.
 func (s *selectorLabels) link(l *linker) {
-	linkMap := func(path object.Path, of *population) (changes bool) {
-		for key, value := range object.Fields(l.tree, path...) {
-			if of.changed[label{key, value.Value}] {
-				changes = l.add(path.At(key), true, Piece{Kind: SelectorValue, Value: value.Value})
-			}
-		}
-		return changes
-	}
-	if kinds.PodSpec(l.id.GroupKind) != nil {
-		linkMap(kinds.PodMetadata(l.id.GroupKind).At("labels"), &s.pods)
+	if w, isWorkload := workload.Of(l.tree); isWorkload {
+		l.linkLabels(w.PodMetadataPath().At("labels"), &s.pods)
 	}
 	if l.id.GroupKind == kinds.Service {
-		linkMap(object.Path{"metadata", "labels"}, &s.services)
+		l.linkLabels(object.Path{"metadata", "labels"}, &s.services)
 	}
 	for _, sel := range s.find(l.tree) {
-		matchLabels := sel.path
-		if !sel.plain {
-			matchLabels = sel.path.At("matchLabels")
+		l.linkSelector(sel)
+	}
+}
+
+// linkLabels reports whether one of the labels at the path changes.
+func (l *linker) linkLabels(path object.Path, of *population) (changes bool) {
+	for key, value := range object.Fields(l.tree, path...) {
+		if of.changed[label{key, value.Value}] {
+			changes = l.add(path.At(key), native, Piece{Kind: SelectorValue, Value: value.Value})
 		}
-		changes := linkMap(matchLabels, sel.of)
-		for i, e := range sel.spec.MatchExpressions {
-			for j, value := range e.Values {
-				if sel.of.changed[label{e.Key, value}] {
-					l.add(sel.path.At("matchExpressions").Index(i).At("values").Index(j), true, Piece{Kind: SelectorValue, Value: value})
-					changes = changes || e.Operator == metav1.LabelSelectorOpIn
-				}
+	}
+	return changes
+}
+
+func (l *linker) linkSelector(sel selector) {
+	matchLabels := sel.path
+	if !sel.plain {
+		matchLabels = sel.path.At("matchLabels")
+	}
+	changes := l.linkLabels(matchLabels, sel.of)
+	for i, term := range sel.spec.MatchExpressions {
+		values := sel.path.At("matchExpressions").Index(i).At("values")
+		for j, value := range term.Values {
+			if sel.of.changed[label{term.Key, value}] {
+				l.add(values.Index(j), native, Piece{Kind: SelectorValue, Value: value})
+				changes = changes || term.Operator == metav1.LabelSelectorOpIn
 			}
 		}
-		if borrowed, ok := sel.borrow(); ok && !changes && sel.isMain() && kinds.PodSpec(l.id.GroupKind) == nil {
-			text := Text{{Kind: SelectorValue, Value: borrowed.value}}
-			l.links = append(l.links, Link{Path: matchLabels.At(borrowed.key), Text: text, Native: true, OnlyRenamed: true})
-		}
+	}
+	if borrowed, ok := sel.borrow(); ok && !changes && sel.isMain() && !workload.Is(l.id.GroupKind) {
+		text := Text{{Kind: SelectorValue, Value: borrowed.value}}
+		l.links = append(l.links, Link{Path: matchLabels.At(borrowed.key), Text: text, Native: true, OnlyRenamed: true})
 	}
 }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
@@ -22,7 +21,7 @@ type Link struct {
 // Text is a value made of pieces.
 type Text []Piece
 
-// Piece is literal text or a typed hole.
+// Piece is literal text, or something that an install fills in.
 type Piece struct {
 	Kind PieceKind
 	// Value is the text in the sources, for the kinds that have one.
@@ -54,25 +53,6 @@ const (
 
 func literal(s string) Piece { return Piece{Kind: Literal, Value: s} }
 
-// holeMark starts a hole in a patch. Holes travel at the end of a JSON string,
-// so that the patch library can carry them.
-const holeMark = "\x00bundle-gen hole "
-
-func hole(kind PieceKind) string { return holeMark + strconv.Itoa(int(kind)) }
-
-// parseHole returns the Text of a string that ends in a hole, or nil.
-func parseHole(n *object.Node) Text {
-	before, after, found := strings.Cut(object.Text(n), holeMark)
-	kind, err := strconv.Atoi(after)
-	switch {
-	case !found || err != nil:
-		return nil
-	case before == "":
-		return Text{{Kind: PieceKind(kind)}}
-	}
-	return Text{literal(before), {Kind: PieceKind(kind)}}
-}
-
 // Fill returns the value in an install, for the copy in the given namespace.
 func (t Text) Fill(in offer.Install, this string) *object.Node {
 	if t[0].Kind == WatchedNamespaces {
@@ -95,4 +75,14 @@ func (t Text) Fill(in offer.Install, this string) *object.Node {
 		}
 	}
 	return object.String(s.String())
+}
+
+// standInNamespace is what a variant's tree has in its holes, so that it is a
+// sound object for patches and checks. Where the holes are is recorded beside it.
+const standInNamespace = "the-watched-namespace"
+
+// standIn returns the value in a made-up install.
+func (t Text) standIn() *object.Node {
+	list := []string{standInNamespace}
+	return t.Fill(offer.Install{Namespace: standInNamespace, Watch: list, Watched: list}, standInNamespace)
 }

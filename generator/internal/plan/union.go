@@ -43,6 +43,8 @@ type Member struct {
 	Entry *Entry
 	// PerNamespace is set if it belongs into each watched namespace.
 	PerNamespace bool
+	// Stem names the file of one that the union adds, and that is none of the plan's entries.
+	Stem string
 
 	links []Link
 	// unpatched is its tree before Union.Patch, or nil if no patch changed it.
@@ -82,7 +84,8 @@ func NewUnion(p *Plan, offered offer.Offer) *Union {
 func (u *Union) appendMember(members []*Member, e *Entry, in Case) []*Member {
 	variant := e.Variants[in]
 	held := u.conditionalRules(e, in)
-	if variant == nil || e.Option != "" || e.Conditional != nil && len(held) == 0 {
+	isOn := len(held) > 0 || e.Conditional == nil && e.IsOnByDefault(u.plan.Config.DefaultAt)
+	if variant == nil || !isOn {
 		return members
 	}
 	m := &Member{

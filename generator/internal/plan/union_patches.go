@@ -84,9 +84,9 @@ func patchMembers(members []*Member, patches []patch.Patch, reportFor func() *di
 		}
 	}
 	queue.Flush(func(m *Member, patches []patch.Patch) {
-		if tree, ok := bundle.Patched(m.Root, patches, reportFor()); ok {
+		if patched, ok := bundle.Patched(m.Object, patches, reportFor()); ok {
 			m.unpatched = m.Root
-			m.Root = tree
+			m.Root = patched.Root
 			m.patchedAt = patches[len(patches)-1].Pos
 		}
 	})

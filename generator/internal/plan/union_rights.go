@@ -199,8 +199,8 @@ func (u *Union) grantOwnNamespace(watched AccountRules) {
 		binding := u.plan.NewBinding(role.Name(), role, u.plan.Find(kinds.ServiceAccount, "", account))
 		object.Delete(binding.Root, "subjects", "0", "namespace")
 		u.Members = append(u.Members,
-			&Member{Object: role, Entry: &Entry{File: "role-own-namespace"}},
-			&Member{Object: binding, Entry: &Entry{File: "role-binding-own-namespace"}})
+			&Member{Object: role, Entry: &Entry{Object: role}, Stem: "role-own-namespace"},
+			&Member{Object: binding, Entry: &Entry{Object: binding}, Stem: "role-binding-own-namespace"})
 	}
 }
 

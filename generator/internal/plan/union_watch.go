@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -26,10 +27,11 @@ func (u *Union) Tell(m *Member, installer Installer, report *diag.Report) {
 	isTold := false
 	for _, c := range pods.Containers() {
 		t := podTeller{Container: c, edit: object.Edit(m.Root), installer: installer}
-		if variable, watches := u.watchVariable(m, c); watches {
-			t.tellWatched(variable, setting.Flag)
+		if watcher, watches := u.watcherFor(m, c); watches {
+			t.tellWatched(watcher.Env, setting.Flag)
+			t.keepHandovers(watcher)
 			isTold = isTold || !c.IsInit()
-			if u.HasNamespaceScope() && variable == "" && c.RunsShellLine() {
+			if u.HasNamespaceScope() && watcher.Env == "" && c.RunsShellLine() {
 				report.Errorf(u.changedAt(m), "the patches make the container %s of %s run a shell line, "+
 					`which %s would not reach; end that line in "$@"`, c.Name(), m.ID(), setting.Flag)
 			}
@@ -49,7 +51,7 @@ func (u *Union) ControllerEntry() *Entry {
 	if u.plan.Controller == nil {
 		return nil
 	}
-	return u.plan.EntryOf(u.plan.Controller.Workload)
+	return u.plan.EntryOf(u.plan.Controller.Workload.Object)
 }
 
 // changedAt returns the place of the patch that changed a member, as far as that is known.
@@ -57,16 +59,16 @@ func (u *Union) changedAt(m *Member) diag.Pos {
 	return cmp.Or(m.patchedAt, u.plan.Config.Pos("patches"))
 }
 
-// watchVariable returns the variable that tells a container what to watch, which is "" if a flag
-// alone does, and whether it is told. One that a patch added or renamed is, if it has the setting.
-func (u *Union) watchVariable(m *Member, c workload.Container) (string, bool) {
+// watcherFor returns how a container is told what to watch, and whether it is.
+// One that a patch added or renamed is told if it has the setting.
+func (u *Union) watcherFor(m *Member, c workload.Container) (bundle.Watcher, bool) {
 	for _, watcher := range u.plan.Watchers {
-		if u.plan.EntryOf(watcher.Workload) == m.Entry && watcher.Name() == c.Name() {
-			return watcher.Env, true
+		if u.plan.EntryOf(watcher.Workload.Object) == m.Entry && watcher.Name() == c.Name() {
+			return watcher, true
 		}
 	}
 	setting := u.plan.Config.Watch.Setting()
-	return setting.Env, u.HasNamespaceScope() && setting.IsIn(c)
+	return bundle.Watcher{Env: setting.Env, Flag: setting.Flag}, u.HasNamespaceScope() && setting.IsIn(c)
 }
 
 // podTeller changes one container.
@@ -93,6 +95,15 @@ func (t podTeller) tellWatched(variable, flag string) {
 	}
 	t.RemoveUses(t.edit, uses)
 	t.AddArgument(t.edit, flag+"="+value)
+}
+
+// keepHandovers puts back the flags that hand the variable to the program, if a patch has dropped them.
+func (t podTeller) keepHandovers(watcher bundle.Watcher) {
+	for _, flag := range watcher.Handovers {
+		if len(t.Flags().Uses(flag)) == 0 {
+			t.AddArgument(t.edit, flag+"="+workload.Reference(watcher.Env))
+		}
+	}
 }
 
 // tellNamespace has the downward API give the install namespace to the variables

@@ -35,7 +35,7 @@ func likeliest(all []workload.Workload, given string) []workload.Workload {
 }
 
 func (a *adoption) findController() {
-	all := workload.All(bundle.Candidates(a.objects))
+	all := bundle.Candidates(a.objects)
 	var names []string
 	for _, w := range all {
 		names = append(names, w.Name())

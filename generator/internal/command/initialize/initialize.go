@@ -86,9 +86,6 @@ func Run(ctx context.Context, request Request, report *diag.Report) string {
 var nowhere diag.Pos
 
 var (
-	releaseMarks = diag.NewNote("init-release-marks",
-		"`init` found labels or annotations of the tool that rendered the manifests.",
-		"add those that you want to keep with a patch")
 	noSchema = diag.NewNote("init-no-schema", "`init` could not write the config's schema for editors.",
 		"write it with `bundle-gen schema`")
 )
@@ -106,8 +103,10 @@ func (a *adoption) tryOut(ctx context.Context) {
 		}
 		return
 	}
-	if p.MarksNote != "" {
-		a.report.Note(releaseMarks.At(nowhere, "%s", p.MarksNote))
+	for _, note := range trial.Findings() {
+		if note.ID == bundle.DroppedMarks.ID {
+			a.report.Note(bundle.DroppedMarks.At(nowhere, "%s", note.Message))
+		}
 	}
 	a.findKeepNames(p)
 	a.findClusterNeeds(p)

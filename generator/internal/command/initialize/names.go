@@ -52,7 +52,7 @@ func (a *adoption) findKeepNames(p *plan.Plan) {
 func (a *adoption) noteWrittenWebhooks(p *plan.Plan) {
 	var written []string
 	for _, o := range p.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks) {
-		if p.MayWrite(o.ID().GroupKind) {
+		if p.Access.MayWrite(o.ID().GroupKind) {
 			written = append(written, o.ID().String())
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/templates"
 )
@@ -76,7 +76,7 @@ func (a *adoption) nameBefore(groupSuffix string) string {
 	trial := adoption{Request: a.Request, repo: a.Dir, report: new(diag.Report)}
 	trial.scanGo()
 	for _, p := range trial.code.packages {
-		if name, ok := strings.CutSuffix(p.group, groupSuffix); ok && offer.IsLabel(name) {
+		if name, ok := strings.CutSuffix(p.group, groupSuffix); ok && kinds.IsLabel(name) {
 			return name
 		}
 	}

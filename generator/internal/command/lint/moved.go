@@ -95,7 +95,7 @@ func namespaceSuffix(o *install.Object) string {
 		return ""
 	}
 	suffix := o.Name()[dot+1:]
-	if !offer.IsLabel(suffix) || notANamespace.MatchString(suffix) {
+	if !kinds.IsLabel(suffix) || notANamespace.MatchString(suffix) {
 		return ""
 	}
 	return suffix

@@ -7,10 +7,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
@@ -48,7 +48,7 @@ func invalidObject(p *pass) {
 		if kind == kinds.CRD || object.Text(o.Root, "metadata", "generateName") != "" {
 			continue
 		}
-		for _, err := range bundle.Problems(o.Object) {
+		for _, err := range vet.Errors(o.Object) {
 			if placed, ok := errors.AsType[*diag.Placed](err); ok {
 				message := strings.TrimPrefix(placed.Cause.Error(), o.ID().String()+": ")
 				p.report(o, p.found(placed.Pos, "%s", message))

@@ -115,7 +115,7 @@ func (m *Migration) Run(options Options) []*object.Node {
 	var twins, changed []*object.Node
 	made := map[object.ID]*object.Object{}
 	for _, o := range m.resources {
-		pair := m.bundle.TwinOf(o.ID().GroupKind)
+		pair := m.bundle.Twins.Of(o.ID().GroupKind)
 		var stored *object.Node
 		if pair == nil || len(m.uses(o)) > 0 { // no other resource can change, so it needs no copy
 			stored = forUpdate(o.Root)

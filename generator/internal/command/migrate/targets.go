@@ -8,6 +8,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/twin"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -46,8 +47,8 @@ func ReadMapping(file string, data []byte, report *diag.Report) map[string]Targe
 	mapping := map[string]Target{}
 	for name, n := range object.Fields(docs[0]) {
 		target := Target{Namespace: n.Value, Pos: diag.Pos{File: file, Line: n.Line}}
-		if object.IsNull(n) || !offer.IsLabel(target.Namespace) {
-			report.Errorf(target.Pos, "%s needs a namespace: %s", name, offer.LabelRule)
+		if object.IsNull(n) || !kinds.IsLabel(target.Namespace) {
+			report.Errorf(target.Pos, "%s needs a namespace: %s", name, kinds.LabelRule)
 		}
 		mapping[name] = target
 	}
@@ -68,7 +69,7 @@ func (m *Migration) targets(t Targets) map[*object.Object]string {
 	found := map[*object.Object]string{}
 	unused := maps.Clone(t.Mapping)
 	for _, o := range m.resources {
-		pair := m.bundle.TwinOf(o.ID().GroupKind)
+		pair := m.bundle.Twins.Of(o.ID().GroupKind)
 		if pair == nil {
 			continue
 		}
@@ -103,7 +104,7 @@ func (m *Migration) target(o *object.Object, pair *twin.Pair, asked string) stri
 	case isLeaving(o):
 	case asked == "":
 		m.report.Errorf(o.Pos, "%s has no target namespace; name one with --namespace-map, --namespace-label or -n", o.ID())
-	case !offer.IsLabel(asked):
+	case !kinds.IsLabel(asked):
 		m.report.Errorf(o.Pos, "%s: "+offer.BadNamespace, o.ID(), asked)
 	default:
 		return asked

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 )
 
 // Scope is how far an install reaches.
@@ -63,8 +62,8 @@ const (
 // Reasons for refusing an install. The chart fails with the same words.
 const (
 	BadScope       = `invalid install scope %q; use "cluster" or "namespace"`
-	BadNamespace   = `invalid namespace %q: ` + LabelRule
-	BadWatched     = `invalid namespace %q in watchNamespace: ` + LabelRule
+	BadNamespace   = `invalid namespace %q: ` + kinds.LabelRule
+	BadWatched     = `invalid namespace %q in watchNamespace: ` + kinds.LabelRule
 	WatchInCluster = `watchNamespace (--watch-namespace) is set, ` +
 		`but installScope (--install-scope) is "cluster", which watches every namespace; ` +
 		`set the scope to "namespace" or clear the list`
@@ -72,7 +71,6 @@ const (
 		`choose another scope or watch list`
 	InstallerScope = `the installer role is for tenants, but installScope (--install-scope) is "cluster"; ` +
 		`set the scope to "namespace"`
-	LabelRule = `it must be at most 63 lower-case letters, digits and "-", and start and end with a letter or digit`
 )
 
 // Request is an install as the user asks for it. Zero values take the defaults.
@@ -153,11 +151,11 @@ func (o Offer) Resolve(r Request) (Install, error) {
 	if in.Namespace == "" {
 		in.Namespace = o.Namespace
 	}
-	if !IsLabel(in.Namespace) {
+	if !kinds.IsLabel(in.Namespace) {
 		errs = append(errs, fmt.Errorf(BadNamespace, in.Namespace))
 	}
 	for _, namespace := range in.Watch {
-		if !IsLabel(namespace) {
+		if !kinds.IsLabel(namespace) {
 			errs = append(errs, fmt.Errorf(BadWatched, namespace))
 		}
 	}
@@ -213,9 +211,6 @@ func (o Offer) setMode(in *Install, r Request) error {
 	}
 	return nil
 }
-
-// IsLabel reports whether s is a DNS label, as a namespace's name must be.
-func IsLabel(s string) bool { return len(validation.IsDNS1123Label(s)) == 0 }
 
 // splitList splits items at commas, trims them, and drops empty and repeated ones.
 func splitList(items []string) []string {

@@ -8,59 +8,91 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
 var operators = map[token.Token]string{
-	token.LAND: "and", token.LOR: "or", token.NOT: "not",
-	token.EQL: "eq", token.NEQ: "ne", token.LSS: "lt", token.LEQ: "le", token.GTR: "gt", token.GEQ: "ge",
+	token.LAND: "and",
+	token.LOR:  "or",
+	token.NOT:  "not",
+	token.EQL:  "eq",
+	token.NEQ:  "ne",
+	token.LSS:  "lt",
+	token.LEQ:  "le",
+	token.GTR:  "gt",
+	token.GEQ:  "ge",
 }
 
-// use is a path of values that the config reads at a place.
-type use struct {
+// optionSwitches are the values by which an install asks for an option.
+var optionSwitches = map[offer.Option]string{
+	offer.AggregatedRoles: "rbac.aggregatedRoles",
+	offer.InstallerRole:   "rbac.installerRole",
+}
+
+// read is a path of values that the config reads at a place.
+type read struct {
 	path object.Path
 	pos  diag.Pos
 }
 
-// holds is the pipeline that gives what Condition.Holds does.
-func (c *chart) holds(when *condition.Condition, pos diag.Pos) string {
-	if when == nil {
-		return "true"
+// holds prints a condition, which the config has at pos, as a pipeline.
+func (c *chart) holds(when *condition.Condition, pos diag.Pos) pipeline {
+	switch {
+	case when == nil:
+		return template.True
+	case when.Option != "":
+		return c.read(optionSwitches[when.Option])
+	case when.Operands == nil:
+		return c.compare(when, pos)
 	}
-	if when.Operands != nil {
-		var operands []string
-		for _, operand := range when.Operands {
-			operands = append(operands, c.holds(operand, pos))
-		}
-		return call(operators[when.Op], operands...)
+	var operands []pipeline
+	for _, operand := range when.Operands {
+		operands = append(operands, c.holds(operand, pos))
 	}
-	subject := c.include("watched") + ` | splitList "," | compact | len`
+	if when.Op == token.LOR {
+		return template.Any(slices.Compact(operands)...)
+	}
+	return template.Call(operators[when.Op], operands...)
+}
+
+func (c *chart) compare(when *condition.Condition, pos diag.Pos) pipeline {
+	subject := c.watched().Then("compact").Then("len")
 	if when.Value != nil {
-		subject, c.uses = c.readOwn(when.Value), append(c.uses, use{when.Value, pos})
+		subject = c.readOwn(when.Value)
+		c.reads = append(c.reads, read{when.Value, pos})
 	}
 	switch {
 	case when.Number != nil:
+		// A template compares only numbers of one type.
 		number := strconv.FormatFloat(*when.Number, 'f', -1, 64)
 		if !strings.Contains(number, ".") {
 			number += ".0"
 		}
-		return call(operators[when.Op], call("float64", subject), number)
+		return template.Call(operators[when.Op], template.Call("float64", subject), pipeline(number))
 	case when.Op != token.ILLEGAL:
-		return call(operators[when.Op], c.asText(subject), strconv.Quote(when.Text))
+		return template.Call(operators[when.Op], c.asText(subject), template.Quote(when.Text))
 	case c.typeAt(when.Value) == config.BooleanType:
 		return subject
 	}
-	return call("include "+c.helper("isSet"), subject)
+	return c.apply("isSet", subject)
 }
 
 // readOwn reads a value, or a key of a map that a user may have set to null.
-func (c *chart) readOwn(path object.Path) string {
-	if last := len(path) - 1; c.typeAt(path[:last]) == config.MapType {
-		return call("get", call("default", "dict", reader(path[:last])), strconv.Quote(path[last]))
+func (c *chart) readOwn(path object.Path) pipeline {
+	if c.typeAt(path.Parent()) == config.MapType {
+		return keyOf(reader(path.Parent()), path.Last())
 	}
 	return reader(path)
+}
+
+// keyOf reads a key of a map that may be null.
+func keyOf(value pipeline, key string) pipeline {
+	return template.Call("get", template.Call("default", "dict", value), template.Quote(key))
 }
 
 func (c *chart) typeAt(path object.Path) config.ValueType {
@@ -70,54 +102,47 @@ func (c *chart) typeAt(path object.Path) config.ValueType {
 	return ""
 }
 
-// anyRule is the condition that one of a grant's rules holds.
-func (c *chart) anyRule(rules []config.Rule) string {
-	var conditions []string
-	for _, r := range rules {
-		conditions = append(conditions, c.holds(r.When, diag.Pos{}))
-	}
-	if slices.Contains(conditions, "true") {
-		return "true"
-	}
-	return anyOf(slices.Compact(conditions)...)
-}
-
-// addGrants puts the conditions on the roles of the config's grants.
-func (c *chart) addGrants() {
+// addConditions puts the plan's conditions on the objects, and on the rules of grants.
+func (c *chart) addConditions() {
 	for _, e := range c.entries {
-		if e.Conditional == nil {
-			continue
-		}
-		exists := c.anyRule(e.Conditional.Rules)
-		if exists != "true" {
-			c.guard(e, exists)
-		}
-		if !kinds.IsRole(e.Object.ID().GroupKind) {
-			continue
-		}
-		list := object.List()
-		for _, r := range e.Conditional.Rules {
-			rule := object.From(r.Plain())
-			if holds := c.holds(r.When, diag.Pos{}); holds != "true" && holds != exists {
-				rule = when(holds, rule)
+		for _, when := range e.When {
+			if when.Option != offer.ChartOnly { // each of those has a value of its own
+				c.guard(e, c.holds(when, diag.Pos{}))
 			}
-			list.Content = append(list.Content, rule)
 		}
-		c.edit(e, func(tree *object.Node) { object.Set(tree, placeholder(tagHoisted, "", list), "rules") })
+		if e.Conditional != nil && kinds.IsRole(e.Object.ID().GroupKind) {
+			c.addConditionalRules(e)
+		}
 	}
 }
 
-// checkUses reports the config's conditions and actions that read no value.
-func (c *chart) checkUses(report *diag.Report) {
+func (c *chart) addConditionalRules(role *plan.Entry) {
+	var rules []template.Node
+	for _, r := range role.Conditional.Rules {
+		var rule template.Node = template.Data{Node: object.From(r.Plain())}
+		holds := c.holds(r.When, diag.Pos{})
+		if r.When != nil && !slices.Contains(c.objects[role].guards, holds) {
+			rule = template.When(holds, rule)
+		}
+		rules = append(rules, rule)
+	}
+	c.edit(role, func(d *draft) {
+		list := template.NewList(rules...)
+		list.Guarded = true // the role exists only while one of them does
+		d.Set(list, "rules")
+	})
+}
+
+// checkReads reports the config's conditions and actions that read no value.
+func (c *chart) checkReads() {
 	var paths []string
 	for _, v := range c.values {
-		paths = append(paths, strings.Join(v.path, "."))
+		paths = append(paths, dotted(v.path))
 	}
 	index := c.valueIndex()
-	for _, u := range c.uses {
-		known := len(index.overlapping(u.path)) > 0
-		if path := strings.Join(u.path, "."); !known && u.path[0] != "global" {
-			report.Errorf(u.pos, "the chart has no value %s%s", path, diag.Suggest(path, paths))
+	for _, r := range c.reads {
+		if len(index.overlapping(r.path)) == 0 && r.path[0] != "global" {
+			c.report.Errorf(r.pos, "the chart has no value %s%s", dotted(r.path), diag.Suggest(dotted(r.path), paths))
 		}
 	}
 }

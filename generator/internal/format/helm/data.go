@@ -3,13 +3,15 @@ package helm
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -56,8 +58,9 @@ type templateData struct {
 	// Kinds are the service's own, each as GROUP/KIND.
 	Kinds []string
 	// Preparations and Record are for _gen-values.tpl.
-	Preparations []string
+	Preparations []pipeline
 	Record       record
+	Scope        scopeData
 }
 
 // note is a paragraph of NOTES.txt, and the pipeline that says when it is printed.
@@ -66,112 +69,126 @@ type note struct{ When, Text string }
 func (c *chart) addNotes() {
 	for i, n := range c.plan.Config.Chart.Notes {
 		when := c.holds(n.When, c.plan.Config.Pos(config.Item("chart.notes", i)))
-		c.notes = append(c.notes, note{when, strings.ReplaceAll(strings.TrimSpace(n.Text), "{{", `{{ "{{" }}`)})
+		c.notes = append(c.notes, note{string(when), strings.ReplaceAll(strings.TrimSpace(n.Text), "{{", `{{ "{{" }}`)})
 	}
 }
 
 type account struct{ Key, Value string }
 
-// Value returns the pipeline that reads a standard value, wherever renames put it.
+// Value returns the pipeline that reads a value, wherever renames put it.
 func (d templateData) Value(standard string) (string, error) {
 	key := d.chart.key(standard)
-	if d.strict && !slices.ContainsFunc(d.chart.values, func(v value) bool { return startsWith(v.path, key) }) {
+	if d.strict && !slices.ContainsFunc(d.chart.values, func(v value) bool { return v.path.StartsWith(key) }) {
 		return "", fmt.Errorf("the chart has no value %s", standard)
 	}
-	return reader(key), nil
+	return string(reader(key)), nil
 }
 
 // ValueOf is Value for a helper in which the root context is not $.
 func (d templateData) ValueOf(root, standard string) string {
-	return readerFrom(root, d.chart.key(standard))
+	return string(pipeline(root).Read("Values").Read(d.chart.key(standard)...))
 }
 
-// RelatedImage returns the pattern of an image in a RELATED_IMAGE_ variable.
-func (templateData) RelatedImage() string { return relatedImage }
-
 // Key returns a standard value's path, as --set takes it.
-func (d templateData) Key(standard string) string { return strings.Join(d.chart.key(standard), ".") }
+func (d templateData) Key(standard string) string { return dotted(d.chart.key(standard)) }
+
+// RelatedImage returns the pattern of an image in a RELATED_IMAGE_ variable.
+func (templateData) RelatedImage() string { return relatedImage.String() }
+
+// MergeKeys returns the fields that tell a list's items apart.
+func (templateData) MergeKeys() []string { return object.MergeKeys }
+
+// ExclusiveKeys returns the groups of fields of which Kubernetes allows only one.
+func (templateData) ExclusiveKeys() [][]string { return exclusiveKeys }
 
 func (c *chart) templateData() templateData {
-	p := c.plan
+	p, cfg := c.plan, c.plan.Config
 	data := templateData{
-		Notice: format.Notice, chart: c, Name: c.name, Service: p.Config.Name, Version: p.Config.Version,
-		ForCRDs: c.forCRDs, Placement: p.Config.CRDs.Placement, Helpers: c.helpers,
+		chart:            c,
+		Notice:           format.Notice,
+		Name:             c.name,
+		Service:          cfg.Name,
+		Version:          cfg.Version,
+		ForCRDs:          c.forCRDs,
+		Placement:        cfg.CRDs.Placement,
+		Helpers:          c.helpers,
+		Offer:            p.Offer,
+		Reasons:          c.reasons(),
+		Stems:            distinctStems(p.Entries, c.prefixes()),
+		Prefixes:         c.prefixes(),
+		FollowsRelease:   c.older.namesByRelease,
+		IgnoresWatch:     c.older.ignoresWatch,
+		HasConditions:    c.hasConditions(),
+		Notes:            c.notes,
+		HasController:    p.Controller != nil && !c.forCRDs,
 		HasDefaultConfig: p.DefaultConfig != nil && !c.forCRDs,
-		HasController:    p.Controller != nil && !c.forCRDs, Templated: slices.ContainsFunc(c.entries, isCRD),
-		Prefixes: c.prefixes(), FollowsRelease: c.followsRelease(), IgnoresWatch: p.Config.Chart.IgnoreWatchInCluster,
-		HasConditions: len(c.uses)+len(c.notes)+len(p.Config.Grants)+len(p.Config.Chart.Patches) > 0, Notes: c.notes,
-		Offer: p.Offer, Stems: c.stems(), Values: c.rows(), Certificate: p.Serving != nil,
-		Reasons: map[string]string{
-			"BadScope": offer.BadScope, "BadNamespace": offer.BadNamespace, "BadWatched": offer.BadWatched,
-			"WatchInCluster": offer.WatchInCluster, "ModeNotOffered": offer.ModeNotOffered, "InstallerScope": offer.InstallerScope,
-			"BadOverride": "invalid fullnameOverride %q: it must be lower-case letters, digits and \"-\", and start and end with a letter or digit",
-		},
+		Templated:        slices.ContainsFunc(c.entries, isCRD),
+		Certificate:      p.Serving != nil,
+		Values:           c.rows(),
+		Preparations:     c.preparations,
+		Record:           c.record,
+		Scope:            c.scope,
 	}
-	renamed := strings.NewReplacer("installScope", data.Key("installScope"), "watchNamespace", data.Key("watchNamespace"), "fullnameOverride", data.Key("fullnameOverride"))
-	for name, reason := range data.Reasons {
-		data.Reasons[name] = renamed.Replace(reason)
-	}
-	data.Preparations, data.Record = c.preparations, c.record
 	for _, custom := range p.Catalog.Customs {
 		data.Kinds = append(data.Kinds, custom.Group+"/"+custom.Kind)
 	}
-	for _, path := range c.accountNames {
-		data.Accounts = append(data.Accounts, account{strings.Join(path, "."), reader(path)})
+	for _, a := range c.accounts {
+		if a.name != nil {
+			data.Accounts = append(data.Accounts, account{dotted(a.name), string(reader(a.name))})
+		}
 	}
 	for _, e := range p.Entries {
-		v := e.Variants[plan.WatchingOwn]
-		switch {
-		case isCRD(e):
-			data.CRDs = append(data.CRDs, e.Object.Name())
-			data.Conversion = data.Conversion || plan.Converts(e.Object)
-		case e.Option == offer.InstallerRole:
-			data.Installer = c.include(nameHelper(e), strconv.Quote(e.Object.Name()))
-		case e.Conditional != nil:
-			if e.Object.Is(kinds.ClusterRole) && v.Part == offer.Cluster {
-				data.ClusterWhen = append(data.ClusterWhen, operand(c.anyRule(e.Conditional.Rules)))
-			}
-		case e.Option == "" && v != nil && v.Part == offer.Cluster && !slices.Contains(data.ClusterPart, e.Object.ID().Kind):
-			data.ClusterPart = append(data.ClusterPart, e.Object.ID().Kind)
-		}
-		if p.Serving != nil && slices.Contains(p.Serving.Callers, e.Source) {
-			data.CAInCRDs = data.CAInCRDs || isCRD(e) && data.Templated
-			data.CAInCluster = data.CAInCluster || !isCRD(e)
-		}
+		data.describe(e)
 	}
 	return data
 }
 
-// stems keeps renamed objects distinct: <name>-web and web would both become
-// <override>-web, so the second gets a number.
-func (c *chart) stems() map[string]string {
-	var names []string
-	for _, e := range c.plan.Entries {
-		for _, v := range e.Variants {
-			for i := 0; v != nil && i < len(v.Links); i++ {
-				for _, piece := range v.Links[i].Text {
-					if piece.Kind == plan.ObjectName || piece.Kind == plan.SelectorValue {
-						names = append(names, piece.Value)
-					}
-				}
-			}
+// hasConditions reports whether the config has a `when`, or a patch that could include the helper for one.
+func (c *chart) hasConditions() bool {
+	cfg := c.plan.Config
+	hasWhen := func(v config.Value) bool { return v.When != nil }
+	return len(c.notes)+len(cfg.Grants)+len(cfg.Chart.Patches) > 0 || !c.forCRDs && slices.ContainsFunc(cfg.Values, hasWhen)
+}
+
+// reasons returns render's words for refusing an install, with the values' names in this chart.
+func (c *chart) reasons() map[string]string {
+	var pairs []string
+	for _, standard := range []string{"installScope", "watchNamespace", "fullnameOverride"} {
+		pairs = append(pairs, standard, dotted(c.key(standard)))
+	}
+	renamed := strings.NewReplacer(pairs...).Replace
+	return map[string]string{
+		"BadScope":       renamed(offer.BadScope),
+		"BadNamespace":   renamed(offer.BadNamespace),
+		"BadWatched":     renamed(offer.BadWatched),
+		"WatchInCluster": renamed(offer.WatchInCluster),
+		"ModeNotOffered": renamed(offer.ModeNotOffered),
+		"InstallerScope": renamed(offer.InstallerScope),
+		"BadOverride": renamed(`invalid fullnameOverride %q: it must be lower-case letters, digits and "-", ` +
+			"and start and end with a letter or digit"),
+	}
+}
+
+// describe adds what the notes and checks must know of an entry.
+func (d *templateData) describe(e *plan.Entry) {
+	c, kind := d.chart, e.Object.ID().Kind
+	v := e.Variants[plan.WatchingOwn]
+	inClusterPart := v != nil && v.Part == offer.Cluster
+	switch {
+	case isCRD(e):
+		d.CRDs = append(d.CRDs, e.Object.Name())
+		d.Conversion = d.Conversion || webhook.Converts(e.Object)
+	case e.Option() == offer.InstallerRole:
+		d.Installer = string(c.renamedAs(e, e.Object.Name()))
+	case e.Conditional != nil:
+		if e.Object.Is(kinds.ClusterRole) && inClusterPart {
+			d.ClusterWhen = append(d.ClusterWhen, string(c.holds(e.Conditional.AnyRule(), diag.Pos{}).AsOperand()))
 		}
+	case inClusterPart && e.IsOnByDefault(c.plan.Config.DefaultAt) && !slices.Contains(d.ClusterPart, kind):
+		d.ClusterPart = append(d.ClusterPart, kind)
 	}
-	slices.Sort(names)
-	names = slices.Compact(names)
-	has := func(name string) bool { _, found := slices.BinarySearch(names, name); return found }
-	stems, prefixes := map[string]string{}, c.prefixes()
-	prefixed := func(stem string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return has(prefix + "-" + stem) })
+	if serving := c.plan.Serving; serving != nil && slices.Contains(serving.Callers, e.Source) {
+		d.CAInCRDs = d.CAInCRDs || isCRD(e) && d.Templated
+		d.CAInCluster = d.CAInCluster || !isCRD(e)
 	}
-	for _, name := range names {
-		if !prefixed(name) || slices.ContainsFunc(prefixes, func(prefix string) bool {
-			rest, leads := strings.CutPrefix(name, prefix)
-			return leads && (rest == "" || strings.ContainsAny(rest[:1], "-.:"))
-		}) {
-			continue
-		}
-		stems[name] = kinds.Free(name, func(stem string) bool { return has(stem) || prefixed(stem) })
-	}
-	return stems
 }

@@ -1,12 +1,12 @@
 package helm
 
 import (
-	"strconv"
-	"strings"
+	"cmp"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -51,93 +51,124 @@ func imageParts(ref image.Ref) []imagePart {
 	}
 }
 
+var pullPolicyValue = fieldValue{
+	"pullPolicy", "imagePullPolicy", oneOf("Always", "IfNotPresent", "Never"), "When the image is pulled.",
+}
+
 // addImage declares a container's image. The controller's is the helper "image",
 // which every field that names it includes.
-func (c *chart) addImage(prefix object.Path, container bundle.Container) {
-	p, ref := c.placeOf(container), image.Split(container.Image())
+func (c *chart) addImage(prefix object.Path, container workload.Container) {
+	p, own := c.placeOf(container), container.Image()
 	isController := len(prefix) == 0
 	if isController {
 		c.declare("global.imageRegistry", str, "", "The registry of every image, before image.registry.")
 		c.declareGlobalPullSecrets()
 	}
 
-	var parts []string
+	ref := image.Split(own)
+	var parts []pipeline
 	for _, part := range imageParts(ref) {
 		path := prefix.At("image", part.name)
-		if !isController && container.Image() == c.plan.Controller.Image() {
+		if !isController && own == c.plan.Controller.Image() {
 			parts = append(parts, c.declareInherited(path, part))
 		} else {
 			parts = append(parts, c.declareImagePart(path, part, p.entry))
 		}
 	}
-	name := strings.Join(append([]string{"image"}, prefix...), ".")
-	c.define(name, c.include("imageRef", append(parts, strconv.Quote(ref.Tag), strconv.Quote(ref.Digest))...))
+	helper := dotted(object.Path{"image"}.At(prefix...))
+	c.define(helper, c.include("imageRef", append(parts, template.QuoteAll(ref.Tag, ref.Digest)...)...))
 
-	c.claim(p, object.Path{"image"}, prefix.At("image"))
-	c.editAt(p, object.Path{"image"}, func(tree *object.Node, path object.Path) {
-		written := quoted(c.include(name))
-		planned := object.Get(tree, path...)
-		if object.IsString(planned) && planned.Value != container.Image() { // one scope's patch
-			changed := call("ne", c.include(name), c.mirrored(strconv.Quote(container.Image())))
-			written = either(when(changed, written), otherwise("", quoted(c.mirrored(strconv.Quote(planned.Value)))))
+	c.claim(p, prefix.At("image"), "image")
+	c.editAt(p, func(_ *draft, container *template.Slot) {
+		var written template.Node = template.Text{Pipeline: c.include(helper)}
+		if planned := container.At("image").Text(); planned != "" && planned != own { // one scope's patch
+			isChanged := template.Call("ne", c.include(helper), c.mirrored(template.Quote(own)))
+			written = template.Either(isChanged, written, template.Text{Pipeline: c.mirrored(template.Quote(planned))})
 		}
-		object.Set(tree, written, path...)
+		container.Set(written, "image")
 	})
-	c.tie(prefix.At("image", "pullPolicy"), p, object.Path{"imagePullPolicy"},
-		oneOf("Always", "IfNotPresent", "Never"), "When the image is pulled.")
+	c.tie(prefix.At("image"), p, pullPolicyValue)
 }
 
 // declareInherited declares a part for a container that runs the controller's image.
-func (c *chart) declareInherited(path object.Path, part imagePart) string {
-	value := c.declareAt(path, part.schema, object.String(""), "Empty means the controller's image."+part.name+".")
-	return c.asText(value) + " | " + call("default", c.readImagePart(c.read("image."+part.name), part))
+func (c *chart) declareInherited(path object.Path, part imagePart) pipeline {
+	v := c.declareAt(path, part.schema, object.String(""), "Empty means the controller's image."+part.name+".")
+	return c.asText(v.read()).Then("default", c.readImagePart(c.read("image."+part.name), part))
 }
 
-func (c *chart) declareImagePart(path object.Path, part imagePart, workload *plan.Entry) string {
+func (c *chart) declareImagePart(path object.Path, part imagePart, owner *plan.Entry) pipeline {
 	initial, description := object.String(part.own), part.description
-	// A chart with a config of its own imitates another, whose values.yaml tools may read.
-	if part.changes && !c.plan.Config.Service.ForChart {
+	if part.changes && !c.older.spellsOutImage {
 		initial = object.From(nil)
 		if part.own != "" {
 			description += " null means this chart's own: " + part.own
 		}
 	}
-	value := c.declareAt(path, part.schema, initial, description)
+	v := c.declareAt(path, part.schema, initial, description)
 	if part.own != "" {
-		c.keepOwnImage(c.values[len(c.values)-1], part, workload)
+		c.keepOwnImage(v, part, owner)
 	}
-	return c.readImagePart(value, part)
+	return c.readImagePart(v.read(), part)
 }
 
-func (c *chart) readImagePart(value string, part imagePart) string {
+func (c *chart) readImagePart(value pipeline, part imagePart) pipeline {
 	if !part.changes {
 		return c.asText(value)
 	}
-	return call("include "+c.helper("images.orOwn"), call("list", value, strconv.Quote(part.own)))
+	return c.apply("images.orOwn", template.List(value, template.Quote(part.own)))
 }
 
 // keepOwnImage keeps --reuse-values from carrying an earlier chart's image into this one.
-func (c *chart) keepOwnImage(v value, part imagePart, workload *plan.Entry) {
+func (c *chart) keepOwnImage(v value, part imagePart, owner *plan.Entry) {
+	const earlier pipeline = "$earlier" // the record of that chart's defaults, if it had one
 	group, key := groupOf(v.path)
-	setting := []string{strconv.Quote(dotted(v.path)), group, strconv.Quote(key), strconv.Quote(part.own)}
+	setting := []pipeline{template.Quote(dotted(v.path)), group, template.Quote(key), template.Quote(part.own)}
+	actions := &c.record.OwnImages
 	if object.IsString(v.initial) {
 		c.imageDefaults = append(c.imageDefaults, dotted(v.path)+"="+v.initial.Value)
-		c.record.OwnImages = append(c.record.OwnImages, c.include("values.ownImage", append(setting, "$earlier")...))
+		*actions = append(*actions, c.include("values.ownImage", append(setting, earlier)...))
 	}
-	if !part.changes {
-		return
+
+	*actions = append(*actions, "if "+template.All(template.Not(earlier), c.read(partSwitches[owner.Base.Part])))
+	if part.changes {
+		*actions = append(*actions, c.include("values.ownRunningImage", append(setting, c.identityOf(owner)...)...))
+		c.edit(owner, func(d *draft) {
+			d.Set(textIfAny(c.include("values.carried")), annotationsPath.At("bundle-gen/carried-over")...)
+		})
 	}
-	c.record.OwnImages = append(c.record.OwnImages,
-		"if "+allOf("not $earlier", c.read(partSwitches[workload.Base.Part])),
-		c.include("values.ownRunningImage", append(setting, c.identityOf(workload)...)...),
-		"end")
-	c.edit(workload, func(tree *object.Node) {
-		object.Set(tree, with(c.include("values.carried"), quoted(".")), annotationsPath.At("bundle-gen/carried-over")...)
+	*actions = append(*actions, c.include("values.noteOtherImage", setting...), "end")
+}
+
+var secretNames = schema{Type: objects.Type, Items: &schema{Type: types{"object", "string"}}}
+
+// addPullSecrets gives a pod its own pull secrets and the global ones.
+func (c *chart) addPullSecrets(prefix object.Path, pod place) {
+	const key = "imagePullSecrets"
+	names := objectsShape
+	names.schema = secretNames
+	t := c.declareField(prefix, pod, fieldValue{key, key, names, "Secrets for pulling the images, each as NAME or {name: NAME}."})
+	c.editAt(pod, func(d *draft, pod *template.Slot) {
+		c.refusePatched(d, pod.At(key), t)
+		lists := []pipeline{t.read}
+		if planned := pod.At(key).Node(); !t.isAsExpected(planned) {
+			lists[0] = c.composed(d, t, cmp.Or(planned, template.Node(template.NewList())))
+		}
+		if c.globalPullSecrets != "" {
+			lists = append(lists, c.globalPullSecrets)
+		}
+		merged := c.apply("images.pullSecrets", template.List(lists...))
+		pod.Set(template.With{Pipeline: merged, Body: template.Block{Pipeline: template.Dot}}, key)
 	})
 }
 
-// identityOf returns the pipelines for an entry's APIVERSION/KIND, namespace and name.
-func (c *chart) identityOf(e *plan.Entry) []string {
-	kind := object.Text(e.Object.Root, "apiVersion") + "/" + e.Object.ID().Kind
-	return []string{strconv.Quote(kind), c.namespaceOf(e), c.nameOf(e)}
+// declareGlobalPullSecrets gives way to a value of the service's own at that path.
+func (c *chart) declareGlobalPullSecrets() {
+	const standard = "global.imagePullSecrets"
+	for _, v := range c.plan.Values.All {
+		if v.Keys().StartsWith(c.key(standard)) && v.Renames != standard && v.Renames != "global" {
+			return
+		}
+	}
+	c.globalPullSecrets = c.declare(standard, secretNames, []any{},
+		"Secrets for pulling the images of every pod, beside each workload's own.")
 }

@@ -2,39 +2,32 @@ package helm
 
 import (
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 // What the text of a setting must look like to count as an image.
-const (
+var (
 	// relatedImage is for a RELATED_IMAGE_ variable: a name with a path, tag or digest.
-	relatedImage = `^[a-z0-9][\w.-]*([/:@]\w[\w.-]*)+$`
+	relatedImage = regexp.MustCompile(`^[a-z0-9][\w.-]*([/:@]\w[\w.-]*)+$`)
 	// taggedImage is for any other setting whose name ends in "image". It needs a tag or digest.
-	taggedImage = `^[a-z0-9][\w.-]*(:\d+)?(/\w[\w.-]*)*([:@]\w[\w.-]*)+$`
+	taggedImage = regexp.MustCompile(`^[a-z0-9][\w.-]*(:\d+)?(/\w[\w.-]*)*([:@]\w[\w.-]*)+$`)
 )
 
-var imagePatterns = map[string]*regexp.Regexp{
-	relatedImage: regexp.MustCompile(relatedImage),
-	taggedImage:  regexp.MustCompile(taggedImage),
-}
-
 // imagePattern returns the pattern for a variable or flag that hands an image
-// to the program, or "" for any other.
-func imagePattern(setting string) string {
+// to the program, or nil for any other. The chart holds values against it too.
+func imagePattern(setting string) *regexp.Regexp {
 	lower := strings.ToLower(setting)
 	switch {
-	case strings.HasPrefix(setting, "RELATED_IMAGE_"):
+	case strings.HasPrefix(setting, workload.RelatedImagePrefix):
 		return relatedImage
 	case strings.HasSuffix(lower, "image") || strings.HasSuffix(lower, "_img"):
 		return taggedImage
 	}
-	return ""
+	return nil
 }
 
 // addMirror lets global.imageRegistry reach the images that have no values of
@@ -44,64 +37,49 @@ func (c *chart) addMirror() {
 		return
 	}
 	for _, e := range c.entries {
-		switch pod := kinds.PodSpec(e.Object.ID().GroupKind); {
-		case pod != nil:
-			c.edit(e, func(tree *object.Node) { c.mirrorPod(e, object.Get(tree, pod...), pod) })
+		switch {
+		case workload.Is(e.Object.ID().GroupKind):
+			c.edit(e, c.mirrorPod)
 		case e.Object.Is(kinds.ConfigMap):
-			c.edit(e, func(tree *object.Node) {
-				for key, value := range object.Fields(tree, "data") {
-					c.mirrorSetting(value, key, "")
+			c.edit(e, func(d *draft) {
+				for _, field := range d.At("data").Fields() {
+					c.mirrorSetting(field, field.Key.Value, "")
 				}
 			})
 		}
 	}
 }
 
-func (c *chart) mirrorPod(e *plan.Entry, pod *object.Node, path object.Path) {
-	for _, list := range []string{"containers", "initContainers"} {
-		withValues := object.Items(e.Object.Root, path.At(list)...)
-		for _, container := range possibleItems(object.Get(pod, list)) {
-			if object.Named(withValues, object.Text(container, "name")) < 0 {
-				c.mirrorImage(object.Get(container, "image"))
+func (c *chart) mirrorPod(d *draft) {
+	source := workload.Workload{Object: d.entry.Source}
+	pod := d.At(source.PodPath()...)
+	for _, list := range workload.ContainerLists {
+		for _, container := range pod.At(list).Items() {
+			if _, hasValues := source.Container(container.At("name").Text()); !hasValues {
+				c.mirrorImage(container.At("image"))
 			}
-			for _, variable := range possibleItems(object.Get(container, "env")) {
-				c.mirrorSetting(object.Get(variable, "value"), object.Text(variable, "name"), "")
+			for _, variable := range container.At("env").Items() {
+				c.mirrorSetting(variable.At("value"), variable.At("name").Text(), "")
 			}
-			c.mirrorFlags(possibleItems(object.Get(container, "command")))
-			c.mirrorFlags(possibleItems(object.Get(container, "args")))
+			for _, words := range workload.WordLists {
+				c.mirrorFlags(container.At(words).Items())
+			}
 		}
 	}
-	for _, volume := range possibleItems(object.Get(pod, "volumes")) {
-		c.mirrorImage(object.Get(volume, "image", "reference"))
+	for _, volume := range pod.At("volumes").Items() {
+		c.mirrorImage(volume.At("image", "reference"))
 	}
 }
 
-// possibleItems returns a list's items, whatever conditions they stand under.
-func possibleItems(list *object.Node) []*object.Node {
-	if list == nil {
-		return nil
-	}
-	var items []*object.Node
-	for _, n := range list.Content {
-		if object.IsList(n) || slices.Contains([]string{tagWhen, tagEither, tagGroup}, n.Tag) {
-			items = append(items, possibleItems(n)...)
-		} else {
-			items = append(items, n)
-		}
-	}
-	return items
-}
-
-func (c *chart) mirrorFlags(words []*object.Node) {
+func (c *chart) mirrorFlags(words []*template.Slot) {
 	flagBefore := ""
 	for _, word := range words {
-		text := object.Text(word)
-		flag, _, joined := strings.Cut(text, "=")
-		switch isFlag := strings.HasPrefix(text, "-"); {
-		case isFlag && joined:
+		text := word.Inner().Text()
+		switch flag, _, joined := strings.Cut(text, "="); {
+		case workload.IsFlag(text) && joined:
 			c.mirrorSetting(word, flag, flag+"=")
 			flagBefore = ""
-		case isFlag:
+		case workload.IsFlag(text):
 			flagBefore = flag
 		default:
 			c.mirrorSetting(word, flagBefore, "")
@@ -111,81 +89,34 @@ func (c *chart) mirrorFlags(words []*object.Node) {
 }
 
 // mirrorSetting rewrites a literal text that is an image after the prefix.
-func (c *chart) mirrorSetting(n *object.Node, setting, prefix string) {
-	pattern := imagePatterns[imagePattern(setting)]
-	reference := strings.TrimPrefix(object.Text(n), prefix)
+func (c *chart) mirrorSetting(s *template.Slot, setting, prefix string) {
+	pattern := imagePattern(setting)
+	reference := strings.TrimPrefix(s.Inner().Text(), prefix)
 	if pattern == nil || !pattern.MatchString(reference) {
 		return
 	}
-	mirrored := c.mirrored(strconv.Quote(reference))
+	mirrored := c.mirrored(template.Quote(reference))
 	if prefix != "" {
-		mirrored = call("print", strconv.Quote(prefix), mirrored)
+		mirrored = template.Join(template.Quote(prefix), mirrored)
 	}
-	*n = *quoted(mirrored)
+	s.SetInner(template.Text{Pipeline: mirrored})
 }
 
 // mirrorImage rewrites a field that holds an image, as literal text or from a patch's action.
-func (c *chart) mirrorImage(n *object.Node) {
-	if n == nil || object.Equal(n, quoted(c.include("image"))) {
-		return
-	}
-	if pipeline := pipelineOf(n); pipeline != "" {
-		*n = *quoted(c.mirrored(pipeline))
+func (c *chart) mirrorImage(s *template.Slot) {
+	if reference := template.TextOf(s.Node()); reference != "" && reference != c.include("image") {
+		s.Set(template.Text{Pipeline: c.mirrored(reference)})
 	}
 }
 
 // mirrored is the pipeline that puts an image into the registry of every image.
-func (c *chart) mirrored(reference string) string { return c.include("images.mirrored", reference) }
+func (c *chart) mirrored(reference pipeline) pipeline { return c.include("images.mirrored", reference) }
 
 // mirroredValue is mirrored for the text of a value, if that is an image handed to the program.
-func (c *chart) mirroredValue(setting, text string) string {
+func (c *chart) mirroredValue(setting string, text pipeline) pipeline {
 	pattern := imagePattern(setting)
-	if pattern == "" || c.plan.Controller == nil {
+	if pattern == nil || c.plan.Controller == nil {
 		return text
 	}
-	return c.include("images.mirroredIf", strconv.Quote(pattern), text)
-}
-
-// addPullSecrets gives a pod its own pull secrets and the global ones.
-func (c *chart) addPullSecrets(prefix object.Path, pod place) {
-	field := object.Path{"imagePullSecrets"}
-	own := c.tie(prefix.At("imagePullSecrets"), pod, field, namesShape,
-		"Secrets for pulling the images, each as NAME or {name: NAME}.")
-
-	c.editAt(pod, field, func(tree *object.Node, path object.Path) {
-		lists := []string{pullSecretsOf(object.Get(tree, path...), own)}
-		if c.globalPullSecrets != "" {
-			lists = append(lists, c.globalPullSecrets)
-		}
-		merged := call("include "+c.helper("images.pullSecrets"), call("list", lists...))
-		object.Set(tree, with(merged, block(".")), path...)
-	})
-}
-
-// pullSecretsOf is the pipeline for what tie wrote. That is the value, unless
-// the plan has other secrets, which hold while the value is at its default.
-func pullSecretsOf(tied *object.Node, value string) string {
-	if tied.Tag != tagEither {
-		return value
-	}
-	changed := strings.TrimPrefix(tied.Content[0].Value, "if ")
-	var planned []string
-	for _, secret := range object.Items(tied.Content[1].Content[0]) {
-		planned = append(planned, pipelineOf(object.Get(secret, "name")))
-	}
-	return call("ternary", value, call("list", planned...), changed)
-}
-
-// declareGlobalPullSecrets gives way to a value of the service's own at that path.
-func (c *chart) declareGlobalPullSecrets() {
-	const standard = "global.imagePullSecrets"
-	path := c.key(standard)
-	for _, t := range c.plan.Ties {
-		own := strings.Split(t.Path, ".")
-		if startsWith(own, path) && t.Renames != standard && t.Renames != "global" {
-			return
-		}
-	}
-	c.globalPullSecrets = c.declare(standard, namesShape.schema, []any{},
-		"Secrets for pulling the images of every pod, beside each workload's own.")
+	return c.include("images.mirroredIf", template.Quote(pattern.String()), text)
 }

@@ -1,16 +1,13 @@
 package helm
 
 import (
+	"cmp"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
@@ -21,158 +18,126 @@ var partSwitches = map[offer.Part]string{
 	offer.Controller: "controller.enabled",
 }
 
-// templateNotice is a template comment, so that it is not in what is installed.
-const templateNotice = "{{- /* " + format.Notice + " */}}"
+// templateHead starts every template. Its notice is a template comment, so that it is not in what is installed.
+func (c *chart) templateHead() string {
+	return "{{- /* " + format.Notice + " */}}\n{{- " + string(c.include("values.prepare")) + " }}\n"
+}
+
+// fileOf returns the path of an entry's template, below templates/.
+func (c *chart) fileOf(e *plan.Entry) string {
+	if isCRD(e) {
+		return "crds/" + c.objects[e].stem + ".yaml"
+	}
+	return c.objects[e].stem + ".yaml"
+}
+
+// document is an object with all its versions, ready to be written.
+type document struct {
+	drafts       []*draft
+	condition    pipeline
+	perNamespace bool
+	substitute   *substitute
+}
 
 func (c *chart) writeObjects() {
-	files := map[string][]func(*emitter){}
+	files := map[string][]document{}
 	for _, e := range c.entries {
-		path := "templates/" + e.File + ".yaml"
-		if e.Object.Is(kinds.CRD) {
-			path = "templates/crds/" + e.File + ".yaml"
-		}
-		files[path] = append(files[path], c.prepareEntry(e))
+		files[c.fileOf(e)] = append(files[c.fileOf(e)], c.documentOf(e))
+	}
+	type result struct {
+		text string
+		err  error
 	}
 	paths := slices.Sorted(maps.Keys(files))
-	for i, body := range parallel.Map(paths, func(path string) *emitter {
-		out := new(emitter)
-		for _, emit := range files[path] {
-			emit(out)
-		}
-		return out
-	}) {
-		text := templateNotice + "\n{{- " + c.include("values.prepare") + " }}\n" + c.text(body)
-		for _, d := range body.defined {
-			text += "\n{{- define " + d.name + " }}\n" + c.text(d.body) + "{{- end }}\n"
-		}
-		c.Add(paths[i], []byte(text), body.err)
+	results := parallel.Map(paths, func(path string) result {
+		text, err := c.textOf(files[path])
+		return result{text, err}
+	})
+	for i, path := range paths {
+		c.Add("templates/"+path, []byte(results[i].text), results[i].err)
 	}
 }
 
-// text returns a template's lines, after the variables that they use.
-func (c *chart) text(body *emitter) string {
-	var text, head string
-	if len(body.lines) > 0 {
-		text = strings.Join(body.lines, "\n") + "\n"
+func (c *chart) documentOf(e *plan.Entry) document {
+	doc := document{substitute: c.objects[e].substitute}
+	cases := c.casesOf(e)
+	var parts []pipeline
+	for _, in := range cases {
+		doc.drafts = append(doc.drafts, c.draftOf(e, in))
+		doc.perNamespace = doc.perNamespace || e.Variants[in].PerNamespace
+		parts = append(parts, c.read(partSwitches[e.Variants[in].Part]))
 	}
-	if strings.Contains(text, namespaced) {
-		head += "{{- " + namespaced + " := " + call("eq", c.read("installScope"), `"namespace"`) + " }}\n"
-	}
-	if strings.Contains(text, watchesOwn) {
-		head += "{{- " + watchesOwn + " := " + call("eq", c.include("mode"), `"OwnNamespace"`) + " }}\n"
-	}
-	return head + text
-}
 
-// prepareEntry returns what writes the entry, which no longer touches the chart.
-func (c *chart) prepareEntry(e *plan.Entry) func(*emitter) {
-	var versions []version
-	var offered cases
-	var parts []string
-	perNamespace := false
-	for _, in := range c.plan.Cases {
-		offered |= 1 << in
-		if v := e.Variants[in]; v != nil {
-			versions = append(versions, version{1 << in, c.treeOf(e, in)})
-			parts = slices.Compact(append(parts, c.read(partSwitches[v.Part])))
-			perNamespace = perNamespace || v.PerNamespace
-		}
+	guards := []pipeline{parts[0]}
+	if last := parts[len(parts)-1]; last != parts[0] { // a part depends on the scope alone
+		guards[0] = template.Call("ternary", last, parts[0], namespaced)
 	}
-	present := union(versions)
-	guards := []string{parts[0]}
-	if len(parts) > 1 { // a part depends on the scope alone
-		guards[0] = call("ternary", parts[1], parts[0], namespaced)
-	}
-	if present != offered {
-		guards = append(guards, present.condition(offered))
+	if present, offered := setOf(cases), setOf(c.plan.Cases); present != offered {
+		guards = append(guards, tell(present, offered))
 	}
 	if c.forCRDs {
 		guards = nil
 	}
-	openings := []string{"if " + allOf(append(guards, c.guards[e]...)...)}
-	if perNamespace {
+	doc.condition = template.All(append(guards, c.objects[e].guards...)...)
+	return doc
+}
+
+// textOf returns the template of one file. It only reads the chart, so files can be written side by side.
+func (c *chart) textOf(documents []document) (string, error) {
+	var body template.Writer
+	for _, doc := range documents {
+		c.writeDocument(&body, doc)
+	}
+	text, err := c.withVariables(&body)
+	text = c.templateHead() + text
+	for _, doc := range documents {
+		for _, each := range doc.definitions() {
+			var members template.Writer
+			members.Members(each.body)
+			lines, linesErr := c.withVariables(&members)
+			text += "\n{{- define " + string(each.name) + " }}\n" + lines + "{{- end }}\n"
+			err = cmp.Or(err, linesErr)
+		}
+	}
+	return text, err
+}
+
+func (c *chart) writeDocument(w *template.Writer, doc document) {
+	end := func() { w.Action("end", "") }
+	w.Action("if", doc.condition)
+	defer end()
+	if doc.perNamespace {
 		// In cluster scope the list is one empty string, which gives one copy.
-		openings = append(openings, "range $namespace := "+c.include("watched")+` | splitList ","`)
+		w.Action("range "+string(thisNamespace)+" :=", c.watched())
+		defer end()
 	}
-	return func(out *emitter) {
-		for _, opening := range openings {
-			out.action(0, opening)
-		}
-		other, hasOther := c.substitutes[e]
-		if hasOther {
-			out.action(0, "if "+other.condition)
-			out.action(0, other.action)
-			out.action(0, "else")
-		}
-		out.line(0, "---")
-		out.members(membersOf(merge(versions)), 0)
-		if hasOther {
-			out.action(0, "end")
-		}
-		for range openings {
-			out.action(0, "end")
-		}
+	if doc.substitute != nil {
+		w.Action("if", doc.substitute.condition)
+		w.Action("", doc.substitute.action)
+		w.Action("else", "")
+		defer end()
 	}
+	var versions []template.Version
+	for _, d := range doc.drafts {
+		versions = append(versions, template.Version{Cases: only(d.in), Node: d.Value})
+	}
+	w.Document(tell.Merge(versions))
 }
 
-// treeOf returns a variant with placeholders for its links and for the values.
-func (c *chart) treeOf(e *plan.Entry, in plan.Case) *object.Node {
-	v := e.Variants[in]
-	var tree *object.Node
-	if isCRD(e) && !slices.ContainsFunc(c.plan.Config.Chart.Patches, func(p config.ChartPatch) bool { return object.Get(p.Patch, "spec", "versions") != nil }) &&
-		!slices.ContainsFunc(c.plan.Config.Values, func(v config.Value) bool { return v.Field != nil && strings.HasPrefix(v.Field.Path, "/spec/versions") }) {
-		tree = object.CopySharing(v.Tree, object.Get(v.Tree, "spec", "versions")) // no edit reaches the schemas
-	} else {
-		tree = object.Copy(v.Tree)
-	}
-	c.editing = in
-	for _, link := range v.Links {
-		n := c.fill(link.Text)
-		if link.OnlyRenamed {
-			n = when(c.include("override"), n)
+// definitions returns the drafts' named templates, each with its versions merged.
+func (doc document) definitions() []definition {
+	var merged []definition
+	versions := map[pipeline][]template.Version{}
+	for _, d := range doc.drafts {
+		for _, each := range d.definitions {
+			if versions[each.name] == nil {
+				merged = append(merged, each)
+			}
+			versions[each.name] = append(versions[each.name], template.Version{Cases: only(d.in), Node: each.body})
 		}
-		object.Set(tree, n, link.Path...)
 	}
-	for _, change := range c.edits[e] {
-		change(tree)
+	for i, each := range merged {
+		merged[i].body = tell.MergeMembers(versions[each.name])
 	}
-	return tree
-}
-
-// fill is the chart's way of filling holes.
-func (c *chart) fill(text plan.Text) *object.Node {
-	if text[0].Kind == plan.WatchedNamespaces {
-		return inline(c.include("watched") + ` | splitList "," | toJson`)
-	}
-	pieces := make([]string, len(text))
-	for i, piece := range text {
-		pieces[i] = c.pipeline(piece)
-	}
-	if len(pieces) == 1 {
-		return quoted(pieces[0])
-	}
-	return quoted(call("print", pieces...))
-}
-
-func (c *chart) pipeline(piece plan.Piece) string {
-	source := strconv.Quote(piece.Value)
-	switch piece.Kind {
-	case plan.InstallNamespace:
-		return c.include("namespace")
-	case plan.ThisNamespace:
-		return "$namespace"
-	case plan.WatchList:
-		return c.include("watchList")
-	case plan.Image:
-		return c.include("image")
-	case plan.ObjectName:
-		if account := c.accounts[piece.Of]; account != "" {
-			return account
-		}
-		return c.renamedAs(piece.Of, piece.Value)
-	case plan.SelectorValue:
-		return c.selectorValue(piece.Value)
-	default:
-		return source
-	}
+	return merged
 }

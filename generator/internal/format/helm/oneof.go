@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -74,6 +74,17 @@ func choicesIn(initial *object.Node) []choice {
 	return found
 }
 
+// yieldChoices makes a map value's default give way where the user chooses otherwise.
+func (c *chart) yieldChoices(value pipeline, initial *object.Node) {
+	for _, each := range choicesIn(initial) {
+		holder := value
+		for _, key := range each.path {
+			holder = keyOf(holder, key)
+		}
+		c.prepare(each.helper, append([]pipeline{holder}, template.QuoteAll(each.words...)...)...)
+	}
+}
+
 // serviceFields are those that Kubernetes allows only in Services of some types.
 var serviceFields = map[string][]string{
 	"clusterIP":                     {"ClusterIP"},
@@ -86,41 +97,27 @@ var serviceFields = map[string][]string{
 }
 
 // yieldToServiceType drops the source's fields that the chosen type does not allow.
-func (c *chart) yieldToServiceType(spec place, value string) {
-	chosen := call("default", `"ClusterIP"`, value)
-	source := cmp.Or(object.Text(c.source(spec), "type"), "ClusterIP")
-	c.editAt(spec, nil, func(tree *object.Node, path object.Path) {
-		for _, holder := range append(possibleItems(object.Get(tree, path.At("ports")...)), object.Get(tree, path...)) {
-			for field, allowed := range serviceFields {
-				own := object.Get(holder, field)
-				isAddress := field == "clusterIP" && object.Text(own) != "None" // any type can have one
-				if own != nil && !isPlaceholder(own) && !isAddress {
-					if !slices.Contains(allowed, source) { // externalIPs allow some in a ClusterIP Service
-						allowed = append([]string{source}, allowed...)
-					}
-					kept := call("has", chosen, call("list", quoteAll(allowed)...))
-					object.Set(holder, when(kept, own), field)
+func (c *chart) yieldToServiceType(spec place, value pipeline) {
+	const usual = "ClusterIP"
+	chosen := template.Call("default", template.Quote(usual), value)
+	c.editAt(spec, func(d *draft, spec *template.Slot) {
+		planned := cmp.Or(object.Text(d.variant.Tree, "spec", "type"), usual)
+		for _, holder := range append(slices.Clone(spec.At("ports").Items()), spec) {
+			for key, allowed := range serviceFields {
+				field := holder.At(key)
+				isAddress := key == "clusterIP" && field.Text() != "None" // any type can have one
+				if field.Data() == nil || isAddress {
+					continue
 				}
+				if !slices.Contains(allowed, planned) { // externalIPs allow some in a ClusterIP Service
+					allowed = append([]string{planned}, allowed...)
+				}
+				source := cmp.Or(object.Text(c.base(d.entry), "spec", "type"), usual)
+				if !slices.Contains(allowed, source) { // the value's default then stands for the planned type
+					allowed = append([]string{source}, allowed...)
+				}
+				field.Guard(template.Call("has", chosen, template.List(template.QuoteAll(allowed...)...)))
 			}
 		}
 	})
-}
-
-func quoteAll(words []string) []string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = strconv.Quote(word)
-	}
-	return quoted
-}
-
-// yieldChoices makes a map value's default give way where the user chooses otherwise.
-func (c *chart) yieldChoices(value string, initial *object.Node) {
-	for _, each := range choicesIn(initial) {
-		holder := value
-		for _, key := range each.path {
-			holder = call("get", call("default", "dict", holder), strconv.Quote(key))
-		}
-		c.prepare(each.helper, append([]string{holder}, quoteAll(each.words)...)...)
-	}
 }

@@ -2,176 +2,167 @@ package helm
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/stored"
 )
 
 // addOwnValues declares the config's values. The Bundle holds their defaults
 // already; here those give way to actions.
 func (c *chart) addOwnValues() {
-	for i, t := range c.plan.Ties {
-		if t.Renames != "" {
-			continue
-		}
-		v := value{path: t.Keys(), schema: schemaOf(t), initial: t.Default, pos: t.Pos, description: cmp.Or(t.Description, effect(t))}
-		c.values = append(c.values, v)
-		if t.Object != nil {
-			c.tieOwnField(t, v, c.settingOf(&c.plan.Ties[i]).joined)
-		}
-		for _, o := range t.Switched {
-			c.guard(c.plan.EntryOf(o), reader(v.path))
+	own := c.plan.Values
+	forms := map[*bundle.OwnValue]bundle.FieldForm{}
+	for _, field := range own.Fields {
+		forms[field.OwnValue] = field.Form
+	}
+	for _, v := range own.All {
+		if v.Renames == "" {
+			c.values = append(c.values, value{
+				path:        v.Keys(),
+				description: cmp.Or(v.Description, effect(v.Value)),
+				schema:      schemaOf(v.Value, forms[v]),
+				initial:     v.Default,
+				pos:         v.Pos,
+			})
 		}
 	}
-	// These come last, since they move the items that a field's path counts.
-	for _, ties := range bundle.ByContainer(c.plan.Ties) {
-		c.tieSettings(ties)
+	for _, field := range own.Fields {
+		c.tieOwnField(field)
+	}
+	for _, settings := range own.Settings {
+		c.tieSettings(settings)
 	}
 }
 
-func effect(t bundle.Tie) string {
+func effect(v config.Value) string {
 	switch {
-	case t.Flag+t.Env != "":
-		return "Sets " + cmp.Or(t.Flag, t.Env) + "."
-	case t.Field != nil:
-		return "Sets " + t.Field.Path + " of " + t.Field.Object + "."
-	case t.Enables != nil:
-		return "Installs " + strings.Join(t.Enables, " and ") + "."
+	case v.Flag+v.Env != "":
+		return "Sets " + cmp.Or(v.Flag, v.Env) + "."
+	case v.Field != nil:
+		return "Sets " + v.Field.Path + " of " + v.Field.Object + "."
+	case v.Enables != nil:
+		return "Installs " + strings.Join(v.Enables, " and ") + "."
 	}
 	return "One of the service's own settings."
 }
 
-func schemaOf(t bundle.Tie) schema {
-	asText := t.Field == nil || t.Flag+t.Env != "" || t.AsText
+func schemaOf(v config.Value, form bundle.FieldForm) schema {
+	becomesText := v.Field == nil || v.Flag+v.Env != "" || form != bundle.AsIs
 	switch {
-	case t.Enum != nil:
-		return schema{Type: str.Type, Enum: t.Enum}
-	case t.Type == config.StringType:
+	case v.Enum != nil:
+		return schema{Type: str.Type, Enum: v.Enum}
+	case v.Type == config.StringType:
 		return text
-	case t.Type == config.ListType && asText:
-		return texts
-	case t.Type == config.MapType && (asText || t.AsTexts):
-		return textMap
-	case t.Type == config.NumberType: // --set gives a fraction as a string
+	case v.Type == config.NumberType: // --set gives a fraction as a string
 		return schema{Type: types{"number", "string"}, Pattern: `^-?[0-9]+(\.[0-9]+)?$`}
+	case v.Type == config.ListType && becomesText:
+		return texts
+	case v.Type == config.ListType:
+		return schema{Type: types{"array"}}
+	case v.Type == config.MapType && becomesText:
+		return textMap
+	case v.Type == config.MapType:
+		return anyMap
 	}
-	return schema{Type: types{cmp.Or(map[config.ValueType]string{config.ListType: "array", config.MapType: "object"}[t.Type], string(t.Type))}}
+	return schema{Type: types{string(v.Type)}}
 }
 
-func (c *chart) tieOwnField(t bundle.Tie, v value, joined string) {
-	p, read := place{entry: c.plan.EntryOf(t.Object)}, reader(v.path)
-	written := inline(call("toJson", read))
-	switch {
-	case t.AsText || t.Type == config.StringType:
-		written = quoted(joined)
-	case t.AsTexts:
-		written = block(c.pairs([]string{read}, nil) + ` | default "{}"`)
-	case t.Type == config.NumberType:
-		written = inline(call("float64", read) + " | toJson")
-	case t.IsCollection():
-		written = block(call("toYaml", read))
+// ownCollection is the field of a map or list that one of the service's own values sets.
+type ownCollection struct {
+	tied
+	// holder is the nearest slot at or above the field, and keys lead on from there.
+	holder *template.Slot
+	keys   object.Path
+}
+
+func (c *chart) tieOwnField(field bundle.ValueField) {
+	e := c.plan.EntryOf(field.Object)
+	t := tied{
+		name:     field.Path,
+		path:     c.claim(place{e, field.Target}, field.Keys()),
+		read:     reader(field.Keys()),
+		initial:  field.Default,
+		expected: field.Written,
+		write:    func(value pipeline) template.Node { return c.writeOwn(field, value) },
 	}
-	c.claim(p, t.Pointer, v.path)
-	if !t.AsText && !t.AsTexts && !c.isCustomResource(p.entry) {
-		c.yieldChoices(read, t.Default)
+	if field.Form != bundle.AsText && field.Type != config.StringType && stored.OmitsEmpty(field.Object.Root, field.At) {
+		t.isSet = t.read
+		if stored.IsEmpty(field.Written) { // the plan leaves it out
+			t.expected = nil
+		}
 	}
-	source := c.source(p, t.Pointer...)
-	c.edit(p.entry, func(tree *object.Node) {
-		if planned := object.Get(tree, t.Pointer...); planned != nil {
-			object.Set(tree, unlessDefault(read, t.Default, planned, source, written), t.Pointer...)
+	if field.Form == bundle.AsIs && !c.isCustomResource(e) {
+		c.yieldChoices(t.read, field.Default)
+	}
+
+	c.edit(e, func(d *draft) {
+		holder, keys := d.nearest(field.Target)
+		switch {
+		case holder == nil:
+		case field.IsCollection() && field.Form != bundle.AsText:
+			d.collections = append(d.collections, ownCollection{t, holder, keys})
+		default:
+			holder.Set(c.overPlanned(d, t, holder.At(keys...).Node()), keys...)
 		}
 	})
 }
 
-// renamed returns where a standard value lies, after the config's renames.
-func (c *chart) renamed(path object.Path) (object.Path, diag.Pos) {
-	var best bundle.Tie
-	for _, t := range c.renames {
-		if startsWith(path, strings.Split(t.Renames, ".")) && len(t.Renames) > len(best.Renames) {
-			best = t
-		}
+// nearest returns the slot of a field, or else the one in which it can be made, with the keys
+// that lead on from there. It returns nil if a scope's patch has removed what held the field.
+func (d *draft) nearest(field object.Field) (*template.Slot, object.Path) {
+	path, found := field.In(d.variant.Tree)
+	if !found {
+		return nil, nil
 	}
-	if best.Renames == "" {
-		return path, diag.Pos{}
+	switch parent := path.Parent(); {
+	case d.At(path...) != nil:
+		return d.At(path...), nil
+	case d.At(parent...).IsMap():
+		return d.At(parent...), object.Path{path.Last()}
+	case stored.OmitsEmpty(d.variant.Tree, parent) && d.At(parent.Parent()...).IsMap(): // a map that went with its last key
+		return d.At(parent.Parent()...), object.Path{parent.Last(), path.Last()}
 	}
-	return slices.Concat(strings.Split(best.Path, "."), path[strings.Count(best.Renames, ".")+1:]), best.Pos
+	return nil, nil
 }
 
-// redefinition returns the entry of `values:` that renames exactly this standard value.
-func (c *chart) redefinition(standard object.Path) config.Value {
-	for _, t := range c.renames {
-		if t.Renames == strings.Join(standard, ".") {
-			return t.Value
-		}
-	}
-	return config.Value{}
-}
-
-func startsWith(path, prefix object.Path) bool {
-	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
-}
-
-func dotted(path object.Path) string { return strings.Join(path, ".") }
-
-// valueIndex finds the values by their paths. Its items count them in c.values.
-func (c *chart) valueIndex() *pathIndex[int] {
-	index := new(pathIndex[int])
-	for i, v := range c.values {
-		index.add(v.path, i)
-	}
-	return index
-}
-
-// checkValues reports the config's values that clash or point at nothing.
-func (c *chart) checkValues(report *diag.Report) {
-	index := c.valueIndex()
-	for i, v := range c.values {
-		if v.pos.File == "" {
-			continue
-		}
-		if slices.Equal(v.path, object.Path{"enabled"}) || slices.Equal(v.path, object.Path{"global"}) {
-			report.Errorf(v.pos, "value %s clashes with the one that Helm hands to a dependency; choose another path", dotted(v.path))
-		}
-		for _, j := range index.overlapping(v.path) {
-			if other := c.values[j]; j < i || j > i && other.pos.File == "" {
-				report.Errorf(v.pos, "value %s clashes with the value %s; choose another path, or move a standard value with renames", dotted(v.path), dotted(other.path))
+// addOwnCollections puts in the values that stand for a map or a list. They come last, so
+// that all which other values and patches put into such a field is there for them to build on.
+func (c *chart) addOwnCollections() {
+	for _, e := range c.entries {
+		c.edit(e, func(d *draft) {
+			for _, each := range d.collections {
+				each.holder.Set(c.overPlanned(d, each.tied, each.holder.At(each.keys...).Node()), each.keys...)
 			}
-		}
-	}
-	c.checkRenames(report)
-
-	for _, t := range c.plan.Ties {
-		if t.Object == nil {
-			continue
-		}
-		for _, other := range c.claims[c.plan.EntryOf(t.Object)].overlapping(t.Pointer) {
-			if other.value != t.Path {
-				report.Errorf(t.Pos, "value %s clashes with the value %s, which sets that field; to give that one another path, use renames", t.Path, other.value)
-			}
-		}
+		})
 	}
 }
 
-func (c *chart) checkRenames(report *diag.Report) {
-	var standard []string
-	for _, v := range c.values {
-		if v.standard != nil {
-			standard = append(standard, dotted(v.standard))
-		}
+// writeOwn gives the field of one of the service's own values.
+func (c *chart) writeOwn(field bundle.ValueField, value pipeline) template.Node {
+	switch {
+	case field.Form == bundle.AsText || field.Type == config.StringType:
+		return template.Text{Pipeline: c.joined(field.Value, value)}
+	case field.Form == bundle.AsTextMap:
+		return template.Block{Pipeline: c.pairs([]pipeline{value}, nil).Then("default", template.Quote("{}"))}
+	case field.Type == config.NumberType:
+		return template.Inline{Pipeline: template.Call("float64", value).Then("toJson")}
+	case field.IsCollection():
+		return asYAML(c, value)
 	}
-	renamed := map[string]bool{}
-	for _, t := range c.renames {
-		known := slices.ContainsFunc(standard, func(s string) bool { return strings.HasPrefix(s+".", t.Renames+".") })
-		switch {
-		case renamed[t.Renames]:
-			report.Errorf(t.Pos, "value %s clashes with another that renames %s; keep one of them", t.Path, t.Renames)
-		case !known:
-			report.Errorf(t.Pos, "value %s points at nothing: there is no standard value %s%s", t.Path, t.Renames, diag.Suggest(t.Renames, standard))
-		}
-		renamed[t.Renames] = true
+	return asJSON(c, value)
+}
+
+// items gives a list's items, or a map's key=value, as strings.
+func (c *chart) items(value pipeline) pipeline { return c.apply("items", value).Then("fromJsonArray") }
+
+// joined gives a value as one text.
+func (c *chart) joined(v config.Value, value pipeline) pipeline {
+	if v.IsCollection() {
+		return c.items(value).Then("join", template.Quote(v.Separator()))
 	}
+	return c.asText(value)
 }

@@ -3,13 +3,13 @@ package helm
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/stored"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
@@ -17,158 +17,222 @@ import (
 // extendKey adds a value's pairs to a map of strings.
 const extendKey = "$extend"
 
-// chartPatch is an entry of chart.patches, with placeholders for its actions.
+// chartPatch is an entry of chart.patches.
 type chartPatch struct {
 	config.ChartPatch
-	pos       diag.Pos
-	body      *object.Node
-	condition string
+	pos diag.Pos
+	// condition is empty for a patch that always holds.
+	condition pipeline
+	// texts and maps are what each string with actions gives: as a field's text, and after extendKey.
+	texts, maps map[string]pipeline
 	// perNamespace is set if an action reads $namespace.
 	perNamespace bool
 }
 
+// patchMarks is what chart.patches have done to a draft.
+type patchMarks struct {
+	// patched has the patch behind each slot that one changed.
+	patched map[*template.Slot]diag.Pos
+	// extensions are the pipelines that they add to maps of strings.
+	extensions []extension
+	// removedWhen has the conditions under which they take a list's item out.
+	removedWhen map[*template.Slot][]pipeline
+	// created has the maps and lists that they add under a condition.
+	created map[*template.Slot]bool
+}
+
+type extension struct {
+	into  *template.Slot
+	pairs pipeline
+}
+
+// takeExtensions returns those of a map, which are then the caller's to add.
+func (m *patchMarks) takeExtensions(into *template.Slot) []pipeline {
+	var taken []pipeline
+	m.extensions = slices.DeleteFunc(m.extensions, func(x extension) bool {
+		if x.into == into {
+			taken = append(taken, x.pairs)
+		}
+		return x.into == into
+	})
+	return taken
+}
+
 // addPatches applies chart.patches, to each object as each scope has it.
 func (c *chart) addPatches() {
-	var index object.NameIndex[*plan.Entry]
-	var names []string
-	for _, e := range c.entries {
-		index.Add(e.Object.Name(), e)
-		names = append(names, e.Object.ID().Kind+"/"+e.Object.Name())
+	var names object.Index[*plan.Entry]
+	byCase := map[plan.Case]*object.Index[*plan.Entry]{}
+	for _, in := range c.plan.Cases {
+		byCase[in] = new(object.Index[*plan.Entry])
 	}
-	for i, entry := range c.plan.Config.Chart.Patches {
-		p := &chartPatch{ChartPatch: entry, pos: c.plan.Config.Pos(config.Item("chart.patches", i)), body: object.Copy(entry.Patch)}
-		if entry.When != nil {
-			p.condition = c.holds(entry.When, p.pos)
+	for _, e := range c.entries {
+		names.Add(e.Object.ID(), e)
+		for _, in := range c.casesOf(e) {
+			byCase[in].Add(e.Variants[in].ID(), e)
 		}
-		object.Walk(p.body, func(path object.Path, n *object.Node) bool {
-			if len(path) > 0 && strings.Contains(path[len(path)-1], "{{") {
-				c.report.Errorf(p.pos, "the key %s cannot hold an action; add such pairs with %s", path[len(path)-1], extendKey)
+	}
+
+	patches := map[*plan.Entry][]targeting{}
+	for i, written := range c.plan.Config.Chart.Patches {
+		p := c.readPatch(written, c.plan.Config.Pos(config.Item("chart.patches", i)))
+		targets := map[*plan.Entry][]plan.Case{}
+		for _, in := range c.plan.Cases {
+			for _, e := range byCase[in].Select(object.Selector(p.Target)) {
+				if p.Scope == "" || p.Scope == in.Scope() {
+					targets[e] = append(targets[e], in)
+				}
 			}
-			c.checkDirective(p, path, n)
-			if strings.Contains(object.Text(n), "{{") {
-				c.parseActions(p, n, path[len(path)-1] == extendKey)
-			} else if len(path) > 0 && path[len(path)-1] == extendKey {
-				c.report.Errorf(p.pos, "%s takes one action that gives a map, such as '{{ .Values.labels }}'", extendKey)
-			}
-			return true
-		})
-		matched := false
-		for _, e := range index.Candidates(p.Target) {
-			matched = c.patch(e, p) || matched
 		}
-		if !matched {
-			c.report.Errorf(p.pos, "the patch matches nothing: the chart has no %s%s", p.Target, diag.Suggest(p.Target, names))
+		if len(targets) == 0 {
+			const nothing = "the patch matches nothing: the chart has no %s%s"
+			c.report.Errorf(p.pos, nothing, p.Target, diag.Suggest(p.Target, names.Labels()))
 		}
+		for e, cases := range targets {
+			patches[e] = append(patches[e], targeting{p, cases})
+		}
+	}
+
+	altered := plan.Altered{}
+	for _, e := range c.entries {
+		if len(patches[e]) == 0 {
+			continue
+		}
+		c.patch(e, patches[e])
+		if plan.Confines(e.Object.ID().GroupKind) {
+			altered[e] = c.alterationOf(e, patches[e])
+		}
+	}
+	if !c.report.Failed() {
+		c.plan.CheckAltered(altered, c.report)
 	}
 }
 
-func (c *chart) patch(e *plan.Entry, p *chartPatch) (matched bool) {
-	var offered, targeted cases
-	for _, in := range c.plan.Cases {
-		v := e.Variants[in]
-		if v != nil {
-			offered |= 1 << in
-		}
-		if v == nil || p.Scope != "" && (p.Scope == offer.ClusterScope) != (in == plan.ClusterWide) || !object.IDOf(v.Tree).Matches(p.Target) {
-			continue
-		}
-		targeted |= 1 << in
-		if p.perNamespace && !v.PerNamespace {
-			c.report.Errorf(p.pos, "$namespace is for objects that lie in each watched namespace, and %s does not; narrow the target, or add `scope: namespace`", object.IDOf(e.Object.Root))
+// targeting is a patch, and the cases in which it names an entry.
+type targeting struct {
+	*chartPatch
+	cases []plan.Case
+}
+
+func (c *chart) patch(e *plan.Entry, patches []targeting) {
+	for _, p := range patches {
+		for _, in := range p.cases {
+			c.checkTarget(e, e.Variants[in], p.chartPatch)
 		}
 		if p.deletesTarget() {
-			continue
+			c.leaveOut(e, p)
 		}
-		vet.Report(&object.Object{Root: v.Tree, Pos: p.place()}, vet.PatchFields(p.Patch, v.Tree), c.report)
-		c.edit(e, func(tree *object.Node) {
-			if c.editing == in {
-				patching{c, p, e}.mergeMap(nil, tree, object.Copy(p.body))
+	}
+	c.edit(e, func(d *draft) {
+		for _, p := range patches {
+			if slices.Contains(p.cases, d.in) && !p.deletesTarget() {
+				patching{p.chartPatch, d, &c.objects[e].claims, c.report}.apply()
 			}
-		})
-	}
-	if targeted != 0 && p.deletesTarget() {
-		c.leaveOut(e, p, targeted, offered)
-	}
-	return targeted != 0
+		}
+		isExtended := func(s *template.Slot) bool {
+			return slices.ContainsFunc(d.extensions, func(x extension) bool { return x.into == s })
+		}
+		d.Normalise(stored.Form(template.Outline(d.Value)), isExtended)
+	})
 }
 
-// place is the patch's position, in a form that does not give way to an object's lines.
-func (p *chartPatch) place() diag.Pos {
-	pos := p.pos
-	pos.Via = cmp.Or(pos.Via, "the patch")
-	return pos
+func (c *chart) checkTarget(e *plan.Entry, v *plan.Variant, p *chartPatch) {
+	if p.perNamespace && !v.PerNamespace {
+		const once = "$namespace is for objects that lie in each watched namespace, and %s does not; " +
+			"narrow the target, or add `scope: namespace`"
+		c.report.Errorf(p.pos, once, e.Object.ID())
+	}
+	if !p.deletesTarget() {
+		pos := p.pos
+		pos.Via = cmp.Or(pos.Via, "the patch") // so that it does not give way to the object's lines
+		vet.Report(&object.Object{Root: v.Tree, Pos: pos}, vet.PatchFields(p.Patch, v.Tree), c.report)
+	}
+}
+
+// alterationOf returns an entry as it would be if every condition of its patches held, for the plan to check.
+func (c *chart) alterationOf(e *plan.Entry, patches []targeting) *plan.Alteration {
+	altered := &plan.Alteration{Pos: patches[len(patches)-1].pos}
+	for _, in := range c.casesOf(e) {
+		d := newDraft(e, in)
+		for _, p := range patches {
+			switch {
+			case !slices.Contains(p.cases, in):
+			case p.deletesTarget():
+				// Under a condition, the user may well bring their own.
+				altered.Deleted[in] = altered.Deleted[in] || p.condition == ""
+			default:
+				// Its actions stay text, and its faults are reported when the template is made.
+				always := &chartPatch{ChartPatch: p.ChartPatch, pos: p.pos}
+				patching{always, d, new(pathIndex[claim]), new(diag.Report)}.apply()
+			}
+		}
+		// What an action gives is known only when the chart is rendered, and is checked then.
+		for pinned := range d.pins {
+			if holdsActions(pinned) {
+				pinned.Set(template.Data{Node: pinned.Source})
+			}
+		}
+		altered.Trees[in] = template.Outline(d.Value)
+	}
+	return altered
+}
+
+func holdsActions(slot *template.Slot) bool {
+	found := false
+	slot.Walk(func(s *template.Slot) { found = found || hasAction(s.Text()) })
+	return found
 }
 
 func (p *chartPatch) deletesTarget() bool {
-	return object.Text(p.body, patch.Directive) == patch.Delete
+	return object.Text(p.Patch, patch.Directive) == patch.Delete
 }
 
 // leaveOut has an object exist only where the patch that deletes it does not hold.
-func (c *chart) leaveOut(e *plan.Entry, p *chartPatch, targeted, offered cases) {
-	c.report.Add(c.plan.CheckDeletion(e.Source, patch.Patch{Pos: p.pos}))
-	var holds []string
-	if targeted != offered {
-		holds = append(holds, targeted.condition(offered))
+func (c *chart) leaveOut(e *plan.Entry, p targeting) {
+	c.report.Add(c.plan.CheckDeletion(e.Source, p.pos))
+	var holds []pipeline
+	if targeted, offered := setOf(p.cases), setOf(c.casesOf(e)); targeted != offered {
+		holds = append(holds, tell(targeted, offered))
 	}
 	if p.condition != "" {
 		holds = append(holds, p.condition)
 	}
 	if len(holds) == 0 {
-		c.guard(e, "false")
-		return
-	}
-	c.guard(e, call("not", allOf(holds...)))
-}
-
-// checkDirective refuses the directives that a chart's patch does not have, and those that are out of place.
-func (c *chart) checkDirective(p *chartPatch, path object.Path, n *object.Node) {
-	if len(path) == 0 || !vet.IsDirective(path[len(path)-1], n) {
-		return
-	}
-	switch key := path[len(path)-1]; {
-	case key == extendKey:
-	case key != patch.Directive:
-		c.report.Errorf(p.pos, "a chart's patch has no %s; use %s, or move the patch to chartOnly.patches", key, patch.Directive)
-	case !slices.Contains([]string{patch.Delete, patch.Replace, patch.Merge}, n.Value):
-		c.report.Errorf(p.pos, "%s: unknown directive %q; write delete or replace", vet.Dotted(path), n.Value)
-	case n.Value == patch.Replace && len(path) == 1:
-		c.report.Errorf(p.pos, "a patch cannot replace a whole object; replace its fields")
+		c.guard(e, template.False)
+	} else {
+		c.guard(e, template.Not(template.All(holds...)))
 	}
 }
 
-// instead returns what stands where the patch puts n, and old was.
-func (p *chartPatch) instead(n, old *object.Node) *object.Node {
-	switch {
-	case p.condition == "":
-		return n
-	case old == nil:
-		return when(p.condition, n)
+// refusePatched reports a patch that changes the field of a standard value, which would overwrite it.
+func (c *chart) refusePatched(d *draft, field *template.Slot, t tied) {
+	if pos, isPatched := d.patched[field]; isPatched {
+		const claimed = "the patch changes %s, which the value %s sets; change that value's default with `patches:` instead"
+		c.report.Errorf(pos, claimed, t.path.Pointer(), t.name)
 	}
-	return either(when(p.condition, n), otherwise("", old))
 }
 
 // addExtensions extends the maps that no standard value has extended too. As the last
-// to edit the objects, it also takes out the items that patches have removed.
+// to edit them, it also settles when the maps and lists that patches added exist.
 func (c *chart) addExtensions() {
 	for _, e := range c.entries {
-		c.edit(e, func(tree *object.Node) {
-			var paths []object.Path
-			object.Walk(tree, func(path object.Path, n *object.Node) bool {
-				if c.extensions[n] != nil {
-					paths = append(paths, slices.Clone(path))
-				}
-				return len(c.extensions) > 0
-			})
-			for _, path := range paths {
-				c.extendMap(tree, path)
+		c.edit(e, func(d *draft) {
+			for len(d.extensions) > 0 {
+				c.extendSlot(d, d.extensions[0].into, nil)
 			}
-			for unreached := range c.extensions {
-				const hidden = "%s cannot extend a map in a list's item that is conditional, or that a value sets"
-				c.report.Errorf(c.patched[unreached], hidden, extendKey)
+			for slot := range d.created {
+				d.hoistCreated(slot)
 			}
-			clear(c.extensions)
-			c.removeItems(tree)
-			c.hoistCreated(tree)
 		})
+	}
+}
+
+// hoistCreated has a map that a patch added exist only while something in it does, at any depth.
+// The writer does so for one level, and would leave the map above that null.
+func (d *draft) hoistCreated(slot *template.Slot) {
+	for _, field := range slot.Fields() {
+		if d.created[field] {
+			d.hoistCreated(field)
+			field.Value = template.Hoist(field.Value)
+		}
 	}
 }

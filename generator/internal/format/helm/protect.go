@@ -1,18 +1,14 @@
 package helm
 
 import (
-	"strconv"
-
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
 const (
 	resourcePolicy = "helm.sh/resource-policy"
 	syncOptions    = "argocd.argoproj.io/sync-options"
-	// always is the condition that holds in every install.
-	always = "true"
 )
 
 // hookAnnotations make Helm or Argo CD delete an object and create it anew.
@@ -25,22 +21,25 @@ var hookAnnotations = []string{
 
 // protect keeps Helm and Argo CD from deleting an object that holds users' data,
 // while the condition holds.
-func (c *chart) protect(e *plan.Entry, condition string) {
-	c.edit(e, func(tree *object.Node) {
+func (c *chart) protect(e *plan.Entry, condition pipeline) {
+	c.edit(e, func(d *draft) {
 		for _, key := range hookAnnotations {
-			object.Delete(tree, annotationsPath.At(key)...)
+			d.Delete(annotationsPath.At(key)...)
 		}
 
-		keep := object.String("keep")
-		if condition != always {
-			keep = when(condition, keep)
+		keep := d.Set(template.String("keep"), annotationsPath.At(resourcePolicy)...)
+		if condition != template.True {
+			keep.Guard(condition)
 		}
-		object.Set(tree, keep, annotationsPath.At(resourcePolicy)...)
 
-		own := strconv.Quote(object.Text(tree, annotationsPath.At(syncOptions)...))
-		options := c.include("data.syncOptions", own, condition)
-		object.Set(tree, with(options, quoted(".")), annotationsPath.At(syncOptions)...)
+		own := template.Quote(d.At(annotationsPath.At(syncOptions)...).Text())
+		d.Set(textIfAny(c.include("data.syncOptions", own, condition)), annotationsPath.At(syncOptions)...)
 	})
+}
+
+// textIfAny is a string that exists only if the pipeline gives any text.
+func textIfAny(p pipeline) template.Node {
+	return template.With{Pipeline: p, Body: template.Text{Pipeline: template.Dot}}
 }
 
 // addNamespaces lets the sources' further Namespaces outlive the release, with
@@ -48,8 +47,8 @@ func (c *chart) protect(e *plan.Entry, condition string) {
 func (c *chart) addNamespaces() {
 	for _, e := range c.entries {
 		if e.Object.Is(kinds.Namespace) {
-			c.guard(e, call("not", c.include("data.leftBehind", c.nameOf(e))))
-			c.protect(e, always)
+			c.guard(e, template.Not(c.include("data.leftBehind", c.nameOf(e))))
+			c.protect(e, template.True)
 		}
 	}
 }

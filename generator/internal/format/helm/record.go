@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -27,7 +28,7 @@ type record struct {
 	// Standard lists the standard values that null can remove.
 	Standard string
 	// OwnImages are the actions that keep an earlier chart's images from running.
-	OwnImages []string
+	OwnImages []pipeline
 }
 
 // addRecord comes after every other value.
@@ -35,7 +36,7 @@ func (c *chart) addRecord() {
 	var removable, standard, defaults []string
 	shapes := sha256.New()
 	for _, v := range c.values {
-		path := strings.Join(v.path, ".")
+		path := dotted(v.path)
 		shapes.Write(append([]byte(path), object.JSON(object.From(v.schema))...))
 		defaults = append(defaults, literalJSON(object.String(path))+": "+literalJSON(v.initial))
 		if !v.isRemovable() {
@@ -67,7 +68,7 @@ func (c *chart) addRecord() {
 func literalJSON(n *object.Node) string {
 	var text bytes.Buffer
 	json.HTMLEscape(&text, object.JSON(n)) // Helm would delete the text <no value>
-	return escaper.Replace(text.String())
+	return template.Escape(text.String())
 }
 
 // isRemovable reports whether setting the value to null takes something away.

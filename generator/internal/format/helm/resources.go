@@ -2,17 +2,20 @@ package helm
 
 import (
 	"slices"
-	"strconv"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
-	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
+
+var earlyHook = diag.NewNote("crds-need-wait",
+	"The chart's CRDs are so large that Helm may create a resource before its kind is served.", "")
 
 // isCustomResource reports whether the entry is of one of the service's own kinds.
 func (c *chart) isCustomResource(e *plan.Entry) bool {
@@ -27,40 +30,26 @@ func (c *chart) addCustomResources() {
 		if !c.isCustomResource(e) {
 			continue
 		}
-		apiVersion := strconv.Quote(object.Text(e.Object.Root, "apiVersion"))
-		identity := []string{apiVersion, strconv.Quote(e.Object.ID().Kind), c.namespaceOf(e), c.nameOf(e)}
+		identity := template.QuoteAll(object.Text(e.Object.Root, "apiVersion"), e.Object.ID().Kind)
+		identity = append(identity, c.namespaceOf(e), c.nameOf(e))
 
-		c.substitutes[e] = substitute{c.include("data.live", identity...), c.include("data.letGo", identity...)}
-		c.more[e] = moreMetadata{annotations: c.include("data.createdOnce") + " | fromYaml"}
-		c.protect(e, always)
+		o := c.objects[e]
+		o.substitute = &substitute{c.include("data.live", identity...), c.include("data.letGo", identity...)}
+		o.annotations = c.include("data.createdOnce").Then("fromYaml")
+		c.protect(e, template.True)
 		c.edit(e, quoteFinalNewlines)
 	}
 }
 
 // quoteFinalNewlines guards against Helm, which trims the end of a hook's text.
-func quoteFinalNewlines(tree *object.Node) {
-	object.Walk(tree, func(_ object.Path, n *object.Node) bool {
-		if text := object.Text(n); text != "" && text[len(text)-1] == '\n' {
-			n.Style = yaml.DoubleQuotedStyle
+func quoteFinalNewlines(d *draft) {
+	d.Walk(func(s *template.Slot) {
+		if strings.HasSuffix(s.Text(), "\n") {
+			quoted := template.String(s.Text())
+			quoted.Style = yaml.DoubleQuotedStyle
+			s.Set(quoted)
 		}
-		return true
 	})
-}
-
-// nameOf is the pipeline that gives an entry's name.
-func (c *chart) nameOf(e *plan.Entry) string {
-	if e.Fixed {
-		return strconv.Quote(e.Object.Name())
-	}
-	return c.renamedAs(e, e.Object.Name())
-}
-
-// namespaceOf is the pipeline that gives an entry's namespace.
-func (c *chart) namespaceOf(e *plan.Entry) string {
-	if e.Base.Part == offer.Controller {
-		return c.include("namespace")
-	}
-	return strconv.Quote(e.Object.Namespace())
 }
 
 // addDefaultConfig gives the default configuration its values.
@@ -72,25 +61,28 @@ func (c *chart) addDefaultConfig() {
 	description := "Create " + e.Object.ID().String() + ", which configures the controller, where it is absent. " +
 		"Helm never changes or deletes it."
 	c.guard(e, c.declare("defaultConfig.enabled", boolean, true, description))
-	c.tie(object.Path{"defaultConfig", "spec"}, place{entry: e}, object.Path{"spec"}, mapShape,
-		"Its spec, when it is created. Later, edit the resource itself.")
+	c.tie(object.Path{"defaultConfig"}, placeAt(e),
+		fieldValue{"spec", "spec", mapShape, "Its spec, when it is created. Later, edit the resource itself."})
 }
 
 // slowToServe is the size of CRDs that a busy API server may still be taking in
 // when Helm, which waits for none in templates/, runs the first hook.
 const slowToServe = 256 << 10
 
-func (c *chart) warnOfEarlyHooks(report *diag.Report) {
+func (c *chart) warnOfEarlyHooks() {
 	first := slices.IndexFunc(c.entries, c.isCustomResource)
 	if first < 0 || c.plan.Config.CRDs.Placement != config.InTemplates {
 		return
 	}
 	size := 0
-	for _, crd := range c.plan.OfKind(kinds.CRD) {
-		size += len(object.JSON(crd.Root))
+	for _, definition := range c.plan.OfKind(kinds.CRD) {
+		size += len(object.JSON(definition.Root))
 	}
 	if o := c.entries[first].Object; size > slowToServe {
-		report.Notef(o.Pos, "the chart's CRDs take %d KiB, so a first `helm install` needs --wait, "+
-			"or it may create %s before its kind is served; `crds: {placement: folder}` needs no wait", size>>10, o.ID())
+		const message = "the chart's CRDs take %d KiB, so a first `helm install` needs --wait, " +
+			"or it may create %s before its kind is served"
+		c.report.Note(earlyHook.At(o.Pos, message, size>>10, o.ID()).
+			On(o.ID().Label()).
+			Advise("`crds: {placement: folder}` needs no wait"))
 	}
 }

@@ -49,6 +49,7 @@ var (
 	anyMap  = schema{Type: types{"object"}}
 	objects = schema{Type: types{"array"}, Items: &anyMap}
 	count   = schema{Type: types{"integer", "null"}, Minimum: new(0)}
+	amount  = schema{Type: types{"integer", "string", "null"}, Pattern: `^[0-9]+%$`}
 )
 
 // reuseAdvice stands as the name of a missing value, since a schema has no
@@ -65,14 +66,14 @@ func (c *chart) writeSchema() {
 		if object.Equal(v.initial, object.Bool(true)) {
 			required.require(v.path)
 		} else {
-			required.require(v.path[:len(v.path)-1])
+			required.require(v.path.Parent())
 		}
 	}
 	// Helm hands these to a chart that is another's dependency.
 	root.insert(object.Path{"global"}, &schema{Type: types{"object"}})
 	root.Properties["global"].AdditionalProperties = nil
 	root.insert(object.Path{"enabled"}, &schema{Type: types{"boolean"}})
-	if c.plan.Config.Chart.OpenSchema {
+	if c.older.openSchema {
 		root.open()
 	}
 
@@ -146,15 +147,4 @@ func (s *schema) reference() *schema {
 		same.Properties[key] = &schema{Ref: "#/properties/" + key}
 	}
 	return same
-}
-
-// open lets a schema take keys that it does not know, and any text.
-func (s *schema) open() {
-	s.AdditionalProperties = nil
-	if slices.Contains(s.Type, "string") && !slices.Contains(s.Type, "number") && s.Pattern != amountShape.schema.Pattern {
-		s.Pattern = ""
-	}
-	for _, property := range s.Properties {
-		property.open()
-	}
 }

@@ -2,17 +2,20 @@ package helm
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
 func (c *chart) addScope() {
 	// The scope's choices are checked in validate.yaml, with render's words.
 	c.declare("installScope", str, c.plan.Offer.DefaultScope(),
-		`"cluster" watches every namespace. "namespace" watches those in watchNamespace, with rights in them only. This service offers: `+c.plan.Offer.ModeList()+".")
+		`"cluster" watches every namespace. "namespace" watches those in watchNamespace, with rights in them only. `+
+			"This service offers: "+c.plan.Offer.ModeList()+".")
 	c.declare("watchNamespace", schema{Type: slices.Concat(text.Type, types{"array"}), Items: &text}, "",
-		"In namespace scope, the namespaces to watch, as a list or separated by commas. They must exist. Empty means the install namespace.")
+		"In namespace scope, the namespaces to watch, as a list or separated by commas. "+
+			"They must exist. Empty means the install namespace.")
 	crds := "Install and upgrade the CRDs. A tenant turns this off."
 	switch c.plan.Config.CRDs.Placement {
 	case config.InFolder:
@@ -21,15 +24,105 @@ func (c *chart) addScope() {
 		crds = "Only changes the release's notes: the CRDs are in a chart of their own."
 	}
 	c.declare("crds.enabled", boolean, true, crds)
-	c.declare("clusterResources.enabled", boolean, true, "Install the other cluster-scoped objects, and those in fixed namespaces. A tenant turns this off.")
-	c.declare("controller.enabled", boolean, true, "Install the controller and its objects in the install and watched namespaces.")
+	c.declare("clusterResources.enabled", boolean, true,
+		"Install the other cluster-scoped objects, and those in fixed namespaces. A tenant turns this off.")
+	c.declare("controller.enabled", boolean, true,
+		"Install the controller and its objects in the install and watched namespaces.")
 }
 
-func (c *chart) addNames() {
-	c.declare("namespaceOverride", text, "", "The install namespace, if it is not the release's.")
-	description := "Replaces a leading " + strconv.Quote(c.plan.Config.Name) + " in the objects' names, or goes in front of them. Set it for a second install in one namespace."
-	if c.followsRelease() {
-		description = "What the objects' names start with. Empty means the release's name, with the chart's after it unless it holds that already."
+// scopeData is what validate-scope.yaml and _gen-scope.tpl can use. The checks read the
+// objects as they are rendered, so that no value, patch or template of the user's gets past them.
+type scopeData struct {
+	Watchers []watcherCheck
+	// Limited are the files with webhooks or admission policy bindings.
+	Limited []string
+	Clashes []clashCheck
+	// VerbsInRole has, for each cluster-scoped resource, the verbs that still hold in a Role.
+	// It is nil if the chart has no rbac.extraRules.
+	VerbsInRole map[string][]string
+}
+
+// watcherCheck is a container that must be told the watched namespaces, and no others.
+type watcherCheck struct {
+	File, Kind, Container string
+	// Pod is the path from the object to its pod's metadata and spec.
+	Pod []string
+	// Variables and Flags must be there. OtherFlags need not, but must agree if they are.
+	Variables, Flags, OtherFlags []string
+	Annotation                   string
+}
+
+// clashCheck is a condition under which two objects would be one, and the words for that.
+type clashCheck struct {
+	When   pipeline
+	Reason string
+}
+
+// addScopeChecks gives scope the last word over what a chart's user sets.
+func (c *chart) addScopeChecks() {
+	for _, clash := range c.plan.Clashes {
+		c.addClashCheck(clash)
 	}
-	c.declare("fullnameOverride", text, "", description)
+	if c.plan.OffersNamespaceScope() {
+		for _, e := range c.entries {
+			c.addChecksOf(e)
+		}
+		c.keepExtraRulesLive()
+	}
+	if len(c.scope.Watchers)+len(c.scope.Limited)+len(c.scope.Clashes) > 0 {
+		c.templates = append(c.templates, "templates/validate-scope.yaml")
+	}
+	if len(c.scope.Watchers)+len(c.scope.Limited)+len(c.scope.VerbsInRole) > 0 {
+		c.templates = append(c.templates, "templates/_gen-scope.tpl")
+	}
+}
+
+func (c *chart) addClashCheck(clash plan.Clash) {
+	var modes []pipeline
+	for _, mode := range c.plan.Offer.Modes {
+		if plan.CaseOf(mode) == clash.Case {
+			modes = append(modes, template.Quote(string(mode)))
+		}
+	}
+	isThere := template.Call("eq", c.include("namespace"), template.Quote(clash.ID.Namespace))
+	if clash.Watched {
+		isThere = template.Call("has", template.Quote(clash.ID.Namespace), c.watched())
+	}
+	inCase := template.Call("has", c.include("mode"), template.List(modes...))
+	c.scope.Clashes = append(c.scope.Clashes, clashCheck{template.All(inCase, isThere), clash.Reason()})
+}
+
+func (c *chart) addChecksOf(e *plan.Entry) {
+	v := e.Variants[plan.WatchingOthers]
+	if v == nil {
+		return
+	}
+	if plan.IsAdmission(v.ID().GroupKind) {
+		c.scope.Limited = append(c.scope.Limited, c.fileOf(e))
+	}
+	for _, w := range v.Watchers {
+		check := watcherCheck{
+			File:       c.fileOf(e),
+			Kind:       v.ID().Kind,
+			Container:  w.Name(),
+			Pod:        w.Workload.PodPath().Parent(),
+			Variables:  w.Variables,
+			Flags:      w.Flags,
+			Annotation: w.Annotation,
+		}
+		if flag := c.plan.Config.Watch.Flag; flag != "" && !slices.Contains(w.Flags, flag) {
+			check.OtherFlags = []string{flag}
+		}
+		c.scope.Watchers = append(c.scope.Watchers, check)
+	}
+}
+
+// keepExtraRulesLive has namespace scope leave out of rbac.extraRules what a Role cannot grant.
+func (c *chart) keepExtraRulesLive() {
+	if c.plan.Extras.Rules.Role == nil {
+		return
+	}
+	c.scope.VerbsInRole = c.plan.VerbsInRole()
+	group, key := groupOf(c.key("rbac.extraRules"))
+	c.prepareIf(c.isNamespaced(), "scope.keepLiveRules", template.Root, group, template.Quote(key))
 }

@@ -1,135 +1,165 @@
 package helm
 
 import (
-	"strconv"
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
-// setting is the pipelines that read one of the service's own values.
+// setting is a value with a flag or a variable, and the pipelines that read it.
 type setting struct {
-	*bundle.Tie
-	read, items, joined string
+	bundle.Setting
+	read, items, joined pipeline
+	// when is empty if the setting has no condition.
+	when pipeline
 }
 
-func (c *chart) settingOf(t *bundle.Tie) setting {
-	s := setting{Tie: t, read: reader(t.Keys())}
-	s.items = call("include "+c.helper("items"), s.read) + " | fromJsonArray"
-	s.joined = c.asText(s.read)
-	if t.IsCollection() {
-		s.joined = s.items + " | join " + strconv.Quote(t.Separator())
-	}
-	return s
-}
-
-// keyVariable names the variable of the key=value that is the dot.
-func (s setting) keyVariable() string {
-	return call("print", strconv.Quote(s.Env+"_"), `splitList "=" . | first | upper`)
-}
-
-// under puts a value's condition on its flag or variable.
-func (c *chart) under(s setting, n *object.Node) *object.Node {
-	if s.When == nil {
-		return n
-	}
-	return when(c.holds(s.When, s.Pos), n)
-}
-
-// replacement is a value's action, and the texts of the defaults that it stands for.
-type replacement struct {
-	action   *object.Node
-	defaults []string
-}
+// run is items for one of a container's lists.
+type run = workload.Run[*template.Slot]
 
 // tieSettings puts actions in the place of the defaults' flags and variables in one container.
-func (c *chart) tieSettings(ties []*bundle.Tie) {
-	var flags, variables []replacement
-	steady := map[string]string{} // the text of each variable that is always there
-	for _, t := range ties {
-		s := c.settingOf(t)
-		if t.Flag != "" {
-			flags = append(flags, replacement{c.flagOf(s), t.DefaultArgs()})
+func (c *chart) tieSettings(each bundle.ContainerSettings) {
+	var settings []setting
+	for _, own := range each.Settings {
+		s := setting{Setting: own, read: reader(own.Keys())}
+		s.items = c.items(s.read)
+		s.joined = c.joined(own.Value, s.read)
+		if own.When != nil {
+			s.when = c.holds(own.When, own.Pos)
 		}
-		if t.Steady {
-			steady[t.Env] = c.mirroredValue(t.Env, s.joined)
-		} else if t.Env != "" {
-			variables = append(variables, c.variableOf(s))
-		}
+		settings = append(settings, s)
 	}
-
-	c.editAt(c.placeOf(*ties[0].In), nil, func(tree *object.Node, path object.Path) {
-		container := object.Get(tree, path...)
-		list, index := bundle.FlagPlace(container)
-		words := spotsOf(container, nil, "command", "args")
-		bundle.Splice(container, runsOf(flags, words), bundle.Spot{List: list, Index: index})
-
-		env := object.Items(container, "env")
-		for _, variable := range env {
-			if text, ok := steady[object.Text(variable, "name")]; ok {
-				object.Set(variable, quoted(text), "value")
-			}
-		}
-		names := spotsOf(container, object.Path{"name"}, "env")
-		bundle.Splice(container, runsOf(variables, names), bundle.Spot{List: "env", Index: len(env)})
+	c.editAt(c.placeOf(each.Container), func(d *draft, container *template.Slot) {
+		planned, _ := each.Container.In(d.variant.Tree)
+		spliceInto(container, c.flagRuns(d, container, planned, settings), planned.FlagSpot())
+		end := workload.Spot{List: "env", Index: len(container.At("env").Items())}
+		spliceInto(container, c.variableRuns(d, container, planned, settings), end)
 	})
 }
 
-// spotsOf finds the items of a container's lists by their text at a path.
-func spotsOf(container *object.Node, key object.Path, lists ...string) map[string][]bundle.Spot {
-	spots := map[string][]bundle.Spot{}
-	for _, list := range lists {
-		for i, item := range object.Items(container, list) {
-			text := object.Text(item, key...)
-			spots[text] = append(spots[text], bundle.Spot{List: list, Index: i})
+func spliceInto(container *template.Slot, runs []run, start workload.Spot) {
+	itemsOf := func(list string) []*template.Slot { return container.At(list).Items() }
+	for key, items := range workload.Splice(itemsOf, runs, start) {
+		if !container.At(key).IsList() {
+			container.Set(template.NewList(), key)
 		}
+		container.At(key).Open().Slots = items
 	}
-	return spots
 }
 
-func runsOf(replacements []replacement, spots map[string][]bundle.Spot) []bundle.Run {
-	runs := make([]bundle.Run, len(replacements))
-	for i, r := range replacements {
-		runs[i].Items = []*object.Node{object.Copy(r.action)}
-		for _, text := range r.defaults {
-			runs[i].Replaces = append(runs[i].Replaces, spots[text]...)
+// replace returns the run that puts an action at some spots. Where they do not hold what
+// the default gives, as after a scope's patch, they stay while the value is at its default.
+func (s setting) replace(d *draft, container *template.Slot, spots []workload.Spot, isDefault bool, action template.Node) run {
+	if s.when != "" {
+		action = template.When(s.when, action)
+	}
+	if !isDefault {
+		var planned template.Group
+		for _, spot := range spots {
+			planned.Slots = append(planned.Slots, container.At(spot.List).Items()[spot.Index])
 		}
+		choice := template.When(isChanged(s.read, s.Default), action)
+		if len(spots) > 0 {
+			choice.Else = planned
+		}
+		action = choice
+	}
+	slot := template.NewSlot(action)
+	d.pins[slot] = pinnedByValue
+	return run{Items: []*template.Slot{slot}, Replaces: spots}
+}
+
+func (c *chart) flagRuns(d *draft, container *template.Slot, planned workload.Container, settings []setting) []run {
+	flags, node := planned.Flags(), planned.Node()
+	var runs []run
+	for _, s := range settings {
+		if s.Flag == "" {
+			continue
+		}
+		spots := s.Spots(flags)
+		isDefault := slices.EqualFunc(spots, s.DefaultArgs(), func(spot workload.Spot, arg string) bool {
+			return object.Items(node, spot.List)[spot.Index].Value == arg
+		})
+		runs = append(runs, s.replace(d, container, spots, isDefault, c.flagOf(s)))
 	}
 	return runs
 }
 
-func (c *chart) flagOf(s setting) *object.Node {
-	flag := strconv.Quote(s.Flag + "=")
-	arg := when(s.joined, quoted(call("print", flag, c.mirroredValue(s.Flag, s.joined))))
+func (c *chart) flagOf(s setting) template.Node {
+	withValue := func(value pipeline) template.Node {
+		return template.Text{Pipeline: template.Join(template.Quote(s.Flag+"="), value)}
+	}
 	switch {
 	case s.PerKey():
-		arg = ranging(s.items, group(object.String(s.Flag), quoted(call("print", `"$("`, s.keyVariable(), `")"`))))
+		reference := template.Text{Pipeline: template.Join(template.Quote("$("), s.keyVariable(), template.Quote(")"))}
+		return template.Range{Pipeline: s.items, Body: template.NewGroup(template.String(s.Flag), reference)}
 	case s.ViaEnv:
-		arg = group(object.String(s.Flag), object.String("$("+s.Env+")"))
+		return template.NewGroup(template.String(s.Flag), template.String(workload.Reference(s.Env)))
 	case s.Type == config.BooleanType && !s.Explicit:
-		arg = when(s.read, object.String(s.Flag))
+		return template.When(s.read, template.String(s.Flag))
 	case s.Type == config.BooleanType:
-		arg = quoted(call("print", flag, s.joined))
+		return withValue(s.joined)
 	case s.IsCollection() && s.Join == "":
-		arg = ranging(s.items, quoted(call("print", flag, ".")))
+		return template.Range{Pipeline: s.items, Body: withValue(template.Dot)}
 	}
-	return c.under(s, arg)
+	return template.When(s.joined, withValue(c.mirroredValue(s.Flag, s.joined)))
 }
 
-func (c *chart) variableOf(s setting) replacement {
-	variable := object.Map()
+// keyVariable names the variable of the key=value that is the dot.
+func (s setting) keyVariable() pipeline {
+	key := template.Call("splitList", template.Quote("="), template.Dot).Then("first").Then("upper")
+	return template.Join(template.Quote(s.Env+"_"), key)
+}
+
+func (c *chart) variableRuns(d *draft, container *template.Slot, planned workload.Container, settings []setting) []run {
+	variables := planned.Variables()
+	position := map[string]int{}
+	for i, v := range variables {
+		position[v.Name] = i
+	}
+	var runs []run
+	for _, s := range settings {
+		if s.Env == "" {
+			continue
+		}
+		var spots []workload.Spot
+		for _, v := range s.Variables() {
+			if i, isThere := position[v.Name]; isThere {
+				spots = append(spots, workload.Spot{List: "env", Index: i})
+			}
+		}
+		isDefault := slices.EqualFunc(spots, s.DefaultVariables(), func(spot workload.Spot, v corev1.EnvVar) bool {
+			return variables[spot.Index].Value == v.Value && variables[spot.Index].From == nil
+		})
+		if s.AlwaysHasVariable {
+			s.when = ""
+		}
+		if s.AlwaysHasVariable && isDefault { // it stays a plain item, which a chart's patch can find by its name
+			slot := container.At("env").Items()[spots[0].Index]
+			slot.Set(template.Text{Pipeline: c.mirroredValue(s.Env, s.joined)}, "value")
+			d.pins[slot] = cmp.Or(d.pins[slot], pinnedByValue)
+			continue
+		}
+		runs = append(runs, s.replace(d, container, spots, isDefault, c.variableOf(s)))
+	}
+	return runs
+}
+
+func (c *chart) variableOf(s setting) template.Node {
+	variable := template.NewSlot(template.NewMap())
 	if s.PerKey() {
-		object.Set(variable, quoted(s.keyVariable()), "name")
-		object.Set(variable, quoted("."), "value")
-		variable = ranging(s.items, variable)
-	} else {
-		object.Set(variable, object.String(s.Env), "name")
-		object.Set(variable, quoted(c.mirroredValue(s.Env, s.joined)), "value")
+		variable.Set(template.Text{Pipeline: s.keyVariable()}, "name")
+		variable.Set(template.Text{Pipeline: template.Dot}, "value")
+		return template.Range{Pipeline: s.items, Body: variable.Value}
 	}
-	r := replacement{action: c.under(s, variable)}
-	for _, each := range s.Variables() {
-		r.defaults = append(r.defaults, each.Name)
-	}
-	return r
+	variable.Set(template.String(s.Env), "name")
+	variable.Set(template.Text{Pipeline: c.mirroredValue(s.Env, s.joined)}, "value")
+	return variable.Value
 }

@@ -6,31 +6,24 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
 // checkTexts refuses the texts that would not survive toYaml, through which the chart passes
 // much of a pod. Its failure is silent: the pod would start without any of its variables.
 func (c *chart) checkTexts() {
 	for _, e := range c.entries {
-		spec := kinds.PodSpec(e.Object.ID().GroupKind)
-		if spec == nil {
-			continue
-		}
-		template := spec[:len(spec)-1]
-		for _, tree := range e.Trees() {
-			for _, found := range garbled(object.Get(tree, template...)) {
-				path := template.At(found.Path...)
-				c.refuseText(e.Object.PosOf(path...), e.Object.ID().String()+": "+vet.Dotted(path), found)
-			}
+		if w, isWorkload := workload.Of(e.Object.Root); isWorkload {
+			c.checkPodTexts(e, w.PodPath().Parent())
 		}
 	}
-	for _, t := range c.plan.Ties {
-		if t.IsCollection() {
-			for _, found := range garbled(t.Default) {
-				c.refuseText(t.Pos, "the default of "+t.Path, found)
+	for _, v := range c.plan.Values.All {
+		if v.IsCollection() {
+			for _, found := range garbled(v.Default) {
+				c.refuseText(v.Pos, "the default of "+v.Path, found)
 			}
 		}
 	}
@@ -39,6 +32,15 @@ func (c *chart) checkTexts() {
 			if slices.Contains(found.Path, "env") {
 				c.refuseText(c.plan.Config.Pos(config.Item("chart.patches", i)), vet.Dotted(found.Path), found)
 			}
+		}
+	}
+}
+
+func (c *chart) checkPodTexts(e *plan.Entry, pod object.Path) {
+	for _, tree := range e.Trees() {
+		for _, found := range garbled(object.Get(tree, pod...)) {
+			path := pod.At(found.Path...)
+			c.refuseText(e.Object.PosOf(path...), e.Object.ID().String()+": "+vet.Dotted(path), found)
 		}
 	}
 }

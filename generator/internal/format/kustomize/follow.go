@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,26 +28,34 @@ type transformer struct {
 type sighting struct {
 	plan.Instance
 	in offer.Install
-	// ids are those by which kustomize can select it: its own, then the base's.
-	ids    []object.ID
-	fields []followed
+	// kustomize can select it by its own identity, and by the base's. That is the same if it is not from the base.
+	id, baseID object.ID
+	fields     []followed
 }
 
-// writeFollow writes the transformers that a user's overlay runs after its own
-// `namespace:` and `namePrefix:`. One folder serves every install that we wrote.
-func (w *writer) writeFollow() {
+func (s *sighting) answersTo(id object.ID) bool { return id == s.id || id == s.baseID }
+
+func (w *writer) sightingsIn(installs []written) map[*plan.Entry][]*sighting {
 	seen := map[*plan.Entry][]*sighting{}
-	for _, written := range w.installs {
-		for i, instance := range written.instances {
-			s := &sighting{Instance: instance, in: written.Install, ids: []object.ID{object.IDOf(instance.Tree)}}
-			if inBase(instance.Entry) && (i == 0 || written.instances[i-1].Entry != instance.Entry) {
-				s.ids = append(s.ids, object.IDOf(w.plan.BaseTree(instance.Entry)))
+	for _, of := range installs {
+		for i, instance := range of.instances {
+			id := object.IDOf(instance.Tree)
+			s := &sighting{Instance: instance, in: of.Install, id: id, baseID: id}
+			if w.inBase(instance.Entry) && !of.isFurtherCopy(i) {
+				s.baseID = w.baseID(instance.Entry)
 			}
 			seen[instance.Entry] = append(seen[instance.Entry], s)
 		}
 	}
-	var transformers []transformer
-	f := newFollower(w, seen)
+	return seen
+}
+
+// writeFollow writes the transformers that a user's overlay runs after its own
+// `namespace:` and `namePrefix:`. One folder serves every install that we wrote.
+func (w *writer) writeFollow(installs []written) {
+	seen := w.sightingsIn(installs)
+	transformers := refuseNameSuffix(w.plan.Entries, seen)
+	f := newFollower(w, seen, len(installs))
 	for _, e := range w.plan.Entries {
 		transformers = append(transformers, w.restore(e, seen[e])...)
 		f.follow(seen[e])
@@ -54,9 +63,10 @@ func (w *writer) writeFollow() {
 	if replacements := f.replacements(); len(replacements) > 0 {
 		transformers = append(transformers, transformer{Replacements: replacements})
 	}
+
 	var docs []*object.Node
 	for i, t := range transformers {
-		t.APIVersion, t.Kind = "builtin", "PatchTransformer"
+		t.TypeMeta = metav1.TypeMeta{APIVersion: "builtin", Kind: "PatchTransformer"}
 		if t.Patch == "" {
 			t.Kind = "ReplacementTransformer"
 		}
@@ -71,8 +81,54 @@ func (w *writer) writeFollow() {
 	w.writeKustomization("follow", w.header("follow", w.plan.BaseInstall()), k)
 }
 
+// suffixesAnnotation is on an object during a build once a nameSuffix has changed it.
+const suffixesAnnotation = "internal.config.kubernetes.io/suffixes"
+
+// refuseNameSuffix makes a build fail in which a nameSuffix stands after the namespace in a name.
+// A replacement would take it off again, and two installs would share the object.
+// kustomize has no way to fail with a message but a patch that tests a field of that name.
+func refuseNameSuffix(entries []*plan.Entry, seen map[*plan.Entry][]*sighting) []transformer {
+	var names []string
+	for _, e := range entries {
+		isNamespaced := func(s *sighting) bool { return s.in.Mode != offer.AllNamespaces }
+		if e.Suffixed && slices.ContainsFunc(seen[e], isNamespaced) {
+			names = append(names, regexp.QuoteMeta(e.Object.Name()))
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	slices.Sort(names)
+	const reason = "nameSuffix is not supported in namespace scope, where names end in the namespace; use namePrefix"
+	test := object.Patch{{Op: "test", Path: object.Path{reason}, Value: object.Bool(true)}}
+	suffixed := &types.Selector{AnnotationSelector: suffixesAnnotation}
+	suffixed.Name = `.*(` + strings.Join(slices.Compact(names), "|") + `)\..+`
+	return []transformer{{Patch: string(object.JSON(test.Node())), Target: suffixed}}
+}
+
 // restore undoes what kustomize should not have done to an object.
 func (w *writer) restore(e *plan.Entry, sightings []*sighting) []transformer {
+	patch := w.restoringPatch(e)
+	if len(patch) == 0 {
+		return nil
+	}
+	var transformers []transformer
+	done := map[string]bool{}
+	for _, s := range sightings {
+		selected := w.baseID(e)
+		if s.id.Kind != selected.Kind { // a patch selects by the present kind
+			selected.Kind = s.id.Kind
+			selected.Namespace = ""
+		}
+		if !done[selected.Kind] {
+			done[selected.Kind] = true
+			transformers = append(transformers, transformer{Patch: string(object.JSON(patch.Node())), Target: target(selected)})
+		}
+	}
+	return transformers
+}
+
+func (w *writer) restoringPatch(e *plan.Entry) object.Patch {
 	id := e.Object.ID()
 	var patch object.Patch
 	set := func(field, value string) {
@@ -85,75 +141,14 @@ func (w *writer) restore(e *plan.Entry, sightings []*sighting) []transformer {
 	case id.Namespace != "":
 		set("namespace", id.Namespace)
 	case w.plan.Catalog.ClusterScoped(id.GroupKind) && !knownClusterScoped(id.GroupKind):
-		set("namespace", "")
+		set("namespace", "") // so that there is one to remove
 		patch = append(patch, object.Remove(object.Path{"metadata", "namespace"}))
 	}
-	var transformers []transformer
-	var done []string
-	for _, s := range sightings {
-		selected := object.IDOf(w.plan.BaseTree(e))
-		if kind := s.ids[0].Kind; kind != selected.Kind { // a patch selects by the present kind
-			selected.Kind, selected.Namespace = kind, ""
-		}
-		if len(patch) > 0 && !slices.Contains(done, selected.Kind) {
-			done = append(done, selected.Kind)
-			transformers = append(transformers, transformer{Patch: string(object.JSON(patch.Node())), Target: target(selected)})
-		}
-	}
-	return transformers
+	return patch
 }
 
 // knownClusterScoped reports whether every kustomize knows that the kind has no
 // namespace. Its list of built-in kinds lacks the newer ones.
 func knownClusterScoped(k object.GroupKind) bool {
 	return k.Group == kinds.RBACGroup || k.Group == "" || kinds.IsWebhooks(k) || k == kinds.CRD || k == kinds.APIService
-}
-
-// selectorFor returns a selector that finds the sighting's object, and finds it
-// in no install where it lacks the field: kustomize fails on a missing field.
-func selectorFor(s *sighting, field followed, all []*sighting) (types.TargetSelector, bool) {
-	lacking := slices.DeleteFunc(slices.Clone(all), func(other *sighting) bool {
-		return slices.ContainsFunc(other.fields, field.equal)
-	})
-	id := s.ids[len(s.ids)-1]
-	if len(lacking) > 0 && s.Suffixed {
-		id = s.ids[0]
-	}
-	selector := types.TargetSelector{Select: &types.Selector{ResId: resID(id)}}
-	marked := func(s *sighting) string { return object.Text(s.Tree, "metadata", "annotations", plan.CaseAnnotation) }
-	for _, other := range lacking {
-		switch {
-		case !slices.Contains(other.ids, id):
-		case marked(s) == "" && marked(other) != "":
-			selector.Select.AnnotationSelector = "!" + plan.CaseAnnotation
-		case marked(s) != marked(other):
-			selector.Select.AnnotationSelector = plan.CaseAnnotation + "=" + marked(s)
-		case s.Suffixed && !slices.Contains(s.ids, other.ids[0]):
-			if reject := resID(other.ids[0]); !slices.ContainsFunc(selector.Reject, func(r *types.Selector) bool { return r.ResId == reject }) {
-				selector.Reject = append(selector.Reject, &types.Selector{ResId: reject})
-			}
-		default:
-			return selector, false
-		}
-	}
-	return selector, true
-}
-
-// namedLists are those that a user's strategic merge patch may reorder.
-var namedLists = []string{"containers", "initContainers", "env", "volumes", "webhooks"}
-
-// fieldPath spells a path as replacements want it.
-func fieldPath(tree *object.Node, path object.Path) string {
-	steps := make([]string, len(path))
-	for i, step := range path {
-		name := object.Text(tree, path[:i+1].At("name")...)
-		switch {
-		case i > 0 && name != "" && slices.Contains(namedLists, path[i-1]) && object.IsList(object.Get(tree, path[:i]...)):
-			step = "[name=^" + name + "$]"
-		case strings.Contains(step, "."):
-			step = "[" + step + "]"
-		}
-		steps[i] = step
-	}
-	return strings.Join(steps, ".")
 }

@@ -3,10 +3,10 @@
 package kustomize
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -24,11 +24,11 @@ var baseFolders = []string{"crd", "rbac", "controller", "cluster"}
 
 type writer struct {
 	format.Output
-	plan *plan.Plan
-	// installs are those that follow/ must work over.
-	installs []written
+	plan  *plan.Plan
+	stems format.Stems
 }
 
+// written is an install that has a folder, and its objects.
 type written struct {
 	offer.Install
 	instances []plan.Instance
@@ -36,93 +36,117 @@ type written struct {
 
 // Format returns the files of the kustomize bundle.
 func Format(p *plan.Plan, report *diag.Report) format.Files {
-	w := writer{plan: p}
+	w := writer{plan: p, stems: format.StemsOf(p, report)}
 	w.writeBase()
+	var installs []written
 	if p.Offer.Has(offer.AllNamespaces) {
-		w.writeDefault()
+		installs = append(installs, w.writeDefault())
 	}
 	if p.Offer.Has(offer.OwnNamespace) {
-		w.writeNamespaced()
+		installs = append(installs, w.writeNamespaced())
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Config.Overlays)) {
 		in, err := p.Offer.Resolve(p.Config.Overlays[name].Request())
-		if err != nil {
+		if err = cmp.Or(err, p.Check(in)); err != nil {
 			report.Errorf(p.Config.Pos("overlays."+name), "overlay %s: %w", name, err)
 			continue
 		}
-		w.writeOverlay(name, "named", w.remember(in))
+		named := w.objectsOf(in)
+		w.writeOverlay(name, "named", named)
+		installs = append(installs, named)
 	}
-	w.writeFollow()
+	w.writeFollow(installs)
 	warnOfTexts(p, report)
 	report.Add(w.Err)
 	return w.Files
 }
 
-func inBase(e *plan.Entry) bool {
-	return e.Variants[plan.ClusterWide] != nil && e.Option == "" && e.Exists(0)
+func (w *writer) inBase(e *plan.Entry) bool { return w.plan.Holds(w.plan.BaseInstall(), e) }
+
+// baseID returns the identity that an entry has in the base.
+func (w *writer) baseID(e *plan.Entry) object.ID { return object.IDOf(w.plan.BaseTree(e)) }
+
+func baseFolderOf(e *plan.Entry) string {
+	switch kind := e.Object.ID().GroupKind; {
+	case kind == kinds.CRD:
+		return "crd"
+	case kind.Group == kinds.RBACGroup || kind == kinds.ServiceAccount:
+		return "rbac"
+	case e.Base.Part == offer.Controller:
+		return "controller"
+	}
+	return "cluster"
 }
 
 func (w *writer) writeBase() {
-	resources, files := map[string][]string{}, map[string][]*object.Node{}
+	resources := map[string][]string{}
+	definitions, others := map[string][]*object.Node{}, map[string][]*object.Node{}
 	for _, e := range w.plan.Entries {
-		if !inBase(e) {
+		if !w.inBase(e) {
 			continue
 		}
-		folder := "cluster"
-		switch kind := e.Object.ID().GroupKind; {
-		case kind == kinds.CRD:
-			folder = "crd"
-		case kind.Group == kinds.RBACGroup || kind == kinds.ServiceAccount:
-			folder = "rbac"
-		case e.Base.Part == offer.Controller:
-			folder = "controller"
+		files := others
+		if e.Object.Is(kinds.CRD) {
+			files = definitions
 		}
-		file := path.Join(folder, e.File+".yaml")
+		folder, name := baseFolderOf(e), w.stems[e]+".yaml"
+		file := path.Join(folder, name)
 		if files[file] == nil {
-			resources[folder] = append(resources[folder], e.File+".yaml")
+			resources[folder] = append(resources[folder], name)
 		}
 		files[file] = append(files[file], w.plan.BaseTree(e))
 	}
-	for file, trees := range files {
-		if !strings.HasPrefix(file, "crd/") {
-			w.AddYAML(file, "", trees...)
-			delete(files, file)
-		}
+	for file, trees := range others {
+		w.AddYAML(file, "", trees...)
 	}
-	w.AddCRDs(files)
+	w.AddCRDs(definitions)
 	for _, folder := range baseFolders {
 		w.writeKustomization(folder, "", types.Kustomization{Resources: resources[folder]})
 	}
 }
 
-func (w *writer) writeDefault() {
+// writeDefault writes the install in cluster scope, and returns it with all that its components add.
+func (w *writer) writeDefault() written {
 	in := w.plan.BaseInstall()
-	w.writeKustomization("default", w.header("default", in), types.Kustomization{Resources: w.withBase("default", "..", in, true)})
+	in.CreateNamespace = true
+	w.Fail(w.plan.Check(in))
+	resources := w.withBase("default", "..", in)
+	w.writeKustomization("default", w.header("default", in), types.Kustomization{Resources: resources})
+
 	in.Options = []offer.Option{offer.AggregatedRoles}
-	w.writeComponent("aggregated-roles", offer.AggregatedRoles, w.remember(in))
+	whole := w.objectsOf(in)
+	w.writeComponent("aggregated-roles", offer.AggregatedRoles, whole)
+	return whole
 }
 
-func (w *writer) writeNamespaced() {
-	request := offer.Request{Scope: string(offer.NamespaceScope), CreateNamespace: true, AggregatedRoles: true, InstallerRole: true}
-	in, err := w.plan.Offer.Resolve(request)
-	w.fail(err)
-	own := w.remember(in)
-	w.writeComponent("aggregated-roles-namespaced", offer.AggregatedRoles, own)
-	w.writeComponent("installer-role", offer.InstallerRole, own)
+// writeNamespaced does the same for the install that watches its own namespace.
+func (w *writer) writeNamespaced() written {
+	in, err := w.plan.Offer.Resolve(offer.Request{
+		Scope:           string(offer.NamespaceScope),
+		CreateNamespace: true,
+		AggregatedRoles: true,
+		InstallerRole:   true,
+	})
+	w.Fail(cmp.Or(err, w.plan.Check(in)))
+	whole := w.objectsOf(in)
+	w.writeComponent("aggregated-roles-namespaced", offer.AggregatedRoles, whole)
+	w.writeComponent("installer-role", offer.InstallerRole, whole)
 
-	own.instances = slices.DeleteFunc(slices.Clone(own.instances), func(i plan.Instance) bool { return i.Option != "" })
-	w.writeOverlay("namespaced", "namespaced", own)
-	w.writePart("tenant", offer.Controller, own)
-	w.writePart("admin", offer.Cluster, own)
+	plain := written{in, slices.DeleteFunc(slices.Clone(whole.instances), plan.Instance.IsExtra)}
+	w.writeOverlay("namespaced", "namespaced", plain)
+	w.writePart("tenant", offer.Controller, plain)
+	w.writePart("admin", offer.Cluster, plain)
+	return whole
 }
 
 func (w *writer) writeComponent(name string, option offer.Option, of written) {
 	folder := path.Join("components", name)
 	k := types.Kustomization{TypeMeta: types.TypeMeta{APIVersion: types.ComponentVersion, Kind: types.ComponentKind}}
 	for _, instance := range of.instances {
-		if instance.Option == option {
-			k.Resources = append(k.Resources, instance.File+".yaml")
-			w.AddYAML(path.Join(folder, instance.File+".yaml"), "", instance.Tree)
+		if instance.Option() == option {
+			file := w.stems[instance.Entry] + ".yaml"
+			k.Resources = append(k.Resources, file)
+			w.AddYAML(path.Join(folder, file), "", instance.Tree)
 		}
 	}
 	if len(k.Resources) > 0 {
@@ -132,9 +156,9 @@ func (w *writer) writeComponent(name string, option offer.Option, of written) {
 
 // withBase returns the resources of a whole install, and writes its Namespace.
 // A namespace that every cluster has is not ours to hand to `kubectl delete -k`.
-func (w *writer) withBase(folder, root string, in offer.Install, createNamespace bool) []string {
+func (w *writer) withBase(folder, root string, in offer.Install) []string {
 	var resources []string
-	if createNamespace && !kinds.IsSystemNamespace(in.Namespace) {
+	if in.CreateNamespace && !kinds.IsSystemNamespace(in.Namespace) {
 		resources = append(resources, "namespace.yaml")
 		w.AddYAML(path.Join(folder, "namespace.yaml"), "", w.plan.NamespaceTree(in))
 	}
@@ -144,25 +168,26 @@ func (w *writer) withBase(folder, root string, in offer.Install, createNamespace
 	return resources
 }
 
-func (w *writer) remember(in offer.Install) written {
+func (w *writer) objectsOf(in offer.Install) written {
 	instances, err := w.plan.Instances(in)
-	w.fail(err)
-	w.installs = append(w.installs, written{in, instances})
+	w.Fail(err)
 	return written{in, instances}
 }
 
-func (w *writer) fail(err error) {
-	if w.Err == nil {
-		w.Err = err
-	}
+// isFurtherCopy reports whether an instance is the same entry's as the one before it, in another namespace.
+func (of written) isFurtherCopy(i int) bool {
+	return i > 0 && of.instances[i-1].Entry == of.instances[i].Entry
+}
+
+// headerData is what the templates in templates/kustomize can use.
+type headerData struct {
+	offer.Install
+	HasCRDs bool
 }
 
 func (w *writer) header(name string, in offer.Install) string {
-	text, err := w.plan.Config.Render("kustomize/"+name+".txt", struct {
-		offer.Install
-		HasCRDs bool
-	}{in, slices.Contains(in.Parts, offer.CRDs)})
-	w.fail(err)
+	text, err := w.plan.Config.Render("kustomize/"+name+".txt", headerData{in, slices.Contains(in.Parts, offer.CRDs)})
+	w.Fail(err)
 	return string(text)
 }
 
@@ -170,11 +195,16 @@ func (w *writer) writeKustomization(folder, comment string, k types.Kustomizatio
 	if k.Kind == "" {
 		k.TypeMeta = types.TypeMeta{APIVersion: types.KustomizationVersion, Kind: types.KustomizationKind}
 	}
-	tree := object.From(k)
+	fields := object.From(k)
 	if len(k.Resources) == 0 {
-		object.Set(tree, object.List(), "resources") // kustomize refuses a file with nothing in it
+		object.Set(fields, object.List(), "resources") // kustomize refuses a file with nothing in it
 	}
 	// People read the resources first.
-	tree.Content = slices.Concat(tree.Content[:4], tree.Content[len(tree.Content)-2:], tree.Content[4:len(tree.Content)-2])
+	tree := object.Map()
+	for _, key := range []string{"apiVersion", "kind", "resources"} {
+		tree.Content = append(tree.Content, object.String(key), object.Get(fields, key))
+		object.Delete(fields, key)
+	}
+	tree.Content = append(tree.Content, fields.Content...)
 	w.AddYAML(path.Join(folder, "kustomization.yaml"), comment, tree)
 }

@@ -31,35 +31,48 @@ type overlay struct {
 
 func (w *writer) writeOverlay(name, header string, of written) {
 	o := overlay{writer: w, folder: path.Join("overlays", name)}
-	o.k.Resources = w.withBase(o.folder, "../..", of.Install, of.CreateNamespace)
-	present := map[*plan.Entry]bool{}
-	for _, instance := range of.instances {
-		present[instance.Entry] = true
-	}
+	o.k.Resources = w.withBase(o.folder, "../..", of.Install)
 	for _, e := range w.plan.Entries {
-		if inBase(e) && !present[e] {
-			o.k.Patches = append(o.k.Patches, inline(deletePatch, object.IDOf(w.plan.BaseTree(e))))
+		if w.inBase(e) && !w.plan.Holds(of.Install, e) {
+			o.k.Patches = append(o.k.Patches, inline(deletePatch, w.baseID(e)))
 		}
 	}
 	for i, instance := range of.instances {
-		if i > 0 && of.instances[i-1].Entry == instance.Entry {
+		stem := w.stems[instance.Entry]
+		if of.isFurtherCopy(i) {
 			// A patch cannot multiply an object, so further copies are written out.
-			o.addResource(instance.File+"."+object.IDOf(instance.Tree).Namespace, instance.Tree)
+			o.addResource(stem+"."+object.IDOf(instance.Tree).Namespace, instance.Tree)
 			continue
 		}
-		base := w.plan.BaseTree(instance.Entry)
-		if !inBase(instance.Entry) {
-			o.addResource(instance.File, base)
+		if !w.inBase(instance.Entry) {
+			o.addResource(stem, w.plan.BaseTree(instance.Entry))
 		}
 		if len(instance.Patch) > 0 {
-			file := o.freeFile(cmp.Or(instance.PatchFile, instance.File), ".json")
-			text, err := object.IndentedJSON(o.sparingTexts(instance).Node())
-			w.Add(path.Join(o.folder, file), text, err)
-			o.k.Patches = append(o.k.Patches, types.Patch{Path: file, Target: target(object.IDOf(base))})
+			o.addPatch(cmp.Or(placingPatch(instance.Entry), stem), instance)
 		}
 	}
 	o.k.Patches = append(o.k.Patches, keepParts(of.instances, of.Parts...)...)
 	w.writeKustomization(o.folder, w.header(header, of.Install), o.k)
+}
+
+// placingPatch names the patch that puts the controller's role, or its binding,
+// into the watched namespaces. It is "" for any other entry.
+func placingPatch(e *plan.Entry) string {
+	switch v := e.Variants[plan.WatchingOwn]; {
+	case v == nil || !v.PerNamespace:
+	case e.Purpose == plan.MainRole:
+		return "role"
+	case e.Purpose == plan.MainBinding:
+		return "role-binding"
+	}
+	return ""
+}
+
+func (o *overlay) addPatch(stem string, instance plan.Instance) {
+	file := o.freeFile(stem, ".json")
+	text, err := object.IndentedJSON(o.sparingTexts(instance).Node())
+	o.Add(path.Join(o.folder, file), text, err)
+	o.k.Patches = append(o.k.Patches, types.Patch{Path: file, Target: target(o.baseID(instance.Entry))})
 }
 
 func (o *overlay) addResource(stem string, tree *object.Node) {
@@ -69,7 +82,8 @@ func (o *overlay) addResource(stem string, tree *object.Node) {
 }
 
 func (o *overlay) freeFile(stem, extension string) string {
-	return kinds.Free(stem, func(name string) bool { return o.Files[path.Join(o.folder, name+extension)] != nil }) + extension
+	isTaken := func(name string) bool { return o.Files[path.Join(o.folder, name+extension)] != nil }
+	return kinds.Free(stem, isTaken) + extension
 }
 
 // writePart writes an overlay that holds one part of overlays/namespaced.

@@ -68,15 +68,16 @@ type follower struct {
 	done      map[string]bool
 }
 
-func newFollower(w *writer, seen map[*plan.Entry][]*sighting) *follower {
+func newFollower(w *writer, seen map[*plan.Entry][]*sighting, installs int) *follower {
 	f := &follower{anchors: map[*plan.Entry]object.ID{}, done: map[string]bool{}}
 	for _, e := range w.plan.Entries {
 		sightings := seen[e]
-		if !inBase(e) || len(sightings) != len(w.installs) || slices.ContainsFunc(sightings, func(s *sighting) bool { return s.Variant.PerNamespace }) {
+		isCopied := slices.ContainsFunc(sightings, func(s *sighting) bool { return s.Variant.PerNamespace })
+		if !w.inBase(e) || len(sightings) != installs || isCopied {
 			continue
 		}
-		f.anchors[e] = object.IDOf(w.plan.BaseTree(e))
-		isController := w.plan.Controller != nil && e.Source == w.plan.Controller.Workload
+		f.anchors[e] = w.baseID(e)
+		isController := w.plan.Controller != nil && e.Source == w.plan.Controller.Workload.Object
 		if e.Base.Part == offer.Controller && (isController || f.namespace.field == "") {
 			f.namespace = source{of: f.anchors[e], field: "metadata.namespace"}
 		}
@@ -122,14 +123,18 @@ func (f *follower) field(s *sighting, link plan.Link) followed {
 		return followed{fieldPath(s.Tree, path.Index(0)), copying, []step{{from: f.namespace}}}
 	}
 	// Sources and the text between them alternate, starting and ending with text.
-	texts, sources, dotted := []string{""}, []source{}, false
+	texts := []string{""}
+	var sources []source
+	dotted := false
 	for _, piece := range link.Text {
 		id, anchored := f.anchors[piece.Of]
 		switch {
 		case piece.Kind == plan.InstallNamespace:
-			sources, texts = append(sources, f.namespace), append(texts, "")
+			sources = append(sources, f.namespace)
+			texts = append(texts, "")
 		case anchored:
-			sources, texts = append(sources, source{of: id, field: "metadata.name"}), append(texts, "")
+			sources = append(sources, source{of: id, field: "metadata.name"})
+			texts = append(texts, "")
 			dotted = dotted || piece.Of.Suffixed || strings.Contains(id.Name, ".")
 		default:
 			texts[len(texts)-1] += plan.Text{piece}.Fill(s.in, "").Value
@@ -186,7 +191,8 @@ func (f *follower) add(field followed, selector types.TargetSelector) {
 		}
 		i := slices.IndexFunc(*list, func(r *replacement) bool { return r.from == s.from })
 		if i < 0 || field.phase == rebuilding {
-			i, *list = len(*list), append(*list, &replacement{from: s.from})
+			i = len(*list)
+			*list = append(*list, &replacement{from: s.from})
 		}
 		(*list)[i].targets = append((*list)[i].targets, &target)
 	}

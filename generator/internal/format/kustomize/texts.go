@@ -13,6 +13,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
+var garbledText = diag.NewNote("kustomize-text", "An object has a text that kustomize cannot carry.", "")
+
 // tabbedTexts returns the paths of the texts of several lines that start with a tab. Whenever
 // kustomize rebuilds such a text, it writes a block that its own parser refuses.
 func tabbedTexts(tree *object.Node) []object.Path {
@@ -47,12 +49,13 @@ func (o *overlay) sparingTexts(instance plan.Instance) object.Patch {
 // warnOfTexts names the texts that kustomize cannot carry, however they are written.
 // They are no error, since the other formats can.
 func warnOfTexts(p *plan.Plan, report *diag.Report) {
-	const warning = "%s: %s %s, so kustomize fails on it or changes it; " +
-		"remove that, or set `output: {kustomize: false}`"
+	const message = "%s: %s %s, so kustomize fails on it or changes it"
 	for _, e := range p.Entries {
 		for _, tree := range e.Trees() {
 			warn := func(path object.Path, cause string) {
-				report.Notef(e.Object.PosOf(path...), warning, e.Object.ID(), vet.Dotted(path), cause)
+				report.Note(garbledText.At(e.Object.PosOf(path...), message, e.Object.ID(), vet.Dotted(path), cause).
+					On(e.Object.ID().Label()).
+					Advise("remove that, or set `output: {kustomize: false}`"))
 			}
 			for _, found := range object.FindRunes(tree, object.BreaksInJSON) {
 				warn(found.Path, "holds the character "+strconv.QuoteRuneToASCII(found.Rune))

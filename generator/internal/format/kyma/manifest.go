@@ -43,7 +43,7 @@ func (m *module) writeManifest() {
 			continue
 		}
 		o = m.withImagesFit(o)
-		if canManage(o) && p.Controller != nil && instance.Source == p.Controller.Workload {
+		if canManage(o) && p.Controller != nil && instance.Source == p.Controller.Workload.Object {
 			m.setManager(o)
 		}
 		docs = append(docs, o.Root)

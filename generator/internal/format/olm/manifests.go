@@ -1,6 +1,7 @@
 package olm
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -41,7 +42,7 @@ func (w *writer) writeManifests() {
 func (w *writer) writeManifest(m *plan.Member) {
 	w.settleNamespace(m.Object)
 	isTaken := func(stem string) bool { return w.Files[stem+".yaml"] != nil }
-	stem := kinds.Free("manifests/"+strings.ReplaceAll(m.Entry.File, "/", "-"), isTaken)
+	stem := kinds.Free("manifests/"+strings.ReplaceAll(cmp.Or(m.Stem, w.stems[m.Entry]), "/", "-"), isTaken)
 	w.AddDocument(stem+".yaml", "", m.Root)
 }
 

@@ -33,6 +33,7 @@ type writer struct {
 	report   *diag.Report
 	// union holds the objects that are not placed yet. Each step takes its own.
 	union *plan.Union
+	stems format.Stems
 
 	csv *object.Node
 	// deployments are those that the CSV installs, and examples those of alm-examples.
@@ -49,7 +50,7 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 
 func newWriter(p *plan.Plan, settings *config.OLM, report *diag.Report) *writer {
 	union := plan.NewUnion(p, offerOf(p, settings.InstallModes, report))
-	return &writer{plan: p, settings: settings, report: report, union: union}
+	return &writer{plan: p, settings: settings, report: report, union: union, stems: format.StemsOf(p, report)}
 }
 
 func (w *writer) write() format.Files {

@@ -47,7 +47,7 @@ func (w *writer) takeWebhooks() {
 		for _, hook := range object.Items(m.Root, "webhooks") {
 			w.defineAdmission(m, hook)
 		}
-		if w.plan.MayWrite(m.ID().GroupKind) || m.Entry.Fixed {
+		if w.plan.Access.MayWrite(m.ID().GroupKind) || m.Entry.Fixed {
 			note := noteOn(managedCertificate, m, "the controller may manage %s and its certificate itself, "+
 				"but OLM replaces it, and mounts its own certificate at %s", m.ID(), olmrules.WebhookCerts)
 			w.report.Note(note.Advise("unless olm.patches tells the binary so, its webhooks will fail"))

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -51,3 +53,9 @@ func Free(stem string, taken func(name string) bool) string {
 func IsSystemNamespace(name string) bool {
 	return slices.Contains([]string{"default", "kube-system", "kube-public", "kube-node-lease"}, name)
 }
+
+// LabelRule is what IsLabel asks of a name.
+const LabelRule = `it must be at most 63 lower-case letters, digits and "-", and start and end with a letter or digit`
+
+// IsLabel reports whether s is a DNS label, as a namespace's name must be.
+func IsLabel(s string) bool { return len(validation.IsDNS1123Label(s)) == 0 }

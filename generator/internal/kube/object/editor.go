@@ -26,6 +26,12 @@ func (e *Editor) Put(path Path, value *Node) {
 	Set(e.Tree, Copy(value), path...)
 }
 
+// Do carries out an operation that adds or replaces a map's field.
+func (e *Editor) Do(op Op) {
+	e.record(op)
+	Set(e.Tree, Copy(op.Value), op.Path...)
+}
+
 // Insert adds an item to the list at the path, which it creates if need be, and returns the item's path.
 func (e *Editor) Insert(list Path, index int, item *Node) Path {
 	at := list.Index(index)

@@ -112,9 +112,3 @@ func From(value any) *Node {
 // Decode fills a typed value from a tree. It ignores fields that the type lacks.
 func Decode(n *Node, into any) error { return json.Unmarshal(JSON(n), into) }
 
-// As is Decode for trees whose shape was checked when they were read.
-func As[T any](n *Node, path ...string) T {
-	var value T
-	_ = Decode(Get(n, path...), &value)
-	return value
-}

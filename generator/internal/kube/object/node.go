@@ -237,30 +237,35 @@ func walk(n *Node, path Path, visit func(Path, *Node) bool) {
 
 type field struct{ key, value *Node }
 
-// compareFields puts what identifies a thing first, as people write it, and
-// the rest in alphabetical order.
-func compareFields(a, b field) int {
-	return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.key.Value, b.key.Value))
+func compareFields(a, b field) int { return CompareKeys(a.asKey(), b.asKey()) }
+
+func (f field) asKey() Key { return Key{f.key.Value, IsMap(f.value) || IsList(f.value)} }
+
+// Key is a map's key, as far as the order of fields depends on it.
+type Key struct {
+	Name string
+	// HoldsMore is set if its value is a map or a list.
+	HoldsMore bool
 }
 
-func (f field) rank() int {
-	if f.key.Value == "metadata" {
-		return 5
-	}
-	if !IsMap(f.value) && !IsList(f.value) {
-		switch f.key.Value {
-		case "apiGroup", "apiVersion":
-			return 1
-		case "kind":
-			return 2
-		case "name":
-			return 3
-		case "namespace":
-			return 4
-		}
-	}
-	if f.key.Value == "apiVersion" || f.key.Value == "kind" { // as properties of a schema
+// CompareKeys puts what identifies a thing first, as people write it, and
+// the rest in alphabetical order.
+func CompareKeys(a, b Key) int {
+	return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.Name, b.Name))
+}
+
+func (k Key) rank() int {
+	switch {
+	case (k.Name == "apiGroup" || k.Name == "apiVersion") && !k.HoldsMore:
+		return 1
+	case k.Name == "apiVersion" || k.Name == "kind": // also as properties of a schema
 		return 2
+	case k.Name == "name" && !k.HoldsMore:
+		return 3
+	case k.Name == "namespace" && !k.HoldsMore:
+		return 4
+	case k.Name == "metadata":
+		return 5
 	}
 	return 6
 }

@@ -40,12 +40,6 @@ func (id ID) String() string {
 // Label returns Kind/name.
 func (id ID) Label() string { return id.Kind + "/" + id.Name }
 
-// Matches reports whether a pattern Kind/name, in which * stands for any text,
-// names the object.
-func (id ID) Matches(pattern string) bool {
-	return Selector(pattern).Matches(id)
-}
-
 // Compare orders IDs by kind, then name.
 func (id ID) Compare(other ID) int {
 	return cmp.Or(cmp.Compare(id.Kind, other.Kind), cmp.Compare(id.Group, other.Group),

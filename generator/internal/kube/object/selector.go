@@ -77,6 +77,15 @@ func (x *Index[Item]) Select(s Selector) []Item {
 	return items
 }
 
+// IDs returns each item's identity.
+func (x *Index[Item]) IDs() []ID {
+	ids := make([]ID, len(x.all))
+	for i, entry := range x.all {
+		ids[i] = entry.id
+	}
+	return ids
+}
+
 // Labels returns each item's Kind/name, for a suggestion.
 func (x *Index[Item]) Labels() []string {
 	labels := make([]string, len(x.all))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -106,7 +107,7 @@ func (r *reading) readExtension(asked string) object.Path {
 	switch pos := r.doc.PosOf("spec", "namespace"); {
 	case namespace == "":
 		r.report.Errorf(pos, "spec.namespace is missing; name the install namespace")
-	case !offer.IsLabel(namespace):
+	case !kinds.IsLabel(namespace):
 		r.report.Errorf(pos, "spec.namespace: "+offer.BadNamespace, namespace)
 	case asked != "" && asked != namespace:
 		r.report.Errorf(pos, "spec.namespace is %s, but --namespace is %s; leave the flag out", namespace, asked)
@@ -162,7 +163,7 @@ func (r *reading) readWatch(path object.Path) {
 		}
 	case !object.IsString(watch):
 		r.errorf(path, "%s must be one name as a string, and %s is none", watchKey, object.JSON(watch))
-	case !offer.IsLabel(r.Watch):
+	case !kinds.IsLabel(r.Watch):
 		r.errorf(path, offer.BadWatched, r.Watch)
 	case r.Watch == r.Namespace && !r.offer.Has(offer.OwnNamespace):
 		r.errorf(path, "%s must differ from the install namespace", watchKey)

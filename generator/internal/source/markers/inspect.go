@@ -15,6 +15,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -111,7 +112,7 @@ func (s *reading) inspectRule(rule rbac.Rule, text string, pos diag.Pos) {
 	case emptyNamespace.MatchString(text):
 		s.report.Errorf(pos, "bad marker: namespace= is empty; "+
 			"name a namespace, or remove the argument for a rule that holds in every watched namespace")
-	case rule.Namespace != "" && !offer.IsLabel(rule.Namespace):
+	case rule.Namespace != "" && !kinds.IsLabel(rule.Namespace):
 		s.report.Errorf(pos, "bad marker: "+offer.BadNamespace, rule.Namespace)
 	case len(rule.Verbs) == 0 || slices.Contains(rule.Verbs, ""):
 		s.report.Errorf(pos, "bad marker: a verb is empty; list them like verbs=get;list")

@@ -158,7 +158,7 @@ func (r *reader) readSettings() {
 			"the bundle supports no install mode; mark at least one as supported")
 	}
 	r.namespace = object.Text(r.csv.Root, "metadata", "annotations", olmrules.SuggestedNamespace)
-	if !offer.IsLabel(r.namespace) {
+	if !kinds.IsLabel(r.namespace) {
 		r.namespace = kinds.Fit(s.Name+"-system", kinds.NameLimit)
 	}
 }

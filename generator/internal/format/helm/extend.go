@@ -1,0 +1,74 @@
+package helm
+
+import (
+	"slices"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+)
+
+// extendList lets a list value add items to a list of a place, which may lack it.
+func (c *chart) extendList(p place, key string, value, items pipeline) {
+	c.editAt(p, func(_ *draft, holder *template.Slot) {
+		list := holder.At(key)
+		more := template.When(value, template.Splice{Pipeline: items})
+		switch data := list.Data(); {
+		case list == nil || data != nil && object.IsNull(data):
+			holder.Set(template.When(value, template.Block{Pipeline: items}), key)
+		case data != nil && len(data.Content) == 0:
+			list.Set(template.Either(value, template.Block{Pipeline: items}, list.Value))
+		case isConditional(list.Value):
+			list.Set(template.NewList(template.AsItems(list.Value), more))
+		default:
+			list.Append(more)
+		}
+	})
+}
+
+// isConditional reports whether a node depends on a condition, as one does that a chart's patch may remove.
+func isConditional(n template.Node) bool {
+	_, is := n.(*template.If)
+	return is
+}
+
+// yieldItems drops each item of a list while a list value has one with the same merge key.
+func (c *chart) yieldItems(p place, key, mergeKey string, value pipeline) {
+	c.editAt(p, func(_ *draft, holder *template.Slot) {
+		for _, item := range holder.At(key).Items() {
+			if id := template.TextOf(item.At(mergeKey).Node()); id != "" {
+				item.Guard(template.Not(c.apply("values.lists", template.List(value, template.Quote(mergeKey), id))))
+			}
+		}
+	})
+}
+
+// extendMap adds the maps that the pipelines give to a map of strings, which may
+// be absent. The keys that it has already win, and so do those that are to stay out.
+func (c *chart) extendMap(d *draft, path object.Path, maps []pipeline, out ...string) {
+	m := d.At(path...)
+	if m == nil {
+		m = d.Set(template.NewMap(), path...)
+	}
+	c.extendSlot(d, m, maps, out...)
+}
+
+func (c *chart) extendSlot(d *draft, m *template.Slot, maps []pipeline, out ...string) {
+	maps = slices.Concat(d.takeExtensions(m), maps)
+	maps = slices.DeleteFunc(maps, func(p pipeline) bool { return p == "" })
+	m.Value = template.WithConditionInside(m.Value) // a patch that removes the map does not remove what is added
+	var own []string
+	for _, field := range m.Fields() {
+		own = append(own, field.Key.Value)
+	}
+	pairs := c.pairs(maps, slices.Concat(own, out))
+	if len(own) > 0 {
+		m.Append(template.With{Pipeline: pairs, Body: template.Splice{Pipeline: template.Dot}})
+	} else {
+		m.Set(template.With{Pipeline: pairs, Body: template.Block{Pipeline: template.Dot}})
+	}
+}
+
+// pairs is the pipeline that writes maps as one of strings, less some keys.
+func (c *chart) pairs(maps []pipeline, less []string) pipeline {
+	return c.apply("pairs", template.List(append([]pipeline{template.List(maps...)}, template.QuoteAll(less...)...)...))
+}

@@ -1,0 +1,83 @@
+package helm
+
+import (
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+)
+
+// metricsLabel is how a ServiceMonitor of ours finds its Service, which may have
+// no label of its own.
+const metricsLabel = "bundle-gen/metrics"
+
+var endpointValues = []fieldValue{
+	{"interval", "interval", textShape, "How often to scrape, such as 30s."},
+	{"scrapeTimeout", "scrapeTimeout", textShape, "How long a scrape may take."},
+	{"tlsConfig", "tlsConfig", mapShape, "How Prometheus checks the endpoint's certificate."},
+	{"relabelings", "relabelings", objectsShape, "Rules for the target's labels."},
+	{"metricRelabelings", "metricRelabelings", objectsShape, "Rules for the samples' labels."},
+}
+
+func (c *chart) addMetrics() {
+	service, monitor := c.plan.Extras.Metrics, c.plan.Extras.Monitor
+	if service == nil || monitor == nil {
+		return
+	}
+	port := placeAt(service, "spec", "ports", "0")
+	enabled := c.addMetricsService(service, port)
+
+	prefix := object.Path{"metrics", "serviceMonitor"}
+	monitored := c.declareSwitch(prefix, monitor, "Have the Prometheus Operator scrape that Service, which this switches on too.")
+	c.guard(monitor, monitored)
+	c.guard(service, template.Any(enabled, monitored))
+	c.objects[monitor].labels = c.declareAt(prefix.At("labels"), textMap, object.Map(),
+		"More labels on the ServiceMonitor, by which Prometheus selects it.").read()
+	endpoint := placeAt(monitor, "spec", "endpoints", "0")
+	if monitor.IsExtra() {
+		c.aimMonitor(service, endpoint, monitored, object.Text(c.source(port), "name"))
+	}
+	c.tie(prefix, endpoint, endpointValues...)
+}
+
+// addMetricsService declares the Service's values, and returns the one that switches it.
+func (c *chart) addMetricsService(service *plan.Entry, port place) pipeline {
+	prefix, spec := object.Path{"metrics", "service"}, placeAt(service, "spec")
+	enabled := c.declareSwitch(prefix, service, "Offer the controller's metrics through a Service.")
+	serviceType := c.tie(prefix, spec, fieldValue{"type", "type", oneOf("ClusterIP", "NodePort", "LoadBalancer"), "The Service's type."})
+	c.yieldToServiceType(spec, serviceType)
+
+	portShape := countShape
+	portShape.schema = schema{Type: types{"integer"}, Minimum: new(1), Maximum: new(65535)}
+	chosen := c.tie(prefix, port, fieldValue{"port", "port", portShape, "The Service's port."})
+	c.objects[service].annotations = c.declareAt(prefix.At("annotations"), textMap, object.Map(),
+		"More annotations on the Service.").read()
+
+	// Without a target of its own, the port would take the container's along.
+	if number := c.source(port, "port"); number != nil {
+		isMoved := template.Call("ne", template.Call("int", chosen), pipeline(number.Value))
+		c.editAt(port, func(_ *draft, port *template.Slot) {
+			if port.At("targetPort") == nil {
+				port.Set(template.When(isMoved, template.Data{Node: number}), "targetPort")
+			}
+		})
+	}
+	return enabled
+}
+
+// aimMonitor has our own ServiceMonitor scrape the named port of the Service.
+func (c *chart) aimMonitor(service *plan.Entry, endpoint place, monitored pipeline, port string) {
+	name := template.Text{Pipeline: c.labelValue(service.Object.Name())}
+	c.edit(service, func(d *draft) { d.Set(template.When(monitored, name), labelsPath.At(metricsLabel)...) })
+	c.edit(endpoint.entry, func(d *draft) { d.Set(name, "spec", "selector", "matchLabels", metricsLabel) })
+	c.editAt(endpoint, func(_ *draft, endpoint *template.Slot) {
+		if port != "" {
+			endpoint.Set(template.String(port), "port")
+		}
+		if strings.HasPrefix(port, "https") { // kubebuilder's, which asks for a token
+			endpoint.Set(template.String("https"), "scheme")
+			endpoint.Set(template.String("/var/run/secrets/kubernetes.io/serviceaccount/token"), "bearerTokenFile")
+		}
+	})
+}

@@ -1,0 +1,55 @@
+package helm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+)
+
+// renamed returns where a standard value lies after the config's renames, and the place of the entry that says so.
+func (c *chart) renamed(standard object.Path) (object.Path, diag.Pos) {
+	path, longest := standard, 0
+	var pos diag.Pos
+	for _, v := range c.renames {
+		if from := strings.Split(v.Renames, "."); standard.StartsWith(from) && len(from) > longest {
+			longest = len(from)
+			path = v.Keys().At(standard[len(from):]...)
+			pos = v.Pos
+		}
+	}
+	return path, pos
+}
+
+// redefinition returns the entry of `values:` that renames exactly this standard value.
+func (c *chart) redefinition(standard object.Path) config.Value {
+	for _, v := range c.renames {
+		if v.Renames == dotted(standard) {
+			return v.Value
+		}
+	}
+	return config.Value{}
+}
+
+func (c *chart) checkRenames() {
+	var standard []string
+	for _, v := range c.values {
+		if v.standard != nil {
+			standard = append(standard, dotted(v.standard))
+		}
+	}
+	isRenamed := map[string]bool{}
+	for _, v := range c.renames {
+		isKnown := slices.ContainsFunc(standard, func(s string) bool { return strings.HasPrefix(s+".", v.Renames+".") })
+		switch {
+		case isRenamed[v.Renames]:
+			c.report.Errorf(v.Pos, "value %s clashes with another that renames %s; keep one of them", v.Path, v.Renames)
+		case !isKnown:
+			const unknown = "value %s points at nothing: there is no standard value %s%s"
+			c.report.Errorf(v.Pos, unknown, v.Path, v.Renames, diag.Suggest(v.Renames, standard))
+		}
+		isRenamed[v.Renames] = true
+	}
+}
