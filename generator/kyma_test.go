@@ -22,7 +22,7 @@ func TestWhatModulectlWouldRefuse(t *testing.T) {
 
 	for sidecar, message := range map[string]string{
 		"image: 'b:Latest'": "Kyma refuses the image b:Latest of Deployment/app",
-		"image: 'b..c:1'":   "b..c:1 of Deployment/app in home, which is no valid reference",
+		"image: 'b..c:1'":   `Deployment/app: invalid image "b..c:1"`,
 		"image: 'b:1', env: [{name: A, value: 'c:MAIN'}]": "the image c:MAIN in A",
 		"image: 'b:1', env: [{name: A, value: 'a$:b'}]":   `"a$:b" in A`,
 	} {

@@ -17,7 +17,11 @@
 {{- include "widget-controller.values.complete" (list $ $earlier) }}
 {{- include "widget-controller.values.ownImage" (list $ "image.repository" $.Values.image "repository" "example.com/widget-controller" $earlier) }}
 {{- if and (not $earlier) $.Values.controller.enabled }}
+{{- include "widget-controller.values.noteOtherImage" (list $ "image.repository" $.Values.image "repository" "example.com/widget-controller") }}
+{{- end }}
+{{- if and (not $earlier) $.Values.controller.enabled }}
 {{- include "widget-controller.values.ownRunningImage" (list $ "image.tag" $.Values.image "tag" "0.1.0" "apps/v1/Deployment" (include "widget-controller.namespace" $) (include "widget-controller.name" (list $ "widget-controller"))) }}
+{{- include "widget-controller.values.noteOtherImage" (list $ "image.tag" $.Values.image "tag" "0.1.0") }}
 {{- end }}
 {{- end }}
 {{- if $.Release.IsUpgrade }}
@@ -30,6 +34,9 @@
 {{- include "widget-controller.values.oneOf" (list $.Values.readinessProbe "httpGet" "exec" "tcpSocket" "grpc" "sleep") }}
 {{- include "widget-controller.values.onlyWithType" (list (get (default dict $.Values.podSecurityContext) "seccompProfile") "localhostProfile" "Localhost" "RuntimeDefault") }}
 {{- include "widget-controller.images.mirrorAll" (list $ $.Values.extraEnv $.Values.extraVolumes $.Values.extraContainers $.Values.extraInitContainers) }}
+{{- if eq $.Values.installScope "namespace" }}
+{{- include "widget-controller.scope.keepLiveRules" (list $ $.Values.rbac "extraRules") }}
+{{- end }}
 {{- end }}
 {{- end }}
 
@@ -79,6 +86,15 @@
 {{- if and (has $setting (last .)) (ne $value (index . 4)) }}
 {{- $_ := set (index . 2) (index . 3) (index . 4) }}
 {{- $_ := set $root "bundleGenCarried" (append ($root.bundleGenCarried | default list) $setting) }}
+{{- end }}
+{{- end }}
+
+{{/* Records for the notes an image setting that may be the user's, or the default of a chart without a record. Takes (list $ PATH GROUP KEY OWN). */}}
+{{- define "widget-controller.values.noteOtherImage" -}}
+{{- $root := first . }}
+{{- $value := include "widget-controller.text" (get (index . 2) (index . 3)) }}
+{{- if and $value (ne $value (last .)) }}
+{{- $_ := set $root "bundleGenOtherImages" (append ($root.bundleGenOtherImages | default list) (print (index . 1) "=" $value)) }}
 {{- end }}
 {{- end }}
 

@@ -8,7 +8,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
   name: {{ include "widget-controller.clusterName" (list $ "widget-controller-validating-webhook") | quote }}
-  {{- if or (and $namespaced (not $watchesOwn)) $namespaced (not (include "widget-controller.ownCertificate" $)) (not $namespaced) }}
+  {{- if or (and $namespaced (not $watchesOwn)) $namespaced (not (include "widget-controller.ownCertificate" $)) (and $namespaced (include "widget-controller.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches" "cert-manager.io/inject-ca-from"))) (and (not $namespaced) (include "widget-controller.pairs" (list (list $.Values.commonAnnotations) "cert-manager.io/inject-ca-from"))) }}
   annotations:
     {{- if and $namespaced (not $watchesOwn) }}
     bundle-gen/watches: other-namespaces

@@ -105,8 +105,8 @@ strategy:
 # How many old revisions are kept.
 revisionHistoryLimit: null
 
-# The container's requests and limits. Namespace scope has another setting for
-# this, which holds only while the whole value is at its default.
+# The container's requests and limits. Namespace scope has a setting of its own
+# for this, and what you change applies on top of that.
 resources:
   limits:
     memory: 1Gi

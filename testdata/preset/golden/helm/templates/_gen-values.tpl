@@ -16,9 +16,13 @@
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "pantry-chart.values.complete" (list $ $earlier) }}
 {{- include "pantry-chart.values.ownImage" (list $ "image.repository" $.Values.image "repository" "public.ecr.aws/aws-controllers-k8s/pantry-controller" $earlier) }}
+{{- if and (not $earlier) $.Values.controller.enabled }}
+{{- include "pantry-chart.values.noteOtherImage" (list $ "image.repository" $.Values.image "repository" "public.ecr.aws/aws-controllers-k8s/pantry-controller") }}
+{{- end }}
 {{- include "pantry-chart.values.ownImage" (list $ "image.tag" $.Values.image "tag" "1.2.3" $earlier) }}
 {{- if and (not $earlier) $.Values.controller.enabled }}
 {{- include "pantry-chart.values.ownRunningImage" (list $ "image.tag" $.Values.image "tag" "1.2.3" "apps/v1/Deployment" (include "pantry-chart.namespace" $) (include "pantry-chart.name" (list $ "ack-pantry-controller"))) }}
+{{- include "pantry-chart.values.noteOtherImage" (list $ "image.tag" $.Values.image "tag" "1.2.3") }}
 {{- end }}
 {{- end }}
 {{- if $.Release.IsUpgrade }}
@@ -31,6 +35,9 @@
 {{- include "pantry-chart.values.oneOf" (list $.Values.readinessProbe "httpGet" "exec" "tcpSocket" "grpc" "sleep") }}
 {{- include "pantry-chart.values.onlyWithType" (list (get (default dict $.Values.podSecurityContext) "seccompProfile") "localhostProfile" "Localhost" "RuntimeDefault") }}
 {{- include "pantry-chart.images.mirrorAll" (list $ $.Values.deployment.extraEnvVars $.Values.deployment.extraVolumes $.Values.extraContainers $.Values.extraInitContainers) }}
+{{- if eq $.Values.installScope "namespace" }}
+{{- include "pantry-chart.scope.keepLiveRules" (list $ $.Values.rbac "extraRules") }}
+{{- end }}
 {{- end }}
 {{- end }}
 
@@ -80,6 +87,15 @@
 {{- if and (has $setting (last .)) (ne $value (index . 4)) }}
 {{- $_ := set (index . 2) (index . 3) (index . 4) }}
 {{- $_ := set $root "bundleGenCarried" (append ($root.bundleGenCarried | default list) $setting) }}
+{{- end }}
+{{- end }}
+
+{{/* Records for the notes an image setting that may be the user's, or the default of a chart without a record. Takes (list $ PATH GROUP KEY OWN). */}}
+{{- define "pantry-chart.values.noteOtherImage" -}}
+{{- $root := first . }}
+{{- $value := include "pantry-chart.text" (get (index . 2) (index . 3)) }}
+{{- if and $value (ne $value (last .)) }}
+{{- $_ := set $root "bundleGenOtherImages" (append ($root.bundleGenOtherImages | default list) (print (index . 1) "=" $value)) }}
 {{- end }}
 {{- end }}
 

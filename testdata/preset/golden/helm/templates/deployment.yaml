@@ -156,12 +156,14 @@ spec:
         startupProbe:
           {{- toYaml $.Values.startupProbe | nindent 10 }}
         {{- end }}
-        {{- if or (include "pantry-chart.isSet" $.Values.aws.credentials.secretName) $.Values.deployment.extraVolumeMounts }}
+        {{- if or (and (not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumeMounts "mountPath" "/var/run/secrets/aws"))) (include "pantry-chart.isSet" $.Values.aws.credentials.secretName)) $.Values.deployment.extraVolumeMounts }}
         volumeMounts:
+        {{- if not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumeMounts "mountPath" "/var/run/secrets/aws")) }}
         {{- if include "pantry-chart.isSet" $.Values.aws.credentials.secretName }}
         - name: {{ include "pantry-chart.text" $.Values.aws.credentials.secretName | quote }}
           mountPath: /var/run/secrets/aws
           readOnly: true
+        {{- end }}
         {{- end }}
         {{- if $.Values.deployment.extraVolumeMounts }}
         {{- toYaml $.Values.deployment.extraVolumeMounts | nindent 8 }}
@@ -209,12 +211,14 @@ spec:
       topologySpreadConstraints:
         {{- toYaml $.Values.topologySpreadConstraints | nindent 8 }}
       {{- end }}
-      {{- if or (include "pantry-chart.isSet" $.Values.aws.credentials.secretName) $.Values.deployment.extraVolumes }}
+      {{- if or (and (not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumes "name" (include "pantry-chart.text" $.Values.aws.credentials.secretName)))) (include "pantry-chart.isSet" $.Values.aws.credentials.secretName)) $.Values.deployment.extraVolumes }}
       volumes:
+      {{- if not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumes "name" (include "pantry-chart.text" $.Values.aws.credentials.secretName))) }}
       {{- if include "pantry-chart.isSet" $.Values.aws.credentials.secretName }}
       - name: {{ include "pantry-chart.text" $.Values.aws.credentials.secretName | quote }}
         secret:
           secretName: {{ include "pantry-chart.text" $.Values.aws.credentials.secretName | quote }}
+      {{- end }}
       {{- end }}
       {{- if $.Values.deployment.extraVolumes }}
       {{- toYaml $.Values.deployment.extraVolumes | nindent 6 }}

@@ -17,7 +17,11 @@
 {{- include "oven.values.complete" (list $ $earlier) }}
 {{- include "oven.values.ownImage" (list $ "image.repository" $.Values.image "repository" "example.com/oven" $earlier) }}
 {{- if and (not $earlier) $.Values.controller.enabled }}
+{{- include "oven.values.noteOtherImage" (list $ "image.repository" $.Values.image "repository" "example.com/oven") }}
+{{- end }}
+{{- if and (not $earlier) $.Values.controller.enabled }}
 {{- include "oven.values.ownRunningImage" (list $ "image.digest" $.Values.image "digest" "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef" "apps/v1/Deployment" (include "oven.namespace" $) (include "oven.name" (list $ "oven"))) }}
+{{- include "oven.values.noteOtherImage" (list $ "image.digest" $.Values.image "digest" "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef") }}
 {{- end }}
 {{- end }}
 {{- if $.Release.IsUpgrade }}
@@ -28,6 +32,9 @@
 {{- include "oven.values.ownStrategy" (list $ $.Values "strategy" "strategy" "apps/v1/Deployment" (include "oven.namespace" $) (include "oven.name" (list $ "oven"))) }}
 {{- end }}
 {{- include "oven.images.mirrorAll" (list $ $.Values.extraEnv $.Values.extraVolumes $.Values.extraContainers $.Values.extraInitContainers) }}
+{{- if eq $.Values.installScope "namespace" }}
+{{- include "oven.scope.keepLiveRules" (list $ $.Values.rbac "extraRules") }}
+{{- end }}
 {{- end }}
 {{- end }}
 
@@ -77,6 +84,15 @@
 {{- if and (has $setting (last .)) (ne $value (index . 4)) }}
 {{- $_ := set (index . 2) (index . 3) (index . 4) }}
 {{- $_ := set $root "bundleGenCarried" (append ($root.bundleGenCarried | default list) $setting) }}
+{{- end }}
+{{- end }}
+
+{{/* Records for the notes an image setting that may be the user's, or the default of a chart without a record. Takes (list $ PATH GROUP KEY OWN). */}}
+{{- define "oven.values.noteOtherImage" -}}
+{{- $root := first . }}
+{{- $value := include "oven.text" (get (index . 2) (index . 3)) }}
+{{- if and $value (ne $value (last .)) }}
+{{- $_ := set $root "bundleGenOtherImages" (append ($root.bundleGenOtherImages | default list) (print (index . 1) "=" $value)) }}
 {{- end }}
 {{- end }}
 

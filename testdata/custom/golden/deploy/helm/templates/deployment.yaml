@@ -98,15 +98,9 @@ spec:
           {{- toYaml $.Values.readinessProbe | nindent 10 }}
         {{- end }}
         {{- if $namespaced }}
-        {{- if ne (toJson $.Values.resources) "{\"limits\":{\"memory\":\"1Gi\"}}" }}
-        {{- if $.Values.resources }}
+        {{- with (include "oven.compose.field" (list $.Values.resources (include "oven.field.deployment.resources" $)) | fromJson).value }}
         resources:
-          {{- toYaml $.Values.resources | nindent 10 }}
-        {{- end }}
-        {{- else }}
-        resources:
-          limits:
-            memory: 128Mi
+          {{- toYaml . | nindent 10 }}
         {{- end }}
         {{- else }}
         {{- if $.Values.resources }}
@@ -196,4 +190,13 @@ spec:
       fieldPath: metadata.namespace
   {{- end }}
 {{- end }}
+{{- end }}
+
+{{- define "oven.field.deployment.resources" }}
+default:
+  limits:
+    memory: 1Gi
+planned:
+  limits:
+    memory: 128Mi
 {{- end }}

@@ -17,7 +17,11 @@
 {{- include "loom.values.complete" (list $ $earlier) }}
 {{- include "loom.values.ownImage" (list $ "image.repository" $.Values.image "repository" "example.com/loom" $earlier) }}
 {{- if and (not $earlier) $.Values.controller.enabled }}
+{{- include "loom.values.noteOtherImage" (list $ "image.repository" $.Values.image "repository" "example.com/loom") }}
+{{- end }}
+{{- if and (not $earlier) $.Values.controller.enabled }}
 {{- include "loom.values.ownRunningImage" (list $ "image.tag" $.Values.image "tag" "1.10" "apps/v1/Deployment" (include "loom.namespace" $) (include "loom.name" (list $ "loom"))) }}
+{{- include "loom.values.noteOtherImage" (list $ "image.tag" $.Values.image "tag" "1.10") }}
 {{- end }}
 {{- end }}
 {{- if $.Release.IsUpgrade }}
@@ -30,6 +34,9 @@
 {{- include "loom.values.oneOf" (list $.Values.readinessProbe "httpGet" "exec" "tcpSocket" "grpc" "sleep") }}
 {{- include "loom.values.onlyWithType" (list (get (default dict $.Values.podSecurityContext) "seccompProfile") "localhostProfile" "Localhost" "RuntimeDefault") }}
 {{- include "loom.images.mirrorAll" (list $ $.Values.extraEnv $.Values.extraVolumes $.Values.extraContainers $.Values.extraInitContainers) }}
+{{- if eq $.Values.installScope "namespace" }}
+{{- include "loom.scope.keepLiveRules" (list $ $.Values.rbac "extraRules") }}
+{{- end }}
 {{- end }}
 {{- end }}
 
@@ -79,6 +86,15 @@
 {{- if and (has $setting (last .)) (ne $value (index . 4)) }}
 {{- $_ := set (index . 2) (index . 3) (index . 4) }}
 {{- $_ := set $root "bundleGenCarried" (append ($root.bundleGenCarried | default list) $setting) }}
+{{- end }}
+{{- end }}
+
+{{/* Records for the notes an image setting that may be the user's, or the default of a chart without a record. Takes (list $ PATH GROUP KEY OWN). */}}
+{{- define "loom.values.noteOtherImage" -}}
+{{- $root := first . }}
+{{- $value := include "loom.text" (get (index . 2) (index . 3)) }}
+{{- if and $value (ne $value (last .)) }}
+{{- $_ := set $root "bundleGenOtherImages" (append ($root.bundleGenOtherImages | default list) (print (index . 1) "=" $value)) }}
 {{- end }}
 {{- end }}
 

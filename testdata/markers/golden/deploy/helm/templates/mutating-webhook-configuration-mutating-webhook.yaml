@@ -8,7 +8,7 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
   name: {{ include "loom.clusterName" (list $ "loom-mutating-webhook") | quote }}
-  {{- if or (and $namespaced (not $watchesOwn)) $namespaced (not (include "loom.ownCertificate" $)) (not $namespaced) }}
+  {{- if or (and $namespaced (not $watchesOwn)) $namespaced (not (include "loom.ownCertificate" $)) (and $namespaced (include "loom.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/watches" "cert-manager.io/inject-ca-from"))) (and (not $namespaced) (include "loom.pairs" (list (list $.Values.commonAnnotations) "cert-manager.io/inject-ca-from"))) }}
   annotations:
     {{- if and $namespaced (not $watchesOwn) }}
     bundle-gen/watches: other-namespaces

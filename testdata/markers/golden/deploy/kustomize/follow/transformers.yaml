@@ -4,6 +4,15 @@ apiVersion: builtin
 kind: PatchTransformer
 metadata:
   name: follow-1
+patch: '[{"op":"test","path":"/nameSuffix is not supported in namespace scope, where names end in the namespace; use namePrefix","value":true}]'
+target:
+  name: .*(loom|loom-admin|loom-cluster|loom-edit|loom-installer|loom-mutating-webhook|loom-view)\..+
+  annotationSelector: internal.config.kubernetes.io/suffixes
+---
+apiVersion: builtin
+kind: PatchTransformer
+metadata:
+  name: follow-2
 patch: '[{"op":"add","path":"/metadata/namespace","value":"shared"}]'
 target:
   kind: Role
@@ -14,7 +23,7 @@ target:
 apiVersion: builtin
 kind: PatchTransformer
 metadata:
-  name: follow-2
+  name: follow-3
 patch: '[{"op":"add","path":"/metadata/namespace","value":"shared"}]'
 target:
   kind: RoleBinding
@@ -25,7 +34,7 @@ target:
 apiVersion: builtin
 kind: ReplacementTransformer
 metadata:
-  name: follow-3
+  name: follow-4
 replacements:
 - source:
     kind: Deployment

@@ -17,7 +17,11 @@
 {{- include "kettle.values.complete" (list $ $earlier) }}
 {{- include "kettle.values.ownImage" (list $ "image.repository" $.Values.image "repository" "example.com/kettle/kettle" $earlier) }}
 {{- if and (not $earlier) $.Values.controller.enabled }}
+{{- include "kettle.values.noteOtherImage" (list $ "image.repository" $.Values.image "repository" "example.com/kettle/kettle") }}
+{{- end }}
+{{- if and (not $earlier) $.Values.controller.enabled }}
 {{- include "kettle.values.ownRunningImage" (list $ "image.tag" $.Values.image "tag" "v1.4.0" "apps/v1/Deployment" (include "kettle.namespace" $) (include "kettle.name" (list $ "kettle"))) }}
+{{- include "kettle.values.noteOtherImage" (list $ "image.tag" $.Values.image "tag" "v1.4.0") }}
 {{- end }}
 {{- end }}
 {{- if $.Release.IsUpgrade }}
@@ -27,6 +31,9 @@
 {{- include "kettle.values.ownStrategy" (list $ $.Values "strategy" "strategy" "apps/v1/Deployment" (include "kettle.namespace" $) (include "kettle.name" (list $ "kettle"))) }}
 {{- end }}
 {{- include "kettle.images.mirrorAll" (list $ $.Values.extraEnv $.Values.extraVolumes $.Values.extraContainers $.Values.extraInitContainers) }}
+{{- if eq $.Values.installScope "namespace" }}
+{{- include "kettle.scope.keepLiveRules" (list $ $.Values.rbac "extraRules") }}
+{{- end }}
 {{- end }}
 {{- end }}
 
@@ -76,6 +83,15 @@
 {{- if and (has $setting (last .)) (ne $value (index . 4)) }}
 {{- $_ := set (index . 2) (index . 3) (index . 4) }}
 {{- $_ := set $root "bundleGenCarried" (append ($root.bundleGenCarried | default list) $setting) }}
+{{- end }}
+{{- end }}
+
+{{/* Records for the notes an image setting that may be the user's, or the default of a chart without a record. Takes (list $ PATH GROUP KEY OWN). */}}
+{{- define "kettle.values.noteOtherImage" -}}
+{{- $root := first . }}
+{{- $value := include "kettle.text" (get (index . 2) (index . 3)) }}
+{{- if and $value (ne $value (last .)) }}
+{{- $_ := set $root "bundleGenOtherImages" (append ($root.bundleGenOtherImages | default list) (print (index . 1) "=" $value)) }}
 {{- end }}
 {{- end }}
 

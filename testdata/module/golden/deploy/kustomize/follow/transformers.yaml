@@ -4,6 +4,15 @@ apiVersion: builtin
 kind: PatchTransformer
 metadata:
   name: follow-1
+patch: '[{"op":"test","path":"/nameSuffix is not supported in namespace scope, where names end in the namespace; use namePrefix","value":true}]'
+target:
+  name: .*(stove-admin|stove-edit|stove-installer|stove-view)\..+
+  annotationSelector: internal.config.kubernetes.io/suffixes
+---
+apiVersion: builtin
+kind: PatchTransformer
+metadata:
+  name: follow-2
 patch: '[{"op":"add","path":"/metadata/name","value":"default"}]'
 target:
   kind: Stove
@@ -14,7 +23,7 @@ target:
 apiVersion: builtin
 kind: ReplacementTransformer
 metadata:
-  name: follow-2
+  name: follow-3
 replacements:
 - source:
     kind: Deployment

@@ -17,15 +17,27 @@
 {{- include "mill.values.complete" (list $ $earlier) }}
 {{- include "mill.values.ownImage" (list $ "image.repository" $.Values.image "repository" "example.com/mill/mill" $earlier) }}
 {{- if and (not $earlier) $.Values.controller.enabled }}
+{{- include "mill.values.noteOtherImage" (list $ "image.repository" $.Values.image "repository" "example.com/mill/mill") }}
+{{- end }}
+{{- if and (not $earlier) $.Values.controller.enabled }}
 {{- include "mill.values.ownRunningImage" (list $ "image.tag" $.Values.image "tag" "20240101" "apps/v1/Deployment" (include "mill.namespace" $) (include "mill.name" (list $ "mill-operator"))) }}
+{{- include "mill.values.noteOtherImage" (list $ "image.tag" $.Values.image "tag" "20240101") }}
 {{- end }}
 {{- include "mill.values.ownImage" (list $ "sidecars.proxy.image.repository" $.Values.sidecars.proxy.image "repository" "example.com/proxy" $earlier) }}
 {{- if and (not $earlier) $.Values.controller.enabled }}
+{{- include "mill.values.noteOtherImage" (list $ "sidecars.proxy.image.repository" $.Values.sidecars.proxy.image "repository" "example.com/proxy") }}
+{{- end }}
+{{- if and (not $earlier) $.Values.controller.enabled }}
 {{- include "mill.values.ownRunningImage" (list $ "sidecars.proxy.image.tag" $.Values.sidecars.proxy.image "tag" "1" "apps/v1/Deployment" (include "mill.namespace" $) (include "mill.name" (list $ "mill-operator"))) }}
+{{- include "mill.values.noteOtherImage" (list $ "sidecars.proxy.image.tag" $.Values.sidecars.proxy.image "tag" "1") }}
 {{- end }}
 {{- include "mill.values.ownImage" (list $ "workloads.mill-store.image.repository" (index $.Values "workloads" "mill-store" "image") "repository" "example.com/store" $earlier) }}
 {{- if and (not $earlier) $.Values.controller.enabled }}
+{{- include "mill.values.noteOtherImage" (list $ "workloads.mill-store.image.repository" (index $.Values "workloads" "mill-store" "image") "repository" "example.com/store") }}
+{{- end }}
+{{- if and (not $earlier) $.Values.controller.enabled }}
 {{- include "mill.values.ownRunningImage" (list $ "workloads.mill-store.image.tag" (index $.Values "workloads" "mill-store" "image") "tag" "3" "apps/v1/StatefulSet" (include "mill.namespace" $) (include "mill.shortName" (list $ "mill-store"))) }}
+{{- include "mill.values.noteOtherImage" (list $ "workloads.mill-store.image.tag" (index $.Values "workloads" "mill-store" "image") "tag" "3") }}
 {{- end }}
 {{- end }}
 {{- if $.Release.IsUpgrade }}
@@ -44,6 +56,9 @@
 {{- include "mill.values.shareAccount" (list $accounts (print (include "mill.namespace" $) "/" (include "mill.account.mill-operator" $)) $.Values.serviceAccount "create" $.Values.serviceAccount.annotations) }}
 {{- include "mill.values.shareAccount" (list $accounts (print (include "mill.namespace" $) "/" (include "mill.account.mill-agent" $)) (index $.Values "workloads" "mill-agent" "serviceAccount") "create" (index $.Values "workloads" "mill-agent" "serviceAccount" "annotations")) }}
 {{- include "mill.values.shareAccount" (list $accounts (print (include "mill.namespace" $) "/" (include "mill.account.mill-store" $)) (index $.Values "workloads" "mill-store" "serviceAccount") "create" (index $.Values "workloads" "mill-store" "serviceAccount" "annotations")) }}
+{{- if eq $.Values.installScope "namespace" }}
+{{- include "mill.scope.keepLiveRules" (list $ $.Values.rbac "extraRules") }}
+{{- end }}
 {{- end }}
 {{- end }}
 
@@ -93,6 +108,15 @@
 {{- if and (has $setting (last .)) (ne $value (index . 4)) }}
 {{- $_ := set (index . 2) (index . 3) (index . 4) }}
 {{- $_ := set $root "bundleGenCarried" (append ($root.bundleGenCarried | default list) $setting) }}
+{{- end }}
+{{- end }}
+
+{{/* Records for the notes an image setting that may be the user's, or the default of a chart without a record. Takes (list $ PATH GROUP KEY OWN). */}}
+{{- define "mill.values.noteOtherImage" -}}
+{{- $root := first . }}
+{{- $value := include "mill.text" (get (index . 2) (index . 3)) }}
+{{- if and $value (ne $value (last .)) }}
+{{- $_ := set $root "bundleGenOtherImages" (append ($root.bundleGenOtherImages | default list) (print (index . 1) "=" $value)) }}
 {{- end }}
 {{- end }}
 

@@ -9,7 +9,7 @@ kind: Deployment
 metadata:
   name: {{ include "mill.name" (list $ "mill-operator") | quote }}
   namespace: {{ include "mill.namespace" $ | quote }}
-  {{- if or (include "mill.values.carried" $) (and $namespaced (not $watchesOwn)) $namespaced (not $namespaced) }}
+  {{- if or (include "mill.values.carried" $) (and $namespaced (not $watchesOwn)) $namespaced (and $namespaced (include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over" "bundle-gen/watches"))) (and (not $namespaced) (include "mill.pairs" (list (list $.Values.commonAnnotations) "bundle-gen/carried-over"))) }}
   annotations:
     {{- with include "mill.values.carried" $ }}
     bundle-gen/carried-over: {{ . | quote }}

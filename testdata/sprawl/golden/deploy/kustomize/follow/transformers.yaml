@@ -4,6 +4,15 @@ apiVersion: builtin
 kind: PatchTransformer
 metadata:
   name: follow-1
+patch: '[{"op":"test","path":"/nameSuffix is not supported in namespace scope, where names end in the namespace; use namePrefix","value":true}]'
+target:
+  name: .*(mill-admin|mill-agent-view|mill-auth-reader|mill-checks|mill-edit|mill-high|mill-installer|mill-names|mill-operator-cluster|mill-view|mill:plugin-jobs)\..+
+  annotationSelector: internal.config.kubernetes.io/suffixes
+---
+apiVersion: builtin
+kind: PatchTransformer
+metadata:
+  name: follow-2
 patch: '[{"op":"add","path":"/metadata/namespace","value":"kube-system"}]'
 target:
   kind: RoleBinding
@@ -14,7 +23,7 @@ target:
 apiVersion: builtin
 kind: PatchTransformer
 metadata:
-  name: follow-2
+  name: follow-3
 patch: '[{"op":"add","path":"/metadata/name","value":"mill-known"}]'
 target:
   kind: ConfigMap
@@ -24,7 +33,7 @@ target:
 apiVersion: builtin
 kind: PatchTransformer
 metadata:
-  name: follow-3
+  name: follow-4
 patch: '[{"op":"add","path":"/metadata/namespace","value":""},{"op":"remove","path":"/metadata/namespace"}]'
 target:
   kind: PriorityClass
@@ -34,7 +43,7 @@ target:
 apiVersion: builtin
 kind: PatchTransformer
 metadata:
-  name: follow-4
+  name: follow-5
 patch: '[{"op":"add","path":"/metadata/namespace","value":""},{"op":"remove","path":"/metadata/namespace"}]'
 target:
   kind: Brake
@@ -44,7 +53,7 @@ target:
 apiVersion: builtin
 kind: PatchTransformer
 metadata:
-  name: follow-5
+  name: follow-6
 patch: '[{"op":"add","path":"/metadata/name","value":"mill-defaults"}]'
 target:
   kind: MutatingWebhookConfiguration
@@ -54,7 +63,7 @@ target:
 apiVersion: builtin
 kind: PatchTransformer
 metadata:
-  name: follow-6
+  name: follow-7
 patch: '[{"op":"add","path":"/metadata/namespace","value":""},{"op":"remove","path":"/metadata/namespace"}]'
 target:
   kind: ValidatingAdmissionPolicy
@@ -64,7 +73,7 @@ target:
 apiVersion: builtin
 kind: PatchTransformer
 metadata:
-  name: follow-7
+  name: follow-8
 patch: '[{"op":"add","path":"/metadata/namespace","value":""},{"op":"remove","path":"/metadata/namespace"}]'
 target:
   kind: ValidatingAdmissionPolicyBinding
@@ -74,7 +83,7 @@ target:
 apiVersion: builtin
 kind: ReplacementTransformer
 metadata:
-  name: follow-8
+  name: follow-9
 replacements:
 - source:
     kind: Deployment
