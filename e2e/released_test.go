@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -60,11 +61,22 @@ func writtenForRelease(t *testing.T, name string) string {
 // generations are one service's bundles from the release, and from today's build.
 type generations struct{ released, today service }
 
-// bothGenerations generates dir with the release, and a copy of the result with
-// today's build and the flags.
-func bothGenerations(t *testing.T, dir string, flags ...string) generations {
+// bothGenerations generates dir with the release, and a copy of the result with today's binary.
+func bothGenerations(t *testing.T, dir string) generations {
 	t.Helper()
-	on(t).run(releasedBinary(t), "generate", dir)
+	return generationsWith(t, dir, nil, nil)
+}
+
+// twoVersions is bothGenerations for a service that has a new version since, with upgradedImage.
+func twoVersions(t *testing.T, dir string) generations {
+	t.Helper()
+	earlier := words("--version 8.0.0 --image", strings.Replace(upgradedImage, ":9", ":8", 1))
+	return generationsWith(t, dir, earlier, words("--version 9.0.0 --image", upgradedImage))
+}
+
+func generationsWith(t *testing.T, dir string, releaseFlags, flags []string) generations {
+	t.Helper()
+	on(t).run(append([]string{releasedBinary(t), "generate", dir}, releaseFlags...)...)
 	next := fixture.Folder(t, fixture.Tree(t, dir))
 	on(t).run(words("bundle-gen generate", []string{next}, flags)...)
 	return generations{released: service{dir: dir}, today: service{dir: next}}

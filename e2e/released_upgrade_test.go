@@ -187,7 +187,7 @@ func TestUpgradeFromTheRelease(t *testing.T) {
 		{"preset", some[:2], nil},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			g := bothGenerations(t, writtenForRelease(t, test.name), "--version", "9.0.0", "--image", upgradedImage)
+			g := twoVersions(t, writtenForRelease(t, test.name))
 			for _, u := range test.upgrades {
 				t.Run(u.String(), func(t *testing.T) { shared.in(t).upgradesInPlace(g, u) })
 			}
@@ -209,7 +209,7 @@ func TestCorpusOperatorsUpgradeFromTheRelease(t *testing.T) {
 			on(t).run(released, "init", dir, "--from", fixture.Corpus(t, operator.Name))
 			config := filepath.Join(dir, "bundle-gen.yaml")
 			fixture.Write(t, config, fixture.Read(t, config)+operator.Extra)
-			g := bothGenerations(t, dir, "--version", "9.0.0", "--image", upgradedImage)
+			g := twoVersions(t, dir)
 
 			for j, helm := range helms {
 				// Each operator goes both ways, and each Helm does.

@@ -97,6 +97,18 @@ func TestReusedValues(t *testing.T) {
 		c.run(words(helm, "upgrade acme -n ops", resetAdvice, chart)...)
 	})
 
+	// The release's chart has no record of its defaults, so its repository could as well be the user's mirror.
+	onEachHelm(t, shared, "a moved image, from the release", func(t *testing.T, c cluster, helm string) {
+		moved := first
+		moved.config += "\nimage: example.org/acme"
+		chart := moved.chart(t)
+		c.run(words(helm, "install acme -n ops", released)...)
+		notes := c.run(words(helm, "upgrade acme -n ops --reuse-values", chart)...)
+		fixture.Equal(t, "the notes say that it is kept", strings.Contains(notes, "are kept: image.repository=example.com/acme\n"), true)
+		c.run(words(helm, "upgrade acme -n ops", resetAdvice, chart)...)
+		fixture.Equal(t, "the image after the advice", manager(c, "image"), "example.org/acme:1.0.0")
+	})
+
 	onEachHelm(t, shared, "from the release", func(t *testing.T, c cluster, helm string) {
 		c.run(words(helm, "install acme -n ops", released, "--set livenessProbe=null")...)
 		later := first
