@@ -9,10 +9,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format/kustomize"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format/kyma"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format/olm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -29,30 +25,21 @@ func build(ctx context.Context, dir string, overrides config.Overrides, report *
 	if report.Failed() {
 		return nil
 	}
-	cfg := b.whole.Config
-	formats := []struct {
-		folder config.Folder
-		format format.Format
-		plan   *plan.Plan
-		files  format.Files
-		report diag.Report
-	}{
-		{folder: cfg.Output.Kustomize, format: kustomize.Format, plan: b.whole},
-		{folder: cfg.Output.Helm, format: helm.Format, plan: b.chart},
-		{folder: cfg.CRDChart(), format: helm.CRDFormat, plan: b.chart},
-		{folder: cfg.Output.OLM, format: olm.Format, plan: b.whole},
-		{folder: cfg.Output.Kyma, format: kyma.Format, plan: b.whole},
-	}
+	files, reports := make([]format.Files, len(formats)), make([]diag.Report, len(formats))
 	var running sync.WaitGroup
-	for i := range formats {
-		if f := &formats[i]; f.folder != "" {
-			running.Go(func() { f.files = f.format(f.plan, &f.report) })
+	for i, f := range formats {
+		from := b.whole
+		if f.isChart {
+			from = b.chart
+		}
+		if b.whole.Config.FolderOf(f.output) != "" {
+			running.Go(func() { files[i] = f.write(from, &reports[i]) })
 		}
 	}
 	running.Wait()
-	for _, f := range formats {
-		report.Merge(&f.report)
-		b.folders[f.folder] = f.files
+	for i, f := range formats {
+		report.Merge(&reports[i])
+		b.folders[b.whole.Config.FolderOf(f.output)] = files[i]
 	}
 	if report.Failed() {
 		return nil

@@ -24,7 +24,7 @@ func loadBoth(
 		report.Add(err)
 		return nil, nil
 	}
-	if chartConfig == s.config || s.config.Output.Helm == "" {
+	if chartConfig == s.config || s.config.FolderOf(config.HelmOutput) == "" {
 		whole = s.plan(report)
 		return whole, whole
 	}

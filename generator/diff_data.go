@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/command/diff"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
@@ -17,9 +18,13 @@ type sideInstall struct {
 	install *install.Install
 }
 
-func (s side) hasChart() bool { return s.isService() && s.whole.Config.Output.Helm != "" }
+func (s side) hasChart() bool {
+	return s.isService() && s.whole.Config.FolderOf(config.HelmOutput) != ""
+}
 
-func (s side) hasKustomize() bool { return s.isService() && s.whole.Config.Output.Kustomize != "" }
+func (s side) hasKustomize() bool {
+	return s.isService() && s.whole.Config.FolderOf(config.KustomizeOutput) != ""
+}
 
 func (s side) suitsHelm() bool { return s.hasChart() || s.origin.Helm }
 

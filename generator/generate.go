@@ -47,7 +47,7 @@ func generate(ctx context.Context, dir string, options GenerateOptions, report *
 		return GenerateResult{}
 	}
 	cfg := b.whole.Config
-	olm.CheckSize(b.folders[cfg.Output.OLM], cfg.Pos("olm"), report)
+	olm.CheckSize(b.folders[cfg.FolderOf(config.OLMOutput)], cfg.Pos("olm"), report)
 	if report.Failed() {
 		return GenerateResult{}
 	}

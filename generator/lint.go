@@ -149,8 +149,8 @@ func sizesOf(b *bundles) []lint.Size {
 			sizes = append(sizes, size)
 		}
 	}
-	add(cfg.Output.Helm, "a Helm release", helm.ReleaseSize, helm.ReleaseLimit)
-	add(cfg.CRDChart(), "a Helm release of the CRDs", helm.ReleaseSize, helm.ReleaseLimit)
-	add(cfg.Output.OLM, "the compressed OLM bundle", olm.Size, olm.SizeLimit)
+	add(cfg.FolderOf(config.HelmOutput), "a Helm release", helm.ReleaseSize, helm.ReleaseLimit)
+	add(cfg.FolderOf(config.CRDChartOutput), "a Helm release of the CRDs", helm.ReleaseSize, helm.ReleaseLimit)
+	add(cfg.FolderOf(config.OLMOutput), "the compressed OLM bundle", olm.Size, olm.SizeLimit)
 	return sizes
 }

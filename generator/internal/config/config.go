@@ -153,7 +153,7 @@ func Defaults(dir string) *Config {
 	return &Config{
 		Head: Head{
 			Dir:    dir,
-			Output: Output{Kustomize: "deploy/kustomize", Helm: "deploy/helm"},
+			Output: OutputIn(defaultParent),
 			places: map[string]diag.Pos{},
 		},
 		Imitation:      Imitation{SplitRoles: true},

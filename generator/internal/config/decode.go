@@ -17,8 +17,8 @@ type decoder struct {
 	problems
 	config  *Config
 	origins origins
-	// off holds the keys of the folders that are false.
-	off []string
+	// off holds the formats whose folder is false.
+	off []OutputKey
 }
 
 // decodeKeys decodes those top-level keys of the tree that are wanted.
@@ -45,6 +45,9 @@ func (d *decoder) decode(n *object.Node, into reflect.Value, key string) {
 	switch into.Type() {
 	case reflect.TypeFor[*object.Node]():
 		into.Set(reflect.ValueOf(d.decodeTree(n, key)))
+		return
+	case reflect.TypeFor[Output]():
+		d.decodeOutput(n, key)
 		return
 	case reflect.TypeFor[*condition.Condition]():
 		when, err := condition.Parse(n.Value)
@@ -187,18 +190,22 @@ func distinct(items []*object.Node) []*object.Node {
 	})
 }
 
-func (d *decoder) decodeScalar(n *object.Node, into reflect.Value, key string) {
-	if object.IsMap(n) || object.IsList(n) {
-		advice := "quote it if it holds brackets or a colon"
-		if strings.HasSuffix(key, ".target") || strings.HasSuffix(key, ".object") {
-			advice = "write it as Kind/name"
-		}
-		d.errorf(key, "%s must be a single value; %s", key, advice)
-		return
+// isScalar reports whether a key has a single value, and records an error if not.
+func (d *decoder) isScalar(n *object.Node, key string) bool {
+	if !object.IsMap(n) && !object.IsList(n) {
+		return true
 	}
+	advice := "quote it if it holds brackets or a colon"
+	if strings.HasSuffix(key, ".target") || strings.HasSuffix(key, ".object") {
+		advice = "write it as Kind/name"
+	}
+	d.errorf(key, "%s must be a single value; %s", key, advice)
+	return false
+}
+
+func (d *decoder) decodeScalar(n *object.Node, into reflect.Value, key string) {
 	switch {
-	case into.Type() == reflect.TypeFor[Folder]():
-		d.decodeFolder(n.Value, into, key)
+	case !d.isScalar(n, key):
 	case into.Kind() == reflect.String:
 		into.SetString(n.Value)
 	case into.Kind() == reflect.Bool:
@@ -214,20 +221,6 @@ func (d *decoder) decodeScalar(n *object.Node, into reflect.Value, key string) {
 			d.errorf(key, "%s must be a whole number, not %q", key, n.Value)
 		}
 		into.SetInt(int64(number))
-	}
-}
-
-// decodeFolder takes a path, false for none, or true for the default.
-func (d *decoder) decodeFolder(text string, into reflect.Value, key string) {
-	on, isBool := parseBool(text)
-	switch {
-	case text == "":
-		d.errorf(key, "%s is empty; name a folder, or turn the format off with false", key)
-	case !isBool:
-		into.SetString(text)
-	case !on:
-		into.SetString("")
-		d.off = append(d.off, key)
 	}
 }
 

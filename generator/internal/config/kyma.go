@@ -133,7 +133,7 @@ func (d *decoder) validateSecurity(k *Kyma) {
 		d.errorf("kyma.security", "kyma.security: %w; paths are relative to the config", err)
 	}
 	k.SecurityFromOutput = k.Security
-	if rel, err := filepath.Rel(c.Abs(string(c.Output.Kyma)), c.Abs(k.Security)); err == nil {
+	if rel, err := filepath.Rel(c.Abs(string(c.FolderOf(KymaOutput))), c.Abs(k.Security)); err == nil {
 		k.SecurityFromOutput = filepath.ToSlash(rel)
 	}
 }

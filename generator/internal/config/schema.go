@@ -39,6 +39,9 @@ func enum[Word ~string](words ...Word) *schema {
 // decoder does; what one key means for another is left to the config's checks.
 func Schema() ([]byte, error) {
 	root := schemaOf(reflect.TypeFor[Config]())
+	for _, key := range outputKeys {
+		root.Properties["output"].Properties[string(key)] = schemaOf(reflect.TypeFor[Folder]())
+	}
 	root.Properties[chartOnlyKey] = chartOnlySchema(root)
 	root.Properties["apiVersion"] = enum(APIVersion)
 	root.Properties["preset"] = enum(Presets()...)

@@ -29,7 +29,7 @@ var (
 func (c *Changes) WarnOfDuplicates(inKustomize, inChart []object.ID, force bool, report *diag.Report) {
 	takesOver := force && slices.ContainsFunc(c.files, func(file change) bool { return file.foreign })
 	for _, folder := range []string{"crds", "templates"} {
-		for file, text := range c.others(c.cfg.Output.Helm, folder) {
+		for file, text := range c.others(c.cfg.FolderOf(config.HelmOutput), folder) {
 			if duplicates := duplicatesIn(text, inChart); len(duplicates) > 0 {
 				report.Note(duplicateFile.At(c.pos(file),
 					"this file would install %s a second time", strings.Join(duplicates, ", ")).Advise("delete it"))
@@ -43,7 +43,7 @@ func (c *Changes) WarnOfDuplicates(inKustomize, inChart []object.ID, force bool,
 	if !takesOver {
 		return
 	}
-	for file, text := range c.others(c.cfg.Output.Kustomize, ".") {
+	for file, text := range c.others(c.cfg.FolderOf(config.KustomizeOutput), ".") {
 		if duplicates := duplicatesIn(text, inKustomize); len(duplicates) > 0 {
 			report.Note(duplicateFile.At(c.pos(file),
 				"no generated kustomization lists this file, and beside them it would install %s a second time",
@@ -55,7 +55,7 @@ func (c *Changes) WarnOfDuplicates(inKustomize, inChart []object.ID, force bool,
 // WarnOfLostValues names the values of a chart that is about to be taken over,
 // and that ours lacks.
 func (c *Changes) WarnOfLostValues(report *diag.Report) {
-	values := path.Join(filepath.ToSlash(string(c.cfg.Output.Helm)), "values.yaml")
+	values := path.Join(filepath.ToSlash(string(c.cfg.FolderOf(config.HelmOutput))), "values.yaml")
 	for _, file := range c.files {
 		if !file.foreign || file.path != values {
 			continue

@@ -140,9 +140,6 @@ func (a *adoption) findOutput() {
 		if n > 1 {
 			parent += "-" + strconv.Itoa(n)
 		}
-		a.cfg.Output = config.Output{
-			Kustomize: config.Folder(parent + "/kustomize"),
-			Helm:      config.Folder(parent + "/helm"),
-		}
+		a.cfg.Output = config.OutputIn(parent)
 	}
 }

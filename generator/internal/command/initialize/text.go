@@ -53,8 +53,8 @@ func (a *adoption) configText() ([]byte, error) {
 	if cfg.Version != defaults.Version {
 		data.Version = flow(cfg.Version)
 	}
-	if cfg.Output.Helm != defaults.Output.Helm {
-		data.Output = flow(map[string]config.Folder{"kustomize": cfg.Output.Kustomize, "helm": cfg.Output.Helm})
+	if cfg.FolderOf(config.HelmOutput) != defaults.FolderOf(config.HelmOutput) {
+		data.Output = flow(cfg.Output.Folders)
 	}
 	if cfg.Watch.Env != "" {
 		data.WatchKey = "env"

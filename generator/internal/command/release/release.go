@@ -37,20 +37,16 @@ var manifests = []manifest{
 
 const imagesFile = "images.txt"
 
-// packed is a format's folder as an archive, which is named root-VERSION with the extension.
-type packed struct {
-	// folder is empty if the service does not have the format.
-	folder          config.Folder
-	root, extension string
-}
-
-func archivesOf(cfg *config.Config) []packed {
-	return []packed{
-		{folder: cfg.Output.Helm, root: cfg.ChartName(), extension: ".tgz"},
-		{folder: cfg.CRDChart(), root: cfg.ChartName() + "-crds", extension: ".tgz"},
-		{folder: cfg.Output.Kustomize, root: cfg.Name + "-kustomize", extension: ".tar.gz"},
-		{folder: cfg.Output.OLM, root: cfg.Name + "-olm", extension: ".tar.gz"},
-		{folder: cfg.Output.Kyma, root: cfg.Name + "-kyma", extension: ".tar.gz"},
+// archiveOf returns the top folder of a format's archive, and the archive's extension.
+// Its name is that folder's, with the version.
+func archiveOf(cfg *config.Config, key config.OutputKey) (root, extension string) {
+	switch key {
+	case config.HelmOutput:
+		return cfg.ChartName(), ".tgz"
+	case config.CRDChartOutput:
+		return cfg.ChartName() + "-crds", ".tgz"
+	default:
+		return cfg.Name + "-" + string(key), ".tar.gz"
 	}
 }
 
@@ -63,11 +59,10 @@ func Files(p *plan.Plan, folders map[string]format.Files) (format.Files, error) 
 		}
 	}
 	version := strings.TrimPrefix(p.Config.Version, "v")
-	for _, a := range archivesOf(p.Config) {
-		if a.folder != "" {
-			data, err := archive(a.root, folders[string(a.folder)])
-			out.Add(a.root+"-"+version+a.extension, data, err)
-		}
+	for _, key := range p.Config.Outputs() {
+		root, extension := archiveOf(p.Config, key)
+		data, err := archive(root, folders[string(p.Config.FolderOf(key))])
+		out.Add(root+"-"+version+extension, data, err)
 	}
 	out.Add(imagesFile, images(p), nil)
 	return out.Files, out.Err
@@ -108,8 +103,9 @@ func Names(cfg *config.Config) *regexp.Regexp {
 	for _, m := range manifests {
 		patterns = append(patterns, regexp.QuoteMeta(m.file))
 	}
-	for _, a := range archivesOf(cfg) {
-		patterns = append(patterns, regexp.QuoteMeta(a.root)+`-\d+\..*`+regexp.QuoteMeta(a.extension))
+	for _, key := range config.AllOutputs() {
+		root, extension := archiveOf(cfg, key)
+		patterns = append(patterns, regexp.QuoteMeta(root)+`-\d+\..*`+regexp.QuoteMeta(extension))
 	}
 	return regexp.MustCompile("^(" + strings.Join(patterns, "|") + ")$")
 }

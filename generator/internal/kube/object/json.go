@@ -111,4 +111,3 @@ func From(value any) *Node {
 
 // Decode fills a typed value from a tree. It ignores fields that the type lacks.
 func Decode(n *Node, into any) error { return json.Unmarshal(JSON(n), into) }
-
