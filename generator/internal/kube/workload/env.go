@@ -3,7 +3,6 @@ package workload
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -30,7 +29,7 @@ type Variable struct {
 func (c Container) Variables() []Variable {
 	var variables []Variable
 	for i, n := range object.Items(c.Node(), "env") {
-		v := Variable{Path: c.Path.At("env", strconv.Itoa(i)), Name: object.Text(n, "name"), Value: object.Text(n, "value")}
+		v := Variable{Path: c.Path.At("env").Index(i), Name: object.Text(n, "name"), Value: object.Text(n, "value")}
 		if from := object.Get(n, "valueFrom"); !object.IsNull(from) {
 			v.From = from
 			v.Field = object.Text(from, "fieldRef", "fieldPath")
@@ -147,12 +146,15 @@ func (c Container) Environment(configMaps ConfigMaps) Environment {
 	return env
 }
 
-var reference = regexp.MustCompile(`\$\([\w.-]+\)`)
+var reference = regexp.MustCompile(`\$\$|\$\([\w.-]+\)`)
 
-// Expand fills in each $(NAME) in a text.
+// Expand fills in each $(NAME) in a text. As for a kubelet, $$ is a $ that starts no reference.
 func (env Environment) Expand(text string) Text {
 	var result Text
 	result.Value = reference.ReplaceAllStringFunc(text, func(match string) string {
+		if match == "$$" {
+			return "$"
+		}
 		variable, isSet := env[match[len("$("):len(match)-len(")")]]
 		result.Unknown = result.Unknown || !isSet || variable.Unknown
 		return variable.Value

@@ -1,7 +1,6 @@
 package workload
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -82,21 +81,22 @@ func (c Container) Paths(use FlagUse) []object.Path {
 }
 
 // FlagPlace returns where a new flag goes: at the end of args, unless a "--"
-// ends the flags before that.
+// ends the program's flags before that.
 func (c Container) FlagPlace() (list string, index int) {
-	command, args := object.Texts(c.Node(), "command"), object.Texts(c.Node(), "args")
-	if end := slices.Index(command, "--"); end > 1 && !isInitProgram(command[0]) {
-		return "command", end
+	words := c.Words()
+	start := c.programIndex()
+	if line, isShell := shellLine(words, start); isShell {
+		start = min(line+2, len(words)) // the word after the line is its $0, and often "--"
 	}
-	if end := slices.Index(args, "--"); end >= 0 {
-		return "args", end
+	inCommand := len(object.Items(c.Node(), "command"))
+	end := slices.Index(words[start:], "--")
+	switch {
+	case end < 0:
+		return "args", len(words) - inCommand
+	case start+end < inCommand:
+		return "command", start + end
 	}
-	return "args", len(args)
-}
-
-// isInitProgram recognises tini and its like, which have a "--" of their own before the program.
-func isInitProgram(program string) bool {
-	return strings.Contains(program, "tini") || strings.Contains(program, "init")
+	return "args", start + end - inCommand
 }
 
 // AddArgument adds a word at the FlagPlace, and returns where it lies.
@@ -113,14 +113,4 @@ func (c Container) RemoveUses(edit *object.Editor, uses []FlagUse) {
 			edit.Remove(c.Path.At(use.List).Index(use.Index))
 		}
 	}
-}
-
-var shell = regexp.MustCompile(`(^|/)(ba|a|da|z)?sh$`)
-
-// RunsShellLine reports whether further arguments would go to a shell, and never reach the program.
-func (c Container) RunsShellLine() bool {
-	words := c.Words()
-	line := slices.IndexFunc(words, func(word string) bool { return IsFlag(word) && strings.HasSuffix(word, "c") })
-	passesArguments := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, "$@") })
-	return line > 0 && shell.MatchString(words[0]) && !passesArguments
 }
