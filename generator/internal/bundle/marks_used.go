@@ -28,6 +28,7 @@ func usedMarks(cfg *config.Config, set *Set, marks map[mark]bool, scoped []patch
 			where = used.onPods
 		}
 		findUses(marks, o.Root, where)
+		findSpelledSelectors(marks, o.Root, used.anywhere)
 	}
 	for _, p := range cfg.Chart.Patches {
 		findUses(marks, p.Patch, used.anywhere)
@@ -62,6 +63,19 @@ func findUses(marks map[mark]bool, tree *object.Node, used map[mark]bool) {
 		for m := range marks {
 			if namesKey(n.Value, m.key) {
 				used[m] = true
+			}
+		}
+		return true
+	})
+}
+
+// findSpelledSelectors records the marks that a text has as key=value. A program
+// that is handed such a selector may hold it against any kind.
+func findSpelledSelectors(marks map[mark]bool, tree *object.Node, used map[mark]bool) {
+	object.Walk(tree, func(_ object.Path, n *object.Node) bool {
+		if text := object.Text(n); strings.Contains(text, "=") {
+			for m := range marks {
+				used[m] = used[m] || strings.Contains(text, m.key+"="+m.value)
 			}
 		}
 		return true

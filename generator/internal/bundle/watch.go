@@ -60,7 +60,8 @@ func clearWatch(cfg *config.Config, set *Set, controller *workload.Container, re
 		}
 		for _, c := range w.Containers() {
 			isController := controller != nil && c.Node() == controller.Node()
-			if setting.Env+setting.Flag == "" || !isController && !setting.IsIn(c) {
+			hasSetting := setting.IsIn(c) || len(inherited(set, c, setting.Env)) > 0
+			if setting.Env+setting.Flag == "" || !isController && !hasSetting {
 				continue
 			}
 			watcher := WatcherOf(setting, c)
@@ -92,24 +93,31 @@ func (w Watcher) clear(set *Set) {
 	own, isOwn := w.Variable(w.Env)
 	isSet := own.Value != "" || own.From != nil
 	if !isOwn {
-		isSet = w.inherits(set)
+		isSet = strings.Join(inherited(set, w.Container, w.Env), "") != ""
 	}
 	if isSet {
 		w.SetVariable(edit, workload.Literal(w.Env, ""))
 	}
 }
 
-// inherits reports whether envFrom gives the container the variable, from a ConfigMap or a Secret of the bundle.
-func (w Watcher) inherits(set *Set) bool {
-	if w.Inherited(set.ConfigMapsOf(w.Workload))[w.Env].Value != "" {
-		return true
+// inherited returns the values that envFrom gives a variable, from the bundle's ConfigMaps and Secrets.
+// Those of a Secret's data are still encoded.
+func inherited(set *Set, c workload.Container, variable string) []string {
+	var values []string
+	if text, found := c.Inherited(set.ConfigMapsOf(c.Workload))[variable]; found {
+		values = append(values, text.Value)
 	}
-	for _, from := range object.Items(w.Node(), "envFrom") {
-		secret := set.Find(kinds.Secret, w.Workload.Namespace(), object.Text(from, "secretRef", "name"))
-		key, hasPrefix := strings.CutPrefix(w.Env, object.Text(from, "prefix"))
-		if secret != nil && hasPrefix && object.Text(secret.Root, "data", key)+object.Text(secret.Root, "stringData", key) != "" {
-			return true
+	for _, from := range object.Items(c.Node(), "envFrom") {
+		secret := set.Find(kinds.Secret, c.Workload.Namespace(), object.Text(from, "secretRef", "name"))
+		key, hasPrefix := strings.CutPrefix(variable, object.Text(from, "prefix"))
+		if secret == nil || !hasPrefix {
+			continue
+		}
+		for _, field := range []string{"data", "stringData"} {
+			if value := object.Get(secret.Root, field, key); value != nil {
+				values = append(values, object.Text(value))
+			}
 		}
 	}
-	return false
+	return values
 }

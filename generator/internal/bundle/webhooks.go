@@ -112,7 +112,7 @@ func pointAt(set *Set, reference *object.Node, service string) {
 func webhookService(set *Set, controller workload.Workload) string {
 	for _, o := range set.Objects {
 		for _, call := range webhook.Calls(o.Root) {
-			if call.Name() != "" {
+			if callsInstall(set, call) {
 				return call.Name()
 			}
 		}
@@ -128,6 +128,15 @@ func webhookService(set *Set, controller workload.Workload) string {
 	return set.ownName(kinds.Service, "-webhook")
 }
 
+// callsInstall reports whether a call is meant for a Service in the install namespace.
+func callsInstall(set *Set, call webhook.Call) bool {
+	namespace := call.Namespace()
+	isOurs := slices.Contains([]string{"", placeholderNamespace, set.SourceNamespace}, namespace)
+	// One in default is ours only if the bundle has it, since it then moves with the install.
+	moves := set.Follows(namespace) && set.Find(kinds.Service, "", call.Name()) != nil
+	return call.Name() != "" && (isOurs || moves)
+}
+
 // serviceData is what webhooks/service.yaml can use.
 type serviceData struct {
 	Name, App string
@@ -138,11 +147,10 @@ type serviceData struct {
 // supplyWebhookServices adds the Services that webhooks in the install
 // namespace are called through, where the sources lack them.
 func supplyWebhookServices(cfg *config.Config, set *Set, controller workload.Workload, fromMarkers []*object.Object, report *diag.Report) {
-	ours := []string{"", placeholderNamespace, set.SourceNamespace}
 	for _, o := range slices.Clone(set.Objects) {
 		for _, call := range webhook.Calls(o.Root) {
 			name := call.Name()
-			if name == "" || !slices.Contains(ours, call.Namespace()) || set.Resolve(kinds.Service, call.Namespace(), name) != nil {
+			if !callsInstall(set, call) || set.Resolve(kinds.Service, call.Namespace(), name) != nil {
 				continue
 			}
 			pointAt(set, call.Service, name)
@@ -164,11 +172,13 @@ func supplyWebhookServices(cfg *config.Config, set *Set, controller workload.Wor
 func admitsCreation(set *Set, kind object.GroupKind) bool {
 	resource := set.Catalog.Resource(kind)
 	matches := func(rule *object.Node) bool {
-		lists := func(key, word string) bool {
-			words := object.Texts(rule, key)
-			return slices.Contains(words, word) || slices.Contains(words, "*")
+		lists := func(key string, wanted ...string) bool {
+			isWanted := func(word string) bool { return word == "*" || slices.Contains(wanted, word) }
+			return slices.ContainsFunc(object.Texts(rule, key), isWanted)
 		}
-		return lists("apiGroups", resource.Group) && lists("resources", resource.Plural) && lists("operations", "CREATE")
+		// The API server takes a subresource of * to stand for none, too.
+		return lists("apiGroups", resource.Group) && lists("operations", "CREATE") &&
+			lists("resources", resource.Plural, resource.Plural+"/*", "*/*")
 	}
 	for _, o := range set.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks) {
 		for _, hook := range object.Items(o.Root, "webhooks") {
