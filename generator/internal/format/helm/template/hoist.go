@@ -1,7 +1,10 @@
 package template
 
+import "slices"
+
 // Hoist makes a map or list whose members are all conditional exist only when one
 // of them does. It would otherwise be left null. Any other node stays as it is.
+// It looks at one level: a member that is a map, a list or a Group counts as always there.
 func Hoist(n Node) Node {
 	c, isContainer := n.(*Container)
 	if !isContainer || c.Guarded || len(c.Slots) == 0 {
@@ -38,28 +41,40 @@ func Hoist(n Node) Node {
 
 // conditionsOf returns those of which one must hold for a node to exist, or none if it always does.
 func conditionsOf(n Node) []Pipeline {
-	var conditions []Pipeline
 	switch n := n.(type) {
 	case With:
-		conditions = append(conditions, n.Pipeline)
+		return []Pipeline{n.Pipeline}
 	case Range:
-		conditions = append(conditions, n.Pipeline)
+		return []Pipeline{n.Pipeline}
 	case *If:
-		for _, b := range n.Branches {
-			if n.Else == nil {
-				conditions = append(conditions, conditionOf(b))
-			}
-		}
+		return n.conditions()
 	}
-	return conditions
+	return nil
 }
 
-// conditionOf returns the condition under which a branch gives anything. Its body may have conditions of its own.
-func conditionOf(b Branch) Pipeline {
-	if inner := conditionsOf(b.Body); len(inner) > 0 {
-		return All(b.Condition, Any(inner...))
+// conditions returns, for each branch, the condition under which it gives anything. A body
+// may have conditions of its own, and then hides the later branches even while it gives nothing.
+func (n *If) conditions() []Pipeline {
+	var conditions, notHidden []Pipeline
+	for _, b := range n.Branches {
+		gives := append(slices.Clone(notHidden), b.Condition)
+		if inner := conditionsOf(b.Body); len(inner) > 0 {
+			gives = append(gives, Any(inner...))
+			notHidden = append(notHidden, Not(b.Condition))
+		}
+		conditions = append(conditions, All(gives...))
 	}
-	return b.Condition
+	if n.Else == nil {
+		return conditions
+	}
+	elseGives := notHidden
+	if inner := conditionsOf(n.Else); len(inner) > 0 {
+		elseGives = append(elseGives, Any(inner...))
+	}
+	if len(elseGives) == 0 {
+		return nil
+	}
+	return append(conditions, All(elseGives...))
 }
 
 // holding returns a slot like this one, with another value.
