@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
@@ -177,8 +178,16 @@ func (w *Writer) data(n *object.Node, indent int) {
 	}
 }
 
+// longestSimpleKey is how many characters YAML reads before a colon. A longer key needs a line of its own.
+const longestSimpleKey = 1024
+
 func (w *Writer) field(s *Slot, indent int) {
-	key := Escape(keyText(s.Key)) + ":"
+	text := keyText(s.Key)
+	key := Escape(text) + ":"
+	if utf8.RuneCountInString(text) > longestSimpleKey {
+		w.line(indent, "? "+Escape(text))
+		key = ":"
+	}
 	if action, isInline := w.inline(s.Value); isInline {
 		w.line(indent, key+" "+action)
 		return
