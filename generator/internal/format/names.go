@@ -28,13 +28,16 @@ var mainStems = map[plan.Purpose]string{
 }
 
 // reservedStems are those that the formats use themselves.
-var reservedStems = []string{"kustomization", "namespace", "validate", "validate-scope", "extra-objects", "role", "role-binding"}
+var reservedStems = []string{
+	"kustomization", "namespace", "validate", "validate-scope", "extra-objects", "role", "role-binding",
+}
 
 // StemsOf gives every entry a file name that is safe on any file system.
 func StemsOf(p *plan.Plan, report *diag.Report) Stems {
 	stems := askedStems(p, report)
 	used := map[string]bool{}
-	for _, stem := range slices.Concat(reservedStems, slices.Collect(maps.Values(mainStems)), slices.Collect(maps.Values(stems))) {
+	taken := slices.Concat(reservedStems, slices.Collect(maps.Values(mainStems)), slices.Collect(maps.Values(stems)))
+	for _, stem := range taken {
 		used[stem] = true
 	}
 	for _, e := range p.Entries {
@@ -52,7 +55,8 @@ func StemsOf(p *plan.Plan, report *diag.Report) Stems {
 // askedStems applies the config's fileNames, where the longest pattern wins.
 func askedStems(p *plan.Plan, report *diag.Report) Stems {
 	cfg := p.Config
-	patterns := slices.SortedFunc(maps.Keys(cfg.FileNames), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }
+	patterns := slices.SortedFunc(maps.Keys(cfg.FileNames), longestFirst)
 	patternOf := map[*plan.Entry]string{}
 	for _, pattern := range patterns {
 		matched := false
@@ -70,6 +74,11 @@ func askedStems(p *plan.Plan, report *diag.Report) Stems {
 
 	stems := Stems{}
 	isShared := map[string]bool{} // for each stem in use, whether more can go into its file
+	for _, e := range p.Entries {
+		if e.Purpose != plan.Ordinary {
+			isShared[mainStems[e.Purpose]] = true
+		}
+	}
 	for _, e := range p.Entries {
 		pattern := patternOf[e]
 		if pattern == "" || e.IsExtra() || e.Purpose != plan.Ordinary {
