@@ -64,9 +64,12 @@ func repointSubjects(set *Set, binding *object.Object, heirs map[string][]*objec
 }
 
 // accountsMeant returns the bundle's accounts that a subject means without naming them as such.
-func accountsMeant(set *Set, binding *object.Object, written *object.Node, heirs map[string][]*object.Object) []*object.Object {
+func accountsMeant(
+	set *Set, binding *object.Object, written *object.Node, heirs map[string][]*object.Object,
+) []*object.Object {
 	subject := rbac.SubjectOf(binding, written)
-	if place, isAccount := strings.CutPrefix(subject.Name, rbac.AccountUser); isAccount && subject.Kind == rbacv1.UserKind {
+	place, isAccount := strings.CutPrefix(subject.Name, rbac.AccountUser)
+	if isAccount && subject.Kind == rbacv1.UserKind {
 		namespace, name, _ := strings.Cut(place, ":")
 		if account := set.Resolve(kinds.ServiceAccount, namespace, name); account != nil {
 			return []*object.Object{account}

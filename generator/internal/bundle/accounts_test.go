@@ -3,6 +3,7 @@ package bundle
 import "testing"
 
 func TestEveryWorkloadHasAnAccountInTheBundle(t *testing.T) {
+	const defaultIn = "kind: ServiceAccount, name: default, namespace: "
 	withoutAccount := workloadDoc("Deployment", "app, namespace: home", "containers: [{name: c, image: i}]")
 	check(t, each(at("Deployment/app", pod+".serviceAccountName"), ids("ServiceAccount/*")), []example{
 		{name: "one that the sources lack is added", sources: deployment("app", ""),
@@ -13,8 +14,8 @@ func TestEveryWorkloadHasAnAccountInTheBundle(t *testing.T) {
 			want: "[[app-2], [ServiceAccount/app, ServiceAccount/app-2]]", notes: "added-account"},
 		{name: "it takes over the bindings of default", notes: "added-account",
 			sources: withoutAccount +
-				binding("ClusterRoleBinding", "a", "ClusterRole/view", "kind: ServiceAccount, name: default, namespace: home") +
-				binding("ClusterRoleBinding", "b", "ClusterRole/view", "kind: ServiceAccount, name: default, namespace: away"),
+				binding("ClusterRoleBinding", "a", "ClusterRole/view", defaultIn+"home") +
+				binding("ClusterRoleBinding", "b", "ClusterRole/view", defaultIn+"away"),
 			show: at("ClusterRoleBinding/*", "subjects[].name"), want: "[app, default]"},
 		{name: "one that a patch names is added too", sources: app, notes: "added-account",
 			config: "patches: [{target: Deployment/app, patch: {spec: {template: {spec: {serviceAccountName: b}}}}}]",
@@ -35,6 +36,7 @@ func TestSubjectsThatMeanTheBundlesAccount(t *testing.T) {
 			sources: boundTo("kind: User, name: 'system:serviceaccount:home:app'"), want: ours},
 		{name: "a namesake elsewhere does not", sources: boundTo("kind: ServiceAccount, name: app, namespace: away"),
 			want: "[{kind: ServiceAccount, name: app, namespace: away}]"},
-		{name: "a user of its name does not", sources: boundTo("kind: User, name: app"), want: "[{kind: User, name: app}]"},
+		{name: "a user of its name does not", sources: boundTo("kind: User, name: app"),
+			want: "[{kind: User, name: app}]"},
 	})
 }

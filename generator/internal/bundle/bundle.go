@@ -63,7 +63,9 @@ func Build(cfg *config.Config, objects []*object.Object, marked *markers.Result,
 }
 
 // gather checks the sources' objects, and finds the controller's workload and the install namespace.
-func gather(cfg *config.Config, objects []*object.Object, marked *markers.Result, report *diag.Report) (*Set, *workload.Workload) {
+func gather(
+	cfg *config.Config, objects []*object.Object, marked *markers.Result, report *diag.Report,
+) (*Set, *workload.Workload) {
 	if !checkSources(objects, report) {
 		return nil, nil
 	}
@@ -91,7 +93,9 @@ type completed struct {
 }
 
 // complete adds what the markers and the config describe, and what an install cannot do without.
-func complete(cfg *config.Config, set *Set, controller *workload.Workload, marked *markers.Result, report *diag.Report) completed {
+func complete(
+	cfg *config.Config, set *Set, controller *workload.Workload, marked *markers.Result, report *diag.Report,
+) completed {
 	whole := completed{controller: controller}
 	whole.twins = addTwins(cfg, set, marked, report)
 	if report.Failed() {

@@ -120,7 +120,8 @@ func hasServingKey(secrets []*object.Object) bool {
 // object's placeholder. Both are applied only after certificates are supplied.
 func configSetsCA(cfg *config.Config, o *object.Object) bool {
 	for _, v := range cfg.Values {
-		if v.Field != nil && strings.HasSuffix(v.Field.Path, "/caBundle") && object.Selector(v.Field.Object).Matches(o.ID()) {
+		setsCA := v.Field != nil && strings.HasSuffix(v.Field.Path, "/caBundle")
+		if setsCA && object.Selector(v.Field.Object).Matches(o.ID()) {
 			return true
 		}
 	}

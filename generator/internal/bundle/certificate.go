@@ -74,15 +74,17 @@ func supplyCertificate(cfg *config.Config, set *Set, fromMarkers []*object.Objec
 	if certificate == nil {
 		return nil
 	}
+	caSource := set.SourceNamespace + "/" + data.Name
 	for _, o := range callers {
-		object.Set(o.Root, object.String(set.SourceNamespace+"/"+data.Name), "metadata", "annotations", webhook.InjectCA)
+		object.Set(o.Root, object.String(caSource), "metadata", "annotations", webhook.InjectCA)
 	}
 	if cfg.Certificates == config.AutoCertificates {
 		const message = "the sources bring no certificate for their webhooks, so the bundles get one from cert-manager"
 		report.Note(addedCertificate.At(cfg.Pos("certificates"), message).
 			Advise("`certificates: cert-manager` confirms that, and `certificates: none` adds nothing"))
 	}
-	return &Serving{Issuer: set.Find(kinds.Issuer, "", data.Issuer), Certificate: certificate, Secret: data.Secret, Callers: callers}
+	issuer := set.Find(kinds.Issuer, "", data.Issuer)
+	return &Serving{Issuer: issuer, Certificate: certificate, Secret: data.Secret, Callers: callers}
 }
 
 // webhookCalls returns the objects that call Services in the install namespace, and those Services.

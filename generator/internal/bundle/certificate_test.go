@@ -54,7 +54,8 @@ func TestWhoGetsACertificate(t *testing.T) {
 		{name: "a source's injection is kept", sources: app + hooks(injected, ""), want: "[[], [home/theirs]]"},
 		{name: "cert-manager takes its place", config: certManager, sources: app + hooks(injected, ""), want: ours},
 		{name: "the markers' webhooks share it", sources: app + hooks(injected, ""),
-			marked: doc("MutatingWebhookConfiguration", "m", hook("b", asMarked, "")), want: "[[], [home/theirs, home/theirs]]"},
+			marked: doc("MutatingWebhookConfiguration", "m", hook("b", asMarked, "")),
+			want:   "[[], [home/theirs, home/theirs]]"},
 		{name: "a real CA needs none", sources: app + hooks("", caBundle), want: none},
 		{name: "nor does one that a patch brings", sources: app + hooks("", "Cg=="), want: none,
 			config: "patches: [{target: " + validating + "/v, patch: [" +
@@ -85,8 +86,9 @@ func TestWhereTheCertificateIsMounted(t *testing.T) {
 		{name: "a flag may name another folder, whose volume is replaced", config: certManager,
 			sources: mounting("/tls", "--webhook-cert-path=/tls", "emptyDir: {}"),
 			want:    "[[/tls], [app-webhook-cert], [app-webhook-cert]]"},
-		{name: "another Secret is left alone", config: certManager, sources: mounting("/db", "", "secret: {secretName: db}"),
-			want: "[[/db, " + usual + "], [db, app-webhook-cert], [app-webhook-cert]]"},
+		{name: "another Secret is left alone", config: certManager,
+			sources: mounting("/db", "", "secret: {secretName: db}"),
+			want:    "[[/db, " + usual + "], [db, app-webhook-cert], [app-webhook-cert]]"},
 	})
 }
 

@@ -17,7 +17,8 @@ func TestVetting(t *testing.T) {
 		{name: "unless a patch mends them", config: patches(mends), sources: controller(clashing), want: "[80]"},
 		{name: "an entry that is merely repeated is there once", want: "[80]", notes: "repeated-item",
 			sources: controller("ports: [{containerPort: 80}, {containerPort: 80}]")},
-		{name: "a resource is held against the markers' CRD", sources: app + unserved, marked: widgetCRD, refusal: "v9"},
+		{name: "a resource is held against the markers' CRD", sources: app + unserved, marked: widgetCRD,
+			refusal: "v9"},
 		{name: "nulls and empty lists that mean nothing go", sources: controller("args: [], env: [], workingDir: null"),
 			show: at("Deployment/app", containers), want: "[{name: manager, image: 'example.com/app:1'}]"},
 	})

@@ -101,7 +101,8 @@ func supplyWorkload(cfg *config.Config, set *Set, report *diag.Report) *workload
 	if accounts := set.OfKind(kinds.ServiceAccount); len(accounts) == 1 {
 		data.ServiceAccount = accounts[0].Name()
 	}
-	supplied := supply(cfg, set, "workload/controller.yaml", data, object.ID{GroupKind: kinds.Deployment, Name: data.Name}, report)
+	needed := object.ID{GroupKind: kinds.Deployment, Name: data.Name}
+	supplied := supply(cfg, set, "workload/controller.yaml", data, needed, report)
 	if supplied == nil {
 		return nil
 	}

@@ -26,7 +26,8 @@ func TestFindingTheController(t *testing.T) {
 		{name: "CRDs alone need none", sources: widgetCRD, want: "null"},
 		{name: "a tie is refused", sources: two, refusal: "could be the controller: Deployment/a, Deployment/b"},
 		{name: "a misspelt name is refused", config: "controller: apq", sources: app,
-			refusal: `bundle-gen.yaml:4: the sources have no Deployment, StatefulSet or DaemonSet "apq"; did you mean "app"?`},
+			refusal: `bundle-gen.yaml:4: the sources have no Deployment, StatefulSet or DaemonSet "apq"; ` +
+				`did you mean "app"?`},
 		{name: "a Job is none", refusal: "no workload",
 			sources: doc("Job", "app", "spec: {template: {spec: {restartPolicy: Never, "+runsIt+"}}}")},
 	})
@@ -43,7 +44,8 @@ func TestSupplyingAController(t *testing.T) {
 		{name: "it runs as the sources' only account", config: image, marked: widgetCRD,
 			sources: doc("ServiceAccount", "theirs", ""), want: "[[theirs], [theirs]]",
 			show: each(at("Deployment/app", pod+".serviceAccountName"), at("RoleBinding/*", "subjects[].name"))},
-		{name: "without an image it runs the service's name", marked: widgetCRD, want: "['app:0.0.0']", notes: "no-image"},
+		{name: "without an image it runs the service's name", marked: widgetCRD, want: "['app:0.0.0']",
+			notes: "no-image"},
 		{name: "the user's template replaces ours", config: image + "templates: own", marked: widgetCRD,
 			files: template(workloadDoc("Deployment", "app", runsImage)),
 			show:  at("Deployment/app", containers), want: "[{name: own, image: 'example.com/app:1.2.0'}]"},

@@ -48,7 +48,8 @@ func addDefaultConfig(cfg *config.Config, set *Set, report *diag.Report) *object
 	}
 	kind := o.ID().GroupKind
 	if !set.Catalog.Defines(kind) {
-		const undefined = "the default configuration is a %s of %q, and the bundle has no such CRD; add it to the sources"
+		const undefined = "the default configuration is a %s of %q, and the bundle has no such CRD; " +
+			"add it to the sources"
 		report.Errorf(o.PosOf("kind"), undefined, kind.Kind, kind.Group)
 		return nil
 	}
@@ -78,7 +79,8 @@ func readDefaultConfig(cfg *config.Config, report *diag.Report) *object.Object {
 	switch {
 	case report.Failed():
 	case len(objects) != 1:
-		report.Errorf(cfg.Pos("defaultConfig"), "%s holds %d objects; the default configuration is one", file, len(objects))
+		const notOne = "%s holds %d objects; the default configuration is one"
+		report.Errorf(cfg.Pos("defaultConfig"), notOne, file, len(objects))
 	default:
 		return objects[0]
 	}
@@ -133,7 +135,8 @@ func checkDefaultConfig(b *Bundle, report *diag.Report) {
 	}
 	kind, pos := o.ID().GroupKind, b.Config.Pos("defaultConfig")
 	for _, problem := range crd.New(b.CRDOf(kind)).Check(o.Root) {
-		report.Errorf(o.PosOf(problem.Path...), "the API server would refuse the default configuration: %s", problem.Text)
+		const refused = "the API server would refuse the default configuration: %s"
+		report.Errorf(o.PosOf(problem.Path...), refused, problem.Text)
 	}
 	note := func(f diag.Finding) { report.Note(f.On(o.ID().Label())) }
 
@@ -144,7 +147,8 @@ func checkDefaultConfig(b *Bundle, report *diag.Report) {
 	watchesElsewhere := !b.Offer.WatchesOwn && b.Offer.Has(offer.SingleNamespace, offer.MultiNamespace)
 	switch {
 	case b.Catalog.ClusterScoped(kind):
-		const message = "%s is cluster-scoped, so all installs share one default configuration, and a tenant cannot create it"
+		const message = "%s is cluster-scoped, so all installs share one default configuration, " +
+			"and a tenant cannot create it"
 		note(defaultConfigShared.At(pos, message, kind.Kind).Advise("a namespaced kind avoids both"))
 	case o.Namespace() == "" && watchesElsewhere && !readsAtHome(b, kind):
 		const message = "the default configuration lies in the install namespace, " +
@@ -153,7 +157,8 @@ func checkDefaultConfig(b *Bundle, report *diag.Report) {
 			Advise("grant that by a Role, or set watch.ownNamespace if the binary watches its own too"))
 	}
 	if admitsCreation(b.Set, kind) {
-		const message = "a webhook of the controller must admit the default configuration, so `helm install` needs --wait"
+		const message = "a webhook of the controller must admit the default configuration, " +
+			"so `helm install` needs --wait"
 		note(defaultConfigWaits.At(pos, message))
 	}
 }

@@ -7,11 +7,13 @@ func TestTheDefaultConfiguration(t *testing.T) {
 	sources := app + widgetCRD
 	admitting := func(resources, policy string) string {
 		rule := "{apiGroups: [acme.io], apiVersions: [v1], operations: [CREATE], resources: ['" + resources + "']}"
-		return sources + hooksService + doc(validating, "v", hook("a", callsHooks, "failurePolicy: "+policy+", rules: ["+rule+"]"))
+		fields := "failurePolicy: " + policy + ", rules: [" + rule + "]"
+		return sources + hooksService + doc(validating, "v", hook("a", callsHooks, fields))
 	}
 	const waits = "default-config-needs-wait"
 	check(t, ids("Widget/*"), []example{
-		{name: "it takes the place of a manifest of the same one", config: "defaultConfig: {kind: Widget, spec: {size: 2}}",
+		{name: "it takes the place of a manifest of the same one",
+			config:  "defaultConfig: {kind: Widget, spec: {size: 2}}",
 			sources: sources + doc("Widget", "default, namespace: home", "spec: {size: 1}"),
 			show:    at("Widget/*", "spec.size"), want: "[2]"},
 		{name: "a file gives its name and namespace", config: "defaultConfig: {file: w.yaml}", sources: sources,
@@ -32,6 +34,7 @@ func TestTheDefaultConfiguration(t *testing.T) {
 			sources: admitting("*/*", "Fail"), want: shipped, notes: waits},
 		{name: "not one for its status", config: plain + noCertificates,
 			sources: admitting("widgets/status", "Fail"), want: shipped},
-		{name: "nor one that may fail", config: plain + noCertificates, sources: admitting("widgets", "Ignore"), want: shipped},
+		{name: "nor one that may fail", config: plain + noCertificates, sources: admitting("widgets", "Ignore"),
+			want: shipped},
 	})
 }

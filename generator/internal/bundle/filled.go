@@ -93,7 +93,9 @@ func (b *Bundle) filledKeys(o *object.Object) []object.Path {
 func injectedKeys(root *object.Node) []string {
 	switch {
 	case object.Text(root, "type") == string(corev1.SecretTypeServiceAccountToken):
-		return []string{corev1.ServiceAccountTokenKey, corev1.ServiceAccountRootCAKey, corev1.ServiceAccountNamespaceKey}
+		return []string{
+			corev1.ServiceAccountTokenKey, corev1.ServiceAccountRootCAKey, corev1.ServiceAccountNamespaceKey,
+		}
 	case object.Text(root, "metadata", "labels", "config.openshift.io/inject-trusted-cabundle") == "true":
 		return []string{"ca-bundle.crt"}
 	case strings.HasSuffix(injection(root), "/inject-cabundle"):

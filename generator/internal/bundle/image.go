@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	imageMissesVersion = diag.NewNote("image-misses-version", "The controller's image does not take the version that was given.", "")
-	noVersion          = diag.NewNote("no-version", "The image is to take the version, and there is none.", "")
+	imageMissesVersion = diag.NewNote("image-misses-version",
+		"The controller's image does not take the version that was given.", "")
+	noVersion = diag.NewNote("no-version", "The image is to take the version, and there is none.", "")
 )
 
 // setImage puts the config's image wherever the source names the controller's.

@@ -24,6 +24,7 @@ func TestNamesThatNeverChange(t *testing.T) {
 		{name: "the default configuration", config: "defaultConfig: {kind: Widget}", sources: app + widgetCRD,
 			want: "[Widget/default]"},
 		{name: "an entry must name something", config: "keepNames: [ConfigMap/setings]", sources: app + settings,
-			refusal: `bundle-gen.yaml:4: keepNames: the bundle has no ConfigMap/setings; did you mean "ConfigMap/settings"?`},
+			refusal: `bundle-gen.yaml:4: keepNames: the bundle has no ConfigMap/setings; ` +
+				`did you mean "ConfigMap/settings"?`},
 	})
 }

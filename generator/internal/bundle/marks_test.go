@@ -16,14 +16,16 @@ func TestLabelsOfAnEarlierRelease(t *testing.T) {
 			sources: app + labelled("a", instance+", app.kubernetes.io/managed-by: kustomize"),
 			want:    "[{" + instance + ", app.kubernetes.io/managed-by: kustomize}]"},
 		{name: "on an unsigned object, only the signed value goes", notes: dropped,
-			sources: app + labelled("a", signed) + labelled("b", instance) + labelled("c", "app.kubernetes.io/instance: two"),
-			want:    "[{app.kubernetes.io/instance: two}]"},
+			sources: app + labelled("a", signed) + labelled("b", instance) +
+				labelled("c", "app.kubernetes.io/instance: two"),
+			want: "[{app.kubernetes.io/instance: two}]"},
 		{name: "Argo CD's always go", sources: app + labelled("a", "argocd.argoproj.io/instance: x"),
 			want: "[]", notes: dropped},
 		{name: "one that a program selects by stays", want: "[{" + instance + "}]", notes: dropped,
 			sources: controller("args: [--selector=app.kubernetes.io/instance=one]") + labelled("a", signed)},
 		{name: "one that a Service selects by stays only on pods", notes: dropped,
-			sources: app + doc("Pod", "p, labels: {"+signed+"}", "spec: {serviceAccountName: app, containers: [{name: c, image: i}]}") +
+			sources: app + doc("Pod", "p, labels: {"+signed+"}",
+				"spec: {serviceAccountName: app, containers: [{name: c, image: i}]}") +
 				labelled("a", signed) + doc("Service", "s", "spec: {selector: {"+instance+"}, ports: [{port: 80}]}"),
 			show: each(at("Pod/p", "metadata.labels"), at("a", "metadata.labels")), want: "[[{" + instance + "}], []]"},
 		{name: "one that a patch sets stays there", sources: app + labelled("a", signed) + labelled("b", signed),

@@ -37,7 +37,8 @@ func relocate(cfg *config.Config, objects []*object.Object, controller *workload
 
 		other := set.byID[o.ID()]
 		if other != nil && !object.Equal(other.Root, o.Root) {
-			const twice = "%s differs from the one at %s, and an install can hold only one; remove or rename one of them"
+			const twice = "%s differs from the one at %s, and an install can hold only one; " +
+				"remove or rename one of them"
 			report.Errorf(o.Pos, twice, o.ID(), other.Pos)
 		}
 		if o.ID() == set.Namespace.ID() {
@@ -96,7 +97,8 @@ func namespaceInSources(objects []*object.Object, controller *workload.Workload)
 func onlyOne(names []string) string {
 	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
 	slices.Sort(names)
-	if names = slices.Compact(names); len(names) == 1 {
+	names = slices.Compact(names)
+	if len(names) == 1 {
 		return names[0]
 	}
 	return ""
@@ -110,7 +112,8 @@ func pinnedBindings(objects []*object.Object) map[*object.Object]bool {
 	for _, binding := range ofKind(objects, kinds.RoleBinding) {
 		ref := rbac.RefOf(binding)
 		isOurs := func(role *object.Object) bool { return role.Name() == ref.Name }
-		pinned[binding] = ref.GroupKind == kinds.Role && ref.Namespace == "kube-system" && !slices.ContainsFunc(roles, isOurs)
+		inKubeSystem := ref.GroupKind == kinds.Role && ref.Namespace == "kube-system"
+		pinned[binding] = inKubeSystem && !slices.ContainsFunc(roles, isOurs)
 	}
 	return pinned
 }

@@ -21,10 +21,12 @@ func TestTheInstallNamespace(t *testing.T) {
 
 func TestWhatFollowsTheInstallNamespace(t *testing.T) {
 	inKubeSystem := doc("ServiceAccount", "app, namespace: kube-system", "") +
-		workloadDoc("Deployment", "app, namespace: kube-system", "serviceAccountName: app, containers: [{name: c, image: i}]")
+		workloadDoc("Deployment", "app, namespace: kube-system",
+			"serviceAccountName: app, containers: [{name: c, image: i}]")
 	toReader := binding("RoleBinding", "x, namespace: kube-system", "Role/reader", "kind: ServiceAccount, name: app")
 	check(t, ids("x"), []example{
-		{name: "objects beside the controller, in default or in none do", want: "[ConfigMap/x, Secret/x, ServiceAccount/x]",
+		{name: "objects beside the controller, in default or in none do",
+			want: "[ConfigMap/x, Secret/x, ServiceAccount/x]",
 			sources: app + doc("ConfigMap", "x, namespace: home", "") + doc("Secret", "x, namespace: default", "") +
 				doc("ServiceAccount", "x", "")},
 		{name: "others stay", sources: app + doc("ConfigMap", "x, namespace: away", ""), want: "[ConfigMap/x in away]"},

@@ -19,20 +19,23 @@ var (
 
 // offerOf settles which modes the service offers.
 func offerOf(cfg *config.Config, access Access, controller *workload.Container, report *diag.Report) offer.Offer {
+	confined := controller != nil && isConfined(access, controller.Workload)
 	return offer.Offer{
 		Namespace:  access.set.defaultNamespace,
 		WatchesOwn: cfg.Watch.OwnNamespace,
-		Modes:      modesOf(cfg, controller != nil, controller != nil && isConfined(access, controller.Workload), report),
+		Modes:      modesOf(cfg, controller != nil, confined, report),
 	}
 }
 
 func modesOf(cfg *config.Config, hasController, confined bool, report *diag.Report) []offer.Mode {
 	const (
 		byRole   = "the sources grant the controller its own resources by Role only"
-		addWatch = "add `watch: {env: WATCH_NAMESPACE}` or `watch: {flag: --watch-namespace}`, whichever the binary reads"
+		addWatch = "add `watch: {env: WATCH_NAMESPACE}` or `watch: {flag: --watch-namespace}`, " +
+			"whichever the binary reads"
 	)
 	pos := cfg.Pos("installModes")
-	listed := slices.DeleteFunc(slices.Clone(offer.Modes), func(m offer.Mode) bool { return !slices.Contains(cfg.InstallModes, m) })
+	isUnlisted := func(m offer.Mode) bool { return !slices.Contains(cfg.InstallModes, m) }
+	listed := slices.DeleteFunc(slices.Clone(offer.Modes), isUnlisted)
 	onlyOwn := []offer.Mode{offer.OwnNamespace}
 	switch {
 	case confined && len(listed) == 0:

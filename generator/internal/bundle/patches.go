@@ -58,7 +58,8 @@ func (t Targets[Target]) Apply(patches []patch.Patch, report *diag.Report) {
 	var queue patch.Queue[Target]
 	deleted := map[Target]bool{}
 	for _, p := range patches {
-		named := slices.DeleteFunc(t.Index.Select(object.Selector(p.Target())), func(target Target) bool { return deleted[target] })
+		named := t.Index.Select(object.Selector(p.Target()))
+		named = slices.DeleteFunc(named, func(target Target) bool { return deleted[target] })
 		if len(named) == 0 {
 			p.Unmatched(t.Index.IDs(), report)
 		}
@@ -97,7 +98,9 @@ func Patched(o *object.Object, patches []patch.Patch, report *diag.Report) (*obj
 
 // applyInTurn checks only the last result, unless there is something to say
 // of that. Then it checks each, to name the patch that is the cause.
-func applyInTurn(tree *object.Node, patches []patch.Patch, seen func(patch.Patch, *object.Node), report *diag.Report) *object.Node {
+func applyInTurn(
+	tree *object.Node, patches []patch.Patch, seen func(patch.Patch, *object.Node), report *diag.Report,
+) *object.Node {
 	isClean := func(patched *object.Node) bool {
 		var trial diag.Report
 		checkPatched(tree, patched, patches[0], &trial)

@@ -23,7 +23,8 @@ func TestPatches(t *testing.T) {
 		{name: "the later one wins", config: patches(sets("a"), sets("b")), sources: app + settings, want: "[b]"},
 		{name: "a pattern reaches every namespace", config: patches("'ConfigMap/*', patch: {data: {level: a}}"),
 			sources: app + settings + doc("ConfigMap", "b, namespace: away", ""), want: "[a, a]"},
-		{name: "one for a single scope is left to the plan", config: byVariable + patches(sets("a")+", scope: namespace"),
+		{name: "one for a single scope is left to the plan",
+			config:  byVariable + patches(sets("a")+", scope: namespace"),
 			sources: app + settings, show: each(at("settings", "data.level"), scoped), want: "[[info], 1]"},
 		{name: "one reaches what we supplied", sources: app + hooks("", ""),
 			config: certManager + patches("Certificate/app-webhook, patch: {spec: {duration: 1h}}"),
@@ -31,10 +32,12 @@ func TestPatches(t *testing.T) {
 		{name: "one that matches nothing is refused", config: patches(sets("a")), sources: app,
 			refusal: "bundle-gen.yaml:5:"},
 		{name: "of several, the one that breaks the object is named", sources: app, refusal: "bundle-gen.yaml:6:",
-			config: patches("Deployment/app, patch: {spec: {replicas: 2}}", "Deployment/app, patch: {spec: {paused: 3}}",
+			config: patches("Deployment/app, patch: {spec: {replicas: 2}}",
+				"Deployment/app, patch: {spec: {paused: 3}}",
 				"Deployment/app, patch: {spec: {replicas: 4}}")},
 
-		{name: "an object can be deleted", config: patches("ConfigMap/settings" + deletes), sources: app + settings, want: "[]"},
+		{name: "an object can be deleted", config: patches("ConfigMap/settings" + deletes), sources: app + settings,
+			want: "[]"},
 		{name: "it is then gone for later patches", config: patches("ConfigMap/settings"+deletes, sets("a")),
 			sources: app + settings, refusal: "bundle-gen.yaml:6:"},
 		{name: "the controller cannot be deleted", config: patches("Deployment/app" + deletes), sources: app,
@@ -59,7 +62,9 @@ func TestAPatchedRoleKnowsWhereEachRuleIsFrom(t *testing.T) {
 	}
 	sources := held("r", allowing("get", "", "pods")) + app
 	check(t, nil, []example{
-		{name: "a rule that moved is the source's", config: patches(prepends), sources: sources, show: lineOf("pods"), want: "2"},
-		{name: "a new one is the patch's", config: patches(prepends), sources: sources, show: lineOf("secrets"), want: "5"},
+		{name: "a rule that moved is the source's", config: patches(prepends), sources: sources, show: lineOf("pods"),
+			want: "2"},
+		{name: "a new one is the patch's", config: patches(prepends), sources: sources, show: lineOf("secrets"),
+			want: "5"},
 	})
 }

@@ -19,14 +19,17 @@ var newMarkerRole = diag.NewNote("new-marker-role",
 
 // mergeRoles puts the markers' rules into the manifests' roles, or into new
 // ones that the controller is bound to. ClusterRoles come first among the marked.
-func mergeRoles(cfg *config.Config, set *Set, controller workload.Workload, marked []*object.Object, report *diag.Report) {
+func mergeRoles(
+	cfg *config.Config, set *Set, controller workload.Workload, marked []*object.Object, report *diag.Report,
+) {
 	account := set.AccountOf(controller)
 	mainName := cmp.Or(cfg.Markers.RoleName, cfg.Name)
 	filled := map[*object.Object]bool{}
 	for _, source := range marked {
 		unnamed := source.Name() == markers.UnnamedRole
 		wanted := wantedRole{ID: source.ID(), rules: rbac.Of(source), anyName: unnamed && cfg.Markers.RoleName == ""}
-		if set.Follows(wanted.Namespace) || wanted.Namespace == placeholderNamespace || wanted.Namespace == set.defaultNamespace {
+		meansInstall := wanted.Namespace == placeholderNamespace || wanted.Namespace == set.defaultNamespace
+		if meansInstall || set.Follows(wanted.Namespace) {
 			wanted.Namespace = ""
 		}
 		if unnamed {
@@ -83,7 +86,9 @@ func nameForRole(set *Set, id object.ID) string {
 }
 
 // sameRole finds the manifests' role that controller-gen wrote from the same markers, or returns nil.
-func sameRole(cfg *config.Config, set *Set, account *object.Object, wanted wantedRole, report *diag.Report) *object.Object {
+func sameRole(
+	cfg *config.Config, set *Set, account *object.Object, wanted wantedRole, report *diag.Report,
+) *object.Object {
 	if role := set.byID[wanted.ID]; role != nil {
 		return role
 	}
@@ -110,7 +115,8 @@ func sameRole(cfg *config.Config, set *Set, account *object.Object, wanted wante
 		return set.add(set.NewObject(wanted.GroupKind, wanted.Namespace, dangling[0]))
 	}
 	if isMain && len(held) > 0 {
-		const message = "no ClusterRole in the manifests looks like the RBAC markers' own, so their rules go into a new one"
+		const message = "no ClusterRole in the manifests looks like the RBAC markers' own, " +
+			"so their rules go into a new one"
 		report.Note(newMarkerRole.At(cfg.Pos("sources.go"), message).
 			Advise("if they belong in %s, add `markers: {roleName: %s}`", held[0].ID(), held[0].Name()))
 	}

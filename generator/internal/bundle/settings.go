@@ -56,7 +56,9 @@ func (s Setting) Spots(flags workload.Flags) []workload.Spot {
 }
 
 // applySettings gives the containers the flags and variables of the values' defaults.
-func applySettings(cfg *config.Config, set *Set, controller *workload.Container, values []*OwnValue, report *diag.Report) []ContainerSettings {
+func applySettings(
+	cfg *config.Config, set *Set, controller *workload.Container, values []*OwnValue, report *diag.Report,
+) []ContainerSettings {
 	type choice struct{ workload, container string }
 	chosen := map[choice][]workload.Container{}
 	position := map[*object.Node]int{}
@@ -87,7 +89,9 @@ func applySettings(cfg *config.Config, set *Set, controller *workload.Container,
 }
 
 // containersOf returns the containers that get a value's flag or variable.
-func containersOf(cfg *config.Config, set *Set, controller *workload.Container, v *OwnValue, report *diag.Report) []workload.Container {
+func containersOf(
+	cfg *config.Config, set *Set, controller *workload.Container, v *OwnValue, report *diag.Report,
+) []workload.Container {
 	var mains []workload.Container
 	if v.Workload == "" && controller != nil {
 		mains = append(mains, *controller)
@@ -108,7 +112,8 @@ func containersOf(cfg *config.Config, set *Set, controller *workload.Container, 
 		if c, found := main.Workload.Container(v.Container); found {
 			named = append(named, c)
 		} else {
-			report.Errorf(v.Pos, "value %s points at nothing: %s has no container %q", v.Path, main.Workload.ID(), v.Container)
+			const nothing = "value %s points at nothing: %s has no container %q"
+			report.Errorf(v.Pos, nothing, v.Path, main.Workload.ID(), v.Container)
 		}
 	}
 	return named

@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -162,7 +163,8 @@ var apiVersions = map[string]string{
 // doc returns an object's document, of two lines. Its metadata starts with the name.
 func doc(kind, metadata, fields string) string {
 	apiVersion := cmp.Or(apiVersions[kind], "v1")
-	return "---\n{apiVersion: " + apiVersion + ", kind: " + kind + ", metadata: {name: " + metadata + "}, " + fields + "}\n"
+	const form = "---\n{apiVersion: %s, kind: %s, metadata: {name: %s}, %s}\n"
+	return fmt.Sprintf(form, apiVersion, kind, metadata, fields)
 }
 
 // workloadDoc returns a workload whose pods have the label app: <its name>, and the fields.
@@ -215,7 +217,8 @@ func widgets(scope, spec string, versions ...string) string {
 		list += ", {name: " + version + ", served: true, storage: false, " + schema + "}"
 	}
 	const names = "group: acme.io, names: {kind: Widget, plural: widgets}"
-	return doc("CustomResourceDefinition", "widgets.acme.io", "spec: {"+names+", scope: "+scope+", versions: ["+list+"]}")
+	return doc("CustomResourceDefinition", "widgets.acme.io",
+		"spec: {"+names+", scope: "+scope+", versions: ["+list+"]}")
 }
 
 const theAccount = "kind: ServiceAccount, name: app, namespace: home"

@@ -17,11 +17,13 @@ func FromTemplate(cfg *config.Config, name string, data any, report *diag.Report
 	objects := manifests.Parse(name, text, &parsing)
 	for _, o := range objects {
 		o.Pos = cfg.Pos("")
-		o.Origins = rbac.OriginsOf(&object.Object{Root: o.Root, Pos: diag.Pos{File: o.Pos.File, Via: "template " + name}})
+		viaTemplate := diag.Pos{File: o.Pos.File, Via: "template " + name}
+		o.Origins = rbac.OriginsOf(&object.Object{Root: o.Root, Pos: viaTemplate})
 		vet.Changed(o.Root, diag.Pos{File: name}, &parsing)
 	}
 	if parsing.Failed() {
-		report.Errorf(cfg.Pos("templates"), "template %s must render Kubernetes objects; in its output: %w", name, parsing.Err())
+		const noObjects = "template %s must render Kubernetes objects; in its output: %w"
+		report.Errorf(cfg.Pos("templates"), noObjects, name, parsing.Err())
 		return nil
 	}
 	return objects

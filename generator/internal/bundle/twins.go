@@ -72,7 +72,8 @@ func addTwins(cfg *config.Config, set *Set, marked *markers.Result, report *diag
 		pair := &twins[i]
 		for j, r := range pair.Written {
 			if err := addReference(set, twins, pair, r); err != nil {
-				report.Errorf(cfg.Pos(config.Item(pair.Key+".references", j)), "twin of %s: %w", pair.Original.Kind, err)
+				pos := cfg.Pos(config.Item(pair.Key+".references", j))
+				report.Errorf(pos, "twin of %s: %w", pair.Original.Kind, err)
 			}
 		}
 		checkMappings(cfg, set, pair, report)
@@ -116,7 +117,8 @@ func noteConversion(definition *object.Object, pair twin.Pair, marked *markers.R
 	isHub := marked != nil && slices.Contains(marked.Hubs, pair.Original.GroupKind())
 	if pair.Made && (isHub || object.Text(definition.Root, "spec", "conversion", "strategy") == "Webhook") {
 		const message = "%s has %s's conversion webhook, which must convert the twin too"
-		report.Note(twinConversion.At(definition.Pos, message, pair.Twin.Kind, pair.Original.Kind).On(definition.ID().Label()))
+		report.Note(twinConversion.At(definition.Pos, message, pair.Twin.Kind, pair.Original.Kind).
+			On(definition.ID().Label()))
 	}
 }
 
@@ -135,7 +137,8 @@ func checkMappings(cfg *config.Config, set *Set, pair *twin.Pair, report *diag.R
 				continue
 			}
 			pos := cfg.Pos(config.Item(pair.Key+".fields", i))
-			report.Note(twinField.At(pos, "neither %s nor %s has a field %s", pair.Original.Kind, pair.Twin.Kind, field).
+			const message = "neither %s nor %s has a field %s"
+			report.Note(twinField.At(pos, message, pair.Original.Kind, pair.Twin.Kind, field).
 				Advise("check its spelling"))
 		}
 	}
@@ -195,7 +198,8 @@ func mirrorRights(cfg *config.Config, set *Set, twins Twins, report *diag.Report
 			}
 		}
 		if admitsCreation(set, pair.Original.GroupKind()) && !admitsCreation(set, pair.Twin.GroupKind()) {
-			report.Note(twinAdmission.At(pos, "a webhook admits each %s, and none admits a %s", pair.Original.Kind, pair.Twin.Kind).
+			const message = "a webhook admits each %s, and none admits a %s"
+			report.Note(twinAdmission.At(pos, message, pair.Original.Kind, pair.Twin.Kind).
 				Advise("add a rule for %s once the controller serves one", pair.Twin.Resource))
 		}
 	}

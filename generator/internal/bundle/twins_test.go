@@ -9,7 +9,8 @@ func TestWhoGetsRightsOnATwin(t *testing.T) {
 	check(t, at("ClusterRole/r", "rules[].resources[]"), []example{
 		{name: "a role with rights on the original does", config: twins, want: "[widgets, localwidgets]",
 			sources: sources + role + binding("ClusterRoleBinding", "b", "ClusterRole/r", theAccount)},
-		{name: "not one that is only bound in a namespace, where its rule did nothing", config: twins, want: "[widgets]",
+		{name: "not one that is only bound in a namespace, where its rule did nothing", config: twins,
+			want:    "[widgets]",
 			sources: sources + role + binding("RoleBinding", "b", "ClusterRole/r", theAccount)},
 		{name: "not one for other resources", config: twins, want: "[pods]",
 			sources: sources + held("r", allowing("get", "", "pods"))},

@@ -34,7 +34,9 @@ type Switch struct {
 }
 
 // applyValues finds what each value points at, and puts its default there.
-func applyValues(cfg *config.Config, set *Set, controller *workload.Container, needed essentials, report *diag.Report) Values {
+func applyValues(
+	cfg *config.Config, set *Set, controller *workload.Container, needed essentials, report *diag.Report,
+) Values {
 	var values Values
 	for i, v := range cfg.Values {
 		values.All = append(values.All, &OwnValue{v, cfg.Pos(config.Item("values", i))})

@@ -14,8 +14,9 @@ func TestAValuesFlag(t *testing.T) {
 	const level, off = "level, default: info, flag: --level", "dry, default: false, flag: --dry"
 	check(t, at("Deployment/app", containers+".args[]"), []example{
 		{name: "it stands where the source has it, and the next one after it",
-			config: values(level, "size, default: 2, flag: --size"), sources: controller("args: [--level, debug, --last]"),
-			want: "[--level=info, --size=2, --last]"},
+			config:  values(level, "size, default: 2, flag: --size"),
+			sources: controller("args: [--level, debug, --last]"),
+			want:    "[--level=info, --size=2, --last]"},
 		{name: "a list repeats it", config: values("tags, default: [a, b], flag: --tag"),
 			sources: controller("args: [--tag=x, --last, --tag=z]"), want: "[--tag=a, --tag=b, --last]"},
 		{name: "false takes it out, but not the word after it", config: values(off),
@@ -24,7 +25,8 @@ func TestAValuesFlag(t *testing.T) {
 			sources: controller("args: [--level=debug]"), want: "[]"},
 		{name: "it may go to another container", config: values(level + ", workload: b, container: agent"),
 			sources: app + deployment("b", "", "{name: agent, image: a}"),
-			show:    each(at("*", pod+".containers[0].args"), at("b", pod+".containers[1].args[]")), want: "[[], [--level=info]]"},
+			show:    each(at("*", pod+".containers[0].args"), at("b", pod+".containers[1].args[]")),
+			want:    "[[], [--level=info]]"},
 		{name: "that must exist", config: values(level + ", container: agent"), sources: app,
 			refusal: `bundle-gen.yaml:5: value level points at nothing: Deployment/app has no container "agent"`},
 		{name: "a shell line would swallow it", config: values(level), sources: controller("command: [sh, -c, run]"),
@@ -70,7 +72,8 @@ func TestAValuesField(t *testing.T) {
 		{name: "it is no rule", config: values(field("[get]", "ClusterRole/r", "/rules/0/verbs")),
 			sources: app + held("r", allowing("get", "", "pods")), refusal: "value v cannot set /rules/0/verbs"},
 		{name: "of several, the one of the wrong type is named", sources: app, refusal: "bundle-gen.yaml:6:",
-			config: values("w"+field("5", "Deployment/app", "/spec/minReadySeconds"), field("5", "Deployment/app", "/spec/paused"))},
+			config: values("w"+field("5", "Deployment/app", "/spec/minReadySeconds"),
+				field("5", "Deployment/app", "/spec/paused"))},
 	})
 }
 
@@ -89,8 +92,8 @@ func TestWhatAValueCanSwitch(t *testing.T) {
 		"Deployment/app", "ServiceAccount/app", "CustomResourceDefinition/widgets.acme.io",
 		"ClusterRole/r", "ClusterRoleBinding/r", "RoleBinding/ours",
 	} {
-		examples = append(examples,
-			example{name: object + " must stay", config: enables(object), sources: sources, refusal: "cannot switch " + object})
+		examples = append(examples, example{name: object + " must stay", config: enables(object), sources: sources,
+			refusal: "cannot switch " + object})
 	}
 	check(t, switched, examples)
 }

@@ -35,7 +35,8 @@ func TestWhoIsToldWhatToWatch(t *testing.T) {
 			sources: app + deployment("b", inherits) + doc("ConfigMap", "env", "data: {OTHER: a}"),
 			want:    "[app/manager WATCH]"},
 		{name: "a flag that takes a variable is set through that", config: byFlag,
-			sources: controller("args: [--watch=$(NS)], env: [{name: NS, value: a}]"), want: "[app/manager NS --watch]"},
+			sources: controller("args: [--watch=$(NS)], env: [{name: NS, value: a}]"),
+			want:    "[app/manager NS --watch]"},
 		{name: "but not through the pod's namespace, which others read", config: byFlag,
 			sources: controller("args: [--watch=$(NS)], " + ownNamespace), want: "[app/manager --watch]"},
 		{name: "a repeated flag does not hand the variable over", config: byVariable,
@@ -45,19 +46,22 @@ func TestWhoIsToldWhatToWatch(t *testing.T) {
 		{name: "a flag does not", config: byFlag, sources: controller("command: [sh, -c, run]"),
 			refusal: "bundle-gen.yaml:4: watch.flag cannot reach the program"},
 		{name: "nor do namespaceScope's", config: byVariable + "namespaceScope: {args: [--local]}",
-			sources: controller("command: [sh, -c, run]"), refusal: "bundle-gen.yaml:5: namespaceScope.args cannot reach"},
+			sources: controller("command: [sh, -c, run]"),
+			refusal: "bundle-gen.yaml:5: namespaceScope.args cannot reach"},
 	})
 }
 
 func TestInClusterScopeTheSettingIsEmptyOrAbsent(t *testing.T) {
 	const emptied = "[[], [{name: WATCH, value: ''}]]"
 	check(t, each(at("Deployment/*", containers+".args"), at("Deployment/*", containers+".env[]")), []example{
-		{name: "a value is emptied", config: byVariable, sources: controller("env: [{name: WATCH, value: a}]"), want: emptied},
+		{name: "a value is emptied", config: byVariable, sources: controller("env: [{name: WATCH, value: a}]"),
+			want: emptied},
 		{name: "so is a valueFrom", config: byVariable, want: emptied,
 			sources: controller("env: [{name: WATCH, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}]")},
 		{name: "an absent variable stays absent", config: byVariable, sources: app, want: "[[], []]"},
 		{name: "a ConfigMap's is overridden", config: byVariable, want: emptied,
-			sources: controller("envFrom: [{configMapRef: {name: env}}]") + doc("ConfigMap", "env", "data: {WATCH: a}")},
+			sources: controller("envFrom: [{configMapRef: {name: env}}]") +
+				doc("ConfigMap", "env", "data: {WATCH: a}")},
 		{name: "so is a Secret's, under a prefix", config: byVariable, want: emptied,
 			sources: controller("envFrom: [{prefix: WA, secretRef: {name: env}}]") +
 				doc("Secret", "env", "stringData: {TCH: a}")},

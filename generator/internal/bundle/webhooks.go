@@ -23,7 +23,9 @@ const servingPort = 9443
 
 // mergeWebhooks lets the markers describe each webhook, and the conversion of each hub.
 // It returns the objects to which that added a call.
-func mergeWebhooks(set *Set, controller workload.Workload, marked []*object.Object, hubs []object.GroupKind) []*object.Object {
+func mergeWebhooks(
+	set *Set, controller workload.Workload, marked []*object.Object, hubs []object.GroupKind,
+) []*object.Object {
 	var calling []*object.Object
 	for _, source := range marked {
 		for _, hook := range object.Items(source.Root, "webhooks") {
@@ -146,7 +148,9 @@ type serviceData struct {
 
 // supplyWebhookServices adds the Services that webhooks in the install
 // namespace are called through, where the sources lack them.
-func supplyWebhookServices(cfg *config.Config, set *Set, controller workload.Workload, fromMarkers []*object.Object, report *diag.Report) {
+func supplyWebhookServices(
+	cfg *config.Config, set *Set, controller workload.Workload, fromMarkers []*object.Object, report *diag.Report,
+) {
 	for _, o := range slices.Clone(set.Objects) {
 		for _, call := range webhook.Calls(o.Root) {
 			name := call.Name()
@@ -158,7 +162,8 @@ func supplyWebhookServices(cfg *config.Config, set *Set, controller workload.Wor
 				continue
 			}
 			if !slices.Contains(fromMarkers, o) {
-				const message = "%s calls Service/%s, which the sources lack, so the bundle adds it for the controller's port %d"
+				const message = "%s calls Service/%s, which the sources lack, " +
+					"so the bundle adds it for the controller's port %d"
 				report.Note(addedService.At(o.Pos, message, o.ID(), name, servingPort).On(o.ID().Label()))
 			}
 			port, _ := object.Int(call.Service, "port")
@@ -182,7 +187,8 @@ func admitsCreation(set *Set, kind object.GroupKind) bool {
 	}
 	for _, o := range set.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks) {
 		for _, hook := range object.Items(o.Root, "webhooks") {
-			if object.Text(hook, "failurePolicy") != "Ignore" && slices.ContainsFunc(object.Items(hook, "rules"), matches) {
+			mustAnswer := object.Text(hook, "failurePolicy") != "Ignore"
+			if mustAnswer && slices.ContainsFunc(object.Items(hook, "rules"), matches) {
 				return true
 			}
 		}

@@ -41,8 +41,9 @@ func TestWebhooksFromMarkers(t *testing.T) {
 			sources: app + service("hooks", "app", "8443") + doc(validating, "theirs", hook("b", callsHooks, "")),
 			want:    "[[" + validating + "/theirs], [hooks, hooks], [Service/hooks]]"},
 		{name: "a Service in another namespace is not the controller's", config: noCertificates, marked: marked,
-			sources: app + hooksService + doc(validating, "theirs", hook("b", "service: {name: far, namespace: away}", "")),
-			want:    "[[" + validating + "/theirs], [far, hooks], [Service/hooks]]"},
+			sources: app + hooksService +
+				doc(validating, "theirs", hook("b", "service: {name: far, namespace: away}", "")),
+			want: "[[" + validating + "/theirs], [far, hooks], [Service/hooks]]"},
 		{name: "one of the same name gives its path and policies, and no more", config: noCertificates, marked: marked,
 			sources: app + hooksService + doc(validating, "theirs", hook("a", callsHooks, own)),
 			show: each(at("theirs", "webhooks[].clientConfig.service"), at("theirs", "webhooks[].failurePolicy"),

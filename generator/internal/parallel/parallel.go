@@ -26,7 +26,8 @@ func Map[In, Out any](items []In, f func(In) Out) []Out {
 			}
 		})
 	}
-	if running.Wait(); cause.Load() != nil {
+	running.Wait()
+	if cause.Load() != nil {
 		panic(*cause.Load())
 	}
 	return results

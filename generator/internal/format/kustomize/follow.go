@@ -122,7 +122,8 @@ func (w *writer) restore(e *plan.Entry, sightings []*sighting) []transformer {
 		}
 		if !done[selected.Kind] {
 			done[selected.Kind] = true
-			transformers = append(transformers, transformer{Patch: string(object.JSON(patch.Node())), Target: target(selected)})
+			text := string(object.JSON(patch.Node()))
+			transformers = append(transformers, transformer{Patch: text, Target: target(selected)})
 		}
 	}
 	return transformers

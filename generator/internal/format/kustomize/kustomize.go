@@ -47,7 +47,8 @@ func Format(p *plan.Plan, report *diag.Report) format.Files {
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Config.Overlays)) {
 		in, err := p.Offer.Resolve(p.Config.Overlays[name].Request())
-		if err = cmp.Or(err, p.Check(in)); err != nil {
+		err = cmp.Or(err, p.Check(in))
+		if err != nil {
 			report.Errorf(p.Config.Pos("overlays."+name), "overlay %s: %w", name, err)
 			continue
 		}

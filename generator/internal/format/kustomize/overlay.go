@@ -18,7 +18,8 @@ import (
 // Strategic merge patches that apply to whatever their target selects.
 const (
 	deletePatch = "{$patch: delete, apiVersion: v1, kind: Any, metadata: {name: any}}"
-	hidePatch   = `{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}`
+	hidePatch   = `{apiVersion: v1, kind: Any, ` +
+		`metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}`
 )
 
 // overlay is the folder of one install. It sets no `namespace:`, which would

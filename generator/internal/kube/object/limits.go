@@ -73,12 +73,17 @@ func CheckDepth(root *Node) error {
 
 // enter counts a node against the limits, before it is copied.
 func (c *canonicaliser) enter(n *Node, aliased bool) error {
-	if c.depth++; c.depth > maxDepth {
-		return c.errorf(n, "its nesting is %w of %d levels, or an alias refers to itself; flatten it", ErrLimit, maxDepth)
+	c.depth++
+	if c.depth > maxDepth {
+		const tooDeep = "its nesting is %w of %d levels, or an alias refers to itself; flatten it"
+		return c.errorf(n, tooDeep, ErrLimit, maxDepth)
 	}
 	if aliased {
-		if c.aliased, c.aliasedSize = c.aliased+1, c.aliasedSize+len(n.Value); c.aliased > maxAliasNodes || c.aliasedSize > MaxSize {
-			return c.errorf(n, "its aliases expand %w of %d values or %d MiB; write the values out", ErrLimit, maxAliasNodes, MaxSize>>20)
+		c.aliased++
+		c.aliasedSize += len(n.Value)
+		if c.aliased > maxAliasNodes || c.aliasedSize > MaxSize {
+			const tooMany = "its aliases expand %w of %d values or %d MiB; write the values out"
+			return c.errorf(n, tooMany, ErrLimit, maxAliasNodes, MaxSize>>20)
 		}
 	}
 	return nil

@@ -77,7 +77,8 @@ func find(n *Node, step string) int {
 
 // Text returns the string at the path, or "" if there is none.
 func Text(n *Node, path ...string) string {
-	if n = Get(n, path...); IsString(n) {
+	n = Get(n, path...)
+	if IsString(n) {
 		return n.Value
 	}
 	return ""
@@ -85,7 +86,8 @@ func Text(n *Node, path ...string) string {
 
 // Items returns the items of the list at the path.
 func Items(n *Node, path ...string) []*Node {
-	if n = Get(n, path...); IsList(n) {
+	n = Get(n, path...)
+	if IsList(n) {
 		return n.Content
 	}
 	return nil

@@ -34,7 +34,11 @@ func TestNumbersAtTheEdgesReadBack(t *testing.T) {
 
 // FuzzParse holds that what we write reads back as the same data, here and in kubectl.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"a: &x {b: [1, 1.50, yes, '0o7', ~]}\nc: {<<: *x}", `{"a": "\ud83d\ude00\n", "b": 1e3}`, "\ufeffa: |+\n  b\n\n---\n- !!binary YQ=="} {
+	for _, seed := range []string{
+		"a: &x {b: [1, 1.50, yes, '0o7', ~]}\nc: {<<: *x}",
+		`{"a": "\ud83d\ude00\n", "b": 1e3}`,
+		"\ufeffa: |+\n  b\n\n---\n- !!binary YQ==",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

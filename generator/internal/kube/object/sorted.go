@@ -17,7 +17,8 @@ func SortedYAML(n *Node) (text []byte, ok bool) {
 		case IsMap(n):
 			fields := make(map[string]any, len(n.Content)/2)
 			for key, value := range Fields(n) {
-				fields[key], ok = plain(value), ok && key != "<<"
+				fields[key] = plain(value)
+				ok = ok && key != "<<"
 			}
 			return fields
 		case IsList(n):

@@ -34,7 +34,8 @@ func Stream(docs []*Node) ([]byte, error) {
 }
 
 // numberLike covers what some YAML 1.1 parser takes for a number or a date.
-var numberLike = regexp.MustCompile(`^[-+]?(\.?[0-9][-+0-9_.:eE]*|0[xXoObB][0-9a-fA-F_]+)$|^[0-9]{4}-[0-9]+-[0-9]+[Tt ]`)
+var numberLike = regexp.MustCompile(
+	`^[-+]?(\.?[0-9][-+0-9_.:eE]*|0[xXoObB][0-9a-fA-F_]+)$|^[0-9]{4}-[0-9]+-[0-9]+[Tt ]`)
 
 // styleOf quotes the strings that the encoder would write in a form that
 // kubectl, kustomize or Helm reads back as something else.
@@ -48,7 +49,8 @@ func styleOf(s string) yaml.Style {
 	// A block scalar loses white space at its edges to whoever trims or
 	// re-indents the document, and line breaks other than \n to the parser.
 	body := strings.TrimSuffix(s, "\n")
-	if body == "" || body != strings.TrimSpace(body) || strings.ContainsFunc(body, needsEscape) || strings.Contains(s, NoValue) {
+	hasBlankEdge := body == "" || body != strings.TrimSpace(body)
+	if hasBlankEdge || strings.ContainsFunc(body, needsEscape) || strings.Contains(s, NoValue) {
 		return yaml.DoubleQuotedStyle
 	}
 	return 0

@@ -15,14 +15,17 @@ func Edit() []Rule {
 	const both = Read + " " + Write
 	return []Rule{
 		New("", "configmaps events persistentvolumeclaims pods pods/attach pods/exec pods/portforward pods/proxy "+
-			"replicationcontrollers replicationcontrollers/scale secrets serviceaccounts services services/proxy", both),
+			"replicationcontrollers replicationcontrollers/scale secrets serviceaccounts "+
+			"services services/proxy", both),
 		New("", "bindings endpoints limitranges namespaces namespaces/status persistentvolumeclaims/status "+
-			"pods/log pods/status replicationcontrollers/status resourcequotas resourcequotas/status services/status", Read),
+			"pods/log pods/status replicationcontrollers/status resourcequotas resourcequotas/status "+
+			"services/status", Read),
 		New("", "pods/eviction serviceaccounts/token", "create"),
 		New("", "serviceaccounts", "impersonate"),
 		New("apps", "daemonsets deployments deployments/scale replicasets replicasets/scale "+
 			"statefulsets statefulsets/scale", both),
-		New("apps", "controllerrevisions daemonsets/status deployments/status replicasets/status statefulsets/status", Read),
+		New("apps", "controllerrevisions daemonsets/status deployments/status replicasets/status "+
+			"statefulsets/status", Read),
 		New("autoscaling", "horizontalpodautoscalers", both),
 		New("autoscaling", "horizontalpodautoscalers/status", Read),
 		New("batch", "cronjobs jobs", both),

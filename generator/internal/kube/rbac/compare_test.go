@@ -46,7 +46,8 @@ func TestArithmeticOfRules(t *testing.T) {
 
 		{"compact resources", compact(New("", "secrets", "list get"), pods), "get,list pods, secrets"},
 		{"compact names", compact(limitedTo(pods, "b"), limitedTo(pods, "a")), "get,list pods named a, b"},
-		{"groups stay apart", compact(health, New("b", "x", "get"), New("a", "x", "get")), "get x.a; get x.b; get /healthz"},
+		{"groups stay apart", compact(health, New("b", "x", "get"), New("a", "x", "get")),
+			"get x.a; get x.b; get /healthz"},
 		{"least", Least(Singles([]Rule{pods, limitedTo(pods, "a"), New("", "*", "get")})), "list pods; get *"},
 
 		{"known to be namespaced", namespaced(New("", "secrets nodes", "get"), health), "get secrets"},

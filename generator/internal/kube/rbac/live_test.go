@@ -34,7 +34,8 @@ func describe(rules []Rule) string {
 }
 
 func TestWhatHoldsInARole(t *testing.T) {
-	catalog := kinds.NewCatalog(nil, map[string]kinds.Scope{"*.wide.io": kinds.Cluster, "*.openshift.io": kinds.Cluster})
+	catalog := kinds.NewCatalog(nil,
+		map[string]kinds.Scope{"*.wide.io": kinds.Cluster, "*.openshift.io": kinds.Cluster})
 	for _, c := range []struct{ rule, live, dead string }{
 		{"- pods,nodes get", "pods: get", "nodes: get"},
 		{"- namespaces get,list,create", "namespaces: get", "namespaces: create list"},
@@ -55,7 +56,8 @@ func TestWhatHoldsInARole(t *testing.T) {
 		{"certificates.k8s.io signers approve", "", "signers.certificates.k8s.io: approve"},
 		{constraints + "use anyuid", "securitycontextconstraints.security.openshift.io named anyuid: use", ""},
 		{constraints + "*", "securitycontextconstraints.security.openshift.io: use", ""},
-		{"project.openshift.io projects get,list", "projects.project.openshift.io: get", "projects.project.openshift.io: list"},
+		{"project.openshift.io projects get,list", "projects.project.openshift.io: get",
+			"projects.project.openshift.io: list"},
 		{"wide.io gates get,approve,use", "gates.wide.io: approve use", "gates.wide.io: get"},
 		{"url /metrics get", "", "/metrics: get"},
 	} {

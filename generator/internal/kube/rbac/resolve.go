@@ -55,7 +55,8 @@ func (c *ruleCheck) resolve(group, resource string) (t target, problem string) {
 	if subresource == "" || plural == "userextras" || slices.Contains(subresources, subresource) {
 		return t, ""
 	}
-	meant := slices.IndexFunc(subresources, func(name string) bool { return isSlip(strings.ToLower(subresource), name) })
+	isMeant := func(name string) bool { return isSlip(strings.ToLower(subresource), name) }
+	meant := slices.IndexFunc(subresources, isMeant)
 	problem = fmt.Sprintf("%s has no subresource %s", t.Resource, subresource)
 	if meant >= 0 {
 		problem += hint(subresources[meant])

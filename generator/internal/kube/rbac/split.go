@@ -103,7 +103,8 @@ func SurelyNamespaced(rights []Rule, catalog *kinds.Catalog) []Rule {
 		}
 		named := resourceOf(right.APIGroups[0], right.Resources[0])
 		isReached := func(r kinds.Resource) bool {
-			matches := (named.Group == all || named.Group == r.Group) && (named.Plural == all || named.Plural == r.Plural)
+			matches := (named.Group == all || named.Group == r.Group) &&
+				(named.Plural == all || named.Plural == r.Plural)
 			return matches && catalog.Scope(r) == kinds.Namespaced
 		}
 		return !isReached(named) && !slices.ContainsFunc(known, isReached)

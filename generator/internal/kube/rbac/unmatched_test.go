@@ -16,7 +16,8 @@ func reasons(t *testing.T, text string) string {
 		"spec": {"group": "zoo.io", "scope": "Namespaced", "names": {"kind": "Goose", "plural": "geese"},
 		"versions": [{"subresources": {"status": {}}}]}}`))
 	fixture.Must(t, err)
-	catalog := kinds.NewCatalog([]*object.Object{{Root: crd}}, map[string]kinds.Scope{"novelties.apps": kinds.Namespaced})
+	catalog := kinds.NewCatalog([]*object.Object{{Root: crd}},
+		map[string]kinds.Scope{"novelties.apps": kinds.Namespaced})
 
 	var role []Rule
 	for rule := range strings.SplitSeq(text, " + ") {

@@ -32,11 +32,13 @@ func TestWhatAKubeletSetsAVariableTo(t *testing.T) {
 		{"envFrom gives a ConfigMap's keys", inherited, Text{Value: "mapped"}},
 		{"env counts for more, even if empty", inherited + ", env: [{name: X}]", Text{}},
 		{"envFrom's prefix goes before a key",
-			"envFrom: [{prefix: P_, configMapRef: {name: settings}}], env: [{name: X, value: $(P_X)}]", Text{Value: "mapped"}},
+			"envFrom: [{prefix: P_, configMapRef: {name: settings}}], env: [{name: X, value: $(P_X)}]",
+			Text{Value: "mapped"}},
 		{"a ConfigMap's key is read", from("configMapKeyRef: {name: settings, key: X}"), Text{Value: "mapped"}},
 		{"an outside ConfigMap's is unknown", from("configMapKeyRef: {name: other, key: X}"), unknown},
 		{"a Secret's is unknown", from("secretKeyRef: {name: settings, key: X}"), unknown},
-		{"the pod's namespace is the workload's", from("fieldRef: {fieldPath: metadata.namespace}"), Text{Value: "home"}},
+		{"the pod's namespace is the workload's", from("fieldRef: {fieldPath: metadata.namespace}"),
+			Text{Value: "home"}},
 		{"the pod's name is unknown", from("fieldRef: {fieldPath: metadata.name}"), unknown},
 	} {
 		fixture.Equal(t, c.name, container(t, c.fields).Environment(settings(t))["X"], c.want)

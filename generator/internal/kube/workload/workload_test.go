@@ -76,7 +76,8 @@ func TestTheMainContainer(t *testing.T) {
 		{"it has the workload's name", "", "containers: [{name: a}, {name: app}]", "app"},
 		{"a hint counts for more than a name", "", "containers: [{name: manager}, {name: b, image: ours}]", "b"},
 		{"kubectl's annotation counts for most", declaresB, "containers: [{name: a, image: ours}, {name: b}]", "b"},
-		{"it is no init container", declaresB, "containers: [{name: a}], initContainers: [{name: b, image: ours}]", "a"},
+		{"it is no init container", declaresB, "containers: [{name: a}], initContainers: [{name: b, image: ours}]",
+			"a"},
 	} {
 		fixture.Equal(t, c.name, deployment(t, c.metadata+"spec: {"+c.pod+"}").Main(isOurs).Name(), c.want)
 	}
@@ -115,7 +116,8 @@ func TestWhereAWorkloadNamesAnImage(t *testing.T) {
 		want                []string
 	}{
 		{"in a variable too", "image: a/b, env: [{name: SELF, value: a/b}]", "a/b", []string{"image", "value"}},
-		{"a bare word in a variable is no image", "image: app, env: [{name: APP, value: app}]", "app", []string{"image"}},
+		{"a bare word in a variable is no image", "image: app, env: [{name: APP, value: app}]", "app",
+			[]string{"image"}},
 		{"another tag is another image", "image: 'a/b:2'", "a/b:1", nil},
 		{"no image is not one", "env: [{name: EMPTY}]", "", nil},
 	} {
