@@ -55,7 +55,7 @@ func readObjects(paths []string, stdin io.Reader, report *diag.Report) []*object
 // dir may be empty; a service there tells the scopes of its resources.
 func (o RenderOptions) renderFiles(
 	ctx context.Context, dir string, files []string, report *diag.Report,
-) (*install.Install, *config.Config) {
+) *install.Install {
 	cfg := new(config.Config)
 	var scopes map[string]kinds.Scope
 	if dir != "" {
@@ -68,7 +68,7 @@ func (o RenderOptions) renderFiles(
 	o.checkForFiles(report)
 	objects := readObjects(files, o.Stdin, report)
 	if report.Failed() {
-		return nil, nil
+		return nil
 	}
 
 	r := install.FromObjects(objects, o.Namespace, scopes)
@@ -78,7 +78,7 @@ func (o RenderOptions) renderFiles(
 		note := unknownScope.At(diag.Pos{}, "the scope of %s is unknown, and counts as namespaced", unknown)
 		report.Note(note.Advise("add the CRDs with another -f"))
 	}
-	return r, cfg
+	return r
 }
 
 // scopesOf returns what a service knows of resources' scopes, by its CRDs and its config.
@@ -119,7 +119,7 @@ func (o RenderOptions) checkForFiles(report *diag.Report) {
 // readable returns the install in the files, unless the form of an RBAC object
 // would hide the rights that it grants.
 func (o RenderOptions) readable(ctx context.Context, dir string, files []string, report *diag.Report) *install.Install {
-	r, _ := o.renderFiles(ctx, dir, files, report)
+	r := o.renderFiles(ctx, dir, files, report)
 	if r != nil {
 		for _, each := range r.OfKind(kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding) {
 			report.Add(errors.Join(vet.Errors(each.Object)...))

@@ -57,7 +57,7 @@ func Lint(ctx context.Context, dir string, options LintOptions) (Result, error) 
 }
 
 func (o LintOptions) lintFiles(ctx context.Context, dir string, report *diag.Report) []Finding {
-	rendered, _ := o.renderFiles(ctx, dir, o.Files, report)
+	rendered := o.renderFiles(ctx, dir, o.Files, report)
 	if rendered == nil {
 		return nil
 	}

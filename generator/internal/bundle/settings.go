@@ -129,7 +129,7 @@ func applyFlags(each ContainerSettings, watchVariable string, report *diag.Repor
 			continue
 		}
 		if runsShell {
-			report.Add(shellError(c, s.Pos, "the flag of value "+s.Path))
+			report.Add(ShellError(c, s.Pos, "the flag of value "+s.Path))
 		}
 		for _, use := range flags.Uses(s.Flag) {
 			if watchVariable != "" && use.Value == workload.Reference(watchVariable) {
@@ -184,7 +184,8 @@ func applyVariables(each ContainerSettings) {
 
 // shellError is for a container that runs a shell line, where a flag of ours
 // would go to the shell and never reach the program.
-func shellError(c workload.Container, pos diag.Pos, what string) error {
+// ShellError says that what is passed as an argument would not reach a container's program.
+func ShellError(c workload.Container, pos diag.Pos, what string) error {
 	const message = "%s cannot reach the program: the container %s of %s runs a shell line; " +
 		"use an environment variable in that line, or run the program directly"
 	return diag.Errorf(pos, message, what, c.Name(), c.Workload.ID())

@@ -52,40 +52,51 @@ func hasWatchAnnotation(setting workload.Watch, w workload.Workload, controller 
 // clearWatch has every workload watch all namespaces, as cluster scope needs it.
 // It returns the containers that namespace scope must tell otherwise.
 func clearWatch(cfg *config.Config, set *Set, controller *workload.Container, report *diag.Report) []Watcher {
-	setting := cfg.Watch.Setting()
 	var watchers []Watcher
 	for _, w := range set.Workloads() {
-		if hasWatchAnnotation(setting, w, controller) {
-			object.Set(w.Root, object.String(""), setting.AnnotationPath(w)...)
-		}
-		for _, c := range w.Containers() {
-			isController := controller != nil && c.Node() == controller.Node()
-			hasSetting := setting.IsIn(c) || len(inherited(set, c, setting.Env)) > 0
-			if setting.Env+setting.Flag == "" || !isController && !hasSetting {
-				continue
-			}
-			watcher := WatcherOf(setting, c)
-			watcher.clear(set)
-			watchers = append(watchers, watcher)
-			if watcher.Flag != "" && c.RunsShellLine() {
-				report.Add(shellError(c, cfg.Pos("watch.flag"), "watch.flag"))
-			}
+		watchers = append(watchers, clearWorkload(cfg.Watch.Setting(), set, w, controller)...)
+	}
+	for _, watcher := range watchers {
+		if watcher.Flag != "" && watcher.RunsShellLine() {
+			report.Add(ShellError(watcher.Container, cfg.Pos("watch.flag"), "watch.flag"))
 		}
 	}
 	if controller != nil && len(cfg.NamespaceScope.Args) > 0 && controller.RunsShellLine() {
-		report.Add(shellError(*controller, cfg.Pos("namespaceScope.args"), "namespaceScope.args"))
+		report.Add(ShellError(*controller, cfg.Pos("namespaceScope.args"), "namespaceScope.args"))
+	}
+	return watchers
+}
+
+// ClearWatch has a changed copy of one of the Bundle's workloads watch all namespaces again.
+func (b *Bundle) ClearWatch(w workload.Workload) {
+	clearWorkload(b.Config.Watch.Setting(), b.Set, w, b.Controller)
+}
+
+func clearWorkload(setting workload.Watch, set *Set, w workload.Workload, controller *workload.Container) []Watcher {
+	if hasWatchAnnotation(setting, w, controller) {
+		object.Set(w.Root, object.String(""), setting.AnnotationPath(w)...)
+	}
+	if setting.Env == "" && setting.Flag == "" {
+		return nil
+	}
+	var watchers []Watcher
+	for _, c := range w.Containers() {
+		isController := controller != nil && w.ID() == controller.Workload.ID() && c.Name() == controller.Name()
+		if isController || setting.IsIn(c) || len(inherited(set, c, setting.Env)) > 0 {
+			watcher := WatcherOf(setting, c)
+			watcher.clear(set)
+			watchers = append(watchers, watcher)
+		}
 	}
 	return watchers
 }
 
 func (w Watcher) clear(set *Set) {
 	edit := object.Edit(w.Workload.Root)
-	uses := w.Flags().Uses(w.Flag)
-	w.RemoveUses(edit, uses)
-	for _, use := range uses {
-		if len(object.Items(w.Node(), use.List)) == 0 {
-			object.Delete(w.Node(), use.List)
-		}
+	hadArgs := len(object.Items(w.Node(), "args")) > 0
+	w.RemoveUses(edit, w.Flags().Uses(w.Flag))
+	if hadArgs && len(object.Items(w.Node(), "args")) == 0 {
+		object.Delete(w.Node(), "args")
 	}
 	if w.Env == "" {
 		return

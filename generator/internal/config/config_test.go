@@ -34,6 +34,21 @@ func TestEveryTopLevelKeyIsPrinted(t *testing.T) {
 	fixture.Equal(t, "topKeys", slices.Sorted(slices.Values(topKeys)), slices.Sorted(slices.Values(declared)))
 }
 
+func TestAFormatThatDefinesItsKeyIsOffUntilAskedFor(t *testing.T) {
+	defer func(keys []OutputKey) { outputKeys = keys }(outputKeys)
+	plain := DefineOutput("plain")
+	for output, want := range map[string]Folder{
+		"{}":             "",
+		"{plain: false}": "",
+		"{plain: true}":  "deploy/plain",
+		"{plain: out}":   "out",
+	} {
+		c, err := complete(t, "output: "+output, nil)
+		fixture.Must(t, err)
+		fixture.Equal(t, "the folder for "+output, c.FolderOf(plain), want)
+	}
+}
+
 func TestRules(t *testing.T) {
 	const twin = "twins: [{of: A, kind: B, "
 	for more, want := range map[string]string{

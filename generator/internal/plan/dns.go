@@ -15,7 +15,7 @@ type address struct {
 	after  string
 }
 
-// parseAddress takes a host apart from the scheme, port and path of an address or URL.
+// parseAddress takes a host apart from the scheme, user, port and path of an address or URL.
 func parseAddress(text string) (address, bool) {
 	var a address
 	if scheme, rest, isURL := strings.Cut(text, "://"); isURL && !strings.ContainsAny(scheme, " \n=") {
@@ -23,7 +23,12 @@ func parseAddress(text string) (address, bool) {
 		a.before = strings.TrimSuffix(text, rest)
 		text = rest
 	}
-	end := strings.IndexAny(text+"/", ":/")
+	authority := text[:strings.IndexAny(text+"/", "/?#")]
+	user := authority[:strings.LastIndex(authority, "@")+1]
+	a.before += user
+	text = strings.TrimPrefix(text, user)
+
+	end := strings.IndexAny(text+"/", ":/?#")
 	a.labels = strings.Split(text[:end], ".")
 	a.after = text[end:]
 	return a, !strings.ContainsAny(text, " \n,")
@@ -51,7 +56,8 @@ func (l *linker) linkDNS(path object.Path, prefix, value string) bool {
 	}
 	prefix += a.before
 	// A bare name counts only where it can be nothing but a host.
-	if len(a.labels) == 1 && (strings.HasSuffix(prefix, "/") || isPort(a.after)) {
+	isInURL := strings.HasSuffix(prefix, "/") || strings.Contains(a.before, "://")
+	if len(a.labels) == 1 && (isInURL || isPort(a.after)) {
 		service, found := l.find(kinds.Service, l.id.Namespace, a.labels[0])
 		return found && l.add(path, notNative, literal(prefix), l.nameOf(service), literal(a.after))
 	}
@@ -84,7 +90,8 @@ func (l *linker) linkDNS(path object.Path, prefix, value string) bool {
 
 // podHost returns what stands before a Service's name. A StatefulSet's pod is named after it: <name>-<ordinal>.
 func (l *linker) podHost(prefix, host, namespace string) Text {
-	if cut := strings.LastIndex(host, "-"); cut > 0 && strings.Trim(host[cut+1:], digits) == "." {
+	cut := strings.LastIndex(host, "-")
+	if cut > 0 && isNumber(strings.TrimSuffix(host[cut+1:], ".")) {
 		if set, found := l.find(kinds.StatefulSet, namespace, host[:cut]); found {
 			return Text{literal(prefix), l.nameOf(set), literal(host[cut:])}
 		}
@@ -92,9 +99,9 @@ func (l *linker) podHost(prefix, host, namespace string) Text {
 	return Text{literal(prefix + host)}
 }
 
-const digits = "0123456789"
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
 func isPort(s string) bool {
 	number, hasColon := strings.CutPrefix(s, ":")
-	return hasColon && number != "" && strings.Trim(number, digits) == ""
+	return hasColon && isNumber(number)
 }

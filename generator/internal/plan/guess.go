@@ -80,19 +80,29 @@ func (l *linker) guessValue(path object.Path, setting, prefix, value string) {
 	isDistinctive := !isName && l.isSourceNamespace(value) && value != "system"
 	isNamespace := value == l.SourceNamespace && (saysNamespace || isDistinctive)
 
-	var what string
-	switch {
-	case isNamespace && l.add(path, notNative, literal(prefix), Piece{Kind: InstallNamespace}):
-		what = "the install namespace"
-	case isName && !saysNamespace && l.add(path, notNative, literal(prefix), l.nameOf(target)):
-		what = "the name of " + target.id.String()
-	case l.linkQualified(path, prefix, value, hint):
-		what = "a namespace and a name"
-	case l.linkDNS(path, prefix, value):
-		what = "a Service's DNS name"
-	default:
-		return
+	// Each guess links the value if it can, and the first that does counts.
+	guesses := []struct {
+		what string
+		link func() bool
+	}{
+		{"the install namespace", func() bool {
+			return isNamespace && l.add(path, notNative, literal(prefix), Piece{Kind: InstallNamespace})
+		}},
+		{"the name of " + target.id.String(), func() bool {
+			return isName && !saysNamespace && l.add(path, notNative, literal(prefix), l.nameOf(target))
+		}},
+		{"a namespace and a name", func() bool { return l.linkQualified(path, prefix, value, hint) }},
+		{"a Service's DNS name", func() bool { return l.linkDNS(path, prefix, value) }},
 	}
+	for _, guess := range guesses {
+		if guess.link() {
+			l.noteGuess(setting, value, guess.what)
+			return
+		}
+	}
+}
+
+func (l *linker) noteGuess(setting, value, what string) {
 	if !slices.Contains(l.Config.References.Confirm, setting) {
 		const message = "%s: guessed that %q in %s is %s, so it follows the install"
 		l.report.Note(guessedReference.At(l.entry.Object.Pos, message, l.id, value, setting, what).

@@ -15,7 +15,7 @@ import (
 )
 
 var overriddenPatch = diag.NewNote("patch-overridden",
-	"A patch changes the watch setting, which namespace scope decides.", "")
+	"A patch changes the watch setting, which the scope decides.", "")
 
 // applyScopedPatches applies the user's patches for one scope to the objects as
 // that scope has them. Then it confines what they changed, and checks the rights.
@@ -41,7 +41,7 @@ func applyScopedPatches(b *bundle.Bundle, entries *table, cases []Case, notes, r
 		isOther := func(p patch.Patch) bool { return p.Scope != in.Scope() }
 		targets.Apply(slices.DeleteFunc(slices.Clone(b.ScopedPatches), isOther), report)
 	}
-	apply(ClusterWide, func(e *Entry, patches []patch.Patch) { patchClusterScope(e, patches, report) })
+	apply(ClusterWide, func(e *Entry, patches []patch.Patch) { patchClusterScope(b, e, patches, report) })
 	apply(WatchingOwn, func(e *Entry, patches []patch.Patch) { patchNamespaceScope(b, e, patches, notes, report) })
 
 	if !report.Failed() {
@@ -68,10 +68,17 @@ func (e *Entry) deleteIn(scope offer.Scope) {
 	}
 }
 
-func patchClusterScope(e *Entry, patches []patch.Patch, report *diag.Report) {
+func patchClusterScope(b *bundle.Bundle, e *Entry, patches []patch.Patch, report *diag.Report) {
 	patched, ok := bundle.Patched(e.Object, patches, report)
 	if !ok {
 		return
+	}
+	if w, isWorkload := workload.Of(patched.Root); isWorkload {
+		asPatched := object.Copy(patched.Root)
+		b.ClearWatch(w)
+		if !object.Equal(asPatched, patched.Root) {
+			report.Note(overriddenNote(patches[len(patches)-1].Pos, w.ID(), offer.ClusterScope))
+		}
 	}
 	// Every variant's changes start from cluster scope, so namespace scope first undoes these.
 	var undo []change
@@ -110,15 +117,19 @@ func patchNamespaceScope(b *bundle.Bundle, e *Entry, patches []patch.Patch, note
 			return
 		}
 		if len(v.Watchers) > 0 && slices.ContainsFunc(overrides, func(made object.Change) bool { return made.Op.Op != "add" }) {
-			const message = "the patch changes what %s is told to watch; namespace scope decides that, so it is put back"
-			notes.Note(overriddenPatch.At(pos, message, v.ID()).
-				On(v.ID().Label()).
-				Advise("take it out of the patch, and give the install its watched namespaces"))
+			notes.Note(overriddenNote(pos, v.ID(), offer.NamespaceScope))
 		}
 		report.Add(checkConfined(b, e, v, pos))
 		v.changes = append(v.changes, v.changesFrom(before)...)
 	}
 	e.Object = &object.Object{Root: e.Object.Root, Pos: e.Object.Pos, Origins: origins}
+}
+
+func overriddenNote(patch diag.Pos, id object.ID, scope offer.Scope) diag.Finding {
+	const message = "the patch changes what %s is told to watch; %s scope decides that, so it is put back"
+	return overriddenPatch.At(patch, message, id, scope).
+		On(id.Label()).
+		Advise("take it out of the patch, and give the install its watched namespaces")
 }
 
 // confine gives scope the last word on a variant that the user has changed. It
@@ -143,11 +154,8 @@ func confine(b *bundle.Bundle, e *Entry, v *Variant, in Case, notes *diag.Report
 
 // checkConfined refuses what confine cannot put right.
 func checkConfined(b *bundle.Bundle, e *Entry, v *Variant, patch diag.Pos) error {
-	if b.Controller != nil && e.Source == b.Controller.Workload.Object {
-		if _, found := b.Controller.In(v.Tree); !found {
-			const gone = "the patch removes the controller's container %q, which namespace scope tells what to watch; keep its name"
-			return diag.Errorf(patch, gone, b.Controller.Name())
-		}
+	if err := checkTold(b, e, v, patch); err != nil {
+		return err
 	}
 	holes := v.holeLinks()
 	var err error
@@ -163,4 +171,25 @@ func checkConfined(b *bundle.Bundle, e *Entry, v *Variant, patch diag.Pos) error
 		return true
 	})
 	return err
+}
+
+// checkTold refuses a workload whose programs would not get what namespace scope tells them.
+func checkTold(b *bundle.Bundle, e *Entry, v *Variant, patch diag.Pos) error {
+	if b.Controller != nil && e.Source == b.Controller.Workload.Object {
+		controller, found := b.Controller.In(v.Tree)
+		if !found {
+			const gone = "the patch removes the controller's container %q, which namespace scope tells what to watch; keep its name"
+			return diag.Errorf(patch, gone, b.Controller.Name())
+		}
+		if len(b.Config.NamespaceScope.Args) > 0 && controller.RunsShellLine() {
+			return bundle.ShellError(controller, patch, "with the patch, namespaceScope.args")
+		}
+	}
+	for _, w := range v.Watchers {
+		isToldByFlag := len(w.Flags) > 0 && bundle.WatcherOf(b.Config.Watch.Setting(), w.Container).Flag != ""
+		if isToldByFlag && w.RunsShellLine() {
+			return bundle.ShellError(w.Container, patch, "with the patch, watch.flag")
+		}
+	}
+	return nil
 }

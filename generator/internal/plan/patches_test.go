@@ -49,6 +49,8 @@ func TestAPatchCannotUndoTheWatchSetting(t *testing.T) {
 			"side: WATCH=a,b manager: WATCH=a,b", overridden},
 		{"a second flag is taken out", service{config: byFlag}, op("add", manager+"/args/-", "--watch=x"),
 			"manager: --watch=a,b", overridden},
+		{"the flag stays before a new --", service{config: byFlag}, op("add", manager+"/args/0", "'--'"),
+			"manager: --watch=a,b --", overridden},
 		{"a flag that hands the variable over comes back", service{container: "args: ['--in=$(WATCH)'], env: [{name: WATCH}]"},
 			op("add", manager+"/args", "[-v]"), "manager: -v --in=$(WATCH) WATCH=a,b", ""},
 		{"so does a variable that reads the annotation",
@@ -72,6 +74,30 @@ func TestAPatchForClusterScopeStaysThere(t *testing.T) {
 	s := service{container: "args: [-v]"}.with(patches(scoped("cluster", "Deployment/app", op("add", manager+"/args/0", "--wide"))))
 	fixture.Equal(t, "cluster scope", settingsIn(t, s, clusterWide), "manager: --wide -v")
 	fixture.Equal(t, "namespace scope", settingsIn(t, s, watching("a")), "manager: -v WATCH=a")
+}
+
+func TestClusterScopeWatchesEverythingInSpiteOfAPatch(t *testing.T) {
+	for _, c := range []struct{ config, patch, want string }{
+		{"", op("add", manager+"/env", "[{name: WATCH, value: x}]"), "manager: -v WATCH="},
+		{byFlag, op("add", manager+"/args/-", "--watch=x"), "manager: -v"},
+	} {
+		s := service{config: c.config, container: "args: [-v]"}.with(patches(scoped("cluster", "Deployment/app", c.patch)))
+		fixture.Equal(t, "the settings", settingsIn(t, s, clusterWide), c.want)
+		_, report := s.try(t)
+		fixture.Equal(t, "whether a note says so", strings.Contains(fmt.Sprint(report.Findings()), "is put back"), true)
+	}
+}
+
+func TestAPatchMayNotHideTheProgramBehindAShell(t *testing.T) {
+	for config, want := range map[string]string{
+		byFlag:                            "watch.flag cannot reach the program",
+		"namespaceScope: {args: [--one]}": "namespaceScope.args cannot reach the program",
+		"watch: {env: WATCH}":             "",
+	} {
+		shell := scoped("namespace", "Deployment/app", op("add", manager+"/command", "[sh, -c, /manager]"))
+		_, report := service{config: config}.with(patches(shell)).try(t)
+		checkRefusal(t, report.Err(), want)
+	}
 }
 
 func TestAPatchCannotWidenAWebhook(t *testing.T) {
@@ -137,6 +163,10 @@ func TestPatchesThatAreRefused(t *testing.T) {
 		{"a namespaced right in the cluster tier", "namespace", "ClusterRole/app-cluster", adding("pods"), everywhere},
 		{"a built-in role for the cluster tier", "namespace", "ClusterRoleBinding/app-cluster",
 			"{roleRef: {name: edit}}", everywhere},
+		{"one whose rules we do not list", "namespace", "ClusterRoleBinding/app-cluster", "{roleRef: {name: view}}", everywhere},
+		{"rules that the cluster tier gathers", "namespace", "ClusterRole/app-cluster",
+			"{aggregationRule: {clusterRoleSelectors: [{matchLabels: {to-edit: 'true'}}]}}", everywhere},
+		{"the deletion of a role alone", "namespace", "Role/app", deletion, "which RoleBinding/app still binds"},
 		{"a role that only the cluster knows", "namespace", "ClusterRoleBinding/app-cluster", "{roleRef: {name: other}}", more},
 		{"our account in the binding of others", "namespace", "ClusterRoleBinding/audit", op("add", "/subjects/-", us), everywhere},
 		{"the deletion of the controller's Role and binding", "namespace", "Role*/app", deletion, powerless},

@@ -60,6 +60,9 @@ func (p *Plan) checkAlteration(e *Entry, a *Alteration) error {
 			const unused = "the patch leaves %s nothing to match in namespace scope; add `scope: cluster`"
 			return diag.Errorf(a.Pos, unused, trial.ID())
 		}
+		if err := checkTold(p.Bundle, e, &trial, a.Pos); err != nil {
+			return err
+		}
 		if len(changes) > 0 {
 			const undone = "the patch undoes what namespace scope sets at %s of %s; " +
 				"leave that in place, add `scope: cluster`, or move the patch to `patches:`, after which the scope is applied"

@@ -172,6 +172,17 @@ func (l *linker) linkAnnotation(path object.Path, to object.GroupKind, text stri
 	l.add(path, notNative, l.namespaceOf(namespace, target, found), literal("/"), piece)
 }
 
+// statedGroup returns the API group that a reference gives, or "". One without a
+// dot does not count: references spell Kubernetes' oldest groups in several ways.
+func statedGroup(holder *object.Node) string {
+	ofVersion, _, _ := strings.Cut(object.Text(holder, "apiVersion"), "/")
+	group := cmp.Or(object.Text(holder, "apiGroup"), object.Text(holder, "group"), ofVersion)
+	if !strings.Contains(group, ".") {
+		return ""
+	}
+	return group
+}
+
 func (l *linker) linkReference(r reference, path object.Path, name string) bool {
 	to := r.to
 	var namespace string
@@ -182,6 +193,12 @@ func (l *linker) linkReference(r reference, path object.Path, name string) bool 
 		to.Kind = cmp.Or(to.Kind, stated)
 		if to.Kind == "" || stated != "" && stated != to.Kind {
 			return false
+		}
+		if group := statedGroup(holder); group != "" {
+			if r.to != kindBeside && r.to.Group != group {
+				return false
+			}
+			to.Group = group
 		}
 	}
 	target, found := l.find(to, cmp.Or(namespace, l.id.Namespace), name)

@@ -21,10 +21,19 @@ type rights struct {
 	controller *object.Object
 }
 
-// holdings are the rules of each account in each place, in the order in which they were found.
+// holdings are what each account has in each place, in the order in which they were found.
 type holdings struct {
 	holders []holder
 	rules   map[holder][]rbac.Rule
+	unseen  map[holder][]unseen
+	graph   *rbac.Graph
+}
+
+// unseen stands for rules that only the cluster knows: an outside role's, or those that a role gathers.
+type unseen struct {
+	name string
+	// isNamespaced is set if they are likely to be for namespaced resources.
+	isNamespaced bool
 }
 
 // holder is an account in one place.
@@ -65,14 +74,11 @@ func rightsOf(b *bundle.Bundle, entries []*Entry, treeOf func(*Entry, Case) *obj
 }
 
 func holdingsOf(b *bundle.Bundle, graph *rbac.Graph) holdings {
-	all := holdings{rules: map[holder][]rbac.Rule{}}
+	all := holdings{rules: map[holder][]rbac.Rule{}, unseen: map[holder][]unseen{}, graph: graph}
 	accounts := b.OfKind(kinds.ServiceAccount)
 	for _, binding := range graph.Bindings {
 		granted := binding.Rules
-		if !binding.Known {
-			// Only the cluster knows its rules, so the role itself counts as the right.
-			granted = []rbac.Rule{{NonResourceURLs: []string{binding.Ref.Label()}, Verbs: []string{"use"}}}
-		} else if !binding.IsClusterWide() {
+		if !binding.IsClusterWide() {
 			granted, _ = rbac.Live(granted, b.Catalog)
 		}
 		for _, account := range accounts {
@@ -84,19 +90,65 @@ func holdingsOf(b *bundle.Bundle, graph *rbac.Graph) holdings {
 				all.holders = append(all.holders, h)
 			}
 			all.rules[h] = append(all.rules[h], granted...)
+			all.unseen[h] = append(all.unseen[h], unseenOf(binding)...)
 		}
 	}
 	return all
 }
 
+func unseenOf(binding rbac.Binding) []unseen {
+	if binding.Role == nil {
+		return []unseen{{name: binding.Ref.Label(), isNamespaced: binding.Known}}
+	}
+	var gathered []unseen
+	for _, selector := range object.Items(binding.Role.Root, "aggregationRule", "clusterRoleSelectors") {
+		gathered = append(gathered, unseen{name: "the roles that match " + string(object.JSON(selector)), isNamespaced: true})
+	}
+	return gathered
+}
+
+func unseenBeyond(limit, held []unseen) []unseen {
+	return slices.DeleteFunc(slices.Clone(held), func(u unseen) bool { return slices.Contains(limit, u) })
+}
+
 // beyondClusterScope returns what a holder has in namespace scope, and would not in cluster scope.
-func (r rights) beyondClusterScope(h holder) []rbac.Rule {
+func (r rights) beyondClusterScope(h holder) ([]rbac.Rule, []unseen) {
 	everywhere := holder{account: h.account, clusterWide: true}
-	return rbac.Missing(slices.Concat(r.inCluster.rules[everywhere], r.inCluster.rules[h]), r.inNamespaces.rules[h])
+	wide, narrow := r.inCluster, r.inNamespaces
+	return rbac.Missing(slices.Concat(wide.rules[everywhere], wide.rules[h]), narrow.rules[h]),
+		unseenBeyond(slices.Concat(wide.unseen[everywhere], wide.unseen[h]), narrow.unseen[h])
+}
+
+// excessSince describes what a change gives a holder in namespace scope, and not in cluster scope.
+func (r rights) excessSince(before rights, h holder) string {
+	rules, others := r.beyondClusterScope(h)
+	earlierRules, earlierOthers := before.beyondClusterScope(h)
+	return describe(rbac.Missing(earlierRules, rules), unseenBeyond(earlierOthers, others))
+}
+
+// namespacedGainSince describes the rights on namespaced resources that a change gives a holder in namespace scope.
+func (r rights) namespacedGainSince(before rights, h holder) string {
+	gained := rbac.Missing(before.inNamespaces.rules[h], r.inNamespaces.rules[h])
+	others := unseenBeyond(before.inNamespaces.unseen[h], r.inNamespaces.unseen[h])
+	others = slices.DeleteFunc(others, func(u unseen) bool { return !u.isNamespaced })
+	return describe(rbac.Split(gained, r.catalog).Namespaced, others)
+}
+
+// lostRolesSince names the bindings whose role a change has deleted in namespace scope.
+func (r rights) lostRolesSince(before rights) []string {
+	var breaches []string
+	for _, binding := range r.inNamespaces.graph.Bindings {
+		if binding.Role == nil && before.inNamespaces.graph.RoleOf(binding.Object) != nil {
+			const text = "the patch deletes %s, which %s still binds; keep the role, or delete the binding too"
+			breaches = append(breaches, fmt.Sprintf(text, binding.Ref.Label(), binding.ID().Label()))
+		}
+	}
+	return breaches
 }
 
 func (r rights) controllerHasWatched() bool {
-	return len(r.inNamespaces.rules[holder{account: r.controller, namespace: standInNamespace}]) > 0
+	watched := holder{account: r.controller, namespace: standInNamespace}
+	return len(r.inNamespaces.rules[watched]) > 0 || len(r.inNamespaces.unseen[watched]) > 0
 }
 
 // breachesSince says how a change has undone namespace scope. What was so before is the plan's own doing.
@@ -104,22 +156,20 @@ func (r rights) breachesSince(before rights, cases []Case) []string {
 	if !offersNamespaceScope(cases) {
 		return nil
 	}
-	var breaches []string
+	breaches := r.lostRolesSince(before)
+	if len(breaches) > 0 {
+		return breaches
+	}
 	for _, h := range r.inNamespaces.holders {
-		more := rbac.Missing(before.beyondClusterScope(h), r.beyondClusterScope(h))
-		if len(more) > 0 && slices.Contains(cases, ClusterWide) {
+		if excess := r.excessSince(before, h); excess != "" && slices.Contains(cases, ClusterWide) {
 			const text = "with the patch, namespace scope grants %s more than cluster scope does (%s); " +
 				"make the change in both scopes, or use `grants:` with `when: watched > 0`"
-			breaches = append(breaches, fmt.Sprintf(text, h.account.ID(), describe(more)))
+			breaches = append(breaches, fmt.Sprintf(text, h.account.ID(), excess))
 		}
-		if !h.clusterWide {
-			continue
-		}
-		gained := rbac.Missing(before.inNamespaces.rules[h], r.inNamespaces.rules[h])
-		if everywhere := rbac.Split(gained, r.catalog).Namespaced; len(everywhere) > 0 {
+		if gain := r.namespacedGainSince(before, h); gain != "" && h.clusterWide {
 			const text = "with the patch, namespace scope grants %s rights in every namespace (%s); " +
 				"patch the Role instead, or use `tiers:` or `grants:` with `in: cluster`"
-			breaches = append(breaches, fmt.Sprintf(text, h.account.ID(), describe(everywhere)))
+			breaches = append(breaches, fmt.Sprintf(text, h.account.ID(), gain))
 		}
 	}
 	if before.controllerHasWatched() && !r.controllerHasWatched() {
@@ -130,10 +180,16 @@ func (r rights) breachesSince(before rights, cases []Case) []string {
 	return breaches
 }
 
-func describe(granted []rbac.Rule) string {
+// describe names roles in the place of their rules, which are many.
+func describe(granted []rbac.Rule, others []unseen) string {
 	var texts []string
-	for _, rule := range rbac.Compact(granted) {
-		texts = append(texts, rbac.Describe(rule))
+	for _, u := range others {
+		texts = append(texts, u.name)
+	}
+	if len(others) == 0 {
+		for _, rule := range rbac.Compact(granted) {
+			texts = append(texts, rbac.Describe(rule))
+		}
 	}
 	return strings.Join(texts, "; ")
 }
@@ -144,7 +200,7 @@ func reportBreaches(breaches []string, entries []*Entry, patches map[*Entry]diag
 	patched = object.Narrow(patched,
 		func(e *Entry) bool { return e.Object.ID().Group == kinds.RBACGroup },
 		func(e *Entry) bool { return workload.Is(e.Object.ID().GroupKind) })
-	for _, breach := range breaches {
+	for _, breach := range breaches { // only a patch makes one, so there is a patched entry
 		report.Errorf(patches[patched[0]], "%s", breach)
 	}
 }

@@ -177,14 +177,15 @@ func (t tiering) tiersOf(role *object.Object, granted []rbac.Rule) rbac.Tiers {
 	tiers := rbac.Split(granted, t.Catalog)
 	switch t.Config.Tiers[role.Name()] {
 	case config.ClusterTier:
-		if len(slices.DeleteFunc(tiers.Namespaced, t.Twins.Cover)) > 0 {
+		isNotForTwins := func(r rbac.Rule) bool { return !t.Twins.Cover(r) }
+		if slices.ContainsFunc(tiers.Namespaced, isNotForTwins) {
 			const message = "%s stays cluster-wide in namespace scope, with its rights on namespaced resources"
 			note(clusterTierKept.At(role.Pos, message, role.ID()).
 				Advise("`tiers: {%s: split}` keeps those to the watched namespaces", role.Name()))
 		}
 		return rbac.Tiers{
 			Cluster:    slices.DeleteFunc(slices.Clone(granted), t.Twins.Cover),
-			Namespaced: slices.DeleteFunc(slices.Clone(granted), func(r rbac.Rule) bool { return !t.Twins.Cover(r) }),
+			Namespaced: slices.DeleteFunc(slices.Clone(granted), isNotForTwins),
 		}
 	case config.NamespacedTier:
 		live, _ := liveRules(t.Catalog, role, granted, t.notes)

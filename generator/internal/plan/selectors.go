@@ -61,7 +61,8 @@ func chooseSelectorLabels(b *bundle.Bundle) *selectorLabels {
 			own := sel.labels()
 			changes := slices.ContainsFunc(own, func(l label) bool { return sel.of.changed[l] })
 			_, canBorrow := sel.borrow()
-			if sel.isMain() && len(own) > 0 && !changes && (!canBorrow || workload.Is(o.ID().GroupKind)) {
+			needsOwnLabel := !changes && (!canBorrow || workload.Is(o.ID().GroupKind))
+			if needsOwnLabel && sel.isMain() && len(own) > 0 {
 				sel.of.changed[own[0]] = true
 			}
 		}

@@ -29,22 +29,22 @@ func (t tiering) split(role *object.Object, tiers rbac.Tiers, bindings []rbac.Bi
 		t.narrow(e, bound, tiers.Cluster)
 		return
 	}
-	switch {
-	case len(tiers.Cluster) == 0:
-	case t.Config.SplitRoles:
+	hasClusterTier := len(tiers.Cluster) > 0
+	if hasClusterTier && t.Config.SplitRoles {
 		t.addClusterTier(role, tiers.Cluster, bindings, allCases)
 		e.startFrom(withRules(role, role.Name(), tiers.Namespaced))
-	default:
+	} else if hasClusterTier {
 		t.addClusterTier(role, tiers.Cluster, bindings, namespaceCases)
 	}
 	if len(rbac.Missing(tiers.Namespaced, rbac.Of(e.Object))) > 0 {
 		e.edit(func(ed *editor) { ed.Put(rulesPath, rbac.Node(tiers.Namespaced)) })
 	}
+	perNamespace := e
 	if t.entries.isTaken(role.Name(), kinds.Role) {
 		e.leaveOut()
-		e = t.substitute(e, withRules(role, t.watchedName(role), tiers.Namespaced))
+		perNamespace = t.substitute(e, withRules(role, t.watchedName(role), tiers.Namespaced))
 	}
-	t.grantPerNamespace(e, bindings)
+	t.grantPerNamespace(perNamespace, bindings)
 }
 
 // startFrom gives an entry that no case has changed yet another object.

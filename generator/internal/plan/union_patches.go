@@ -175,7 +175,7 @@ func (u *Union) confineWebhooks(m *Member, report *diag.Report) {
 	}
 	for _, hook := range object.Items(m.Root, "webhooks") {
 		for _, rule := range object.Items(hook, "rules") {
-			if u.isClusterRule(rule) {
+			if isClusterOnly(u.plan.Catalog, rule) {
 				report.Errorf(m.patchedAt, "the patch has the webhook %s asked about %s, which no namespace holds, "+
 					"but the install is for namespace scope alone; remove that rule",
 					object.Text(hook, "name"), strings.Join(object.Texts(rule, "resources"), ", "))
@@ -183,22 +183,6 @@ func (u *Union) confineWebhooks(m *Member, report *diag.Report) {
 			object.Set(rule, object.String(string(admissionv1.NamespacedScope)), "scope")
 		}
 	}
-}
-
-// isClusterRule reports whether a webhook's rule matches nothing in any namespace.
-func (u *Union) isClusterRule(rule *object.Node) bool {
-	if object.Text(rule, "scope") == string(admissionv1.ClusterScope) {
-		return true
-	}
-	for _, group := range object.Texts(rule, "apiGroups") {
-		for _, resource := range object.Texts(rule, "resources") {
-			plural, _, _ := strings.Cut(resource, "/")
-			if u.plan.Catalog.Scope(kinds.Resource{Group: group, Plural: plural}) != kinds.Cluster {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 func memberObjects(members []*Member) []*object.Object {

@@ -219,7 +219,7 @@ func (ed *editor) setFlag(c workload.Container, flag, value string) object.Path 
 	word := flag + "=" + value
 	uses := c.Flags().Uses(flag)
 	var path object.Path
-	if len(uses) == 1 && object.Text(ed.Tree, c.Paths(uses[0])[0]...) == word {
+	if len(uses) == 1 && uses[0].Index < c.EndOfFlags() && c.Words()[uses[0].Index] == word {
 		path = c.Paths(uses[0])[0]
 	} else {
 		c.RemoveUses(ed.Editor, uses)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
@@ -69,8 +68,7 @@ func (p *pass) leaseNamespace(c workload.Container) (namespace string, known boo
 		e.set(name, env[name])
 	}
 	for _, use := range c.Flags().All {
-		isBareSwitch := object.Text(c.Node(), object.Path{use.List}.Index(use.Index)...) == use.Flag &&
-			elects.MatchString(use.Flag) && use.AsBoolean().Count == 1
+		isBareSwitch := c.Words()[use.Index] == use.Flag && elects.MatchString(use.Flag) && use.AsBoolean().Count == 1
 		if isBareSwitch {
 			e.on = true
 		} else {

@@ -85,7 +85,7 @@ func (p *pass) checkSettings(o *install.Object, c workload.Container) {
 		// The word after a flag may as well be an argument of its own.
 		isJoined := use.Count == 1
 		if isJoined && suggestsSecret(use.Flag) && isLiteral(use.Value) {
-			pos := o.Source.PosOf(c.Path.At(use.List)...)
+			pos := o.Source.PosOf(c.Paths(use)[0].Parent()...)
 			p.report(o, p.found(pos, "the flag %s seems to hold a secret itself", use.Flag).
 				Advise("pass it as $(VARIABLE), from a Secret"))
 		}

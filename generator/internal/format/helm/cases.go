@@ -43,7 +43,7 @@ var tell template.Telling = func(some, possible template.Cases) pipeline {
 			return c.condition
 		}
 	}
-	return template.True
+	return template.True // the table has every set but that of all three cases
 }
 
 // casesOf returns the offered cases that have an entry.

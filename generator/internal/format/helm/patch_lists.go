@@ -19,10 +19,13 @@ func (p patching) mergeList(path object.Path, list *template.Slot, from *object.
 	}
 	added := map[*template.Slot]bool{}
 	for _, item := range from.Content {
-		switch i := p.namesake(list.Items(), item); {
+		i := p.namesake(list.Items(), item)
+		// Two of the patch's own items can have one name, as two mounts of a volume do.
+		isNew := i < 0 || added[list.Items()[i]] && p.clash(path, list.Items(), item) == ""
+		switch {
 		case object.Text(item, patch.Directive) == patch.Delete:
 			p.deleteItems(path, list, item)
-		case i < 0, added[list.Items()[i]] && p.clash(path, list.Items(), item) == "": // two mounts can have one name
+		case isNew:
 			slot := p.newItem(path, list.Items(), item)
 			added[slot] = true
 			list.Open().Slots = append(list.Items(), slot)
@@ -107,7 +110,7 @@ func (p patching) replaceList(path object.Path, list *template.Slot, items []*ob
 			head = append(head, p.newItem(path, head, item))
 		}
 	}
-	list.Open().Slots = append(head, tail...)
+	list.Open().Slots = slices.Concat(head, tail)
 }
 
 // replaceInPlace has items stay in their slots, which values may set, for as long as
@@ -117,7 +120,8 @@ func (p patching) replaceInPlace(path object.Path, old []*template.Slot, items [
 	last := -1
 	for ; len(items) > 0; items = items[1:] {
 		i := p.namesake(old, items[0])
-		if i <= last || p.draft.pins[old[i]] == pinnedByScope {
+		isNextInOrder := i >= 0 && i > last
+		if !isNextInOrder || p.draft.pins[old[i]] == pinnedByScope {
 			break
 		}
 		object.Set(items[0], object.String(patch.Replace), patch.Directive)

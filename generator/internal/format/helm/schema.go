@@ -77,7 +77,9 @@ func (c *chart) writeSchema() {
 		root.open()
 	}
 
-	// An earlier chart's values may lack some, which the templates then fill in.
+	// With this chart's record, the values are this chart's, and must be whole. Without it they are
+	// an earlier chart's, under --reuse-values, and may lack some, which the templates fill in.
+	// If they do not fit otherwise, Helm names a missing key whose name is the advice.
 	root.If = new(schema)
 	root.If.require(object.Path{recordKey, c.record.Checksum})
 	root.Then = required

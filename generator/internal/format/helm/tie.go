@@ -134,10 +134,13 @@ func (c *chart) declareField(prefix object.Path, p place, v fieldValue) tied {
 		write:    func(value pipeline) template.Node { return v.shape.write(c, value) },
 	}
 	// An empty field in the source must come out too, for parity.
-	if source == nil || len(source.Content) > 0 || !slices.Contains([]string{"", "false"}, source.Value) {
+	isWrittenEmpty := source != nil && len(source.Content) == 0 && slices.Contains([]string{"", "false"}, source.Value)
+	if !isWrittenEmpty {
 		t.isSet = v.shape.isSet(t.read)
 	}
-	if v.shape.schema.AdditionalProperties == nil && !c.isCustomResource(p.entry) {
+	// Only Kubernetes' own fields exclude each other, not the free keys of a map such as nodeSelector.
+	hasFreeKeys := v.shape.schema.AdditionalProperties != nil
+	if !hasFreeKeys && !c.isCustomResource(p.entry) {
 		c.yieldChoices(t.read, t.initial)
 	}
 	return t

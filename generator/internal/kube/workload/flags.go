@@ -11,10 +11,11 @@ import (
 type FlagUse struct {
 	// Flag is spelled as the container has it, with its dashes.
 	Flag string
-	// List is command or args. The use takes Count items from Index on.
-	List         string
+	// The use takes Count of the container's Words, from Index on.
 	Index, Count int
 	Value        string
+	// inCommand is how many of the Words are the command's.
+	inCommand int
 }
 
 // AsBoolean reads the use as that of a boolean flag, after which a bare word is
@@ -51,22 +52,20 @@ func (c Container) Words() []string {
 // Flags reads the container's command line.
 func (c Container) Flags() Flags {
 	flags := Flags{byName: map[string][]FlagUse{}}
-	for _, list := range WordLists {
-		words := object.Texts(c.Node(), list)
-		for i, word := range words {
-			flag, value, joined := strings.Cut(word, "=")
-			name := withoutDashes(flag)
-			if !IsFlag(word) || name == "" {
-				continue
-			}
-			use := FlagUse{Flag: flag, List: list, Index: i, Count: 1, Value: value}
-			if !joined && i+1 < len(words) && !IsFlag(words[i+1]) {
-				use.Count = 2
-				use.Value = words[i+1]
-			}
-			flags.All = append(flags.All, use)
-			flags.byName[name] = append(flags.byName[name], use)
+	words, inCommand := c.Words(), len(object.Items(c.Node(), "command"))
+	for i, word := range words {
+		flag, value, joined := strings.Cut(word, "=")
+		name := withoutDashes(flag)
+		if !IsFlag(word) || name == "" {
+			continue
 		}
+		use := FlagUse{Flag: flag, Index: i, Count: 1, Value: value, inCommand: inCommand}
+		if !joined && i+1 < len(words) && !IsFlag(words[i+1]) {
+			use.Count = 2
+			use.Value = words[i+1]
+		}
+		flags.All = append(flags.All, use)
+		flags.byName[name] = append(flags.byName[name], use)
 	}
 	return flags
 }
@@ -74,43 +73,37 @@ func (c Container) Flags() Flags {
 // Paths returns where the words of a use lie in the workload.
 func (c Container) Paths(use FlagUse) []object.Path {
 	var paths []object.Path
-	for i := range use.Count {
-		paths = append(paths, c.Path.At(use.List).Index(use.Index+i))
+	for _, spot := range use.Spots() {
+		paths = append(paths, c.Path.At(spot.List).Index(spot.Index))
 	}
 	return paths
 }
 
-// FlagPlace returns where a new flag goes: at the end of args, unless a "--"
-// ends the program's flags before that.
-func (c Container) FlagPlace() (list string, index int) {
+// EndOfFlags returns the index among the Words of the "--" that ends the program's flags, or else their number.
+func (c Container) EndOfFlags() int {
 	words := c.Words()
 	start := c.programIndex()
 	if line, isShell := shellLine(words, start); isShell {
 		start = min(line+2, len(words)) // the word after the line is its $0, and often "--"
 	}
-	inCommand := len(object.Items(c.Node(), "command"))
-	end := slices.Index(words[start:], "--")
-	switch {
-	case end < 0:
-		return "args", len(words) - inCommand
-	case start+end < inCommand:
-		return "command", start + end
+	if end := slices.Index(words[start:], "--"); end >= 0 {
+		return start + end
 	}
-	return "args", start + end - inCommand
+	return len(words)
 }
 
-// AddArgument adds a word at the FlagPlace, and returns where it lies.
+// AddArgument adds a word at the FlagSpot, and returns where it lies.
 // The editor must be one of the workload's tree.
 func (c Container) AddArgument(edit *object.Editor, word string) object.Path {
-	list, index := c.FlagPlace()
-	return edit.Insert(c.Path.At(list), index, object.String(word))
+	spot := c.FlagSpot()
+	return edit.Insert(c.Path.At(spot.List), spot.Index, object.String(word))
 }
 
 // RemoveUses takes uses, which are in the order of the command line, out of it.
 func (c Container) RemoveUses(edit *object.Editor, uses []FlagUse) {
 	for _, use := range slices.Backward(uses) {
-		for range use.Count {
-			edit.Remove(c.Path.At(use.List).Index(use.Index))
+		for _, path := range slices.Backward(c.Paths(use)) {
+			edit.Remove(path)
 		}
 	}
 }

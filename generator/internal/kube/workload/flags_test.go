@@ -71,6 +71,7 @@ func TestWhereANewFlagGoes(t *testing.T) {
 func TestRemovingAFlag(t *testing.T) {
 	for _, c := range []struct{ name, fields, want string }{
 		{"its value goes with it", "args: [--a, --x, v, --b]", "| --a --b"},
+		{"also from the next list", "command: [run, --x], args: [v, --b]", "run | --b"},
 		{"every use goes", "command: [run, -x=1], args: [--x, v, --a, --x=3]", "run | --a"},
 	} {
 		manager := container(t, c.fields)

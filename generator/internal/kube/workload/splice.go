@@ -1,24 +1,34 @@
 package workload
 
+import "github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+
 // Spot is a place in one of a container's lists.
 type Spot struct {
 	List  string
 	Index int
 }
 
-// Spots returns the places of a use's words.
+// spotOf returns the place of a word of a command line, whose first inCommand words are the command's.
+func spotOf(word, inCommand int) Spot {
+	if word < inCommand {
+		return Spot{"command", word}
+	}
+	return Spot{"args", word - inCommand}
+}
+
+// Spots returns the places of a use's words. A flag may end command, and have its value in args.
 func (u FlagUse) Spots() []Spot {
 	spots := make([]Spot, u.Count)
 	for i := range spots {
-		spots[i] = Spot{u.List, u.Index + i}
+		spots[i] = spotOf(u.Index+i, u.inCommand)
 	}
 	return spots
 }
 
-// FlagSpot is the FlagPlace as a Spot.
+// FlagSpot returns where a new flag goes: at the end of args, unless a "--"
+// ends the program's flags before that.
 func (c Container) FlagSpot() Spot {
-	list, index := c.FlagPlace()
-	return Spot{list, index}
+	return spotOf(c.EndOfFlags(), len(object.Items(c.Node(), "command")))
 }
 
 // Run is items that go into a container together.
