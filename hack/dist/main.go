@@ -71,7 +71,8 @@ func build(version, system, arch string) (fs.FS, error) {
 	if system == "windows" {
 		binary += ".exe"
 	}
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.release="+version, "-o", binary, "./cmd/bundle-gen")
+	cmd := exec.Command("go", "build", "-trimpath",
+		"-ldflags", "-s -w -X main.release="+version, "-o", binary, "./cmd/bundle-gen")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	if err := cmd.Run(); err != nil {
 		return nil, err
@@ -82,7 +83,8 @@ func build(version, system, arch string) (fs.FS, error) {
 		if err != nil {
 			return nil, err
 		}
-		files[filepath.Base(path)] = &fstest.MapFile{Data: data, Mode: mode, ModTime: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
+		fixedTime := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+		files[filepath.Base(path)] = &fstest.MapFile{Data: data, Mode: mode, ModTime: fixedTime}
 	}
 	return files, nil
 }

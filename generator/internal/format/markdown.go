@@ -2,7 +2,8 @@ package format
 
 import "strings"
 
-var markdownEscaper = strings.NewReplacer(`\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "[", `\[`, "<", `\<`, "`", "\\`", "\n", " ")
+var markdownEscaper = strings.NewReplacer(
+	`\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "[", `\[`, "<", `\<`, "`", "\\`", "\n", " ")
 
 // Markdown keeps text text, in a paragraph or a table's cell.
 func Markdown(text string) string { return markdownEscaper.Replace(Printable(text)) }

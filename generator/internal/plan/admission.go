@@ -120,7 +120,8 @@ func (ed *editor) limitSelector(terms object.Path) {
 	object.Set(limit, object.String(string(metav1.LabelSelectorOpIn)), "operator")
 	object.Set(limit, Text{watched}.standIn(), "values")
 
-	i := slices.IndexFunc(object.Items(ed.Tree, terms...), func(term *object.Node) bool { return object.Equal(term, limit) })
+	isLimit := func(term *object.Node) bool { return object.Equal(term, limit) }
+	i := slices.IndexFunc(object.Items(ed.Tree, terms...), isLimit)
 	path := terms.Index(i)
 	if i < 0 {
 		path = ed.Append(terms, limit)

@@ -92,7 +92,8 @@ func holdsLease(granted []rbac.Rule) bool { return len(onLeases(granted, "patch 
 // keepLeaderElection gives each account that may hold a lease somewhere the
 // same right in the install namespace, which need not be a watched one.
 func (t tiering) keepLeaderElection() {
-	leasing := slices.DeleteFunc(slices.Clone(t.Access.Bindings), func(b rbac.Binding) bool { return !holdsLease(b.Rules) })
+	hasNoLease := func(b rbac.Binding) bool { return !holdsLease(b.Rules) }
+	leasing := slices.DeleteFunc(slices.Clone(t.Access.Bindings), hasNoLease)
 	for _, account := range t.OfKind(kinds.ServiceAccount) {
 		isLeasing := slices.ContainsFunc(leasing, func(b rbac.Binding) bool { return t.Names(b, account) })
 		if isLeasing && account.Namespace() == "" {

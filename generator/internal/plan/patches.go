@@ -104,7 +104,8 @@ func patchNamespaceScope(b *bundle.Bundle, e *Entry, patches []patch.Patch, note
 			return
 		}
 		before := v.Tree
-		patched, ok := bundle.Patched(&object.Object{Root: before, Pos: e.Object.Pos, Origins: e.Object.Origins}, patches, report)
+		scoped := &object.Object{Root: before, Pos: e.Object.Pos, Origins: e.Object.Origins}
+		patched, ok := bundle.Patched(scoped, patches, report)
 		if !ok {
 			return
 		}
@@ -116,7 +117,9 @@ func patchNamespaceScope(b *bundle.Bundle, e *Entry, patches []patch.Patch, note
 			e.leaveOut()
 			return
 		}
-		if len(v.Watchers) > 0 && slices.ContainsFunc(overrides, func(made object.Change) bool { return made.Op.Op != "add" }) {
+		// What the patch only dropped comes back in silence, since a replaced list drops it unawares.
+		undoes := func(made object.Change) bool { return made.Op.Op != "add" }
+		if len(v.Watchers) > 0 && slices.ContainsFunc(overrides, undoes) {
 			notes.Note(overriddenNote(pos, v.ID(), offer.NamespaceScope))
 		}
 		report.Add(checkConfined(b, e, v, pos))
@@ -178,7 +181,8 @@ func checkTold(b *bundle.Bundle, e *Entry, v *Variant, patch diag.Pos) error {
 	if b.Controller != nil && e.Source == b.Controller.Workload.Object {
 		controller, found := b.Controller.In(v.Tree)
 		if !found {
-			const gone = "the patch removes the controller's container %q, which namespace scope tells what to watch; keep its name"
+			const gone = "the patch removes the controller's container %q, " +
+				"which namespace scope tells what to watch; keep its name"
 			return diag.Errorf(patch, gone, b.Controller.Name())
 		}
 		if len(b.Config.NamespaceScope.Args) > 0 && controller.RunsShellLine() {

@@ -69,7 +69,8 @@ var references = []reference{
 	{at("credentials name"), kinds.Secret, nowhere},
 	{at("passwordSecretRef name"), kinds.Secret, nowhere},
 
-	{at("service name"), kinds.Service, inKinds("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "Ingress")},
+	{at("service name"), kinds.Service,
+		inKinds("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "Ingress")},
 	{at("serviceName"), kinds.Service, inKinds("StatefulSet")},
 	{at("backendRefs * name"), kinds.Service, nowhere},
 	{at("dnsNames *"), kinds.Service, nowhere},
@@ -80,7 +81,8 @@ var references = []reference{
 	{at("runtimeClassName"), groupKind("node.k8s.io", "RuntimeClass"), nowhere},
 	{at("storageClassName"), groupKind("storage.k8s.io", "StorageClass"), nowhere},
 	{at("ingressClassName"), groupKind("networking.k8s.io", "IngressClass"), nowhere},
-	{at("priorityLevelConfiguration name"), groupKind("flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration"), nowhere},
+	{at("priorityLevelConfiguration name"),
+		groupKind("flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration"), nowhere},
 	{at("spec policyName"), groupKind(kinds.AdmissionGroup, "ValidatingAdmissionPolicy"), nowhere},
 	{at("spec policyName"), groupKind(kinds.AdmissionGroup, "MutatingAdmissionPolicy"), nowhere},
 	{at("paramRef name"), kinds.ConfigMap, nowhere},
@@ -225,7 +227,8 @@ func (l *linker) linkResourceName(path object.Path, name string) {
 	isAbout := func(kind object.GroupKind) bool {
 		r := l.Catalog.Resource(kind)
 		hasGroup := slices.Contains(rule.APIGroups, r.Group) || slices.Contains(rule.APIGroups, "*")
-		return hasGroup && slices.ContainsFunc(rule.Resources, func(s string) bool { return strings.HasPrefix(s+"/", r.Plural+"/") })
+		isResource := func(s string) bool { return strings.HasPrefix(s+"/", r.Plural+"/") }
+		return hasGroup && slices.ContainsFunc(rule.Resources, isResource)
 	}
 	if isAbout(kinds.Namespace) && l.isSourceNamespace(name) {
 		l.add(path, notNative, Piece{Kind: InstallNamespace})

@@ -78,7 +78,9 @@ func (ed *editor) confineRole(catalog *kinds.Catalog, role *object.Object, notes
 }
 
 // liveRules is rbac.Live, with a note on what that leaves out.
-func liveRules(catalog *kinds.Catalog, role *object.Object, granted []rbac.Rule, notes *diag.Report) ([]rbac.Rule, bool) {
+func liveRules(
+	catalog *kinds.Catalog, role *object.Object, granted []rbac.Rule, notes *diag.Report,
+) ([]rbac.Rule, bool) {
 	if dead := rbac.Dead(granted, catalog); len(dead) > 0 {
 		const message = "%s is granted inside a namespace, where its rules for %s do nothing; namespace scope leaves them out"
 		notes.Note(deadRules.At(role.Pos, message, role.ID(), strings.Join(rbac.Names(dead), ", ")).On(role.ID().Label()))
@@ -152,7 +154,8 @@ func (t tiering) scopeClusterRole(role *object.Object, u *use) {
 		return
 	}
 	if rbac.Aggregates(role) {
-		const message = "%s is aggregated; namespace scope grants what this bundle's roles contribute to it, and nothing from other roles"
+		const message = "%s is aggregated; " +
+			"namespace scope grants what this bundle's roles contribute to it, and nothing from other roles"
 		t.notes.Note(aggregatedRole.At(role.Pos, message, role.ID()).On(role.ID().Label()))
 	}
 	t.placeBeside(role, u.rules, u.local)
@@ -208,7 +211,8 @@ func (t tiering) tiersOf(role *object.Object, granted []rbac.Rule) rbac.Tiers {
 
 // VerbsInRole returns, for each cluster-scoped resource that is known, the verbs that hold in a Role all the same.
 func (p *Plan) VerbsInRole() map[string][]string {
-	resources := append(kinds.BuiltinResources(), kinds.Resource{Plural: "namespaces/status"}, kinds.Resource{Plural: "namespaces/finalize"})
+	resources := append(kinds.BuiltinResources(),
+		kinds.Resource{Plural: "namespaces/status"}, kinds.Resource{Plural: "namespaces/finalize"})
 	for _, custom := range p.Catalog.Customs {
 		resources = append(resources, custom.Resource)
 	}

@@ -169,7 +169,8 @@ func (t tiering) narrow(role *Entry, bindings []*Entry, granted []rbac.Rule) {
 			Advise("`namespaceScope: {limitClusterWrites: false}` lifts that"))
 	}
 	if escapes := rbac.Escapes(granted); len(escapes) > 0 {
-		const message = "%s: even in namespace scope, whoever controls the ServiceAccount can reach the whole cluster through %s"
+		const message = "%s: even in namespace scope, " +
+			"whoever controls the ServiceAccount can reach the whole cluster through %s"
 		t.notes.Note(tenantEscape.At(o.Pos, message, o.ID(), strings.Join(escapes, ", ")).
 			On(o.ID().Label()).
 			Advise("drop that with namespaceScope.drop, or trust the tenant as an admin"))
@@ -190,7 +191,8 @@ func (t tiering) narrow(role *Entry, bindings []*Entry, granted []rbac.Rule) {
 // let a tenant reach beyond its namespaces.
 func guardedNames(b *bundle.Bundle, entries *table) map[kinds.Resource][]string {
 	names := map[kinds.Resource][]string{}
-	for _, kind := range []object.GroupKind{kinds.ValidatingWebhooks, kinds.MutatingWebhooks, kinds.APIService, kinds.CRD} {
+	registering := []object.GroupKind{kinds.ValidatingWebhooks, kinds.MutatingWebhooks, kinds.APIService, kinds.CRD}
+	for _, kind := range registering {
 		resource := b.Catalog.Resource(kind)
 		names[resource] = nil
 		for _, o := range b.OfKind(kind) {

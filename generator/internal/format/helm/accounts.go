@@ -21,7 +21,8 @@ func (c *chart) addAccount(prefix object.Path, w workload.Workload) {
 		return
 	}
 	o, values := c.objects[e], accountValues{entry: e}
-	create := c.declareAt(prefix.At("create"), boolean, object.Bool(true), "Create the ServiceAccount. If not, it must exist.")
+	create := c.declareAt(prefix.At("create"), boolean, object.Bool(true),
+		"Create the ServiceAccount. If not, it must exist.")
 	values.create = create.path
 	c.guard(e, create.read())
 

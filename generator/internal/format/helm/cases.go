@@ -66,7 +66,8 @@ func (c *chart) withVariables(body *template.Writer) (string, error) {
 		head.Action(string(namespaced)+" :=", c.isNamespaced())
 	}
 	if body.Uses(watchesOwn) {
-		head.Action(string(watchesOwn)+" :=", template.Call("eq", c.include("mode"), template.Quote(string(offer.OwnNamespace))))
+		isOwn := template.Call("eq", c.include("mode"), template.Quote(string(offer.OwnNamespace)))
+		head.Action(string(watchesOwn)+" :=", isOwn)
 	}
 	variables, _ := head.Text() // only data can fail to be written
 	text, err := body.Text()

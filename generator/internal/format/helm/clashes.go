@@ -34,7 +34,8 @@ func (c *chart) checkClaims() {
 		path, found := field.Target.In(c.base(e))
 		for _, other := range c.objects[e].claims.overlapping(path) {
 			if found && other.value != name {
-				const clash = "value %s clashes with the value %s, which sets that field; to give that one another path, use renames"
+				const clash = "value %s clashes with the value %s, which sets that field; " +
+					"to give that one another path, use renames"
 				c.report.Errorf(field.Pos, clash, name, other.value)
 			}
 		}

@@ -16,7 +16,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-var largeRelease = diag.NewNote("large-release", "A release of the chart is near or over the size that Helm can store.", "")
+var largeRelease = diag.NewNote("large-release",
+	"A release of the chart is near or over the size that Helm can store.", "")
 
 func isCRD(e *plan.Entry) bool { return e.Object.Is(kinds.CRD) }
 
@@ -106,5 +107,6 @@ func (c *chart) warnOfSize() {
 	}
 	ways = append(ways, "`crds: {placement: chart}` and apply the CRDs with kubectl")
 	const message = "a release of the chart %s takes about %d KiB, and Helm cannot store one over 1024"
-	c.report.Note(largeRelease.At(cfg.Pos("crds"), message, c.name, size>>10).Advise("use %s", strings.Join(ways, ", or ")))
+	c.report.Note(largeRelease.At(cfg.Pos("crds"), message, c.name, size>>10).
+		Advise("use %s", strings.Join(ways, ", or ")))
 }

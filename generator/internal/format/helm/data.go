@@ -147,7 +147,8 @@ func (c *chart) templateData() templateData {
 func (c *chart) hasConditions() bool {
 	cfg := c.plan.Config
 	hasWhen := func(v config.Value) bool { return v.When != nil }
-	return len(c.notes)+len(cfg.Grants)+len(cfg.Chart.Patches) > 0 || !c.forCRDs && slices.ContainsFunc(cfg.Values, hasWhen)
+	return len(c.notes)+len(cfg.Grants)+len(cfg.Chart.Patches) > 0 ||
+		!c.forCRDs && slices.ContainsFunc(cfg.Values, hasWhen)
 }
 
 // reasons returns render's words for refusing an install, with the values' names in this chart.

@@ -26,7 +26,8 @@ func (c *chart) addBudget() {
 	if c.source(spec, other) != nil {
 		usual, other = other, usual
 	}
-	chosen := c.tie(prefix, spec, fieldValue{other, other, amountShape, "A number or a percentage. If set, it replaces " + usual + "."})
+	chosen := c.tie(prefix, spec,
+		fieldValue{other, other, amountShape, "A number or a percentage. If set, it replaces " + usual + "."})
 	yielding := amountShape
 	yielding.isSet = func(value pipeline) pipeline { return template.All(notNull(value), template.IsNull(chosen)) }
 	c.tie(prefix, spec, fieldValue{usual, usual, yielding, "A number or a percentage."})

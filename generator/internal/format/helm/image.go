@@ -146,7 +146,8 @@ func (c *chart) addPullSecrets(prefix object.Path, pod place) {
 	const key = "imagePullSecrets"
 	names := objectsShape
 	names.schema = secretNames
-	t := c.declareField(prefix, pod, fieldValue{key, key, names, "Secrets for pulling the images, each as NAME or {name: NAME}."})
+	t := c.declareField(prefix, pod,
+		fieldValue{key, key, names, "Secrets for pulling the images, each as NAME or {name: NAME}."})
 	c.editAt(pod, func(d *draft, pod *template.Slot) {
 		c.refusePatched(d, pod.At(key), t)
 		lists := []pipeline{t.read}

@@ -29,7 +29,8 @@ func (c *chart) addMetrics() {
 	enabled := c.addMetricsService(service, port)
 
 	prefix := object.Path{"metrics", "serviceMonitor"}
-	monitored := c.declareSwitch(prefix, monitor, "Have the Prometheus Operator scrape that Service, which this switches on too.")
+	monitored := c.declareSwitch(prefix, monitor,
+		"Have the Prometheus Operator scrape that Service, which this switches on too.")
 	c.guard(monitor, monitored)
 	c.guard(service, template.Any(enabled, monitored))
 	c.objects[monitor].labels = c.declareAt(prefix.At("labels"), textMap, object.Map(),
@@ -45,7 +46,8 @@ func (c *chart) addMetrics() {
 func (c *chart) addMetricsService(service *plan.Entry, port place) pipeline {
 	prefix, spec := object.Path{"metrics", "service"}, placeAt(service, "spec")
 	enabled := c.declareSwitch(prefix, service, "Offer the controller's metrics through a Service.")
-	serviceType := c.tie(prefix, spec, fieldValue{"type", "type", oneOf("ClusterIP", "NodePort", "LoadBalancer"), "The Service's type."})
+	serviceType := c.tie(prefix, spec,
+		fieldValue{"type", "type", oneOf("ClusterIP", "NodePort", "LoadBalancer"), "The Service's type."})
 	c.yieldToServiceType(spec, serviceType)
 
 	portShape := countShape

@@ -123,7 +123,8 @@ func (d *draft) nearest(field object.Field) (*template.Slot, object.Path) {
 		return d.At(path...), nil
 	case d.At(parent...).IsMap():
 		return d.At(parent...), object.Path{path.Last()}
-	case stored.OmitsEmpty(d.variant.Tree, parent) && d.At(parent.Parent()...).IsMap(): // a map that went with its last key
+	case stored.OmitsEmpty(d.variant.Tree, parent) && d.At(parent.Parent()...).IsMap():
+		// The map went with its last key.
 		return d.At(parent.Parent()...), object.Path{parent.Last(), path.Last()}
 	}
 	return nil, nil

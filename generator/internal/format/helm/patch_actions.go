@@ -61,7 +61,8 @@ func (c *chart) checkDirective(p *chartPatch, path object.Path, n *object.Node) 
 	switch key := path.Last(); {
 	case !vet.IsDirective(key, n) || key == extendKey:
 	case key != patch.Directive:
-		c.report.Errorf(p.pos, "a chart's patch has no %s; use %s, or move the patch to chartOnly.patches", key, patch.Directive)
+		c.report.Errorf(p.pos, "a chart's patch has no %s; use %s, or move the patch to chartOnly.patches",
+			key, patch.Directive)
 	case !slices.Contains([]string{patch.Delete, patch.Replace, patch.Merge}, n.Value):
 		c.report.Errorf(p.pos, "%s: unknown directive %q; write delete or replace", vet.Dotted(path), n.Value)
 	case n.Value == patch.Replace && len(path) == 1:
@@ -141,7 +142,8 @@ func lastWord(pipe *parse.PipeNode) string { return pipe.Cmds[len(pipe.Cmds)-1].
 // helmFunctions are the names that Helm's templates know.
 var helmFunctions = sync.OnceValue(func() map[string]any {
 	const ofGo = "and call html index slice js len not or print printf println urlquery eq ge gt le lt ne"
-	const ofHelm = "include tpl required lookup toToml fromToml toYaml mustToYaml toYamlPretty fromYaml fromYamlArray fromJsonArray"
+	const ofHelm = "include tpl required lookup toToml fromToml " +
+		"toYaml mustToYaml toYamlPretty fromYaml fromYamlArray fromJsonArray"
 	functions := sprig.GenericFuncMap()
 	for name := range strings.FieldsSeq(ofGo + " " + ofHelm) {
 		functions[name] = true
@@ -190,7 +192,8 @@ func (c *chart) checkIncludes() {
 	for _, included := range c.includes {
 		defines := func(text []byte) bool { return bytes.Contains(text, []byte("define "+template.Quote(included.name))) }
 		if strings.HasPrefix(included.name, c.name+".") && !slices.ContainsFunc(files, defines) {
-			c.report.Errorf(included.pos, "the chart has no helper %s; fullname and appName need `names: release`", included.name)
+			c.report.Errorf(included.pos, "the chart has no helper %s; fullname and appName need `names: release`",
+				included.name)
 		}
 	}
 }

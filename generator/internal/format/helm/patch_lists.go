@@ -86,7 +86,8 @@ func (p patching) newItem(path object.Path, others []*template.Slot, item *objec
 // replaceList leaves only the patch's items, and the settings that a patch under
 // `patches:` could not remove either, since they are applied after it.
 func (p patching) replaceList(path object.Path, list *template.Slot, items []*object.Node) {
-	items = slices.DeleteFunc(items, func(item *object.Node) bool { return object.Text(item, patch.Directive) == patch.Delete })
+	isDeletion := func(item *object.Node) bool { return object.Text(item, patch.Directive) == patch.Delete }
+	items = slices.DeleteFunc(items, isDeletion)
 	old := slices.Clone(list.Items())
 	staying, items := p.replaceInPlace(path, old, items)
 
@@ -115,7 +116,9 @@ func (p patching) replaceList(path object.Path, list *template.Slot, items []*ob
 
 // replaceInPlace has items stay in their slots, which values may set, for as long as
 // that keeps the patch's order. It returns those slots, and the items that are left.
-func (p patching) replaceInPlace(path object.Path, old []*template.Slot, items []*object.Node) (map[*template.Slot]bool, []*object.Node) {
+func (p patching) replaceInPlace(
+	path object.Path, old []*template.Slot, items []*object.Node,
+) (map[*template.Slot]bool, []*object.Node) {
 	staying := map[*template.Slot]bool{}
 	last := -1
 	for ; len(items) > 0; items = items[1:] {

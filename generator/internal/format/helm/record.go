@@ -57,10 +57,11 @@ func (c *chart) addRecord() {
 	c.record.Defaults = "{\n" + strings.Join(defaults, ",\n") + "\n}"
 	c.record.Standard = strings.Join(standard, " ")
 	c.values = append(c.values, value{
-		path:        object.Path{recordKey},
-		description: "Do not set this. It lets a later chart tell this one's defaults from your values, after `helm upgrade --reuse-values`.",
-		schema:      schema{Type: anyMap.Type, AdditionalProperties: []byte(`{"type": "string"}`)},
-		initial:     object.From(map[string]string{c.record.Checksum: text}),
+		path: object.Path{recordKey},
+		description: "Do not set this. " +
+			"It lets a later chart tell this one's defaults from your values, after `helm upgrade --reuse-values`.",
+		schema:  schema{Type: anyMap.Type, AdditionalProperties: []byte(`{"type": "string"}`)},
+		initial: object.From(map[string]string{c.record.Checksum: text}),
 	})
 }
 

@@ -45,7 +45,10 @@ var (
 	// Fractions are refused: 1.10 has lost its zero before the chart sees it.
 	text    = schema{Type: types{"string", "integer", "boolean"}}
 	texts   = schema{Type: types{"array"}, Items: &text}
-	textMap = schema{Type: types{"object"}, AdditionalProperties: json.RawMessage(`{"type": ["string", "integer", "boolean", "null"]}`)}
+	textMap = schema{
+		Type:                 types{"object"},
+		AdditionalProperties: json.RawMessage(`{"type": ["string", "integer", "boolean", "null"]}`),
+	}
 	anyMap  = schema{Type: types{"object"}}
 	objects = schema{Type: types{"array"}, Items: &anyMap}
 	count   = schema{Type: types{"integer", "null"}, Minimum: new(0)}

@@ -56,7 +56,9 @@ func spliceInto(container *template.Slot, runs []run, start workload.Spot) {
 
 // replace returns the run that puts an action at some spots. Where they do not hold what
 // the default gives, as after a scope's patch, they stay while the value is at its default.
-func (s setting) replace(d *draft, container *template.Slot, spots []workload.Spot, isDefault bool, action template.Node) run {
+func (s setting) replace(
+	d *draft, container *template.Slot, spots []workload.Spot, isDefault bool, action template.Node,
+) run {
 	if s.when != "" {
 		action = template.When(s.when, action)
 	}

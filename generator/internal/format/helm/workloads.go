@@ -18,7 +18,8 @@ var podValues = []fieldValue{
 	{"topologySpreadConstraints", "topologySpreadConstraints", objectsShape, "How the pods are spread."},
 	{"priorityClassName", "priorityClassName", textShape, "The pod's PriorityClass."},
 	{"hostNetwork", "hostNetwork", booleanShape, "Use the node's network."},
-	{"dnsPolicy", "dnsPolicy", oneOf("ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"), "The pod's DNS policy."},
+	{"dnsPolicy", "dnsPolicy", oneOf("ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"),
+		"The pod's DNS policy."},
 	{"dnsConfig", "dnsConfig", mapShape, "The pod's DNS settings."},
 }
 
@@ -43,7 +44,8 @@ type extraList struct {
 
 var containerLists = []extraList{
 	{"extraEnvFrom", "envFrom", "", "More ConfigMaps and Secrets to take variables from."},
-	{"extraVolumeMounts", "volumeMounts", "mountPath", "More mounts in the container. One at an existing path replaces that."},
+	{"extraVolumeMounts", "volumeMounts", "mountPath",
+		"More mounts in the container. One at an existing path replaces that."},
 }
 
 var podLists = []extraList{

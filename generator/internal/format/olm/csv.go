@@ -20,7 +20,8 @@ import (
 
 var (
 	baseModes   = diag.NewNote("olm-base-modes", "The OLM bundle offers a mode that its base does not support.", "")
-	lostListing = diag.NewNote("olm-lost-listing", "The OLM bundle lacks the listing of the bundle that it is made from.", "")
+	lostListing = diag.NewNote("olm-lost-listing",
+		"The OLM bundle lacks the listing of the bundle that it is made from.", "")
 )
 
 var (
@@ -138,7 +139,8 @@ func (w *writer) fillListing() {
 		links = append(links, config.Link{Name: "Home", URL: chart.Home})
 	}
 	// OperatorHub refuses a maintainer without an address, and a chart does not.
-	reachable := slices.DeleteFunc(slices.Clone(chart.Maintainers), func(m config.Maintainer) bool { return m.Email == "" })
+	hasNoEmail := func(m config.Maintainer) bool { return m.Email == "" }
+	reachable := slices.DeleteFunc(slices.Clone(chart.Maintainers), hasNoEmail)
 
 	w.fill(specPath.At("displayName"), s.DisplayName, name)
 	w.fill(specPath.At("description"), s.Description, cmp.Or(chart.Description, "Installs "+name+"."))
@@ -209,9 +211,11 @@ func (w *writer) icon() []icon {
 		return nil
 	}
 	data, err := w.plan.Config.ReadFile(file)
-	kind, known := map[string]string{".svg": "svg+xml", ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif"}[strings.ToLower(path.Ext(file))]
+	imageTypes := map[string]string{".svg": "svg+xml", ".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif"}
+	kind, known := imageTypes[strings.ToLower(path.Ext(file))]
 	if err != nil || !known {
-		w.report.Errorf(w.plan.Config.Pos("olm.icon"), "olm.icon must be the path of an SVG, PNG, JPEG or GIF file, and %s is none", file)
+		w.report.Errorf(w.plan.Config.Pos("olm.icon"),
+			"olm.icon must be the path of an SVG, PNG, JPEG or GIF file, and %s is none", file)
 	}
 	if kind == "svg+xml" { // a checkout's line ends must not change the bundle
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))

@@ -36,7 +36,8 @@ func (s Watch) Read(w Workload, configMaps ConfigMaps) (list Text, told bool) {
 		if !s.IsSet() {
 			setting = GuessWatch(c)
 		}
-		if list, told = setting.readContainer(c, c.Environment(configMaps)); told {
+		list, told = setting.readContainer(c, c.Environment(configMaps))
+		if told {
 			return list, true
 		}
 	}

@@ -91,7 +91,8 @@ func (r *reader) serve(deployment *object.Object, w v1alpha1.WebhookDescription,
 	if !hasPort(service, number) {
 		object.Append(service.Root, object.Path{"spec", "ports"}, object.From(port))
 	}
-	return object.From(admissionv1.ServiceReference{Namespace: r.namespace, Name: name, Path: w.WebhookPath, Port: &number})
+	reference := admissionv1.ServiceReference{Namespace: r.namespace, Name: name, Path: w.WebhookPath, Port: &number}
+	return object.From(reference)
 }
 
 func hasPort(service *object.Object, number int32) bool {

@@ -131,7 +131,8 @@ func (w *Writer) conditional(slots []*Slot, indent int) int {
 	var shared []*Slot
 	for _, s := range slots[1:] {
 		next, isConditional := s.Value.(*If)
-		if !first.isPlain() || !isConditional || !next.isPlain() || next.Branches[0].Condition != first.Branches[0].Condition {
+		arePlain := first.isPlain() && isConditional && next.isPlain()
+		if !arePlain || next.Branches[0].Condition != first.Branches[0].Condition {
 			break
 		}
 		shared = append(shared, s.holding(next.Branches[0].Body))
