@@ -26,8 +26,8 @@ fuzz: ## Fuzz each parser for FUZZTIME; commit what it finds
 	  go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(or $(FUZZTIME),30s) -fuzzminimizetime 100x || exit; \
 	done
 
-golden: ## Rewrite the golden files and the example's bundles; read the diff
-	go test ./generator -run TestGolden -update
+golden: ## Rewrite the golden files, the example's bundles and the list of ids; read the diff
+	go test ./generator -run 'TestGolden|TestTheDocsListEachID' -update
 	go run ./cmd/bundle-gen generate $(EXAMPLE)
 
 e2e: tools ## Test against real Helm, kustomize and a control plane on loopback

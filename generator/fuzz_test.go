@@ -25,7 +25,7 @@ func FuzzConfig(f *testing.F) {
 }
 
 func FuzzManifests(f *testing.F) {
-	for _, doc := range strings.Split(sound, "\n---\n") {
+	for _, doc := range strings.Split(seedInstall, "\n---\n") {
 		f.Add(doc)
 	}
 	f.Fuzz(func(t *testing.T, doc string) {
@@ -51,3 +51,17 @@ func FuzzStandardInput(f *testing.F) {
 		fixture.Parse(t, append(twins.Output, install.YAML...))
 	})
 }
+
+// seedInstall has an object of each kind that the stages treat in their own way.
+var seedInstall = stream(account, pots,
+	strings.Replace(deployment("app", `{name: manager, image: 'example.com/app:1.2.3', args: [--leader-elect],
+  env: [{name: WATCH_NAMESPACE, value: home}, {name: API_TOKEN, valueFrom: {secretKeyRef: {name: token, key: k}}}],
+  securityContext: {allowPrivilegeEscalation: false, runAsNonRoot: true, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}}}`), "apps/v1,", "apps/v1 ,", 1),
+	"{apiVersion: v1, kind: Secret, metadata: {name: token, namespace: home}, stringData: {k: v}}",
+	"{apiVersion: v1, kind: Service, metadata: {name: hooks, namespace: home}, spec: {selector: {app: app }, ports: [{port: 443}]}}",
+	`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: app}, webhooks: [{name: a.example.com,
+  sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {namespace: home, name: hooks}}}]}`,
+	role("home/own", rule("example.com", "pots", "get list watch"), rule("coordination.k8s.io", "leases", "get create update")),
+	binding("home/own", "Role/own", ourSubject),
+	granted(rule("", "nodes", "list")),
+	"{apiVersion: example.com/v1, kind: Pot, metadata: {name: p, namespace: home}, spec: {size: 1}}")

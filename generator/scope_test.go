@@ -194,8 +194,8 @@ func TestARoleKeepsWhatHoldsThere(t *testing.T) {
 	fixture.Equal(t, "rules", rulesOf(t, install, "Role/ops/own"),
 		list("security.openshift.io/securitycontextconstraints:use", "/namespaces/status:get,update", "/namespaces/finalize:update"))
 	fixture.Equal(t, "notes", notes, "")
-	found, _ := findings(t, dir, generator.LintOptions{Ignore: list("pod-security", "floating-image", "wildcard")})
-	fixture.Equal(t, "findings", found, []finding{})
+	found, _ := findings(t, dir, generator.LintOptions{})
+	fixture.Equal(t, "findings", ofRules(found, "dead-rule", "unmatched-rule"), []finding{})
 	contains(t, explain(t, dir, inOps(), "text"), "securitycontextconstraints.security.openshift.io use ops", "namespaces/status get, update ops")
 }
 

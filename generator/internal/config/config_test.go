@@ -54,6 +54,7 @@ func TestRules(t *testing.T) {
 	for more, want := range map[string]string{
 		"wacth: {}":                           `:4: unknown key "wacth"; did you mean "watch"?`,
 		"chart: {openShema: true}":            `did you mean "openSchema"?`,
+		"lint: {ignore: [wildcard]}":          "lint.ignore.0 must be a map; its keys are rule, object, reason",
 		"splitRoles: maybe":                   "splitRoles must be true or false",
 		"markers: {maxDescLen: -1}":           "must be a whole number",
 		"keepNames: [null]":                   "keepNames has an empty item",

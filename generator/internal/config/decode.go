@@ -114,6 +114,10 @@ func (d *decoder) decodeMap(n *object.Node, into reflect.Value, key string) {
 
 func (d *decoder) decodeStruct(n *object.Node, into reflect.Value, key string) {
 	fields := keyedFields(into.Type())
+	if !object.IsMap(n) {
+		d.errorf(key, "%s must be a map; its keys are %s", key, strings.Join(keysOf(into.Type()), ", "))
+		return
+	}
 	for _, e := range d.entries(n, key) {
 		i := slices.IndexFunc(fields, func(f keyedField) bool { return f.key == e.name })
 		if i >= 0 {

@@ -20,7 +20,7 @@ type Instance struct {
 }
 
 // BaseInstall is the install that every patch starts from: cluster scope, in
-// the service's default namespace.
+// the service's default namespace. The service need not offer it.
 func (p *Plan) BaseInstall() offer.Install {
 	return offer.Install{Mode: offer.AllNamespaces, Namespace: p.Offer.Namespace, Parts: offer.Parts}
 }
@@ -46,6 +46,7 @@ func (p *Plan) BaseTree(e *Entry) *object.Node {
 
 // Instances returns the objects of an install, whatever their part, in an order
 // that applies. An entry's copy in the install namespace comes before its others.
+// The install comes from Offer.Resolve, and its Namespace object from NamespaceTree.
 func (p *Plan) Instances(in offer.Install) ([]Instance, error) {
 	watched := slices.DeleteFunc(slices.Clone(in.Watched), func(name string) bool { return name == in.Namespace })
 	if len(watched) < len(in.Watched) {

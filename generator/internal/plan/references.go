@@ -37,7 +37,8 @@ func groupKind(group, kind string) object.GroupKind {
 var (
 	inPods     = inKinds("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob")
 	inBindings = inKinds("RoleBinding", "ClusterRoleBinding")
-	nowhere    = inKinds()
+	// neverNative is for a field that kustomize follows only through our follow/.
+	neverNative = inKinds()
 	// kindBeside is for a name whose kind is in the field `kind` beside it.
 	kindBeside = object.GroupKind{}
 )
@@ -46,51 +47,51 @@ var (
 // resources borrow these shapes, and only where the bundle has such an object.
 var references = []reference{
 	{at("serviceAccountName"), kinds.ServiceAccount, inPods},
-	{at("spec serviceAccount"), kinds.ServiceAccount, nowhere},
-	{at("serviceAccount name"), kinds.ServiceAccount, nowhere},
-	{at("serviceAccountRef name"), kinds.ServiceAccount, nowhere},
-	{at("annotations kubernetes.io/service-account.name"), kinds.ServiceAccount, nowhere},
+	{at("spec serviceAccount"), kinds.ServiceAccount, neverNative},
+	{at("serviceAccount name"), kinds.ServiceAccount, neverNative},
+	{at("serviceAccountRef name"), kinds.ServiceAccount, neverNative},
+	{at("annotations kubernetes.io/service-account.name"), kinds.ServiceAccount, neverNative},
 
 	{at("configMap name"), kinds.ConfigMap, inPods},
 	{at("configMapRef name"), kinds.ConfigMap, inPods},
 	{at("configMapKeyRef name"), kinds.ConfigMap, inPods},
-	{at("configMapName"), kinds.ConfigMap, nowhere},
+	{at("configMapName"), kinds.ConfigMap, neverNative},
 
 	{at("secret secretName"), kinds.Secret, inPods},
 	{at("secret name"), kinds.Secret, inPods},
 	{at("envFrom * secretRef name"), kinds.Secret, inPods},
 	{at("secretKeyRef name"), kinds.Secret, inPods},
 	{at("imagePullSecrets * name"), kinds.Secret, inPods},
-	{at("secrets * name"), kinds.Secret, nowhere},
-	{at("secretName"), kinds.Secret, nowhere},
-	{at("secretRef name"), kinds.Secret, nowhere},
-	{at("keySecret name"), kinds.Secret, nowhere},
-	{at("bearerTokenSecret name"), kinds.Secret, nowhere},
-	{at("credentials name"), kinds.Secret, nowhere},
-	{at("passwordSecretRef name"), kinds.Secret, nowhere},
+	{at("secrets * name"), kinds.Secret, neverNative},
+	{at("secretName"), kinds.Secret, neverNative},
+	{at("secretRef name"), kinds.Secret, neverNative},
+	{at("keySecret name"), kinds.Secret, neverNative},
+	{at("bearerTokenSecret name"), kinds.Secret, neverNative},
+	{at("credentials name"), kinds.Secret, neverNative},
+	{at("passwordSecretRef name"), kinds.Secret, neverNative},
 
 	{at("service name"), kinds.Service,
 		inKinds("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration", "Ingress")},
 	{at("serviceName"), kinds.Service, inKinds("StatefulSet")},
-	{at("backendRefs * name"), kinds.Service, nowhere},
-	{at("dnsNames *"), kinds.Service, nowhere},
+	{at("backendRefs * name"), kinds.Service, neverNative},
+	{at("dnsNames *"), kinds.Service, neverNative},
 
 	{at("persistentVolumeClaim claimName"), groupKind("", "PersistentVolumeClaim"), inPods},
-	{at("spec volumeName"), groupKind("", "PersistentVolume"), nowhere},
+	{at("spec volumeName"), groupKind("", "PersistentVolume"), neverNative},
 	{at("priorityClassName"), groupKind("scheduling.k8s.io", "PriorityClass"), inPods},
-	{at("runtimeClassName"), groupKind("node.k8s.io", "RuntimeClass"), nowhere},
-	{at("storageClassName"), groupKind("storage.k8s.io", "StorageClass"), nowhere},
-	{at("ingressClassName"), groupKind("networking.k8s.io", "IngressClass"), nowhere},
+	{at("runtimeClassName"), groupKind("node.k8s.io", "RuntimeClass"), neverNative},
+	{at("storageClassName"), groupKind("storage.k8s.io", "StorageClass"), neverNative},
+	{at("ingressClassName"), groupKind("networking.k8s.io", "IngressClass"), neverNative},
 	{at("priorityLevelConfiguration name"),
-		groupKind("flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration"), nowhere},
-	{at("spec policyName"), groupKind(kinds.AdmissionGroup, "ValidatingAdmissionPolicy"), nowhere},
-	{at("spec policyName"), groupKind(kinds.AdmissionGroup, "MutatingAdmissionPolicy"), nowhere},
-	{at("paramRef name"), kinds.ConfigMap, nowhere},
+		groupKind("flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration"), neverNative},
+	{at("spec policyName"), groupKind(kinds.AdmissionGroup, "ValidatingAdmissionPolicy"), neverNative},
+	{at("spec policyName"), groupKind(kinds.AdmissionGroup, "MutatingAdmissionPolicy"), neverNative},
+	{at("paramRef name"), kinds.ConfigMap, neverNative},
 
 	{at("roleRef name"), kindBeside, inBindings},
 	{at("subjects * name"), kindBeside, inBindings},
-	{at("name"), kindBeside, nowhere},
-	{at("issuerRef name"), kinds.Issuer, nowhere},
+	{at("name"), kindBeside, neverNative},
+	{at("issuerRef name"), kinds.Issuer, neverNative},
 }
 
 // qualifiedNames are the annotations that hold namespace/name.

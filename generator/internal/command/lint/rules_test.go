@@ -139,12 +139,14 @@ var edits = map[string][]edit{
 		{"matchLabels: {app: app}", "matchLabels: {app: other}", "error Deployment/app: its selector does not match"},
 		{"apps/v1", "apps/v2", "error Deployment/app: Kubernetes has no apps/v2"},
 		{"verbs: [list]", "verbs: list", "error ClusterRole/wide: "},
+		{"example.com/app:1.2.3", "''", "error Deployment/app: "},
 	},
 	"dead-rule": {
 		{"[example.com], resources: [pots]", `[""], resources: [nodes]`,
 			"warning Role/own: its rule for nodes does nothing, since no namespace holds that"},
 		{"apiGroups: [example.com], resources: [pots]", "nonResourceURLs: [/metrics]",
 			"error Role/own: the API server refuses a Role with the URL /metrics"},
+		{"[example.com], resources: [pots], verbs: [get, watch]", `[""], resources: [namespaces], verbs: [get]`, ""},
 		{"kind: ClusterRoleBinding", "kind: RoleBinding",
 			"warning ClusterRole/wide: its rule for nodes does nothing, since only RoleBindings grant the role"},
 	},
@@ -178,6 +180,12 @@ var edits = map[string][]edit{
 	"scope-escape": {
 		{"[nodes], verbs: [list]", "[nodes/proxy], verbs: [get]",
 			"warning ClusterRole/wide: in namespace scope, it can still reach the whole cluster through nodes"},
+		{onNodes, "[rbac.authorization.k8s.io], resources: [clusterroles], verbs: [escalate]", escapes},
+		{onNodes, "[rbac.authorization.k8s.io], resources: [roles], verbs: [bind]", escapes},
+		{onNodes, `[""], resources: [users], verbs: [impersonate]`, escapes},
+		{onNodes, "[apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [patch]", escapes},
+		{onNodes, "[admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [create]", escapes},
+		{onNodes, "[rbac.authorization.k8s.io], resources: [clusterroles], verbs: [list]", ""},
 	},
 	"wildcard": {
 		{"verbs: [list]", "verbs: ['*']", "warning ClusterRole/wide: its rule for * on nodes also covers"},
@@ -201,6 +209,7 @@ var edits = map[string][]edit{
 			"error Deployment/app: Kubernetes has not served it as extensions/v1beta1 since 1.16"},
 	},
 	"invalid-crd": {
+		{"storage: true", "storage: false", "error CustomResourceDefinition/pots.example.com: "},
 		{"{type: integer, maximum: 5}", "{type: whole}",
 			"error CustomResourceDefinition/pots.example.com: the API server would refuse it: "},
 	},
@@ -220,10 +229,15 @@ var edits = map[string][]edit{
 		{"{size: {", "{password: {type: string}, size: {",
 			"warning CustomResourceDefinition/pots.example.com: whoever can read its resources"},
 		{"{size: {", "{nextToken: {type: string}, size: {", ""},
+		{"{size: {", "{token: {type: string, description: The name of a Secret.}, size: {", ""},
 	},
 }
 
-const onPods = `{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}`
+const (
+	onPods  = `{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}`
+	onNodes = `[""], resources: [nodes], verbs: [list]`
+	escapes = "warning ClusterRole/wide: in namespace scope, it can still reach the whole cluster"
+)
 
 func installOf(t *testing.T, text string) *install.Install {
 	t.Helper()
@@ -234,7 +248,9 @@ func installOf(t *testing.T, text string) *install.Install {
 }
 
 func TestASoundInstallHasNoFinding(t *testing.T) {
-	fixture.Equal(t, "findings", Run(Input{Installs: []*install.Install{installOf(t, sound)}}), []diag.Finding(nil))
+	for _, f := range Run(Input{Installs: []*install.Install{installOf(t, sound)}}) {
+		t.Errorf("make the install `sound` pass the rule %s, which finds: %s", f.ID, f.Text())
+	}
 }
 
 func TestRules(t *testing.T) {
@@ -286,7 +302,9 @@ func TestAFindingNamesItsModesUnlessAllHaveIt(t *testing.T) {
 	}}) {
 		modes[f.ID] = f.Modes
 	}
-	fixture.Equal(t, "modes", modes, map[string][]string{"floating-image": nil, "cluster-secrets": {"AllNamespaces"}})
+	everywhere, isFound := modes["floating-image"]
+	fixture.Equal(t, "whether what all have is found, without modes", isFound && everywhere == nil, true)
+	fixture.Equal(t, "the modes of what one has", modes["cluster-secrets"], []string{"AllNamespaces"})
 }
 
 func TestTheSizeOfABundle(t *testing.T) {

@@ -75,7 +75,7 @@ func find(n *Node, step string) int {
 	return -1
 }
 
-// Text returns the string at the path, or "" if there is none.
+// Text returns the string at the path, or "" if there is none. A number or a boolean is none.
 func Text(n *Node, path ...string) string {
 	n = Get(n, path...)
 	if IsString(n) {
