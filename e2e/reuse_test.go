@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -95,6 +96,25 @@ func TestReusedValues(t *testing.T) {
 		chart := smaller.chart(t)
 		c.refused(resetAdvice, words(helm, "upgrade acme -n ops --reuse-values", chart)...)
 		c.run(words(helm, "upgrade acme -n ops", resetAdvice, chart)...)
+	})
+
+	onEachHelm(t, shared, "defaults that are the chart's own", func(t *testing.T, c cluster, helm string) {
+		const config = `values:
+- {path: level, default: %s, flag: --level}
+- {path: agent, default: 'example.com/agent:%s', env: RELATED_IMAGE_AGENT}
+patches:
+- target: Deployment/acme
+  scope: namespace
+  patch: {spec: {template: {spec: {containers: [{name: manager, args: [--level=warn], resources: {limits: {memory: 64Mi, example.com/a: 1}}}]}}}}`
+		before := acme{version: "1.0.0", container: limits, config: fmt.Sprintf(config, "info", "3")}
+		after := acme{version: "1.1.0", container: strings.Replace(limits, "1Gi", "2Gi", 1), config: fmt.Sprintf(config, "error", "4")}
+		c.run(words(helm, "install acme -n ops", before.chart(t), `--set installScope=namespace,resources.limits.cpu=3,resources.limits.example\.com/a=null`)...)
+		for range 2 {
+			c.run(words(helm, "upgrade acme -n ops --reuse-values", after.chart(t))...)
+			fixture.Equal(t, "the arguments", manager(c, "args"), `["--level=warn"]`)
+			fixture.Equal(t, "the limits", manager(c, "resources.limits"), `{"cpu":"3","memory":"64Mi"}`)
+			fixture.Equal(t, "the agent", manager(c, `env[?(@.name=="RELATED_IMAGE_AGENT")].value`), "example.com/agent:4")
+		}
 	})
 
 	// The release's chart has no record of its defaults, so its repository could as well be the user's mirror.

@@ -30,6 +30,7 @@ func TestAScopedPatchAndAValueOnOneFieldCompose(t *testing.T) {
 	resources := func(t *testing.T, in fixture.Install) any { return containerOf(t, in, "manager").Resources }
 	probe := func(t *testing.T, in fixture.Install) any { return containerOf(t, in, "manager").LivenessProbe }
 	args := func(t *testing.T, in fixture.Install) any { return containerOf(t, in, "manager").Args }
+	image := func(t *testing.T, in fixture.Install) any { return containerOf(t, in, "manager").Image }
 	tolerations := func(t *testing.T, in fixture.Install) any { return podOf(t, in).Tolerations }
 	workingDirs := func(t *testing.T, in fixture.Install) any {
 		return list(containerOf(t, in, "manager").WorkingDir, containerOf(t, in, "proxy").WorkingDir)
@@ -57,6 +58,22 @@ func TestAScopedPatchAndAValueOnOneFieldCompose(t *testing.T) {
 		"null removes a key that the patch changes": {
 			patch: onManager("resources: {limits: {memory: 256Mi}}"), values: "resources: {limits: {memory: null}}",
 			field: resources, want: "limits: {cpu: '2'}",
+		},
+		"null removes a key that the patch adds": {
+			patch: onManager("resources: {requests: {cpu: '1', memory: 1Gi}}"), values: "resources: {requests: {cpu: null}}",
+			field: resources, want: "{limits: {cpu: '2', memory: 2Gi}, requests: {memory: 1Gi}}",
+		},
+		"the patch's choice of a handler replaces the source's": {
+			patch: onManager("livenessProbe: {tcpSocket: {port: 1}}"),
+			field: probe, want: "{tcpSocket: {port: 1}, periodSeconds: 5}",
+		},
+		"a tag goes with the patch's repository": {
+			patch: onManager("image: 'example.org/small:7'"), values: "image: {tag: '8'}",
+			field: image, want: "example.org/small:8",
+		},
+		"a registry goes with the patch's tag": {
+			patch: onManager("image: 'example.org/small:7'"), values: "image: {registry: mirror.example.com}",
+			field: image, want: "mirror.example.com/small:7",
 		},
 		"the user's choice of a handler replaces the patch's": {
 			patch: onManager("livenessProbe: {httpGet: null, tcpSocket: {port: 1}, periodSeconds: 9}"), values: "livenessProbe: {exec: {command: [ok]}}",

@@ -155,6 +155,10 @@ func TestTheChartRefusesValuesThatUndoTheScope(t *testing.T) {
 		"the variable from a Secret": {watchEnv, "extraEnv: [{name: WATCH, valueFrom: {secretKeyRef: {name: s, key: k}}}]", "(from elsewhere)"},
 		"the flag":                   {watchFlag, "extraArgs: [--watch=elsewhere]", "--watch of Deployment/app must be \"a\""},
 		"the flag as two words":      {watchFlag, "extraArgs: [-watch, elsewhere]", "--watch of Deployment/app must be \"a\""},
+		"a shell in front of the flag": {
+			watchFlag + "values: [{path: run, default: [/manager], field: {object: Deployment/app, path: /spec/template/spec/containers/0/command}}]",
+			"run: [sh, -c, /manager]", "a shell line would swallow it",
+		},
 		"a rule for both scopes": {
 			watchEnv + hookRules,
 			"hookRules: [{apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: [nodes], scope: '*'}]",

@@ -11,6 +11,36 @@ Each gives JSON with the result under the key "value".
 {{- include "[[ .Name ]].compose.any" (list (first .) $field.default $field.planned) }}
 {{- end }}
 
+{{/*
+After --reuse-values, moves what you changed in a value from the earlier chart's default to this one's. It changes the value in place.
+Takes (list GROUP KEY PREFIX DEFAULT RECORD). The record has the earlier default after the prefix; both are JSON in base64.
+*/}}
+{{- define "[[ .Name ]].compose.carry" -}}
+{{- range last . }}
+{{- if hasPrefix (index $ 2) . }}
+{{- $earlier := trimPrefix (index $ 2) . | b64dec | fromJson }}
+{{- $own := index $ 3 | b64dec | fromJson }}
+{{- $given := index (first $) (index $ 1) }}
+{{- $carried := (include "[[ .Name ]].compose.any" (list $given $earlier.value $own.value) | fromJson).value }}
+{{- if and (kindIs "map" $given) (kindIs "map" $carried) }}
+{{- include "[[ .Name ]].compose.nulls" (list $given $carried) }}
+{{- end }}
+{{- $_ := set (first $) (index $ 1) $carried }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Copies the nulls of a map into another. Takes (list FROM TO). */}}
+{{- define "[[ .Name ]].compose.nulls" -}}
+{{- range $key, $value := first . }}
+{{- if kindIs "invalid" $value }}
+{{- $_ := set (last $) $key nil }}
+{{- else if and (kindIs "map" $value) (kindIs "map" (index (last $) $key)) }}
+{{- include "[[ .Name ]].compose.nulls" (list $value (index (last $) $key)) }}
+{{- end }}
+{{- end }}
+{{- end }}
+
 {{/* Takes (list VALUE DEFAULT PLANNED). */}}
 {{- define "[[ .Name ]].compose.any" -}}
 {{- $value := first . }}
@@ -23,11 +53,12 @@ Each gives JSON with the result under the key "value".
 {{- else if and (kindIs "slice" $planned) (or (kindIs "slice" $value) (kindIs "invalid" $value)) }}
 {{- include "[[ .Name ]].compose.list" (list ($value | default list) (ternary $default list (kindIs "slice" $default)) $planned) }}
 {{- else }}
+{{- if kindIs "map" $value }}{{ include "[[ .Name ]].values.dropNulls" $value }}{{ end }}
 {{- dict "value" $value | toJson }}
 {{- end }}
 {{- end }}
 
-{{/* Maps go key by key. Where Kubernetes allows only one of some keys, your choice wins. */}}
+{{/* Maps go key by key, and your null removes one. Where Kubernetes allows only one of some keys, your choice wins. */}}
 {{- define "[[ .Name ]].compose.map" -}}
 {{- $value := first . }}
 {{- $result := dict }}
@@ -36,7 +67,8 @@ Each gives JSON with the result under the key "value".
 {{- $own := index $value $key }}
 {{- $default := index $ 1 $key }}
 {{- $composed := (include "[[ .Name ]].compose.any" (list $own $default (index $ 2 $key)) | fromJson).value }}
-{{- if not (kindIs "invalid" $composed) }}
+{{- $removed := and (hasKey $value $key) (kindIs "invalid" $own) }}
+{{- if not (or $removed (kindIs "invalid" $composed)) }}
 {{- $_ := set $result $key $composed }}
 {{- if ne (toJson $own) (toJson $default) }}{{ $chosen = append $chosen $key }}{{ end }}
 {{- end }}

@@ -18,9 +18,18 @@
 [[- range .Record.OwnImages ]]
 {{- [[ . ]] }}
 [[- end ]]
+[[- range .Record.Carries ]]
+{{- [[ . ]] }}
+[[- end ]]
 {{- end }}
 {{- if $.Release.IsUpgrade }}
+[[- if .Record.NullsKept ]]
+{{- $given := toJson $.Values | fromJson }}
+[[- end ]]
 {{- include "[[ .Name ]].values.dropNulls" $.Values }}
+[[- range .Record.NullsKept ]]
+{{- [[ . ]] }}
+[[- end ]]
 {{- end }}
 [[- range .Preparations ]]
 {{- [[ . ]] }}

@@ -133,6 +133,7 @@ func checkPatched(tree, patched *object.Node, p patch.Patch, report *diag.Report
 	if len(vet.Repeats(tree)) == 0 {
 		vet.Report(result, vet.Settle(patched), report)
 	}
+	vet.Report(result, vet.Choose(tree, patched), report)
 	vet.Changed(patched, p.Pos, report)
 	if len(vet.Images(tree)) == 0 {
 		vet.Report(result, vet.Images(patched), report)

@@ -151,6 +151,22 @@ func TestPatchesOfRightsThatKeepTheScope(t *testing.T) {
 	}
 }
 
+func TestAPatchCannotLiftTheLimitOnClusterWideWrites(t *testing.T) {
+	const update = "validatingwebhookconfigurations.admissionregistration.k8s.io:update"
+	named := strings.Replace(rule(update), "verbs", "resourceNames: [hooks], verbs", 1)
+	for _, c := range []struct{ name, config, rule, want string }{
+		{"a rule for all of them", "", rule(update), "not the bundle's own"},
+		{"one for the bundle's own", "", named, ""},
+		{"without the limit", "namespaceScope: {limitClusterWrites: false}", rule(update), ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := holding("pods "+update, webhooks(hook("pods"))).with(c.config)
+			_, report := s.with(patches(scoped("namespace", "ClusterRole/app-cluster", "{rules: ["+c.rule+"]}"))).try(t)
+			checkRefusal(t, report.Err(), c.want)
+		})
+	}
+}
+
 func TestPatchesThatAreRefused(t *testing.T) {
 	const (
 		more       = "more than cluster scope does"

@@ -19,6 +19,8 @@ type rights struct {
 	catalog                 *kinds.Catalog
 	// controller is the account that the controller runs as in namespace scope.
 	controller *object.Object
+	// guarded are the objects to which namespace scope limits some cluster-wide writes, or nil.
+	guarded map[kinds.Resource][]string
 }
 
 // holdings are what each account has in each place, in the order in which they were found.
@@ -67,6 +69,9 @@ func rightsOf(b *bundle.Bundle, entries []*Entry, treeOf func(*Entry, Case) *obj
 			controller, _ := workload.Of(tree)
 			r.controller = b.AccountOf(controller)
 		}
+	}
+	if b.Config.NamespaceScope.LimitClusterWrites {
+		r.guarded = guardedNames(b.Catalog, inNamespaces)
 	}
 	r.inCluster = holdingsOf(b, rbac.NewGraph(inCluster))
 	r.inNamespaces = holdingsOf(b, rbac.NewGraph(inNamespaces))
@@ -134,6 +139,13 @@ func (r rights) namespacedGainSince(before rights, h holder) string {
 	return describe(rbac.Split(gained, r.catalog).Namespaced, others)
 }
 
+// unlimitedSince names the resources on which a change lets a holder write others' objects in namespace scope.
+func (r rights) unlimitedSince(before rights, h holder) string {
+	gained := rbac.Missing(before.inNamespaces.rules[h], r.inNamespaces.rules[h])
+	_, resources := rbac.LimitWrites(gained, r.guarded)
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(resources))), ", ")
+}
+
 // lostRolesSince names the bindings whose role a change has deleted in namespace scope.
 func (r rights) lostRolesSince(before rights) []string {
 	var breaches []string
@@ -170,6 +182,11 @@ func (r rights) breachesSince(before rights, cases []Case) []string {
 			const text = "with the patch, namespace scope grants %s rights in every namespace (%s); " +
 				"patch the Role instead, or use `tiers:` or `grants:` with `in: cluster`"
 			breaches = append(breaches, fmt.Sprintf(text, h.account.ID(), gain))
+		}
+		if resources := r.unlimitedSince(before, h); resources != "" && h.clusterWide {
+			const text = "with the patch, namespace scope lets %s change %s that are not the bundle's own; " +
+				"give the rule their resourceNames, or set `namespaceScope: {limitClusterWrites: false}`"
+			breaches = append(breaches, fmt.Sprintf(text, h.account.ID(), resources))
 		}
 	}
 	if before.controllerHasWatched() && !r.controllerHasWatched() {

@@ -51,12 +51,13 @@ func scopeRBAC(b *bundle.Bundle, entries *table, notes, report *diag.Report) {
 			entries.of(role).edit(func(ed *editor) { ed.confineRole(b.Catalog, role, notes) })
 		}
 	}
+	isLeftOut := func(o *object.Object) bool { return entries.of(o).namespaced() == nil }
 	t := tiering{
 		Bundle:  b,
 		entries: entries,
 		notes:   notes,
 		report:  report,
-		guarded: guardedNames(b, entries),
+		guarded: guardedNames(b.Catalog, slices.DeleteFunc(slices.Clone(b.Objects), isLeftOut)),
 		dropped: map[string]bool{},
 	}
 	uses := usesOf(b)

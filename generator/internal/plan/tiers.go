@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -187,16 +186,16 @@ func (t tiering) narrow(role *Entry, bindings []*Entry, granted []rbac.Rule) {
 	}
 }
 
-// guardedNames returns the bundle's own objects of each kind whose update would
-// let a tenant reach beyond its namespaces.
-func guardedNames(b *bundle.Bundle, entries *table) map[kinds.Resource][]string {
+// guardedNames returns, of the objects in namespace scope, those of each kind whose
+// update would let a tenant reach beyond its namespaces.
+func guardedNames(catalog *kinds.Catalog, objects []*object.Object) map[kinds.Resource][]string {
 	names := map[kinds.Resource][]string{}
 	registering := []object.GroupKind{kinds.ValidatingWebhooks, kinds.MutatingWebhooks, kinds.APIService, kinds.CRD}
 	for _, kind := range registering {
-		resource := b.Catalog.Resource(kind)
+		resource := catalog.Resource(kind)
 		names[resource] = nil
-		for _, o := range b.OfKind(kind) {
-			if entries.of(o).namespaced() != nil {
+		for _, o := range objects {
+			if o.Is(kind) {
 				names[resource] = append(names[resource], o.Name())
 			}
 		}

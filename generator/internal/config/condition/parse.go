@@ -27,13 +27,16 @@ func indexed(match string) string {
 
 // Parse reads a condition.
 func Parse(text string) (*Condition, error) {
-	var c *Condition
-	expression, err := parser.ParseExpr(dotted.ReplaceAllStringFunc(text, indexed))
-	if err == nil {
-		c, err = convert(expression)
+	const example = `values.cache && (watched > 1 || values.mode == "full")`
+	if text == "" { // YAML takes an unquoted !word for a tag
+		return nil, errors.New("the condition is empty; put it in quotes if it starts with !")
 	}
+	expression, err := parser.ParseExpr(dotted.ReplaceAllStringFunc(text, indexed))
+	if err != nil { // the parser's words and columns are those of Go, and of another text
+		return nil, fmt.Errorf("invalid condition %q; write it like %s", text, example)
+	}
+	c, err := convert(expression)
 	if err != nil {
-		const example = `values.cache && (watched > 1 || values.mode == "full")`
 		return nil, fmt.Errorf("invalid condition %q: %w; write it like %s", text, err, example)
 	}
 	return c, nil

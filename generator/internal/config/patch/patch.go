@@ -205,5 +205,8 @@ func applyOperations(original []byte, body *object.Node) ([]byte, error) {
 	if _, tooMuch := errors.AsType[*jsonpatch.AccumulatedCopySizeError](err); tooMuch {
 		return nil, fmt.Errorf("what it copies is %w of %d MiB; copy less", object.ErrLimit, object.MaxCopied>>20)
 	}
+	if errors.Is(err, jsonpatch.ErrMissing) {
+		return nil, fmt.Errorf("%w (that field, or the map or list around it, is not there)", err)
+	}
 	return patched, err
 }

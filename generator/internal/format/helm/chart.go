@@ -43,8 +43,10 @@ type chart struct {
 	// record describes the values to later charts. imageDefaults go into it, each as PATH=DEFAULT.
 	record        record
 	imageDefaults []string
-	notes         []note
-	scope         scopeData
+	// ownDefaults are by the pipeline that reads the value.
+	ownDefaults map[pipeline]*ownDefault
+	notes       []note
+	scope       scopeData
 	// helpers go into _helpers.tpl. templates are the files made from templates/chart.
 	helpers   []namedHelper
 	templates []string

@@ -45,6 +45,7 @@ func (c *chart) overPlanned(d *draft, t tied, planned template.Node) template.No
 	case t.composesWith(planned):
 		return template.With{Pipeline: c.composed(d, t, planned), Body: t.write(template.Dot)}
 	}
+	c.ownsDefault(d, t.read)
 	return template.Either(isChanged(t.read, t.initial), written, planned)
 }
 
@@ -62,9 +63,8 @@ func (t tied) composesWith(planned template.Node) bool {
 
 // composed is the pipeline that gives what is planned, with the user's changes to the value's default.
 func (c *chart) composed(d *draft, t tied, planned template.Node) pipeline {
-	if !slices.Contains(c.templates, composeHelpers) {
-		c.templates = append(c.templates, composeHelpers)
-	}
+	own := c.ownsDefault(d, t.read)
+	own.composedIn = withScope(own.composedIn, d.in.Scope())
 	for _, found := range garbled(template.Outline(planned)) {
 		c.refuseText(d.entry.Object.Pos, d.variant.ID().String()+": "+vet.Dotted(t.path.At(found.Path...)), found)
 	}
@@ -75,7 +75,12 @@ func (c *chart) composed(d *draft, t tied, planned template.Node) pipeline {
 	return c.apply("compose.field", template.List(t.read, both)).Then("fromJson").AsOperand().Read("value")
 }
 
-const composeHelpers = "templates/_gen-compose.tpl"
+func (c *chart) useComposeHelpers() {
+	const file = "templates/_gen-compose.tpl"
+	if !slices.Contains(c.templates, file) {
+		c.templates = append(c.templates, file)
+	}
+}
 
 // isChanged is the condition that a value is not its default.
 func isChanged(value pipeline, initial *object.Node) pipeline {

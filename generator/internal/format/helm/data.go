@@ -99,7 +99,7 @@ func (templateData) RelatedImage() string { return relatedImage.String() }
 func (templateData) MergeKeys() []string { return object.MergeKeys }
 
 // ExclusiveKeys returns the groups of fields of which Kubernetes allows only one.
-func (templateData) ExclusiveKeys() [][]string { return exclusiveKeys }
+func (templateData) ExclusiveKeys() [][]string { return exclusiveKeys() }
 
 func (c *chart) templateData() templateData {
 	p, cfg := c.plan, c.plan.Config

@@ -104,9 +104,10 @@ func (c *chart) usersTemplates() []string {
 
 func (c *chart) write(description string, users []string) format.Files {
 	c.writeMetadata(description)
+	c.writeObjects()
+	c.fillRecord()
 	c.writeValues()
 	c.writeSchema()
-	c.writeObjects()
 	data := c.templateData()
 	for _, file := range c.templates {
 		text, err := c.plan.Config.Render("chart/"+strings.TrimPrefix(file, "templates/"), data)

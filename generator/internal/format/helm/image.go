@@ -21,12 +21,15 @@ type imagePart struct {
 	changes bool
 }
 
+// registry is a host with an optional path, and no URL.
+var registry = schema{Type: str.Type, Pattern: `^([^/\s]+(/[^/\s]+)*/?)?$`}
+
 func imageParts(ref image.Ref) []imagePart {
 	return []imagePart{
 		{
 			name:        "registry",
 			description: "Replaces the registry in the repository, or goes in front where that has none.",
-			schema:      str,
+			schema:      registry,
 		},
 		{
 			name:        "repository",
@@ -61,7 +64,7 @@ func (c *chart) addImage(prefix object.Path, container workload.Container) {
 	p, own := c.placeOf(container), container.Image()
 	isController := len(prefix) == 0
 	if isController {
-		c.declare("global.imageRegistry", str, "", "The registry of every image, before image.registry.")
+		c.declare("global.imageRegistry", registry, "", "The registry of every image, before image.registry.")
 		c.declareGlobalPullSecrets()
 	}
 
@@ -82,12 +85,21 @@ func (c *chart) addImage(prefix object.Path, container workload.Container) {
 	c.editAt(p, func(_ *draft, container *template.Slot) {
 		var written template.Node = template.Text{Pipeline: c.include(helper)}
 		if planned := container.At("image").Text(); planned != "" && planned != own { // one scope's patch
-			isChanged := template.Call("ne", c.include(helper), c.mirrored(template.Quote(own)))
-			written = template.Either(isChanged, written, template.Text{Pipeline: c.mirrored(template.Quote(planned))})
+			written = template.Text{Pipeline: c.imageOver(image.Split(planned), ref, parts)}
 		}
 		container.Set(written, "image")
 	})
 	c.tie(prefix.At("image"), p, pullPolicyValue)
+}
+
+// imageOver is the pipeline that gives a scope's image, with the parts that the user has changed in the chart's own.
+func (c *chart) imageOver(planned, own image.Ref, parts []pipeline) pipeline {
+	var args []pipeline
+	for i, part := range imageParts(own) {
+		isUnchanged := template.Call("eq", parts[i], template.Quote(part.own))
+		args = append(args, template.Call("ternary", template.Quote(imageParts(planned)[i].own), parts[i], isUnchanged))
+	}
+	return c.include("imageRef", append(args, template.QuoteAll(planned.Tag, planned.Digest)...)...)
 }
 
 // declareInherited declares a part for a container that runs the controller's image.

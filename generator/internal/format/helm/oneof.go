@@ -2,44 +2,21 @@ package helm
 
 import (
 	"cmp"
-	"reflect"
 	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 )
 
-// exclusiveKeys are the groups of fields of which Kubernetes allows only one.
-var exclusiveKeys = [][]string{
-	append(keysOf[corev1.ProbeHandler](), "sleep"), // sleep is a lifecycle handler's
-	keysOf[corev1.EnvVarSource](),
-	keysOf[corev1.VolumeSource](), // a TLS config's choice of secret or configMap too
-	{"value", "valueFrom"},
-	{"minAvailable", "maxUnavailable"},
-	{"ca", "caFile"},
-	{"cert", "certFile"},
-	{"keySecret", "keyFile"},
-}
-
-// typedKeys are the fields that Kubernetes allows only beside one value of `type`.
-var typedKeys = []struct {
-	key, itsType string
-	otherTypes   []string
-}{
-	{"rollingUpdate", "RollingUpdate", []string{"Recreate", "OnDelete"}},
-	{"localhostProfile", "Localhost", []string{"RuntimeDefault", "Unconfined"}},
-}
-
-func keysOf[Choices any]() []string {
-	var keys []string
-	for field := range reflect.TypeFor[Choices]().Fields() {
-		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		keys = append(keys, key)
+// exclusiveKeys returns the groups of fields of which only one is allowed: Kubernetes' own,
+// and those of a monitor's TLS config, whose choice of secret or configMap is a volume's too.
+func exclusiveKeys() [][]string {
+	var groups [][]string
+	for _, group := range vet.OneOfs {
+		groups = append(groups, group.Keys)
 	}
-	return keys
+	return append(groups, []string{"ca", "caFile"}, []string{"cert", "certFile"}, []string{"keySecret", "keyFile"})
 }
 
 // choice is a place in a value's default where a user can choose otherwise.
@@ -54,7 +31,7 @@ type choice struct {
 func choicesIn(initial *object.Node) []choice {
 	var found []choice
 	object.Walk(initial, func(path object.Path, n *object.Node) bool {
-		for _, group := range exclusiveKeys {
+		for _, group := range exclusiveKeys() {
 			set := slices.DeleteFunc(slices.Clone(group), func(key string) bool { return object.Get(n, key) == nil })
 			if len(set) != 1 {
 				continue
@@ -62,10 +39,10 @@ func choicesIn(initial *object.Node) []choice {
 			others := slices.DeleteFunc(slices.Clone(group), func(key string) bool { return key == set[0] })
 			found = append(found, choice{slices.Clone(path), "values.oneOf", append(set, others...)})
 		}
-		for _, typed := range typedKeys {
+		for _, typed := range vet.TypedKeys {
 			ownType := object.Text(n, "type")
-			if object.Get(n, typed.key) != nil || slices.Contains(typed.otherTypes, ownType) {
-				words := []string{typed.key, typed.itsType, ownType}
+			if object.Get(n, typed.Key) != nil || slices.Contains(typed.OtherTypes, ownType) {
+				words := []string{typed.Key, typed.ItsType, ownType}
 				found = append(found, choice{slices.Clone(path), "values.onlyWithType", words})
 			}
 		}

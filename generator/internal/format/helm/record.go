@@ -29,13 +29,29 @@ type record struct {
 	Standard string
 	// OwnImages are the actions that keep an earlier chart's images from running.
 	OwnImages []pipeline
+	// Carries are those that do the same for the other defaults that are this chart's own.
+	Carries []pipeline
+	// NullsKept are those that give back the nulls which remove a key from a scope's patch.
+	NullsKept []pipeline
 }
 
 // addRecord comes after every other value.
 func (c *chart) addRecord() {
+	c.values = append(c.values, value{
+		path: object.Path{recordKey},
+		description: "Do not set this. " +
+			"It lets a later chart tell this one's defaults from your values, after `helm upgrade --reuse-values`.",
+		schema:  schema{Type: anyMap.Type, AdditionalProperties: []byte(`{"type": "string"}`)},
+		initial: object.Map(),
+	})
+}
+
+// fillRecord comes after the objects are written, which shows whose defaults are the chart's own.
+func (c *chart) fillRecord() {
+	last := len(c.values) - 1
 	var removable, standard, defaults []string
 	shapes := sha256.New()
-	for _, v := range c.values {
+	for _, v := range c.values[:last] {
 		path := dotted(v.path)
 		shapes.Write(append([]byte(path), object.JSON(object.From(v.schema))...))
 		defaults = append(defaults, literalJSON(object.String(path))+": "+literalJSON(v.initial))
@@ -48,7 +64,7 @@ func (c *chart) addRecord() {
 		}
 	}
 
-	words := slices.Concat([]string{hex.EncodeToString(shapes.Sum(nil)[:4])}, c.imageDefaults, removable)
+	words := slices.Concat([]string{hex.EncodeToString(shapes.Sum(nil)[:4])}, c.imageDefaults, removable, c.carryOwnDefaults())
 	text := strings.Join(words, " ")
 	sum := sha256.Sum256([]byte(text))
 
@@ -56,13 +72,7 @@ func (c *chart) addRecord() {
 	c.record.Checksum = "sha-" + hex.EncodeToString(sum[:4])
 	c.record.Defaults = "{\n" + strings.Join(defaults, ",\n") + "\n}"
 	c.record.Standard = strings.Join(standard, " ")
-	c.values = append(c.values, value{
-		path: object.Path{recordKey},
-		description: "Do not set this. " +
-			"It lets a later chart tell this one's defaults from your values, after `helm upgrade --reuse-values`.",
-		schema:  schema{Type: anyMap.Type, AdditionalProperties: []byte(`{"type": "string"}`)},
-		initial: object.From(map[string]string{c.record.Checksum: text}),
-	})
+	c.values[last].initial = object.From(map[string]string{c.record.Checksum: text})
 }
 
 // literalJSON is JSON that comes out of a template as it went in.

@@ -21,6 +21,12 @@ type setting struct {
 	when pipeline
 }
 
+// holdsImage reports whether the default is an image that the flag or variable hands to the program.
+func (s setting) holdsImage(name string) bool {
+	pattern := imagePattern(name)
+	return pattern != nil && pattern.MatchString(object.Text(s.Default))
+}
+
 // run is items for one of a container's lists.
 type run = workload.Run[*template.Slot]
 
@@ -89,6 +95,9 @@ func (c *chart) flagRuns(d *draft, container *template.Slot, planned workload.Co
 		isDefault := slices.EqualFunc(spots, s.DefaultArgs(), func(spot workload.Spot, arg string) bool {
 			return object.Items(node, spot.List)[spot.Index].Value == arg
 		})
+		if !isDefault || s.holdsImage(s.Flag) {
+			c.ownsDefault(d, s.read)
+		}
 		runs = append(runs, s.replace(d, container, spots, isDefault, c.flagOf(s)))
 	}
 	return runs
@@ -140,6 +149,9 @@ func (c *chart) variableRuns(d *draft, container *template.Slot, planned workloa
 		isDefault := slices.EqualFunc(spots, s.DefaultVariables(), func(spot workload.Spot, v corev1.EnvVar) bool {
 			return variables[spot.Index].Value == v.Value && variables[spot.Index].From == nil
 		})
+		if !isDefault || s.holdsImage(s.Env) {
+			c.ownsDefault(d, s.read)
+		}
 		if s.AlwaysHasVariable {
 			s.when = ""
 		}

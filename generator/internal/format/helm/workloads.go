@@ -122,7 +122,8 @@ func (c *chart) addExtraLists(prefix object.Path, p place, lists []extraList) []
 }
 
 func (c *chart) addExtraEnv(prefix object.Path, container place) pipeline {
-	variables := schema{Type: types{"array"}, Items: &schema{Type: types{"object"}, Required: []string{"name"}}}
+	variable := schema{Type: types{"object"}, Required: []string{"name"}, Properties: map[string]*schema{"name": &str}}
+	variables := schema{Type: types{"array"}, Items: &variable}
 	value := c.declareAt(prefix.At("extraEnv"), variables, object.List(),
 		"More environment variables. One with the name of an existing variable replaces it.").read()
 	c.editAt(container, func(d *draft, holder *template.Slot) {

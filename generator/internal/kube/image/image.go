@@ -43,7 +43,8 @@ func (r Ref) String() string {
 func Check(s string) error {
 	if _, err := reference.ParseNormalizedNamed(withPlainRegistry(s)); err != nil {
 		return fmt.Errorf(
-			"invalid image %q; write it like example.com/team/app, with :tag or @sha256:digest if you want one", s)
+			"invalid image %q; write it like example.com/team/app, in lower case, "+
+				"with :tag or @sha256:digest if you want one", s)
 	}
 	return nil
 }

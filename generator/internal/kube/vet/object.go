@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"reflect"
@@ -66,6 +67,7 @@ func Errors(o *object.Object) []error {
 	if !report.Failed() {
 		ImagesGiven(o, &report)
 		Report(o, Repeats(o.Root), &report)
+		Report(o, Choices(o.Root), &report)
 	}
 	return report.Errors()
 }
@@ -100,14 +102,20 @@ func checkForm(o *object.Object, report *diag.Report) {
 	}
 }
 
+// wantedForms say what to write for a Go type. Kubernetes' other types are integers.
+var wantedForms = map[reflect.Kind]string{
+	reflect.String: "quote it if it is text",
+	reflect.Bool:   "write true or false",
+	reflect.Slice:  "write a list",
+	reflect.Map:    "write a map",
+	reflect.Struct: "write a map",
+}
+
 func hasShape(o *object.Object, path object.Path, into any, report *diag.Report) bool {
 	err := object.Decode(object.Get(o.Root, path...), into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		path = path.At(strings.FieldsFunc(mismatch.Field, func(r rune) bool { return r == '.' })...)
-		advice := "fix its form"
-		if mismatch.Type.Kind() == reflect.String {
-			advice = "quote it if it is text"
-		}
+		advice := cmp.Or(wantedForms[mismatch.Type.Kind()], "write a whole number")
 		const wrongType = "%s: %s holds a value of the wrong type (%s); %s"
 		report.Errorf(o.PosOf(path...), wrongType, o.ID(), strings.Join(path, "."), mismatch.Value, advice)
 	} else if err != nil {
@@ -187,8 +195,8 @@ func checkRoleRef(o *object.Object, report *diag.Report) {
 	kind := object.Text(o.Root, "roleRef", "kind")
 	fits := kind == kinds.ClusterRole.Kind || kind == kinds.Role.Kind && o.Is(kinds.RoleBinding)
 	if object.Text(o.Root, "roleRef", "name") == "" || !fits {
-		const wrong = "%s: roleRef needs a name, and the kind ClusterRole or, in a RoleBinding, Role"
-		report.Errorf(o.PosOf("roleRef"), wrong, o.ID())
+		const wrong = "%s: roleRef needs a name, and the kind ClusterRole or, in a RoleBinding, Role; its kind is %q"
+		report.Errorf(o.PosOf("roleRef"), wrong, o.ID(), kind)
 	}
 }
 

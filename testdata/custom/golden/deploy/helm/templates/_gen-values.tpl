@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-fddb09c9") }}
+{{- if not (hasKey $records "sha-1d051d94") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "oven.values.complete" (list $ $earlier) }}
@@ -23,9 +23,16 @@
 {{- include "oven.values.ownRunningImage" (list $ "image.digest" $.Values.image "digest" "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef" "apps/v1/Deployment" (include "oven.namespace" $) (include "oven.name" (list $ "oven"))) }}
 {{- include "oven.values.noteOtherImage" (list $ "image.digest" $.Values.image "digest" "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef") }}
 {{- end }}
+{{- if eq $.Values.installScope "namespace" }}
+{{- include "oven.compose.carry" (list $.Values "resources" "resources:" "eyJ2YWx1ZSI6eyJsaW1pdHMiOnsibWVtb3J5IjoiMUdpIn19fQ==" $earlier) }}
+{{- end }}
 {{- end }}
 {{- if $.Release.IsUpgrade }}
+{{- $given := toJson $.Values | fromJson }}
 {{- include "oven.values.dropNulls" $.Values }}
+{{- if eq $.Values.installScope "namespace" }}
+{{- $_ := set $.Values "resources" $given.resources }}
+{{- end }}
 {{- end }}
 {{- include "oven.values.onlyWithType" (list $.Values.strategy "rollingUpdate" "RollingUpdate" "RollingUpdate") }}
 {{- if $.Values.controller.enabled }}

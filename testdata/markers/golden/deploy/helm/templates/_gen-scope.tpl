@@ -26,6 +26,10 @@
 {{- $env := include "loom.scope.environment" (list $container $namespace $annotations) | fromJson }}
 {{- $words := concat ($container.command | default list) ($container.args | default list) | toStrings }}
 {{- $where := print $.kind "/" $object.metadata.name }}
+{{- $line := join " " $words }}
+{{- if and $.flags (not $.variables) (regexMatch "^(\\S*/)?(ba|a|da|z)?sh -[a-z]*c" $line) (not (regexMatch "\\$\\{?@" $line)) }}
+{{- fail (printf "in namespace scope, %s must reach the program of %s, but a shell line would swallow it; run the program directly" (first $.flags) $where) }}
+{{- end }}
 {{- with $.annotation }}
 {{- include "loom.scope.checkTold" (list $.root $where (print "the annotation " .) (get $annotations .)) }}
 {{- end }}
