@@ -265,4 +265,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-1d051d94: 93917e3e image.repository=example.com/oven installScope log.level limit trays gates settings.heat-level grace image.repository deployment.replicas strategy resources podSecurityContext podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port resources:eyJ2YWx1ZSI6eyJsaW1pdHMiOnsibWVtb3J5IjoiMUdpIn19fQ==
+  sha-e82c8e72: 042a1394 image.repository=example.com/oven installScope log.level limit trays gates settings.heat-level grace image.repository deployment.replicas strategy resources podSecurityContext podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port resources:eyJ2YWx1ZSI6eyJsaW1pdHMiOnsibWVtb3J5IjoiMUdpIn19fQ==

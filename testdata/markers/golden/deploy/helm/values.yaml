@@ -259,4 +259,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-fbeac045: 8d696d50 image.repository=example.com/loom installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port
+  sha-b428d0bf: 2ca758b6 image.repository=example.com/loom installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port

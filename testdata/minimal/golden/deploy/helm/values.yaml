@@ -219,4 +219,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-d43f1d5d: 3cb63a7e image.repository=example.com/kettle/kettle installScope image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port
+  sha-e3344dae: cfe0ff10 image.repository=example.com/kettle/kettle installScope image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port

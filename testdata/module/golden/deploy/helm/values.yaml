@@ -227,4 +227,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-efe50f6b: d9513f25 image.repository=example.com/stove installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port
+  sha-1ab2ae7c: cf767083 image.repository=example.com/stove installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-340f2611") }}
+{{- if not (hasKey $records "sha-63286f58") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "mill.values.complete" (list $ $earlier) }}
