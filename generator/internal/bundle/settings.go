@@ -182,9 +182,8 @@ func applyVariables(each ContainerSettings) {
 	}
 }
 
-// shellError is for a container that runs a shell line, where a flag of ours
+// ShellError is for a container that runs a shell line, where a flag of ours
 // would go to the shell and never reach the program.
-// ShellError says that what is passed as an argument would not reach a container's program.
 func ShellError(c workload.Container, pos diag.Pos, what string) error {
 	const message = "%s cannot reach the program: the container %s of %s runs a shell line; " +
 		"use an environment variable in that line, or run the program directly"

@@ -15,7 +15,11 @@ var Formats = map[string]func(*Report) ([]byte, error){
 	"text":     layout{heading: "%s (%d):\n", bullet: "  ", escape: strings.Clone}.print,
 	"markdown": layout{heading: "### %s (%d)\n\n", bullet: "- ", escape: format.Markdown}.print,
 	"json":     asJSON,
-	"github":   func(r *Report) ([]byte, error) { return diag.AsAnnotations(r.Findings()), nil },
+	"github":   asAnnotations,
+}
+
+func asAnnotations(r *Report) ([]byte, error) { //nolint:unparam // it is one of Formats
+	return diag.AsAnnotations(r.Findings()), nil
 }
 
 type section struct {
@@ -52,7 +56,7 @@ type layout struct {
 	escape          func(string) string
 }
 
-func (l layout) print(r *Report) ([]byte, error) { //nolint:unparam // it is one of Formats
+func (l layout) print(r *Report) ([]byte, error) {
 	var paragraphs []string
 	if len(r.Breaking) == 0 {
 		paragraphs = append(paragraphs, "Nothing breaks the upgrade.\n")

@@ -29,7 +29,7 @@ func indexed(match string) string {
 func Parse(text string) (*Condition, error) {
 	const example = `values.cache && (watched > 1 || values.mode == "full")`
 	if text == "" { // YAML takes an unquoted !word for a tag
-		return nil, errors.New("the condition is empty; put it in quotes if it starts with !")
+		return nil, errors.New("the condition is empty; if it starts with !, put it in quotes")
 	}
 	expression, err := parser.ParseExpr(dotted.ReplaceAllStringFunc(text, indexed))
 	if err != nil { // the parser's words and columns are those of Go, and of another text
