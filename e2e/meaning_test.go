@@ -123,6 +123,15 @@ func TestAChoiceReplacesTheSources(t *testing.T) {
 		c.run(words(helm, "upgrade acme -n ops --reset-values", chart)...)
 	})
 
+	onEachHelm(t, shared, "a strategy that one scope's patch chooses", func(t *testing.T, c cluster, helm string) {
+		const patch = "patches: [{target: Deployment/acme, scope: namespace, patch: {spec: {strategy: {type: Recreate}}}}]"
+		scoped := acme{version: "1.0.0", config: patch}.chart(t)
+		for _, step := range [][2]string{{"cluster", "RollingUpdate"}, {"namespace", "Recreate"}, {"cluster", "RollingUpdate"}} {
+			c.run(words(helm, "upgrade --install acme -n ops --set installScope="+step[0], scoped)...)
+			fixture.Equal(t, "the type in "+step[0]+" scope", c.field("deployment acme -n ops", "{.spec.strategy.type}"), step[1])
+		}
+	})
+
 	t.Run("a strategy that the release's chart left to Kubernetes", func(t *testing.T) {
 		c := shared.in(t)
 		c.run(words("helm install acme -n ops", service.releasedChart(t))...)

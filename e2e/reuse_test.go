@@ -112,8 +112,28 @@ patches:
 		for range 2 {
 			c.run(words(helm, "upgrade acme -n ops --reuse-values", after.chart(t))...)
 			fixture.Equal(t, "the arguments", manager(c, "args"), `["--level=warn"]`)
-			fixture.Equal(t, "the limits", manager(c, "resources.limits"), `{"cpu":"3","memory":"64Mi"}`)
+			fixture.Equal(t, "the limits", manager(c, "resources.limits['cpu','memory']"), "3 64Mi")
+			if helm != "helm3" { // which hides the null from the chart
+				fixture.Equal(t, "the limits", manager(c, "resources.limits"), `{"cpu":"3","memory":"64Mi"}`)
+			}
 			fixture.Equal(t, "the agent", manager(c, `env[?(@.name=="RELATED_IMAGE_AGENT")].value`), "example.com/agent:4")
+		}
+	})
+
+	onEachHelm(t, shared, "a new patch, on defaults that change too", func(t *testing.T, c cluster, helm string) {
+		before := acme{version: "1.0.0", container: limits}
+		after := acme{
+			version: "1.1.0", container: strings.Replace(limits, "1Gi", "2Gi", 1), pod: "nodeSelector: {pool: shared},",
+			config: `patches:
+- target: Deployment/acme
+  scope: namespace
+  patch: {spec: {template: {spec: {nodeSelector: {pool: tenant}, containers: [{name: manager, resources: {limits: {memory: 64Mi}}}]}}}}`,
+		}
+		c.run(words(helm, "install acme -n ops --set installScope=namespace", before.chart(t))...)
+		for range 2 {
+			c.run(words(helm, "upgrade acme -n ops --reuse-values", after.chart(t))...)
+			fixture.Equal(t, "the limits", manager(c, "resources.limits"), `{"cpu":"1","memory":"64Mi"}`)
+			fixture.Equal(t, "the nodes", c.field("deployment acme -n ops", "{..nodeSelector.pool}"), "tenant")
 		}
 	})
 

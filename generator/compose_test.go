@@ -227,3 +227,23 @@ func TestAScopedPatchKeepsTheLinesOfRules(t *testing.T) {
 		contains(t, string(result.Output), "install.yaml:3", "install.yaml:4")
 	}
 }
+
+func TestARegistryIsAHostWithAnOptionalPath(t *testing.T) {
+	dir := service(t, watchEnv, guarded(plainManager)...)
+	withEachHelm(t, dir, func(t *testing.T, chart chart) {
+		for values, isValid := range map[string]bool{
+			"global: {imageRegistry: 'mirror.example.com:5000/a/b/'}": true,
+			"global: {imageRegistry: '[::1]:5000'}":                   true,
+			"global: {imageRegistry: 'https://mirror.example.com'}":   false,
+			"global: {imageRegistry: 'mirror.example.com:abc'}":       false,
+			"image: {registry: mirror.example.com/Team}":              false,
+		} {
+			_, refusal := chart.try(t, clusterWide, values)
+			if isValid {
+				fixture.Equal(t, values, refusal, "")
+			} else {
+				fixture.Equal(t, values, strings.Contains(refusal, "is no registry"), true)
+			}
+		}
+	})
+}

@@ -74,7 +74,7 @@ func TestBadCustomising(t *testing.T) {
 		value + "{path: resources, renames: replicaCount}":                                                  "5: value resources clashes with the value resources",
 		patch + "{target: Service/wbe, patch: {}}":                                                          "5: the patch matches nothing",
 		patch + "{target: Service/wbe, scope: namespace, patch: {}}":                                        "5: the patch matches nothing",
-		patch + "{target: Service/web, patch: [{op: remove, path: /no}]}":                                   "5: the patch fails on Service/web",
+		patch + "{target: Service/web, patch: [{op: remove, path: /no}]}":                                   "5: the patch fails on Service/web: operation 1 (remove /no): a field that it names",
 		patch + "{target: Service/web, patch: [{op: add, path: /metadata/name, value: x}]}":                 "5: the patch changes the kind, name or namespace",
 		patch + "{target: Deployment/app, patch: {spec: {template: {spec: {containers: null}}}}}":           "5: Deployment/app needs at least one container",
 		patch + "{target: Deployment/app, patch: {$patch: delete}}":                                         "5: the patch deletes Deployment/app",

@@ -60,7 +60,8 @@ func TestBadConditionsAndConventions(t *testing.T) {
 	}
 	patch := func(body string) string { return "chart: {patches: [{target: Deployment/app, patch: " + body + "}]}" }
 	for lines, message := range map[string]string{
-		grant("when: a &&"):           `4: invalid condition "a &&"`,
+		grant("when: a &&"):           `4: invalid condition "a &&": an operator is misspelt`,
+		grant("when: (watched > 1"):   `its brackets do not pair up`,
 		grant("when: on"):             "on is neither watched nor values.PATH",
 		grant("when: watched + 1"):    "+ is no operator here",
 		grant(`when: watched == "1"`): "compare with a number",

@@ -259,4 +259,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-e830e9d9: 2ca758b6 image.repository=example.com/widget-controller installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port
+  sha-91644fa9: 424a1cd6 image.repository=example.com/widget-controller installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port e8445e faa39f 4154cb 542ab8 4ad7f6 e4a31c e1d036 b18f70 56042a 0b1bba b34353

@@ -10,6 +10,7 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
@@ -33,13 +34,23 @@ func Parse(text string) (*Condition, error) {
 	}
 	expression, err := parser.ParseExpr(dotted.ReplaceAllStringFunc(text, indexed))
 	if err != nil { // the parser's words and columns are those of Go, and of another text
-		return nil, fmt.Errorf("invalid condition %q; write it like %s", text, example)
+		return nil, fmt.Errorf("invalid condition %q: %s; write it like %s", text, syntaxCause(text), example)
 	}
 	c, err := convert(expression)
 	if err != nil {
 		return nil, fmt.Errorf("invalid condition %q: %w; write it like %s", text, err, example)
 	}
 	return c, nil
+}
+
+func syntaxCause(text string) string {
+	switch {
+	case strings.Count(text, "(") != strings.Count(text, ")"):
+		return "its brackets do not pair up"
+	case strings.Count(text, `"`)%2 == 1:
+		return "a quote is not closed"
+	}
+	return "an operator is misspelt, or lacks an operand"
 }
 
 func convert(e ast.Expr) (*Condition, error) {

@@ -3,6 +3,7 @@
 package patch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -157,7 +158,7 @@ func (p Patch) Apply(tree *object.Node) (*object.Node, error) {
 		p.added.refusal = diag.Errorf(p.Pos, "the patch makes %s/%s too large: %w", id.Kind, id.Name, err)
 		return nil, p.added.refusal
 	case err != nil:
-		return nil, diag.Errorf(p.Pos, "the patch fails on %s/%s: %w; `bundle-gen render` shows the object without it",
+		return nil, diag.Errorf(p.Pos, "the patch fails on %s/%s: %w; take it out, and `bundle-gen render` shows the object",
 			id.Kind, id.Name, err)
 	case object.IDOf(patched) != id:
 		return nil, diag.Errorf(p.Pos, "the patch changes the kind, name or namespace of %s/%s, "+
@@ -205,8 +206,25 @@ func applyOperations(original []byte, body *object.Node) ([]byte, error) {
 	if _, tooMuch := errors.AsType[*jsonpatch.AccumulatedCopySizeError](err); tooMuch {
 		return nil, fmt.Errorf("what it copies is %w of %d MiB; copy less", object.ErrLimit, object.MaxCopied>>20)
 	}
-	if errors.Is(err, jsonpatch.ErrMissing) {
-		return nil, fmt.Errorf("%w (that field, or the map or list around it, is not there)", err)
+	if err != nil {
+		return nil, cmp.Or(failedOperation(original, operations, options), err)
 	}
-	return patched, err
+	return patched, nil
+}
+
+// failedOperation says which operation fails. The library does not, so this applies them one by one.
+func failedOperation(text []byte, operations jsonpatch.Patch, options *jsonpatch.ApplyOptions) error {
+	for i, operation := range operations {
+		var err error
+		text, err = jsonpatch.Patch{operation}.ApplyWithOptions(text, options)
+		if err == nil {
+			continue
+		}
+		if errors.Is(err, jsonpatch.ErrMissing) {
+			err = errors.New("a field that it names, or the map or list around that, is not there")
+		}
+		path, _ := operation.Path() // DecodePatch has checked it
+		return fmt.Errorf("operation %d (%s %s): %w", i+1, operation.Kind(), path, err)
+	}
+	return nil
 }

@@ -1,7 +1,9 @@
 package helm
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
@@ -46,17 +48,20 @@ func (c *chart) carryOwnDefaults() []string {
 	for _, v := range c.values {
 		own := c.ownDefaults[reader(v.path)]
 		if own == nil {
+			if v.isRemovable() {
+				words = append(words, checksumOfDefault(v))
+			}
 			continue
 		}
 		wrapped := object.Map()
 		object.Set(wrapped, v.initial, "value") // Helm's fromJson reads only maps
 		encoded := base64.StdEncoding.EncodeToString(object.JSON(wrapped))
-		prefix := dotted(v.path) + ":"
-		words = append(words, prefix+encoded)
+		path := dotted(v.path)
+		words = append(words, path+":"+encoded)
 
 		group, key := groupOf(v.path)
 		carry := c.apply("compose.carry",
-			template.List(group, template.Quote(key), template.Quote(prefix), template.Quote(encoded), earlier))
+			template.List(group, template.Quote(key), template.Quote(path), template.Quote(encoded), earlier))
 		c.record.Carries = append(c.record.Carries, c.inScopes(own.in, carry)...)
 		if object.IsMap(v.initial) && len(own.composedIn) > 0 {
 			restore := "$_ := " + template.Call("set", group, template.Quote(key), given.Read(v.path...))
@@ -64,6 +69,12 @@ func (c *chart) carryOwnDefaults() []string {
 		}
 	}
 	return words
+}
+
+// checksumOfDefault lets a later chart, in which the default has become its own, see that the user left it alone.
+func checksumOfDefault(v value) string {
+	sum := sha256.Sum256([]byte(dotted(v.path) + helmJSON(v.initial)))
+	return hex.EncodeToString(sum[:3])
 }
 
 // inScopes returns the actions that run one only in some scopes.

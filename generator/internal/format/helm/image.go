@@ -21,15 +21,12 @@ type imagePart struct {
 	changes bool
 }
 
-// registry is a host with an optional path, and no URL.
-var registry = schema{Type: str.Type, Pattern: `^([^/\s]+(/[^/\s]+)*/?)?$`}
-
 func imageParts(ref image.Ref) []imagePart {
 	return []imagePart{
 		{
 			name:        "registry",
 			description: "Replaces the registry in the repository, or goes in front where that has none.",
-			schema:      registry,
+			schema:      str,
 		},
 		{
 			name:        "repository",
@@ -64,7 +61,7 @@ func (c *chart) addImage(prefix object.Path, container workload.Container) {
 	p, own := c.placeOf(container), container.Image()
 	isController := len(prefix) == 0
 	if isController {
-		c.declare("global.imageRegistry", registry, "", "The registry of every image, before image.registry.")
+		c.declare("global.imageRegistry", str, "", "The registry of every image, before image.registry.")
 		c.declareGlobalPullSecrets()
 	}
 

@@ -1,6 +1,8 @@
 package helm
 
 import (
+	"cmp"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -33,11 +35,30 @@ func (c *chart) addRollout(prefix object.Path, e *plan.Entry) {
 		fieldValue{"revisionHistoryLimit", "revisionHistoryLimit", countShape, "How many old revisions are kept."})
 
 	// A DaemonSet may keep its rollingUpdate under any type.
-	if kind != kinds.DaemonSet && !c.differsByScope(spec, key) {
-		group, name := groupOf(c.pathOf(prefix.At("strategy")))
-		args := append([]pipeline{template.Root, group, template.Quote(name), template.Quote(key)}, c.identityOf(e)...)
-		c.prepareIf(c.read(partSwitches[e.Base.Part]), "values.ownStrategy", args...)
+	if kind == kinds.DaemonSet {
+		return
 	}
+	if c.differsByScope(spec, key) {
+		c.ownScopedStrategy(spec, key)
+		return
+	}
+	group, name := groupOf(c.pathOf(prefix.At("strategy")))
+	args := append([]pipeline{template.Root, group, template.Quote(name), template.Quote(key)}, c.identityOf(e)...)
+	c.prepareIf(c.read(partSwitches[e.Base.Part]), "values.ownStrategy", args...)
+}
+
+// ownScopedStrategy does for the finished field what values.ownStrategy does for
+// the value, since under a scope's patch the value alone does not tell the type.
+func (c *chart) ownScopedStrategy(spec place, key string) {
+	c.useComposeHelpers()
+	c.editAt(spec, func(d *draft, holder *template.Slot) {
+		group := template.NewSlot(template.NewMap())
+		group.Set(cmp.Or(holder.At(key).Node(), template.Node(template.NewMap())), "strategy")
+		finished := c.defineIn(d, "strategy."+c.objects[d.entry].stem, group.Value)
+		args := append([]pipeline{finished, template.Quote(key)}, c.identityOf(d.entry)...)
+		owned := c.include("compose.strategy", args...)
+		holder.Set(template.With{Pipeline: owned, Body: template.Block{Pipeline: template.Dot}}, key)
+	})
 }
 
 func (c *chart) addReplicas(prefix object.Path, spec place) {

@@ -51,4 +51,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-0d92a66a: a39b5a9d installScope
+  sha-a256bcde: a39b5a9d installScope e8445e

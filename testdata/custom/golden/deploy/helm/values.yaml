@@ -265,4 +265,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-e82c8e72: 042a1394 image.repository=example.com/oven installScope log.level limit trays gates settings.heat-level grace image.repository deployment.replicas strategy resources podSecurityContext podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port resources:eyJ2YWx1ZSI6eyJsaW1pdHMiOnsibWVtb3J5IjoiMUdpIn19fQ==
+  sha-1ae77339: 809996bc image.repository=example.com/oven installScope log.level limit trays gates settings.heat-level grace image.repository deployment.replicas strategy resources podSecurityContext podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port e8445e 0a9b70 7e0ab1 ea4ec9 8cb170 c51a1c 5f6642 4391ea 933be4 e96a0b resources:eyJ2YWx1ZSI6eyJsaW1pdHMiOnsibWVtb3J5IjoiMUdpIn19fQ== 115fe0 6ce782 56042a b34353

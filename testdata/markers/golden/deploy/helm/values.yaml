@@ -259,4 +259,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-b428d0bf: 2ca758b6 image.repository=example.com/loom installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port
+  sha-6ea8c8da: 424a1cd6 image.repository=example.com/loom installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port e8445e eabe15 4154cb 542ab8 4ad7f6 e4a31c e1d036 b18f70 56042a 0b1bba b34353

@@ -219,4 +219,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-e3344dae: cfe0ff10 image.repository=example.com/kettle/kettle installScope image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port
+  sha-fde06622: 877270d4 image.repository=example.com/kettle/kettle installScope image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port e8445e eea10a 4154cb 56042a b34353

@@ -227,4 +227,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-1ab2ae7c: cf767083 image.repository=example.com/stove installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port
+  sha-fc8133e6: 991c977e image.repository=example.com/stove installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port e8445e a844c2 b6a5d5 4154cb 56042a b34353

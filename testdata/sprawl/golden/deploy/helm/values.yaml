@@ -418,4 +418,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-63286f58: 908e2f57 image.repository=example.com/mill/mill sidecars.proxy.image.repository=example.com/proxy workloads.mill-store.image.repository=example.com/store installScope image.repository replicaCount priorityClassName sidecars.proxy.image.repository workloads.mill-store.image.repository workloads.mill-store.replicaCount podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port priorityClassName:eyJ2YWx1ZSI6Im1pbGwtaGlnaCJ9
+  sha-f4191ce1: d27502d1 image.repository=example.com/mill/mill sidecars.proxy.image.repository=example.com/proxy workloads.mill-store.image.repository=example.com/store installScope image.repository replicaCount priorityClassName sidecars.proxy.image.repository workloads.mill-store.image.repository workloads.mill-store.replicaCount podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port e8445e f71167 4154cb priorityClassName:eyJ2YWx1ZSI6Im1pbGwtaGlnaCJ9 6b4947 045ad3 ec79de 56042a e5151f b34353

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-e82c8e72") }}
+{{- if not (hasKey $records "sha-1ae77339") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "oven.values.complete" (list $ $earlier) }}
@@ -24,7 +24,7 @@
 {{- include "oven.values.noteOtherImage" (list $ "image.digest" $.Values.image "digest" "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef") }}
 {{- end }}
 {{- if eq $.Values.installScope "namespace" }}
-{{- include "oven.compose.carry" (list $.Values "resources" "resources:" "eyJ2YWx1ZSI6eyJsaW1pdHMiOnsibWVtb3J5IjoiMUdpIn19fQ==" $earlier) }}
+{{- include "oven.compose.carry" (list $.Values "resources" "resources" "eyJ2YWx1ZSI6eyJsaW1pdHMiOnsibWVtb3J5IjoiMUdpIn19fQ==" $earlier) }}
 {{- end }}
 {{- end }}
 {{- if $.Release.IsUpgrade }}

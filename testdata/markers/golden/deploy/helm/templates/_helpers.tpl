@@ -162,6 +162,9 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- if not (or $tag $digest) }}{{ $tag = index . 5 }}{{ end }}
 {{- if and $tag (ne $tag (index . 5)) (eq $digest (index . 6)) }}{{ $digest = "" }}{{ end }}
 {{- with include "loom.registry" (first .) | default (index . 1) }}
+{{- if not (regexMatch `^([\w.-]+|\[(\w|:)+\])(:\d+)?(/[a-z\d][a-z\d._-]*)*/?$` .) }}
+{{- fail (printf "%q is no registry; write it like mirror.example.com:5000/team, without https:// and with the path in lower case" .) }}
+{{- end }}
 {{- $repository = print (trimSuffix "/" .) "/" (regexReplaceAll "^([^/]*[.:][^/]*|localhost)/" $repository "") }}
 {{- end }}
 {{- $repository }}{{ with $tag }}:{{ . }}{{ end }}{{ with $digest }}@{{ . }}{{ end }}

@@ -13,20 +13,28 @@ Each gives JSON with the result under the key "value".
 
 {{/*
 After --reuse-values, moves what you changed in a value from the earlier chart's default to this one's. It changes the value in place.
-Takes (list GROUP KEY PREFIX DEFAULT RECORD). The record has the earlier default after the prefix; both are JSON in base64.
+Takes (list GROUP KEY PATH DEFAULT RECORD). The default is JSON in base64, and so is the earlier one, which the record has as PATH:DEFAULT.
+Of a plain value the record has only PATH and a checksum, and of an empty one nothing. That tells whether you changed it, but not where.
 */}}
 {{- define "mill.compose.carry" -}}
-{{- range last . }}
-{{- if hasPrefix (index $ 2) . }}
-{{- $earlier := trimPrefix (index $ 2) . | b64dec | fromJson }}
-{{- $own := index $ 3 | b64dec | fromJson }}
-{{- $given := index (first $) (index $ 1) }}
+{{- $given := index (first .) (index . 1) }}
+{{- $path := index . 2 }}
+{{- $record := last . }}
+{{- $earlier := dict }}
+{{- $isEmpty := has (toJson $given) (list "{}" "[]" `""`) }}
+{{- if or (has (print $path (toJson $given) | sha256sum | trunc 6) $record) (and $record $isEmpty (not (has $path $record))) }}
+{{- $earlier = dict "value" $given }}
+{{- end }}
+{{- range $record }}
+{{- if hasPrefix (print $path ":") . }}{{ $earlier = trimPrefix (print $path ":") . | b64dec | fromJson }}{{ end }}
+{{- end }}
+{{- if $earlier }}
+{{- $own := index . 3 | b64dec | fromJson }}
 {{- $carried := (include "mill.compose.any" (list $given $earlier.value $own.value) | fromJson).value }}
 {{- if and (kindIs "map" $given) (kindIs "map" $carried) }}
 {{- include "mill.compose.nulls" (list $given $carried) }}
 {{- end }}
-{{- $_ := set (first $) (index $ 1) $carried }}
-{{- end }}
+{{- $_ := set (first .) (index . 1) $carried }}
 {{- end }}
 {{- end }}
 
@@ -39,6 +47,13 @@ Takes (list GROUP KEY PREFIX DEFAULT RECORD). The record has the earlier default
 {{- include "mill.compose.nulls" (list $value (index (last $) $key)) }}
 {{- end }}
 {{- end }}
+{{- end }}
+
+{{/* A strategy as YAML, or nothing, after values.ownStrategy. Takes (list $ YAML FIELD KIND NAMESPACE NAME), where YAML has the key "strategy". */}}
+{{- define "mill.compose.strategy" -}}
+{{- $group := index . 1 | fromYaml }}
+{{- include "mill.values.ownStrategy" (concat (list (first .) $group "strategy") (slice . 2)) }}
+{{- with $group.strategy }}{{ toYaml . }}{{ end }}
 {{- end }}
 
 {{/* Takes (list VALUE DEFAULT PLANNED). */}}

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-63286f58") }}
+{{- if not (hasKey $records "sha-f4191ce1") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "mill.values.complete" (list $ $earlier) }}
@@ -39,7 +39,7 @@
 {{- include "mill.values.ownRunningImage" (list $ "workloads.mill-store.image.tag" (index $.Values "workloads" "mill-store" "image") "tag" "3" "apps/v1/StatefulSet" (include "mill.namespace" $) (include "mill.shortName" (list $ "mill-store"))) }}
 {{- include "mill.values.noteOtherImage" (list $ "workloads.mill-store.image.tag" (index $.Values "workloads" "mill-store" "image") "tag" "3") }}
 {{- end }}
-{{- include "mill.compose.carry" (list $.Values "priorityClassName" "priorityClassName:" "eyJ2YWx1ZSI6Im1pbGwtaGlnaCJ9" $earlier) }}
+{{- include "mill.compose.carry" (list $.Values "priorityClassName" "priorityClassName" "eyJ2YWx1ZSI6Im1pbGwtaGlnaCJ9" $earlier) }}
 {{- end }}
 {{- if $.Release.IsUpgrade }}
 {{- include "mill.values.dropNulls" $.Values }}
