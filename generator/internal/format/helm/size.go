@@ -1,0 +1,70 @@
+package helm
+
+import (
+	"compress/gzip"
+	"encoding/base64"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
+)
+
+var largeRelease = diag.NewNote("large-release",
+	"A release of the chart is near or over the size that Helm can store.", "")
+
+// ReleaseLimit is that of the Secret in which Helm stores a release.
+const ReleaseLimit = 1 << 20
+
+// nearLimit is the size from which a release gets a note.
+const nearLimit = ReleaseLimit * 8 / 10
+
+// ReleaseSize estimates the Secret of a chart's release: the chart's files in
+// base64 and its render, compressed, in base64 again. It is 0 for a chart that
+// is surely not near the limit.
+func ReleaseSize(files format.Files) int {
+	if files.Size() < ReleaseLimit/4 { // not even text that does not compress gets near
+		return 0
+	}
+	var encoded, rendered [][]byte
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		encoded = append(encoded, base64.StdEncoding.AppendEncode(nil, files[name]))
+		if strings.HasPrefix(name, "templates/") {
+			rendered = append(rendered, files[name])
+		}
+	}
+	// The two halves have no text in common, so each compresses as well alone.
+	sizeAt := func(level int) int {
+		sizes := parallel.Map([][][]byte{encoded, rendered}, func(texts [][]byte) int {
+			return format.CompressedSize(level, texts...)
+		})
+		return sizes[0] + sizes[1]
+	}
+	// The fastest level gives a larger size than Helm's level, in a fraction of the time.
+	if sizeAt(gzip.BestSpeed) < nearLimit {
+		return 0
+	}
+	return sizeAt(gzip.DefaultCompression)
+}
+
+func (c *chart) warnOfSize() {
+	size := ReleaseSize(c.Files)
+	if size <= nearLimit {
+		return
+	}
+	cfg := c.plan.Config
+	var ways []string
+	if !cfg.CRDs.StripDescriptions {
+		ways = append(ways, "`crds: {stripDescriptions: true}`")
+	}
+	if cfg.CRDs.Placement != config.InFolder {
+		ways = append(ways, "`crds: {placement: folder}`, which Helm stores once but never upgrades")
+	}
+	ways = append(ways, "`crds: {placement: chart}` and apply the CRDs with kubectl")
+	const message = "a release of the chart %s takes about %d KiB, and Helm cannot store one over 1024"
+	c.report.Note(largeRelease.At(cfg.Pos("crds"), message, c.name, size>>10).
+		Advise("use %s", strings.Join(ways, ", or ")))
+}
