@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/bundle-gen/bundle-gen/generator"
@@ -117,6 +118,42 @@ func TestAScopedPatchAndAValueOnOneFieldCompose(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAUsersChoiceInAnOwnValueReplacesTheOneBesideIt(t *testing.T) {
+	const manager = `{name: manager, image: 'example.com/app:1',
+  env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}],
+  lifecycle: {preStop: {exec: {command: [stop]}}}}`
+	const store = `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: store, namespace: home},
+  spec: {selector: {matchLabels: {a: b}}, 
+    template: {metadata: {labels: {a: b}}, spec: {containers: [{name: store, image: 'example.com/store:1'}],
+      initContainers: [{name: init, image: 'example.com/init:1', securityContext: {seccompProfile: {type: Localhost, localhostProfile: p}}}]}}}}`
+	const config = `controller: Deployment/app
+values:
+- {path: a, default: "", field: {object: Deployment/app, path: /spec/template/spec/containers/0/env/0/value}}
+- {path: wait, default: {seconds: 5}, field: {object: Deployment/app, path: /spec/template/spec/containers/0/lifecycle/preStop/sleep}}
+- {path: profile, default: Localhost, field: {object: StatefulSet/store, path: /spec/template/spec/initContainers/0/securityContext/seccompProfile/type}}
+patches:
+`
+	patch := inNamespaceScope("Deployment/app", onManager("lifecycle: {preStop: {tcpSocket: {port: 1}}}"))
+	dir := service(t, watchEnv+everyMode+config+patch, append(guarded(manager), store)...)
+	withEachHelm(t, dir, func(t *testing.T, chart chart) {
+		for _, options := range []generator.RenderOptions{clusterWide, inOps("a")} {
+			fixture.Parity(t, "at the defaults", chart.render(t, options, ""), render(t, dir, options))
+		}
+		byDefault := containerOf(t, chart.render(t, clusterWide, ""), "manager")
+		sameAs(t, byDefault.Env[0], "{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}")
+		sameAs(t, byDefault.Lifecycle.PreStop, "sleep: {seconds: 5}")
+		sameAs(t, containerOf(t, chart.render(t, inOps("a"), ""), "manager").Lifecycle.PreStop, "tcpSocket: {port: 1}")
+
+		for _, options := range []generator.RenderOptions{clusterWide, inOps("a")} {
+			install := chart.render(t, options, "{a: mine, wait: {seconds: 9}, profile: RuntimeDefault}")
+			sameAs(t, containerOf(t, install, "manager").Env[0], "{name: A, value: mine}")
+			sameAs(t, containerOf(t, install, "manager").Lifecycle.PreStop, "sleep: {seconds: 9}")
+			pod := fixture.As[appsv1.StatefulSet](t, install.Get(t, "StatefulSet/ops/store")).Spec.Template.Spec
+			sameAs(t, pod.InitContainers[0].SecurityContext.SeccompProfile, "type: RuntimeDefault")
+		}
+	})
 }
 
 func TestTheCertificatesVolumeIsFoundAfterAPatchMovesIt(t *testing.T) {

@@ -44,6 +44,7 @@ var identityFields = []string{"/apiVersion", "/kind", "/metadata", "/metadata/na
 func applyFields(objects *object.Index[*object.Object], values []*OwnValue, report *diag.Report) []ValueField {
 	var fields []ValueField
 	var unchecked []replacement
+	before := map[*object.Object]*object.Node{}
 	for _, v := range values {
 		if v.Field == nil {
 			continue
@@ -54,6 +55,9 @@ func applyFields(objects *object.Index[*object.Object], values []*OwnValue, repo
 				report.Add(err)
 				continue
 			}
+			if before[o] == nil && vet.HasChoices(o.Root) {
+				before[o] = object.Copy(o.Root)
+			}
 			if field.Form != AsText {
 				unchecked = append(unchecked, replacement{field, object.Get(o.Root, field.At...)})
 			}
@@ -62,6 +66,7 @@ func applyFields(objects *object.Index[*object.Object], values []*OwnValue, repo
 		}
 	}
 	checkFields(unchecked, report)
+	replaceChoices(fields, before, report)
 
 	// A value may set the very key by which a list's item is found, so this comes last.
 	for i, field := range fields {
@@ -89,6 +94,26 @@ func fieldOf(v *OwnValue, o *object.Object) (ValueField, error) {
 		field.Form = AsTextMap
 	}
 	return field, nil
+}
+
+// replaceChoices lets the values' choices replace those that the objects had before.
+func replaceChoices(fields []ValueField, before map[*object.Object]*object.Node, report *diag.Report) {
+	problems := map[*object.Object][]vet.Problem{}
+	for o, earlier := range before {
+		problems[o] = vet.Choose(earlier, o.Root)
+	}
+	for _, field := range fields {
+		for _, problem := range problems[field.Object] {
+			shared := min(len(problem.Path), len(field.At))
+			if slices.Equal(problem.Path[:shared], field.At[:shared]) { // one lies in the other
+				report.Errorf(field.Pos, "value %s: in %s, %s", field.Path, field.Field.Object, problem.Text)
+			}
+		}
+		if before[field.Object] != nil && object.Get(field.Object.Root, field.At...) == nil {
+			const displaced = "value %s sets %s of %s, which another value's choice replaces; remove one of them"
+			report.Errorf(field.Pos, displaced, field.Path, field.Field.Path, field.Field.Object)
+		}
+	}
 }
 
 // replacement is a field that may have changed its object's form, and what it held before, or nil.

@@ -77,6 +77,26 @@ func TestAValuesField(t *testing.T) {
 	})
 }
 
+func TestAValuesChoiceReplacesTheSources(t *testing.T) {
+	const variable = "/spec/template/spec/containers/0/env/0"
+	field := func(name, initial, path string) string {
+		return name + ", default: " + initial + ", field: {object: Deployment/app, path: " + variable + path + "}"
+	}
+	source := controller("env: [{name: A, valueFrom: {fieldRef: {fieldPath: x}}}]")
+	const secret = "{name: s, key: k}"
+	check(t, at("Deployment/app", containers+".env[]"), []example{
+		{name: "a text", config: values(field("v", "a", "/value")), sources: source, want: "[{name: A, value: a}]"},
+		{name: "a map", config: values(field("v", secret, "/valueFrom/secretKeyRef")), sources: source,
+			want: "[{name: A, valueFrom: {secretKeyRef: " + secret + "}}]"},
+		{name: "two values may not both choose", sources: source,
+			config:  values(field("v", secret, "/valueFrom/secretKeyRef"), field("w", secret, "/valueFrom/configMapKeyRef")),
+			refusal: "bundle-gen.yaml:6: value w: in Deployment/app, spec.template.spec.containers[0].env[0].valueFrom has"},
+		{name: "nor may one lie in what the other replaces", sources: source,
+			config:  values(field("v", "x", "/valueFrom/fieldRef/fieldPath"), field("w", "a", "/value")),
+			refusal: "bundle-gen.yaml:5: value v sets " + variable + "/valueFrom/fieldRef/fieldPath of Deployment/app, which"},
+	})
+}
+
 func TestWhatAValueCanSwitch(t *testing.T) {
 	switched := func(b *Bundle) any { return b.Values.Switches[0].Object.ID().Label() }
 	enables := func(object string) string { return values("extra, default: false, enables: [" + object + "]") }

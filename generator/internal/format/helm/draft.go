@@ -19,6 +19,8 @@ type draft struct {
 	pins map[*template.Slot]pin
 	// collections are where the service's own maps and lists go, once all else is in.
 	collections []ownCollection
+	// rivals are the fields that give way when a user sets one of the service's own values.
+	rivals []rival
 	patchMarks
 }
 

@@ -42,6 +42,7 @@ var features = []func(*chart){
 	(*chart).addMetadata,
 	(*chart).addExtensions,
 	(*chart).addOwnCollections,
+	(*chart).yieldRivals,
 	(*chart).addNotes,
 	(*chart).addExtraObjects,
 	(*chart).addScopeChecks,

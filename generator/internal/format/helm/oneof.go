@@ -62,6 +62,45 @@ func (c *chart) yieldChoices(value pipeline, initial *object.Node) {
 	}
 }
 
+// rival is a field that Kubernetes does not allow beside a value's.
+type rival struct {
+	slot *template.Slot
+	// isDisplaced is the condition that the user has set that value.
+	isDisplaced pipeline
+}
+
+// noteRivals finds a field's rivals. It has some where the value's default is empty,
+// is a type, or has given way to a scope's patch.
+func (d *draft) noteRivals(field object.Field, t tied) {
+	path, found := field.In(d.variant.Tree)
+	if !found {
+		return
+	}
+	for _, each := range vet.Rivals(d.variant.Tree, path) {
+		excludes := template.Not(template.Call("has", template.Call("toJson", t.read), unsetForms))
+		if each.Against != nil {
+			excludes = template.Call("has", t.read, template.List(template.QuoteAll(each.Against...)...))
+		}
+		if slot := d.At(path.Parent().At(each.Key)...); slot != nil {
+			d.rivals = append(d.rivals, rival{slot, template.All(isChanged(t.read, t.initial), excludes)})
+		}
+	}
+}
+
+// unsetForms are, as JSON, the values that make no choice.
+var unsetForms = template.List(template.QuoteAll("null", `""`)...)
+
+// yieldRivals comes after the other features, which could not edit a field that is under a condition.
+func (c *chart) yieldRivals() {
+	for _, e := range c.entries {
+		c.edit(e, func(d *draft) {
+			for _, each := range d.rivals {
+				each.slot.Guard(template.Not(each.isDisplaced))
+			}
+		})
+	}
+}
+
 // serviceFields are those that Kubernetes allows only in Services of some types.
 var serviceFields = map[string][]string{
 	"clusterIP":                     {"ClusterIP"},

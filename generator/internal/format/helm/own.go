@@ -100,6 +100,7 @@ func (c *chart) tieOwnField(field bundle.ValueField) {
 	}
 
 	c.edit(e, func(d *draft) {
+		d.noteRivals(field.Target, t)
 		holder, keys := d.nearest(field.Target)
 		switch {
 		case holder == nil:

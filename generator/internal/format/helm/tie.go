@@ -122,7 +122,8 @@ func (c *chart) declareField(prefix object.Path, p place, v fieldValue) tied {
 	name, source := prefix.At(v.name), c.source(p, v.key)
 	description := v.description
 	if c.differsByScope(p, v.key) {
-		description += " Namespace scope has a setting of its own for this, and what you change applies on top of that."
+		description += " Namespace scope has a setting of its own for this, and what you change applies on top of that." +
+			" What equals the default counts as unchanged."
 	}
 	declared := c.declareAt(name, v.shape.schema, cmp.Or(source, object.From(v.shape.zero)), description)
 	t := tied{

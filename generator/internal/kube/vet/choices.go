@@ -59,28 +59,70 @@ type conflict struct {
 	typed *TypedKey
 }
 
-func conflictsIn(root *object.Node) []conflict {
+// HasChoices reports whether an object is of a kind that OneOfs and TypedKeys are for.
+func HasChoices(root *object.Node) bool {
 	kind := object.IDOf(root).GroupKind
-	if !workload.Is(kind) && kind != (object.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}) {
+	return workload.Is(kind) || kind == object.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
+}
+
+func isSet(holder *object.Node, key string) bool {
+	value := object.Get(holder, key)
+	isEmptyText := object.IsString(value) && value.Value == ""
+	return !object.IsNull(value) && !isEmptyText
+}
+
+// setIn returns the group's keys that are set in the map at a path.
+func (group OneOf) setIn(holder *object.Node, path object.Path) []string {
+	if !slices.ContainsFunc(group.in, func(end object.Path) bool { return path.EndsWith(end...) }) {
 		return nil
 	}
+	return slices.DeleteFunc(slices.Clone(group.Keys), func(key string) bool { return !isSet(holder, key) })
+}
+
+// Rival is a field that must go when the one beside it is set.
+type Rival struct {
+	Key string
+	// Against are the values that it cannot stand beside. Without any, that is every value.
+	Against []string
+}
+
+// Rivals returns the fields beside the one at a path that Kubernetes does not allow with it.
+func Rivals(root *object.Node, path object.Path) []Rival {
+	if !HasChoices(root) || slices.Contains([]string{"labels", "annotations"}, path.Parent().Last()) {
+		return nil
+	}
+	holder := object.Get(root, path.Parent()...)
+	var rivals []Rival
+	for _, group := range OneOfs {
+		for _, key := range group.setIn(holder, path.Parent()) {
+			if key != path.Last() && slices.Contains(group.Keys, path.Last()) {
+				rivals = append(rivals, Rival{Key: key})
+			}
+		}
+	}
+	for _, typed := range TypedKeys {
+		if path.Last() == "type" && isSet(holder, typed.Key) {
+			rivals = append(rivals, Rival{typed.Key, typed.OtherTypes})
+		}
+	}
+	return rivals
+}
+
+func conflictsIn(root *object.Node) []conflict {
+	if !HasChoices(root) {
+		return nil
+	}
+	kind := object.IDOf(root).GroupKind
 	var found []conflict
 	object.Walk(root, func(path object.Path, n *object.Node) bool {
-		isUnset := func(key string) bool {
-			value := object.Get(n, key)
-			return object.IsNull(value) || object.IsString(value) && value.Value == ""
-		}
 		for _, group := range OneOfs {
-			if !slices.ContainsFunc(group.in, func(end object.Path) bool { return path.EndsWith(end...) }) {
-				continue
-			}
-			if set := slices.DeleteFunc(slices.Clone(group.Keys), isUnset); len(set) > 1 {
+			if set := group.setIn(n, path); len(set) > 1 {
 				found = append(found, conflict{path: slices.Clone(path), keys: set})
 			}
 		}
 		for _, typed := range TypedKeys {
 			isTolerated := kind == kinds.DaemonSet && path.Last() == "updateStrategy"
-			if slices.Contains(typed.OtherTypes, object.Text(n, "type")) && !isUnset(typed.Key) && !isTolerated {
+			if slices.Contains(typed.OtherTypes, object.Text(n, "type")) && isSet(n, typed.Key) && !isTolerated {
 				found = append(found, conflict{slices.Clone(path), []string{"type", typed.Key}, &typed})
 			}
 		}

@@ -18,12 +18,17 @@ func ImagesGiven(o *object.Object, report *diag.Report) {
 	}
 	var names []string
 	for _, c := range w.Containers() {
-		names = append(names, c.Name())
+		if c.Image() != "" {
+			names = append(names, c.Name())
+		}
+	}
+	advice := "give it one"
+	if len(names) > 0 {
+		advice += ", or correct its name (the others are " + strings.Join(names, ", ") + ")"
 	}
 	for _, c := range w.Containers() {
 		if c.Image() == "" {
-			const none = "the container %q of %s has no image; give it one, or correct its name (the containers are %s)"
-			report.Errorf(o.Pos, none, c.Name(), o.ID(), strings.Join(names, ", "))
+			report.Errorf(o.Pos, "the container %q of %s has no image; %s", c.Name(), o.ID(), advice)
 		}
 	}
 }

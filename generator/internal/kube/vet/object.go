@@ -1,9 +1,6 @@
 package vet
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -100,28 +97,6 @@ func checkForm(o *object.Object, report *diag.Report) {
 	case kind == kinds.CRD:
 		CRDNames(o, report)
 	}
-}
-
-// wantedForms say what to write for a Go type. Kubernetes' other types are integers.
-var wantedForms = map[reflect.Kind]string{
-	reflect.String: "quote it if it is text",
-	reflect.Bool:   "write true or false",
-	reflect.Slice:  "write a list",
-	reflect.Map:    "write a map",
-	reflect.Struct: "write a map",
-}
-
-func hasShape(o *object.Object, path object.Path, into any, report *diag.Report) bool {
-	err := object.Decode(object.Get(o.Root, path...), into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		path = path.At(strings.FieldsFunc(mismatch.Field, func(r rune) bool { return r == '.' })...)
-		advice := cmp.Or(wantedForms[mismatch.Type.Kind()], "write a whole number")
-		const wrongType = "%s: %s holds a value of the wrong type (%s); %s"
-		report.Errorf(o.PosOf(path...), wrongType, o.ID(), strings.Join(path, "."), mismatch.Value, advice)
-	} else if err != nil {
-		report.Errorf(o.Pos, "%s: %w", o.ID(), err)
-	}
-	return err == nil
 }
 
 func hasName(o *object.Object, report *diag.Report) bool {
