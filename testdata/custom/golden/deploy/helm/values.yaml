@@ -106,7 +106,8 @@ strategy:
 revisionHistoryLimit: null
 
 # The container's requests and limits. Namespace scope has a setting of its own
-# for this, and what you change applies on top of that.
+# for this, and what you change applies on top of that. What equals the default
+# counts as unchanged.
 resources:
   limits:
     memory: 1Gi
