@@ -3,10 +3,12 @@ package generator_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/bundle-gen/bundle-gen/generator"
@@ -152,6 +154,35 @@ patches:
 			sameAs(t, containerOf(t, install, "manager").Lifecycle.PreStop, "sleep: {seconds: 9}")
 			pod := fixture.As[appsv1.StatefulSet](t, install.Get(t, "StatefulSet/ops/store")).Spec.Template.Spec
 			sameAs(t, pod.InitContainers[0].SecurityContext.SeccompProfile, "type: RuntimeDefault")
+		}
+	})
+}
+
+func TestAnEmptyDefaultLeavesTheSourcesChoice(t *testing.T) {
+	const manager = `{name: manager, image: 'example.com/app:1',
+  env: [{name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}, {name: B, value: b}]}`
+	const config = `values:
+- {path: a, default: "", field: {object: Deployment/app, path: /spec/template/spec/containers/0/env/0/value}}
+- {path: b, default: {}, field: {object: Deployment/app, path: /spec/template/spec/containers/0/env/1/valueFrom}}
+patches:
+`
+	const secret = "{secretKeyRef: {name: s, key: k}}"
+	const first = "{name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}"
+	patch := inNamespaceScope("Deployment/app", onManager("env: [{name: B, value: tenant}]"))
+	dir := service(t, watchEnv+everyMode+config+patch, guarded(manager)...)
+	withEachHelm(t, dir, func(t *testing.T, chart chart) {
+		for own, options := range map[string]generator.RenderOptions{"b": clusterWide, "tenant": inOps("a")} {
+			for values, want := range map[string]string{
+				"":                          "[" + first + ", {name: B, value: " + own + "}]",
+				"{a: null, b: null}":        "[" + first + ", {name: B, value: " + own + "}]",
+				"{a: 0, b: " + secret + "}": "[{name: A, value: '0'}, {name: B, valueFrom: " + secret + "}]",
+			} {
+				env := containerOf(t, chart.render(t, options, values), "manager").Env
+				env = slices.DeleteFunc(env, func(v corev1.EnvVar) bool { return v.Name != "A" && v.Name != "B" })
+				slices.SortFunc(env, func(a, b corev1.EnvVar) int { return strings.Compare(a.Name, b.Name) })
+				sameAs(t, env, want)
+			}
+			fixture.Parity(t, "at the defaults", chart.render(t, options, ""), render(t, dir, options))
 		}
 	})
 }

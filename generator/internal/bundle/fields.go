@@ -19,6 +19,9 @@ type ValueField struct {
 	At      object.Path
 	Written *object.Node
 	Form    FieldForm
+	// Waits is set if the default is empty and the object has made another choice, which then
+	// stays until a user sets the value. The object lacks the field.
+	Waits bool
 }
 
 // FieldForm says how a value goes into its field.
@@ -66,6 +69,11 @@ func applyFields(objects *object.Index[*object.Object], values []*OwnValue, repo
 		}
 	}
 	checkFields(unchecked, report)
+	for _, field := range fields {
+		if field.Waits { // it was set only to have its type checked
+			object.Delete(field.Object.Root, field.At...)
+		}
+	}
 	replaceChoices(fields, before, report)
 
 	// A value may set the very key by which a list's item is found, so this comes last.
@@ -85,7 +93,8 @@ func fieldOf(v *OwnValue, o *object.Object) (ValueField, error) {
 		const fixed = "value %s cannot set %s of %s: scopes and names are worked out from it"
 		return field, diag.Errorf(v.Pos, fixed, v.Path, v.Field.Path, v.Field.Object)
 	case existing == nil && !object.IsMap(object.Get(o.Root, path.Parent()...)):
-		const nowhere = "value %s points at nothing: %s has no %s; the map that holds a new field must exist"
+		const nowhere = "value %s points at nothing: %s has no %s; the map that holds a new field must exist, " +
+			"so add it with a patch, or point at that map"
 		return field, diag.Errorf(v.Pos, nowhere, v.Path, v.Field.Object, v.Field.Path)
 	case inTextMap || object.IsString(existing) && v.Type != config.IntegerType:
 		field.Form = AsText
@@ -93,6 +102,7 @@ func fieldOf(v *OwnValue, o *object.Object) (ValueField, error) {
 	case v.Type == config.MapType && slices.Contains(textMaps, path.Last()):
 		field.Form = AsTextMap
 	}
+	field.Waits = existing == nil && vet.MakesNoChoice(path, field.Written) && len(vet.Rivals(o.Root, path)) > 0
 	return field, nil
 }
 
@@ -105,11 +115,15 @@ func replaceChoices(fields []ValueField, before map[*object.Object]*object.Node,
 	for _, field := range fields {
 		for _, problem := range problems[field.Object] {
 			shared := min(len(problem.Path), len(field.At))
-			if slices.Equal(problem.Path[:shared], field.At[:shared]) { // one lies in the other
+			if !field.Waits && slices.Equal(problem.Path[:shared], field.At[:shared]) { // one lies in the other
 				report.Errorf(field.Pos, "value %s: in %s, %s", field.Path, field.Field.Object, problem.Text)
 			}
 		}
-		if before[field.Object] != nil && object.Get(field.Object.Root, field.At...) == nil {
+		needed := field.At
+		if field.Waits {
+			needed = needed.Parent()
+		}
+		if before[field.Object] != nil && object.Get(field.Object.Root, needed...) == nil {
 			const displaced = "value %s sets %s of %s, which another value's choice replaces; remove one of them"
 			report.Errorf(field.Pos, displaced, field.Path, field.Field.Path, field.Field.Object)
 		}

@@ -35,6 +35,11 @@ func TestPatches(t *testing.T) {
 			config: patches("Deployment/app, patch: {spec: {replicas: 2}}",
 				"Deployment/app, patch: {spec: {paused: 3}}",
 				"Deployment/app, patch: {spec: {replicas: 4}}")},
+		{name: "so is the file that holds it", sources: app, config: patches("Deployment/app, path: p.yaml"),
+			files: map[string]string{"p.yaml": "spec: {paused: 3}"}, refusal: "bundle-gen.yaml:5: p.yaml: Deployment/app"},
+		{name: "and the file of one that fails", sources: app, config: patches("Deployment/app, path: p.yaml"),
+			files:   map[string]string{"p.yaml": "[{op: remove, path: /none}]"},
+			refusal: "bundle-gen.yaml:5: p.yaml: the patch fails"},
 
 		{name: "an object can be deleted", config: patches("ConfigMap/settings" + deletes), sources: app + settings,
 			want: "[]"},

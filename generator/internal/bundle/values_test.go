@@ -84,10 +84,20 @@ func TestAValuesChoiceReplacesTheSources(t *testing.T) {
 	}
 	source := controller("env: [{name: A, valueFrom: {fieldRef: {fieldPath: x}}}]")
 	const secret = "{name: s, key: k}"
+	const asItWas = "[{name: A, valueFrom: {fieldRef: {fieldPath: x}}}]"
 	check(t, at("Deployment/app", containers+".env[]"), []example{
 		{name: "a text", config: values(field("v", "a", "/value")), sources: source, want: "[{name: A, value: a}]"},
 		{name: "a map", config: values(field("v", secret, "/valueFrom/secretKeyRef")), sources: source,
 			want: "[{name: A, valueFrom: {secretKeyRef: " + secret + "}}]"},
+		{name: "an empty text waits for a user", config: values(field("v", `""`, "/value")), sources: source, want: asItWas},
+		{name: "so do empty maps", sources: source, want: asItWas,
+			config: values(field("v", "{}", "/valueFrom/secretKeyRef"), field("w", "{}", "/valueFrom/configMapKeyRef"))},
+		{name: "one that waits must still fit its field", sources: source,
+			config: values(field("v", `""`, "/valueFrom/secretKeyRef")), refusal: "wrong type (string); write a map"},
+		{name: "an emptyDir needs nothing in it", show: at("Deployment/app", pod+".volumes[]"),
+			config:  values("v, default: {}, field: {object: Deployment/app, path: /spec/template/spec/volumes/0/emptyDir}"),
+			sources: workloadDoc("Deployment", "app", "containers: [{name: a, image: a}], volumes: [{name: v, secret: {}}]"),
+			want:    "[{name: v, emptyDir: {}}]", notes: "added-account"},
 		{name: "two values may not both choose", sources: source,
 			config:  values(field("v", secret, "/valueFrom/secretKeyRef"), field("w", secret, "/valueFrom/configMapKeyRef")),
 			refusal: "bundle-gen.yaml:6: value w: in Deployment/app, spec.template.spec.containers[0].env[0].valueFrom has"},

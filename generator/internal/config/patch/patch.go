@@ -31,7 +31,9 @@ type Patch struct {
 	// Shared is set in the chart's own plan, for a patch that another plan checks.
 	Shared bool
 	target string
-	body   *object.Node
+	// file holds the body, unless the config does.
+	file string
+	body *object.Node
 	// added is shared by the patches of one list.
 	added *growth
 }
@@ -64,7 +66,7 @@ func (p *Patch) read(cfg *config.Config, entry config.Patch) error {
 	if err != nil {
 		return err
 	}
-	p.body = body
+	p.body, p.file = body, entry.Path
 	if id := object.IDOf(p.body); p.target == "" && id.Kind != "" && id.Name != "" {
 		p.target = id.Kind + "/" + id.Name
 	}
@@ -104,6 +106,13 @@ func parseOne(file string, text []byte) (*object.Node, error) {
 		return nil, fmt.Errorf("%s holds %d documents; give each patch an entry of its own", file, len(docs))
 	}
 	return docs[0], nil
+}
+
+// BodyPos is the place for a fault in the body. It also names the file that holds that.
+func (p Patch) BodyPos() diag.Pos {
+	pos := p.Pos
+	pos.Via = cmp.Or(pos.Via, p.file)
+	return pos
 }
 
 // Target returns the pattern Kind/name of the objects that the patch is for.
@@ -158,10 +167,10 @@ func (p Patch) Apply(tree *object.Node) (*object.Node, error) {
 		p.added.refusal = diag.Errorf(p.Pos, "the patch makes %s/%s too large: %w", id.Kind, id.Name, err)
 		return nil, p.added.refusal
 	case err != nil:
-		return nil, diag.Errorf(p.Pos, "the patch fails on %s/%s: %w; take it out, and `bundle-gen render` shows the object",
-			id.Kind, id.Name, err)
+		return nil, diag.Errorf(p.BodyPos(),
+			"the patch fails on %s/%s: %w; take it out, and `bundle-gen render` shows the object", id.Kind, id.Name, err)
 	case object.IDOf(patched) != id:
-		return nil, diag.Errorf(p.Pos, "the patch changes the kind, name or namespace of %s/%s, "+
+		return nil, diag.Errorf(p.BodyPos(), "the patch changes the kind, name or namespace of %s/%s, "+
 			"which references would not follow; change the source instead", id.Kind, id.Name)
 	}
 	return patched, nil

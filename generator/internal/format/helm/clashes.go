@@ -35,7 +35,7 @@ func (c *chart) checkClaims() {
 		for _, other := range c.objects[e].claims.overlapping(path) {
 			if found && other.value != name {
 				const clash = "value %s clashes with the value %s, which sets that field; " +
-					"to give that one another path, use renames"
+					"to give that one another path, use renames, and for another default, a patch"
 				c.report.Errorf(field.Pos, clash, name, other.value)
 			}
 		}

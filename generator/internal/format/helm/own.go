@@ -95,6 +95,12 @@ func (c *chart) tieOwnField(field bundle.ValueField) {
 			t.expected = nil
 		}
 	}
+	if field.Waits {
+		t.isSet, t.expected = t.read, nil
+		if !field.IsCollection() { // a text such as 0 is set too
+			t.isSet = c.asText(t.read)
+		}
+	}
 	if field.Form == bundle.AsIs && !c.isCustomResource(e) {
 		c.yieldChoices(t.read, field.Default)
 	}

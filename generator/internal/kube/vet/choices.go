@@ -71,6 +71,14 @@ func isSet(holder *object.Node, key string) bool {
 	return !object.IsNull(value) && !isEmptyText
 }
 
+// MakesNoChoice reports whether a value is too empty to choose the one-of field at a path.
+// Only emptyDir is commonly chosen with nothing in it.
+func MakesNoChoice(path object.Path, value *object.Node) bool {
+	isEmptyMap := object.IsMap(value) && len(value.Content) == 0
+	isEmptyText := object.IsString(value) && value.Value == ""
+	return isEmptyText || isEmptyMap && path.Last() != "emptyDir"
+}
+
 // setIn returns the group's keys that are set in the map at a path.
 func (group OneOf) setIn(holder *object.Node, path object.Path) []string {
 	if !slices.ContainsFunc(group.in, func(end object.Path) bool { return path.EndsWith(end...) }) {

@@ -72,6 +72,9 @@ func misfitText(at place, err error) string {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		advice := cmp.Or(wantedForms[mismatch.Type.Kind()], "write a whole number")
+		if mismatch.Type.Kind() == reflect.String && !object.IsMap(at.node) && !object.IsList(at.node) {
+			advice += fmt.Sprintf(", as %q", at.node.Value)
+		}
 		return fmt.Sprintf("holds a value of the wrong type (%s); %s", mismatch.Value, advice)
 	}
 	return fmt.Sprintf("is not valid: %v", err)

@@ -13,7 +13,7 @@ func TestAnErrorNamesTheFieldThatDoesNotFit(t *testing.T) {
 	for fields, want := range map[string]string{
 		"image: b, resources: {limits: {cpu: 1, memory: 1GB}}":      second + `resources.limits.memory holds "1GB", which is no quantity`,
 		"image: b, resources: {limits: {cpu: [1]}}":                 second + "resources.limits.cpu holds [1], which is no quantity",
-		"image: b, env: [{name: A, value: a}, {name: B, value: 2}]": second + "env[1].value holds a value of the wrong type (number); quote it",
+		"image: b, env: [{name: A, value: a}, {name: B, value: 2}]": second + `env[1].value holds a value of the wrong type (number); quote it if it is text, as "2"`,
 		"image: b, env: {A: {name: 1}}":                             second + "env holds a value of the wrong type (object); write a list",
 		"image: b, ports: [{containerPort: http}]":                  second + "ports[0].containerPort holds a value of the wrong type (string); write a whole",
 		"image: b, livenessProbe: {tcpSocket: {port: true}}":        second + "livenessProbe.tcpSocket.port holds a value of the wrong type (bool)",
