@@ -160,10 +160,12 @@ patches:
 
 func TestAnEmptyDefaultLeavesTheSourcesChoice(t *testing.T) {
 	const manager = `{name: manager, image: 'example.com/app:1',
-  env: [{name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}, {name: B, value: b}]}`
+  env: [{name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}, {name: B, value: ""}]}`
 	const config = `values:
 - {path: a, default: "", field: {object: Deployment/app, path: /spec/template/spec/containers/0/env/0/value}}
 - {path: b, default: {}, field: {object: Deployment/app, path: /spec/template/spec/containers/0/env/1/valueFrom}}
+- {path: c, default: {}, field: {object: Deployment/app, path: /spec/template/spec/containers/0/env/0/valueFrom/secretKeyRef}}
+- {path: d, default: {}, field: {object: Deployment/app, path: /spec/template/spec/containers/0/env/0/valueFrom/configMapKeyRef}}
 patches:
 `
 	const secret = "{secretKeyRef: {name: s, key: k}}"
@@ -171,10 +173,11 @@ patches:
 	patch := inNamespaceScope("Deployment/app", onManager("env: [{name: B, value: tenant}]"))
 	dir := service(t, watchEnv+everyMode+config+patch, guarded(manager)...)
 	withEachHelm(t, dir, func(t *testing.T, chart chart) {
-		for own, options := range map[string]generator.RenderOptions{"b": clusterWide, "tenant": inOps("a")} {
+		scopes := map[string]generator.RenderOptions{"{name: B}": clusterWide, "{name: B, value: tenant}": inOps("a")}
+		for second, options := range scopes {
 			for values, want := range map[string]string{
-				"":                          "[" + first + ", {name: B, value: " + own + "}]",
-				"{a: null, b: null}":        "[" + first + ", {name: B, value: " + own + "}]",
+				"":                          "[" + first + ", " + second + "]",
+				"{a: null, b: null}":        "[" + first + ", " + second + "]",
 				"{a: 0, b: " + secret + "}": "[{name: A, value: '0'}, {name: B, valueFrom: " + secret + "}]",
 			} {
 				env := containerOf(t, chart.render(t, options, values), "manager").Env
@@ -183,6 +186,10 @@ patches:
 				sameAs(t, env, want)
 			}
 			fixture.Parity(t, "at the defaults", chart.render(t, options, ""), render(t, dir, options))
+			_, refusal := chart.try(t, options, "{c: {name: s, key: k}, d: {name: m, key: k}}")
+			if !strings.Contains(refusal, "c and d are both set") {
+				t.Errorf("two choices at once give %q", refusal)
+			}
 		}
 	})
 }

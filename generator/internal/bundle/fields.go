@@ -19,8 +19,8 @@ type ValueField struct {
 	At      object.Path
 	Written *object.Node
 	Form    FieldForm
-	// Waits is set if the default is empty and the object has made another choice, which then
-	// stays until a user sets the value. The object lacks the field.
+	// Waits is set if the field excludes others and the default is empty. The object then
+	// lacks the field, and keeps the choice that it has made until a user sets the value.
 	Waits bool
 }
 
@@ -102,7 +102,7 @@ func fieldOf(v *OwnValue, o *object.Object) (ValueField, error) {
 	case v.Type == config.MapType && slices.Contains(textMaps, path.Last()):
 		field.Form = AsTextMap
 	}
-	field.Waits = existing == nil && vet.MakesNoChoice(path, field.Written) && len(vet.Rivals(o.Root, path)) > 0
+	field.Waits = existing == nil && vet.MakesNoChoice(o.Root, path, field.Written)
 	return field, nil
 }
 

@@ -129,12 +129,12 @@ func applyInTurn(
 func checkPatched(tree, patched *object.Node, p patch.Patch, report *diag.Report) {
 	vet.SpellCoreGroup(patched)
 	// What was wrong before is not this patch's fault, and a later patch may mend it.
-	result := &object.Object{Root: patched, Pos: p.BodyPos()}
+	result := p.Result(patched)
 	if len(vet.Repeats(tree)) == 0 {
 		vet.Report(result, vet.Settle(patched), report)
 	}
 	vet.Report(result, vet.Choose(tree, patched), report)
-	vet.Changed(patched, p.BodyPos(), report)
+	vet.Patched(result, report)
 	if len(vet.Images(tree)) == 0 {
 		vet.Report(result, vet.Images(patched), report)
 	}

@@ -152,6 +152,19 @@ func (d *decoder) refuseEmptyPaths(key string, paths []string) {
 // HasTwins reports whether the config lists any, for which the Go sources keep their structs.
 func (h *Head) HasTwins() bool { return len(asItems(object.Get(h.document.tree, "twins"))) > 0 }
 
+// PatchFiles returns the files that the config names as patches.
+func (h *Head) PatchFiles() []string {
+	var files []string
+	for _, list := range []object.Path{{"patches"}, {"olm", "patches"}} {
+		for _, entry := range asItems(object.Get(h.document.tree, list...)) {
+			if file := object.Text(entry, "path"); file != "" {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
 // IssuesCertificates reports whether the install is to provide the webhooks' certificate.
 func (h *Head) IssuesCertificates() bool {
 	return object.Text(h.document.tree, "certificates") != string(NoCertificates)

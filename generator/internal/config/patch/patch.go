@@ -108,13 +108,6 @@ func parseOne(file string, text []byte) (*object.Node, error) {
 	return docs[0], nil
 }
 
-// BodyPos is the place for a fault in the body. It also names the file that holds that.
-func (p Patch) BodyPos() diag.Pos {
-	pos := p.Pos
-	pos.Via = cmp.Or(pos.Via, p.file)
-	return pos
-}
-
 // Target returns the pattern Kind/name of the objects that the patch is for.
 func (p Patch) Target() string { return p.target }
 
@@ -167,10 +160,10 @@ func (p Patch) Apply(tree *object.Node) (*object.Node, error) {
 		p.added.refusal = diag.Errorf(p.Pos, "the patch makes %s/%s too large: %w", id.Kind, id.Name, err)
 		return nil, p.added.refusal
 	case err != nil:
-		return nil, diag.Errorf(p.BodyPos(),
+		return nil, diag.Errorf(p.posAt(0),
 			"the patch fails on %s/%s: %w; take it out, and `bundle-gen render` shows the object", id.Kind, id.Name, err)
 	case object.IDOf(patched) != id:
-		return nil, diag.Errorf(p.BodyPos(), "the patch changes the kind, name or namespace of %s/%s, "+
+		return nil, diag.Errorf(p.posAt(0), "the patch changes the kind, name or namespace of %s/%s, "+
 			"which references would not follow; change the source instead", id.Kind, id.Name)
 	}
 	return patched, nil

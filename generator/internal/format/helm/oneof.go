@@ -2,8 +2,10 @@ package helm
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
@@ -98,6 +100,33 @@ func (c *chart) yieldRivals() {
 				each.slot.Guard(template.Not(each.isDisplaced))
 			}
 		})
+	}
+}
+
+// hasChosen is the condition that a user has set a value whose default is empty.
+func (c *chart) hasChosen(field bundle.ValueField) pipeline {
+	if field.IsCollection() {
+		return reader(field.Keys())
+	}
+	return c.asText(reader(field.Keys())) // as a text, 0 is set too
+}
+
+// refuseTwoChoices makes the chart fail where a user sets two values that each offer one of a set of fields.
+func (c *chart) refuseTwoChoices(fields []bundle.ValueField) {
+	offers := slices.DeleteFunc(slices.Clone(fields), func(field bundle.ValueField) bool { return !field.Waits })
+	for i, a := range offers {
+		for _, b := range offers[i+1:] {
+			areNeighbours := a.Object == b.Object && slices.Equal(a.At.Parent(), b.At.Parent())
+			if !areNeighbours {
+				continue
+			}
+			const both = "%s and %s are both set, and Kubernetes allows only one of %s and %s; leave one empty"
+			message := fmt.Sprintf(both, a.Path, b.Path, a.At.Last(), b.At.Last())
+			c.preparations = append(c.preparations,
+				"if "+template.All(c.hasChosen(a), c.hasChosen(b)),
+				template.Call("fail", template.Quote(message)),
+				"end")
+		}
 	}
 }
 

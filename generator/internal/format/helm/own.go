@@ -33,6 +33,7 @@ func (c *chart) addOwnValues() {
 	for _, field := range own.Fields {
 		c.tieOwnField(field)
 	}
+	c.refuseTwoChoices(own.Fields)
 	for _, settings := range own.Settings {
 		c.tieSettings(settings)
 	}
@@ -96,10 +97,7 @@ func (c *chart) tieOwnField(field bundle.ValueField) {
 		}
 	}
 	if field.Waits {
-		t.isSet, t.expected = t.read, nil
-		if !field.IsCollection() { // a text such as 0 is set too
-			t.isSet = c.asText(t.read)
-		}
+		t.isSet, t.expected = c.hasChosen(field), nil
 	}
 	if field.Form == bundle.AsIs && !c.isCustomResource(e) {
 		c.yieldChoices(t.read, field.Default)

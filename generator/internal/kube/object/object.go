@@ -13,6 +13,8 @@ type Object struct {
 	Pos  diag.Pos
 	// Origins say where a role's rules were written. They outlast its changes.
 	Origins []Origin
+	// Locate is set where the tree's own lines do not say where a field was written, as after a patch.
+	Locate func(Path) diag.Pos
 }
 
 // Origin is a rule, and its marker or line.
@@ -86,6 +88,9 @@ func (o *Object) Renamed(name string) *Object {
 // PosOf returns the place of the node at the path, or of the nearest one above
 // it that has a place.
 func (o *Object) PosOf(path ...string) diag.Pos {
+	if o.Locate != nil {
+		return o.Locate(path)
+	}
 	for ; len(path) > 0 && o.Pos.Line > 0 && o.Pos.Via == ""; path = path[:len(path)-1] {
 		if n := Get(o.Root, path...); n != nil && n.Line > 0 {
 			return diag.Pos{File: o.Pos.File, Line: n.Line}

@@ -71,17 +71,35 @@ func isSet(holder *object.Node, key string) bool {
 	return !object.IsNull(value) && !isEmptyText
 }
 
-// MakesNoChoice reports whether a value is too empty to choose the one-of field at a path.
+// MakesNoChoice reports whether the field at a path is one of a OneOf, and a value too empty to choose it.
 // Only emptyDir is commonly chosen with nothing in it.
-func MakesNoChoice(path object.Path, value *object.Node) bool {
+func MakesNoChoice(root *object.Node, path object.Path, value *object.Node) bool {
 	isEmptyMap := object.IsMap(value) && len(value.Content) == 0
 	isEmptyText := object.IsString(value) && value.Value == ""
-	return isEmptyText || isEmptyMap && path.Last() != "emptyDir"
+	isEmpty := isEmptyText || isEmptyMap && path.Last() != "emptyDir"
+	return isEmpty && len(Alternatives(root, path)) > 0
+}
+
+// Alternatives returns the other keys of the OneOf that the field at a path belongs to.
+func Alternatives(root *object.Node, path object.Path) []string {
+	if !HasChoices(root) {
+		return nil
+	}
+	for _, group := range OneOfs {
+		if group.liesAt(path.Parent()) && slices.Contains(group.Keys, path.Last()) {
+			return slices.DeleteFunc(slices.Clone(group.Keys), func(key string) bool { return key == path.Last() })
+		}
+	}
+	return nil
+}
+
+func (group OneOf) liesAt(path object.Path) bool {
+	return slices.ContainsFunc(group.in, func(end object.Path) bool { return path.EndsWith(end...) })
 }
 
 // setIn returns the group's keys that are set in the map at a path.
 func (group OneOf) setIn(holder *object.Node, path object.Path) []string {
-	if !slices.ContainsFunc(group.in, func(end object.Path) bool { return path.EndsWith(end...) }) {
+	if !group.liesAt(path) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(group.Keys), func(key string) bool { return !isSet(holder, key) })
@@ -101,11 +119,9 @@ func Rivals(root *object.Node, path object.Path) []Rival {
 	}
 	holder := object.Get(root, path.Parent()...)
 	var rivals []Rival
-	for _, group := range OneOfs {
-		for _, key := range group.setIn(holder, path.Parent()) {
-			if key != path.Last() && slices.Contains(group.Keys, path.Last()) {
-				rivals = append(rivals, Rival{Key: key})
-			}
+	for _, key := range Alternatives(root, path) {
+		if object.Get(holder, key) != nil {
+			rivals = append(rivals, Rival{Key: key})
 		}
 	}
 	for _, typed := range TypedKeys {

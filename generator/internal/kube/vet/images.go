@@ -28,7 +28,7 @@ func ImagesGiven(o *object.Object, report *diag.Report) {
 	}
 	for _, c := range w.Containers() {
 		if c.Image() == "" {
-			report.Errorf(o.Pos, "the container %q of %s has no image; %s", c.Name(), o.ID(), advice)
+			report.Errorf(o.PosOf(c.Path...), "the container %q of %s has no image; %s", c.Name(), o.ID(), advice)
 		}
 	}
 }

@@ -34,7 +34,13 @@ func Object(o *object.Object, report *diag.Report) {
 // Changed is Object for a tree that the config made or changed at pos. A field
 // that the type lacks gets only a note, since the user may know of a newer one.
 func Changed(tree *object.Node, pos diag.Pos, report *diag.Report) {
-	o := &object.Object{Root: object.Copy(tree), Pos: pos}
+	Patched(&object.Object{Root: tree, Pos: pos}, report)
+}
+
+// Patched is Changed for an object that may locate its fields.
+func Patched(changed *object.Object, report *diag.Report) {
+	pos := changed.Pos
+	o := &object.Object{Root: object.Copy(changed.Root), Pos: pos, Locate: changed.Locate}
 	object.Delete(o.Root, "metadata", "namespace") // it is the install's to choose
 	object.Walk(o.Root, func(_ object.Path, n *object.Node) bool {
 		n.Line = 0 // the lines are those of another file

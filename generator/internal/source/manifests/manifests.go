@@ -40,6 +40,9 @@ func readEntries(cfg *config.Head, key string, entries []string, report *diag.Re
 	for _, folder := range slices.Concat(cfg.OutputFolders(), cfg.Templates) {
 		r.skipped = append(r.skipped, cfg.Abs(folder))
 	}
+	for _, file := range cfg.PatchFiles() {
+		r.patches = append(r.patches, cfg.Abs(file))
+	}
 	for i, entry := range entries {
 		pos := cfg.Pos(config.Item(key, i))
 		paths, err := r.expand(cfg, entry)
@@ -73,6 +76,8 @@ type reader struct {
 	report *diag.Report
 	// skipped are the folders that hold no manifests: the output and the templates.
 	skipped []string
+	// patches are the files that look like manifests, but that the config uses as patches.
+	patches []string
 	visited []string
 	objects []*object.Object
 	files   []string
@@ -128,10 +133,14 @@ func (r *reader) readFolder(dir string) {
 		if strings.HasPrefix(entry.Name(), ".") || entry.Name() == config.FileName {
 			continue
 		}
-		if belongsToFolder(path) {
+		if belongsToFolder(path) && !r.isPatch(path) {
 			r.read(path)
 		}
 	}
+}
+
+func (r *reader) isPatch(path string) bool {
+	return len(r.patches) > 0 && slices.Contains(r.patches, config.RealPath(path))
 }
 
 // belongsToFolder reports whether reading a folder takes in this entry of it.

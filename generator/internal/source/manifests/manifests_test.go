@@ -55,6 +55,25 @@ func TestPatterns(t *testing.T) {
 	}
 }
 
+func TestAPatchsFileIsNoManifest(t *testing.T) {
+	const patches = "patches: [{path: all/merge.yaml}]\nolm: {patches: [{path: ./all/operations.yaml}]}\n"
+	for entry, want := range map[string]string{".": "a", "all": "a", "all/*.yaml": "a", "**/*.yaml": "a", "all/merge.yaml": "b"} {
+		sources := "sources: {manifests: ['" + entry + "']}\n"
+		head, err := config.Load(fixture.Folder(t, map[string]string{
+			"bundle-gen.yaml":     "apiVersion: bundle-gen/v1\nname: app\n" + sources + patches,
+			"all/app.yaml":        configMap("a"),
+			"all/merge.yaml":      configMap("b"),
+			"all/operations.yaml": "[{op: remove, path: /data}]",
+		}), config.Overrides{})
+		fixture.Must(t, err)
+
+		var report diag.Report
+		objects, _ := Read(head, &report)
+		fixture.Must(t, report.Err())
+		fixture.Equal(t, entry, names(objects), want)
+	}
+}
+
 func TestAKustomizationsFilesAreDecoded(t *testing.T) {
 	text := configMap("a") + "---\n" + configMap("b")
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)

@@ -33,7 +33,7 @@ func (r *reader) expand(cfg *config.Head, entry string) ([]string, error) {
 	var paths []string
 	for _, match := range matches {
 		path := filepath.Join(base, match)
-		if name := filepath.Base(path); name == config.FileName || name == config.SchemaFile {
+		if name := filepath.Base(path); name == config.FileName || name == config.SchemaFile || r.isPatch(path) {
 			continue
 		}
 		// Matches come in the order of a walk, so what a folder holds follows it.
