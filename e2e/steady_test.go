@@ -14,11 +14,12 @@ import (
 const applyLimit = 256 << 10
 
 // endpoints is not among the fixture's manifests, since `helm lint --strict` refuses the kind.
+// It names its protocol, or kubectl would find the server's default in the list and call it configured.
 const endpoints = `---
 apiVersion: v1
 kind: Endpoints
 metadata: {name: forge-outside, namespace: forge-system}
-subsets: [{addresses: [{ip: 192.0.2.1}], notReadyAddresses: [], ports: [{name: api, port: 443}]}]
+subsets: [{addresses: [{ip: 192.0.2.1}], notReadyAddresses: [], ports: [{name: api, port: 443, protocol: TCP}]}]
 `
 
 // bothScopes returns cluster scope, and a mode of namespace scope if there is one.
