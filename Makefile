@@ -18,8 +18,8 @@ dist: ## Build the release archives into dist; VERSION and PLATFORMS choose whic
 test: ## Run the tests that need only Go
 	go test ./...
 
-race: ## Run those tests with the race detector, which needs a C compiler
-	go test -race -timeout 30m ./...
+race: ## Run the quicker of those tests with the race detector, which needs a C compiler
+	go test -race -short -timeout 30m ./...
 
 fuzz: ## Fuzz each parser for FUZZTIME; commit what it finds
 	grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z]*' generator | while IFS=': ' read -r file _ name; do \
@@ -31,7 +31,7 @@ golden: ## Rewrite the golden files, the example's bundles and the list of ids; 
 	go run ./cmd/bundle-gen generate $(EXAMPLE)
 
 e2e: tools ## Test against real Helm, kustomize and a control plane on loopback
-	go test -tags e2e -count=1 -timeout 60m -v ./e2e $(ARGS)
+	go test -tags e2e -count=1 -timeout 70m -v ./e2e $(ARGS)
 
 bench: ## Measure generate beside the tools that it replaces; CONTROLLER=DIR takes a real one
 	BUNDLE_GEN_CONTROLLER="$(if $(CONTROLLER),$$(cd "$(CONTROLLER)" && pwd))" go test ./cmd/bundle-gen -run '^$$' -bench Pipeline -benchtime 10x

@@ -64,6 +64,7 @@ func TestExampleBundleIsValid(t *testing.T) {
 }
 
 func TestCorpusBundlesAreValid(t *testing.T) {
+	skipIfShort(t)
 	for _, operator := range fixture.Operators {
 		t.Run(operator.Name, func(t *testing.T) {
 			dir := t.TempDir()

@@ -46,6 +46,7 @@ func randomRBAC(t *rapid.T) []string {
 }
 
 func TestRandomRBAC(outer *testing.T) {
+	skipIfShort(outer)
 	fixture.Check(outer, func(t *rapid.T) {
 		docs := randomRBAC(t)
 		dir := service(outer, watchEnv+"installModes: [AllNamespaces, OwnNamespace, MultiNamespace]\noverlays: {o: {namespace: home, watchNamespace: [a, far]}}\n", docs...)
@@ -95,6 +96,7 @@ func TestRandomRBAC(outer *testing.T) {
 }
 
 func TestRandomRBACHasParityInHelm(outer *testing.T) {
+	skipIfShort(outer)
 	if _, err := exec.LookPath("helm"); err != nil {
 		outer.Skip("no helm on the PATH; `make tools` installs it")
 	}

@@ -14,6 +14,7 @@ import (
 // helms returns the Helm programs on the PATH, and skips the test if there is none.
 func helms(t testing.TB) []string {
 	t.Helper()
+	skipIfShort(t)
 	var found []string
 	for _, program := range list("helm", "helm3") {
 		if _, err := exec.LookPath(program); err == nil {

@@ -162,3 +162,12 @@ func settings(t testing.TB, install fixture.Install, key, name string) []string 
 }
 
 func list(items ...string) []string { return append([]string{}, items...) }
+
+// skipIfShort keeps a test out of `make race`. It is for those that only send many
+// more inputs down the paths of other tests, which takes minutes under the detector.
+func skipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
