@@ -41,9 +41,7 @@ func TestGoInstallAndGoTool(t *testing.T) {
 	sh.env = []string{
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + sh.dir + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module, "GIT_ALLOW_PROTOCOL=file",
 		"GOPRIVATE=" + module, "GOSUMDB=off", "GOPROXY=file://" + setting("GOMODCACHE") + "/cache/download," + setting("GOPROXY"),
-		"GOMODCACHE=" + temp + "/modules", "GOBIN=" + temp,
-		// With the archive's settings, the two tests share what they compile.
-		"GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0",
+		"GOMODCACHE=" + temp + "/modules", "GOFLAGS=-modcacherw", "GOBIN=" + temp,
 	}
 	sh.dir = fixture.Folder(t, fixture.Tree(t, example))
 	sh.run("go", "install", module+"/cmd/bundle-gen@"+version)
