@@ -114,8 +114,7 @@ func replaceChoices(fields []ValueField, before map[*object.Object]*object.Node,
 	}
 	for _, field := range fields {
 		for _, problem := range problems[field.Object] {
-			shared := min(len(problem.Path), len(field.At))
-			if !field.Waits && slices.Equal(problem.Path[:shared], field.At[:shared]) { // one lies in the other
+			if !field.Waits && problem.Path.Overlaps(field.At) {
 				report.Errorf(field.Pos, "value %s: in %s, %s", field.Path, field.Field.Object, problem.Text)
 			}
 		}
@@ -136,6 +135,9 @@ type replacement struct {
 	before *object.Node
 }
 
+// result is the object as it now stands, at the place of the value.
+func (r replacement) result() *object.Object { return &object.Object{Root: r.Object.Root, Pos: r.Pos} }
+
 // checkFields checks each changed object once. Only if that finds something
 // is it checked value by value, to say which one is the cause.
 func checkFields(replacements []replacement, report *diag.Report) {
@@ -144,7 +146,7 @@ func checkFields(replacements []replacement, report *diag.Report) {
 	for _, r := range replacements {
 		if _, checked := isSound[r.Object]; !checked {
 			var trial diag.Report
-			vet.Changed(r.Object.Root, r.Pos, &trial)
+			vet.Changed(r.result(), &trial)
 			isSound[r.Object] = trial.IsEmpty()
 		}
 		if !isSound[r.Object] {
@@ -160,6 +162,6 @@ func checkFields(replacements []replacement, report *diag.Report) {
 	}
 	for _, r := range suspects {
 		object.Set(r.Object.Root, object.Copy(r.Written), r.At...)
-		vet.Changed(r.Object.Root, r.Pos, report)
+		vet.Changed(r.result(), report)
 	}
 }

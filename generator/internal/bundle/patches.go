@@ -134,7 +134,7 @@ func checkPatched(tree, patched *object.Node, p patch.Patch, report *diag.Report
 		vet.Report(result, vet.Settle(patched), report)
 	}
 	vet.Report(result, vet.Choose(tree, patched), report)
-	vet.Patched(result, report)
+	vet.Changed(result, report)
 	if len(vet.Images(tree)) == 0 {
 		vet.Report(result, vet.Images(patched), report)
 	}

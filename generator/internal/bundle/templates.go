@@ -19,7 +19,7 @@ func FromTemplate(cfg *config.Config, name string, data any, report *diag.Report
 		o.Pos = cfg.Pos("")
 		viaTemplate := diag.Pos{File: o.Pos.File, Via: "template " + name}
 		o.Origins = rbac.OriginsOf(&object.Object{Root: o.Root, Pos: viaTemplate})
-		vet.Changed(o.Root, diag.Pos{File: name}, &parsing)
+		vet.Changed(&object.Object{Root: o.Root, Pos: diag.Pos{File: name}}, &parsing)
 	}
 	if parsing.Failed() {
 		const noObjects = "template %s must render Kubernetes objects; in its output: %w"

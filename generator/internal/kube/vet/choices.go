@@ -62,21 +62,21 @@ type conflict struct {
 // HasChoices reports whether an object is of a kind that OneOfs and TypedKeys are for.
 func HasChoices(root *object.Node) bool {
 	kind := object.IDOf(root).GroupKind
-	return workload.Is(kind) || kind == object.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
+	return workload.Is(kind) || kind == kinds.Budget
 }
 
 func isSet(holder *object.Node, key string) bool {
 	value := object.Get(holder, key)
-	isEmptyText := object.IsString(value) && value.Value == ""
-	return !object.IsNull(value) && !isEmptyText
+	return !object.IsNull(value) && !isEmptyText(value)
 }
+
+func isEmptyText(n *object.Node) bool { return object.IsString(n) && n.Value == "" }
 
 // MakesNoChoice reports whether the field at a path is one of a OneOf, and a value too empty to choose it.
 // Only emptyDir is commonly chosen with nothing in it.
 func MakesNoChoice(root *object.Node, path object.Path, value *object.Node) bool {
 	isEmptyMap := object.IsMap(value) && len(value.Content) == 0
-	isEmptyText := object.IsString(value) && value.Value == ""
-	isEmpty := isEmptyText || isEmptyMap && path.Last() != "emptyDir"
+	isEmpty := isEmptyText(value) || isEmptyMap && path.Last() != "emptyDir"
 	return isEmpty && len(Alternatives(root, path)) > 0
 }
 

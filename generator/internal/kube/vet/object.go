@@ -31,16 +31,10 @@ func Object(o *object.Object, report *diag.Report) {
 	}
 }
 
-// Changed is Object for a tree that the config made or changed at pos. A field
+// Changed is Object for one that the config made or changed at its Pos. A field
 // that the type lacks gets only a note, since the user may know of a newer one.
-func Changed(tree *object.Node, pos diag.Pos, report *diag.Report) {
-	Patched(&object.Object{Root: tree, Pos: pos}, report)
-}
-
-// Patched is Changed for an object that may locate its fields.
-func Patched(changed *object.Object, report *diag.Report) {
-	pos := changed.Pos
-	o := &object.Object{Root: object.Copy(changed.Root), Pos: pos, Locate: changed.Locate}
+func Changed(changed *object.Object, report *diag.Report) {
+	o := &object.Object{Root: object.Copy(changed.Root), Pos: changed.Pos, Locate: changed.Locate}
 	object.Delete(o.Root, "metadata", "namespace") // it is the install's to choose
 	object.Walk(o.Root, func(_ object.Path, n *object.Node) bool {
 		n.Line = 0 // the lines are those of another file
@@ -50,7 +44,7 @@ func Patched(changed *object.Object, report *diag.Report) {
 	var problems []Problem
 	for _, problem := range Fields(o.Root) {
 		if problem.Unknown {
-			report.Note(newField.At(pos, "%s now has an %s", o.ID(), problem.Text).On(o.ID().Label()))
+			report.Note(newField.At(o.Pos, "%s now has an %s", o.ID(), problem.Text).On(o.ID().Label()))
 		} else {
 			problems = append(problems, problem)
 		}
