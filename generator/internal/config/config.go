@@ -46,6 +46,7 @@ type Config struct {
 	Patches            []Patch                `key:"patches"`
 	Files              []File                 `key:"files"`
 	Lint               Lint                   `key:"lint"`
+	Verify             Verify                 `key:"verify"`
 	DefaultConfig      *DefaultConfig         `key:"defaultConfig"`
 	Twins              []Twin                 `key:"twins"`
 	ManagementPolicies *ManagementPolicies    `key:"managementPolicies"`

@@ -7,7 +7,7 @@ var topKeys = []string{
 	"apiVersion", "name", "preset", "extends", "data", "version", "bareVersion", "namespace", "image",
 	"sources", "markers", "controller", "watch", "installModes", "namespaceScope", "splitRoles", "tiers", "grants",
 	"resourceScopes", "keepNames", "references", "certificates", "overlays", "chart", "crds",
-	"values", "patches", "templates", "files", "lint", "defaultConfig", "twins", "managementPolicies",
+	"values", "patches", "templates", "files", "lint", "verify", "defaultConfig", "twins", "managementPolicies",
 	"olm", "kyma", "output", "fileNames", chartOnlyKey,
 }
 

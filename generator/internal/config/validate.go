@@ -40,6 +40,7 @@ func (d *decoder) validate() {
 	d.validateDefaultConfig()
 	d.validateOLM()
 	d.validateLint()
+	d.validateVerify()
 	d.validateTwins()
 	d.validatePolicies()
 	d.validateKyma()
