@@ -1,0 +1,11 @@
+//go:build !unix
+
+package tether
+
+import "syscall"
+
+const supported = false
+
+func ownGroup() *syscall.SysProcAttr { return nil }
+
+func killGroup(int) {}
