@@ -35,7 +35,7 @@ func repository(t *testing.T, markers string) string {
 		"api/v1/types.go":          thingAPI,
 		"internal/controller/c.go": "package c\n\n" + markers,
 		"internal/webhook/w.go":    "package w\n\n" + webhookMarker,
-		"cmd/main.go":              "package main\n\nvar watch, peer = \"APP_WATCH_NAMESPACES\", \"web.%s.svc\"\n",
+		"cmd/main.go":              "package main\nimport \"os\"\nvar watch, peer = os.Getenv(\"APP_WATCH_NAMESPACES\"), \"web.%s.svc\"\nfunc main() {}\n",
 		"deploy/helm/Chart.yaml":   "name: kept-by-hand",
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
@@ -40,26 +40,6 @@ func TestFindController(t *testing.T) {
 	}
 }
 
-func sourceWith(literals ...string) goSource {
-	code := goSource{literals: map[string]diag.Pos{}}
-	for _, text := range literals {
-		code.literals[text] = diag.Pos{File: "main.go"}
-	}
-	return code
-}
-
-func TestWatchSetting(t *testing.T) {
-	for literals, want := range map[string]workload.Watch{
-		"namespace watch-filter":              {},
-		"APP_WATCH_NAMESPACE WATCH_NAMESPACE": {Env: "WATCH_NAMESPACE"},
-		"watch-namespaces":                    {Flag: "--watch-namespaces"},
-		"watch-namespace NAMESPACES_TO_WATCH": {Env: "NAMESPACES_TO_WATCH"},
-	} {
-		got, _ := sourceWith(strings.Fields(literals)...).watchSetting()
-		fixture.Equal(t, literals, got, want)
-	}
-}
-
 func TestMentionOfAService(t *testing.T) {
 	for literal, want := range map[string]bool{
 		"web":                   true,
@@ -68,13 +48,14 @@ func TestMentionOfAService(t *testing.T) {
 		"web.example.com":       false,
 		"cobweb.ops.svc":        false,
 	} {
-		_, got := sourceWith(literal).mention(object.ID{GroupKind: kinds.Service, Name: "web"})
+		code := &gocode.Code{Literals: map[string]diag.Pos{literal: {File: "main.go"}}}
+		_, got := mention(code, object.ID{GroupKind: kinds.Service, Name: "web"})
 		fixture.Equal(t, literal, got, want)
 	}
 }
 
 func TestWidestFolder(t *testing.T) {
-	unwanted := []*goPackage{{dir: "apis/other/v1"}, {dir: "own/sub"}}
+	unwanted := []*gocode.Marked{{Dir: "apis/other/v1"}, {Dir: "own/sub"}}
 	for dir, want := range map[string]string{
 		".":                     ". false",
 		"api/v1":                "api true",

@@ -55,7 +55,7 @@ func isVersion(text string) bool {
 
 func (a *adoption) findImage() {
 	if a.main == nil {
-		if len(a.code.packages) > 0 {
+		if len(a.code.Marked) > 0 {
 			a.report.Note(initImage.At(nowhere, "found no workload, so the bundles get a standard Deployment").
 				Advise("set `image:` to the controller's image"))
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
 )
@@ -35,7 +36,7 @@ type adoption struct {
 	// repo is the root of the operator's repository, or "".
 	repo    string
 	objects []*object.Object
-	code    goSource
+	code    *gocode.Code
 	// main is the controller's container, or nil.
 	main *workload.Container
 	// piped is the text from standard input, which is saved as the source.

@@ -16,6 +16,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 )
 
@@ -99,18 +100,18 @@ func (a *adoption) disagreement(manifests, marked *plan.Plan) string {
 
 // patterns covers the packages whose markers the manifests' install has a use for.
 func (a *adoption) patterns(manifests *plan.Plan) []string {
-	var unwanted []*goPackage
-	for _, p := range a.code.packages {
-		if manifests != nil && !p.isUsedBy(manifests) {
+	var unwanted []*gocode.Marked
+	for _, p := range a.code.Marked {
+		if manifests != nil && !isUsedBy(p, manifests) {
 			unwanted = append(unwanted, p)
 		}
 	}
 	var patterns []string
-	for _, p := range a.code.packages {
+	for _, p := range a.code.Marked {
 		if slices.Contains(unwanted, p) {
 			continue
 		}
-		folder, recursive := widestFolder(p.dir, unwanted)
+		folder, recursive := widestFolder(p.Dir, unwanted)
 		pattern := a.relative(filepath.Join(a.repo, folder))
 		if !strings.HasPrefix(pattern, ".") {
 			pattern = "./" + pattern
@@ -125,20 +126,20 @@ func (a *adoption) patterns(manifests *plan.Plan) []string {
 	return patterns
 }
 
-func (p *goPackage) isUsedBy(manifests *plan.Plan) bool {
-	if p.group == "" {
-		return p.roles || len(manifests.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks)) > 0
+func isUsedBy(p *gocode.Marked, manifests *plan.Plan) bool {
+	if p.Group == "" {
+		return p.Roles || len(manifests.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks)) > 0
 	}
 	customs := manifests.Catalog.Customs
-	return len(customs) == 0 || slices.ContainsFunc(customs, func(c kinds.Custom) bool { return c.Group == p.group })
+	return len(customs) == 0 || slices.ContainsFunc(customs, func(c kinds.Custom) bool { return c.Group == p.Group })
 }
 
 // widestFolder returns the outermost folder around a package that holds no unwanted one,
 // so that a pattern takes in future packages too. If there is none, it returns the package alone.
-func widestFolder(dir string, unwanted []*goPackage) (folder string, recursive bool) {
+func widestFolder(dir string, unwanted []*gocode.Marked) (folder string, recursive bool) {
 	folder = dir
 	for outer := dir; outer != "." && outer != "internal" && outer != "pkg"; outer = path.Dir(outer) {
-		isBelow := func(p *goPackage) bool { return strings.HasPrefix(p.dir+"/", outer+"/") }
+		isBelow := func(p *gocode.Marked) bool { return strings.HasPrefix(p.Dir+"/", outer+"/") }
 		if slices.ContainsFunc(unwanted, isBelow) {
 			break
 		}

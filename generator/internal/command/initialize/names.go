@@ -9,6 +9,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 )
 
 var (
@@ -29,7 +30,7 @@ func (a *adoption) findKeepNames(p *plan.Plan) {
 		if id.GroupKind == kinds.CRD || id.GroupKind == kinds.APIService || kinds.IsBinding(id.GroupKind) {
 			continue
 		}
-		pos, mentioned := a.code.mention(id)
+		pos, mentioned := mention(a.code, id)
 		if !mentioned {
 			continue
 		}
@@ -44,7 +45,7 @@ func (a *adoption) findKeepNames(p *plan.Plan) {
 		}
 	}
 	a.cfg.KeepNames = slices.Compact(a.cfg.KeepNames)
-	if len(a.code.literals) == 0 {
+	if len(a.code.Literals) == 0 {
 		a.noteWrittenWebhooks(p)
 	}
 }
@@ -65,15 +66,15 @@ func (a *adoption) noteWrittenWebhooks(p *plan.Plan) {
 }
 
 // mention finds a string that is the name, or a DNS name that starts with it.
-func (code goSource) mention(id object.ID) (diag.Pos, bool) {
-	if pos, ok := code.literals[id.Name]; ok || id.GroupKind != kinds.Service {
+func mention(code *gocode.Code, id object.ID) (diag.Pos, bool) {
+	if pos, ok := code.Literals[id.Name]; ok || id.GroupKind != kinds.Service {
 		return pos, ok
 	}
-	for _, text := range slices.Sorted(maps.Keys(code.literals)) {
+	for _, text := range slices.Sorted(maps.Keys(code.Literals)) {
 		_, host, _ := strings.Cut(text, "://")
 		startsWithName := strings.HasPrefix(text, id.Name+".") || strings.HasPrefix(host, id.Name+".")
 		if startsWithName && strings.Contains(text, ".svc") {
-			return code.literals[text], true
+			return code.Literals[text], true
 		}
 	}
 	return diag.Pos{}, false

@@ -11,6 +11,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 	"github.com/bundle-gen/bundle-gen/templates"
 )
 
@@ -73,10 +74,8 @@ func (a *adoption) findPreset() bool {
 
 // nameBefore returns what stands before the suffix in one of the repository's API groups, or "".
 func (a *adoption) nameBefore(groupSuffix string) string {
-	trial := adoption{Request: a.Request, repo: a.Dir, report: new(diag.Report)}
-	trial.scanGo()
-	for _, p := range trial.code.packages {
-		if name, ok := strings.CutSuffix(p.group, groupSuffix); ok && kinds.IsLabel(name) {
+	for _, p := range gocode.Scan(a.Dir).Marked {
+		if name, ok := strings.CutSuffix(p.Group, groupSuffix); ok && kinds.IsLabel(name) {
 			return name
 		}
 	}

@@ -2,20 +2,16 @@ package initialize
 
 import (
 	"cmp"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 var initWatch = diag.NewNote("init-watch", "`init` guessed the watch setting, or found none.", "")
 
 func (a *adoption) findWatch() {
-	if a.main == nil && len(a.code.packages) == 0 {
+	if a.main == nil && len(a.code.Marked) == 0 {
 		return
 	}
 	var setting workload.Watch
@@ -23,8 +19,8 @@ func (a *adoption) findWatch() {
 	if a.main != nil {
 		setting = workload.GuessWatch(*a.main)
 	}
-	if !setting.IsSet() {
-		setting, from = a.code.watchSetting()
+	if read := a.code.WatchSettings(); !setting.IsSet() && len(read) > 0 {
+		setting, from = workload.Watch{Env: read[0].Env, Flag: read[0].Flag}, read[0].Pos.String()
 	}
 	if !setting.IsSet() {
 		a.report.Note(initWatch.At(nowhere, "found no watch setting, so only cluster scope is offered").
@@ -35,28 +31,4 @@ func (a *adoption) findWatch() {
 	a.report.Note(initWatch.At(nowhere,
 		"guessed that %s tells the controller what to watch, from %s", cmp.Or(setting.Env, setting.Flag), from).
 		Advise("if it takes no list, leave MultiNamespace out of `installModes`"))
-}
-
-// watchSetting returns the setting that the Go source mentions, and where.
-func (code goSource) watchSetting() (workload.Watch, string) {
-	var variables []string
-	flags := slices.Clone(code.flags)
-	for _, text := range slices.Sorted(maps.Keys(code.literals)) {
-		switch {
-		case workload.WatchEnv.MatchString(text):
-			variables = append(variables, text)
-		case strings.HasPrefix(text, "watch-"): // a flag's name is often a constant, far from its help
-			flags = append(flags, text)
-		}
-	}
-	variables = object.Narrow(variables, func(name string) bool { return name == "WATCH_NAMESPACE" })
-	if len(variables) > 0 {
-		return workload.Watch{Env: variables[0]}, code.literals[variables[0]].String()
-	}
-	for _, name := range flags {
-		if workload.WatchFlag.MatchString(name) || name == "namespace" {
-			return workload.Watch{Flag: "--" + name}, code.literals[name].String()
-		}
-	}
-	return workload.Watch{}, ""
 }
