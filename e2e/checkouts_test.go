@@ -23,7 +23,7 @@ func TestOtherOperators(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			dir := t.TempDir()
 			on(t).run("bundle-gen", "init", dir, "--from", path)
-			config := fixture.Read(t, dir, "bundle-gen.yaml") + namedOverlays
+			config := fixture.WithEveryMode(fixture.Read(t, dir, "bundle-gen.yaml")) + namedOverlays
 			if !strings.Contains(config, "\nwatch:") {
 				config += "watch: {env: WATCH_NAMESPACE}\n"
 			}

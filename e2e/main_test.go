@@ -188,7 +188,7 @@ func adopted(t *testing.T, operator fixture.Operator) service {
 	t.Helper()
 	dir := t.TempDir()
 	on(t).run("bundle-gen", "init", dir, "--from", fixture.Corpus(t, operator.Name))
-	config := fixture.Read(t, dir, "bundle-gen.yaml") + operator.Extra
+	config := fixture.WithEveryMode(fixture.Read(t, dir, "bundle-gen.yaml")) + operator.Extra
 	if strings.Contains(config, "\nwatch:") {
 		config += namedOverlays
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
 
+const withoutMulti = "installModes: [AllNamespaces, OwnNamespace, SingleNamespace]"
+
 // adopt runs init, and returns the config's keys and init's notes.
 func adopt(t *testing.T, dir string, options generator.InitOptions) (keys []string, notes string) {
 	t.Helper()
@@ -45,9 +47,11 @@ func TestInitReadsARepository(t *testing.T) {
 	keys, notes := adopt(t, dir, generator.InitOptions{})
 	fixture.Equal(t, "the config", keys, list("name: my-app", "version: v1.2.3", "image: example.com/app",
 		"sources:", "go: [./api/..., ./internal/controller/...]", "manifests: [config/default]", "markers: {maxDescLen: 0}",
-		"watch:", "env: APP_WATCH_NAMESPACES", "keepNames: [Service/web]", "output: {helm: bundles/helm, kustomize: bundles/kustomize}"))
+		"watch:", "env: APP_WATCH_NAMESPACES", withoutMulti, "verify:", "main: ./cmd",
+		"keepNames: [Service/web]", "output: {helm: bundles/helm, kustomize: bundles/kustomize}"))
 	contains(t, notes, "guessed that APP_WATCH_NAMESPACES tells the controller what to watch, from "+filepath.Join(dir, "cmd", "main.go:3"),
 		"the Go source mentions Service/web", "in the way of a tenant install: cluster-wide access to nodes")
+	fixture.Equal(t, "a drop to uncomment", strings.Contains(fixture.Read(t, dir, "bundle-gen.yaml"), "drop:"), false)
 	generate(t, dir)
 
 	before := fixture.Tree(t, dir)
@@ -72,9 +76,27 @@ func TestInitKeepsTheInstallWhereMarkersWouldChangeIt(t *testing.T) {
 func TestInitFindsAFlagInGo(t *testing.T) {
 	dir := fixture.Folder(t, map[string]string{"main.go": "package main\n\nimport \"flag\"\n\n" + podMarker + "\nvar n = flag.String(\"namespace\", \"\", \"the namespace to watch\")\n"})
 	keys, notes := adopt(t, dir, generator.InitOptions{})
-	fixture.Equal(t, "the config", keys[1:], list("sources:", "go: [.]", "watch:", "flag: --namespace"))
+	fixture.Equal(t, "the config", keys[1:], list("sources:", "go: [.]", "watch:", "flag: --namespace", withoutMulti))
 	contains(t, notes, "found no workload")
 	generate(t, dir)
+}
+
+func TestInitOffersMultiNamespaceForAList(t *testing.T) {
+	dir := repository(t, podMarker)
+	fixture.Write(t, dir+"/cmd/main.go", `package main; import ("os"; "strings")
+		func main() { use(strings.Split(os.Getenv("WATCH_NAMESPACE"), ",")) }`)
+	keys, _ := adopt(t, dir, generator.InitOptions{})
+	contains(t, strings.Join(keys, " "), "watch: env: WATCH_NAMESPACE verify:")
+	render(t, dir, inOps("a", "b"))
+}
+
+func TestInitFindsTheMainPackageOfABundle(t *testing.T) {
+	dir := fixture.Folder(t, map[string]string{"main.go": "package main; func main() {}"})
+	for path, text := range fixture.Tree(t, fixture.Root("examples", "widget-controller", "deploy", "olm")) {
+		fixture.Write(t, filepath.Join(dir, "bundle", path), text)
+	}
+	keys, _ := adopt(t, dir, generator.InitOptions{From: filepath.Join(dir, "bundle")})
+	fixture.Equal(t, "the config", keys[1:], list("sources:", "olm: bundle", "verify:", "main: ."))
 }
 
 func TestInitDoesNotGuessAmongKustomizations(t *testing.T) {
@@ -87,7 +109,8 @@ func TestInitDoesNotGuessAmongKustomizations(t *testing.T) {
 func TestInitSavesStandardInput(t *testing.T) {
 	dir, text := fixture.Folder(t, map[string]string{"install.yaml": "mine"}), stream(account, deployment("app", "{name: c, image: x, args: [--watch-namespace=]}"))
 	keys, _ := adopt(t, dir, generator.InitOptions{From: "-", Stdin: strings.NewReader(text)})
-	fixture.Equal(t, "the config", keys, list("name: app", "sources:", "manifests: [install-2.yaml]", "watch:", "flag: --watch-namespace"))
+	fixture.Equal(t, "the config", keys, list("name: app", "sources:", "manifests: [install-2.yaml]", "watch:", "flag: --watch-namespace", withoutMulti))
+	contains(t, fixture.Read(t, dir, "bundle-gen.yaml"), "\n# verify:\n")
 	fixture.Equal(t, "the saved text", fixture.Read(t, dir, "install-2.yaml"), text)
 }
 

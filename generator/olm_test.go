@@ -70,7 +70,7 @@ func TestCorpusBundlesAreValid(t *testing.T) {
 			dir := t.TempDir()
 			_, err := generator.Init(t.Context(), dir, generator.InitOptions{From: fixture.Corpus(t, operator.Name)})
 			fixture.Must(t, err)
-			fixture.Write(t, dir+"/bundle-gen.yaml", fixture.Read(t, dir, "bundle-gen.yaml")+operator.Extra+"olm: {}\n")
+			fixture.Write(t, dir+"/bundle-gen.yaml", fixture.WithEveryMode(fixture.Read(t, dir, "bundle-gen.yaml"))+operator.Extra+"olm: {}\n")
 			_, err = generator.Generate(t.Context(), dir, generator.GenerateOptions{Version: "1.0.0"})
 			if operator.BeyondOLM != "" {
 				contains(t, fmt.Sprint(err), operator.BeyondOLM)

@@ -61,13 +61,15 @@ func TestPresetTakesARepositoryOver(t *testing.T) {
 		"helm/crds/old.yaml":      common,
 		"helm/templates/old.yaml": "{{ if true }}\nkind: Role\n{{ end }}",
 		"config/rbac/old.yaml":    "{apiVersion: v1, kind: ServiceAccount, metadata: {name: ack-pantry-controller}}",
+		"cmd/controller/main.go":  "package main; func main() {}",
 		"config/iam/policy":       "mine",
 	} {
 		fixture.Write(t, filepath.Join(dir, path), text)
 	}
 	_, err := generator.Init(t.Context(), dir, generator.InitOptions{})
 	fixture.Must(t, err)
-	fixture.Equal(t, "the config", fixture.Read(t, dir, "bundle-gen.yaml"), "# yaml-language-server: $schema=.bundle-gen.schema.json\napiVersion: bundle-gen/v1\nname: pantry\npreset: ack\nversion: \"4.5.6\"\n")
+	fixture.Equal(t, "the config", fixture.Read(t, dir, "bundle-gen.yaml"), "# yaml-language-server: $schema=.bundle-gen.schema.json\napiVersion: bundle-gen/v1\nname: pantry\npreset: ack\nversion: \"4.5.6\"\n"+
+		"\n# The controller's Go package, which `bundle-gen verify` builds and runs.\nverify:\n  main: ./cmd/controller\n")
 	failsCleanly(t, dir, "Chart.yaml: bundle-gen did not write this file")
 
 	result, err := generator.Generate(t.Context(), dir, generator.GenerateOptions{Force: true})

@@ -32,7 +32,8 @@ could not find, and never overwrites a config.`,
 			if err != nil {
 				return out.close(exitBadInput)
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s; read it, then run `bundle-gen generate`\n", result.Path)
+			fmt.Fprintf(cmd.ErrOrStderr(),
+				"wrote %s; read it, then run `bundle-gen generate`, and then `bundle-gen verify`\n", result.Path)
 			return out.close(exitFine)
 		},
 	}

@@ -34,7 +34,7 @@ markers: [[ .Markers ]]   # controller-gen's options, from the Makefile
 [[- with .Controller ]]
 controller: [[ . ]]   # the main workload
 [[- end ]]
-[[- if .HasController ]]
+[[- if and .HasController (not .Preset) (not .OLM) ]]
 
 # How the binary is told which namespaces to watch. Namespace scope needs it.
 [[- if .WatchKey ]]
@@ -46,12 +46,27 @@ watch:
 #   env: WATCH_NAMESPACE   # or  flag: --watch-namespace
 [[- end ]]
 [[- end ]]
+[[- with .InstallModes ]]
+
+# No MultiNamespace: init saw no sign that the binary splits a list of namespaces.
+installModes: [[ . ]]
+[[- end ]]
+[[- if .Main ]]
+
+# The controller's Go package, which `bundle-gen verify` builds and runs.
+verify:
+  main: [[ .Main ]]
+[[- else if .HasController ]]
+
+# `bundle-gen verify` builds and runs the controller. init found no Go package for it.
+# verify:
+#   main: ./cmd
+[[- end ]]
 [[- with .ClusterNeeds ]]
 
-# The controller has this cluster-wide access. Drop what it can do without in
-# namespace scope; a cluster admin must grant the rest to each tenant.
-# namespaceScope:
-#   drop: [[ . ]]
+# The controller has cluster-wide access to [[ . ]].
+# In namespace scope, a cluster admin must grant that to each tenant.
+# `bundle-gen verify` shows which rights go unused, and whether a drop is safe.
 [[- end ]]
 [[- with .KeepNames ]]
 

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/olm"
 )
 
@@ -20,12 +21,18 @@ func (a *adoption) findBundle() bool {
 	if !olm.IsBundle(from) {
 		return false
 	}
+	// operator-sdk keeps the bundle in a folder at the repository's root.
+	for _, dir := range []string{a.Dir, filepath.Join(from, "..")} {
+		if isRepo(dir) {
+			a.repo = dir
+		}
+	}
+	a.code = gocode.Scan(a.repo)
 	a.cfg.Sources.OLM = a.relative(from)
 	if objects, settings := olm.Read(&a.cfg.Head, a.report); settings != nil {
 		a.cfg.Name = settings.Name
 		a.objects = objects
 		a.findController()
-		a.main = nil // the CSV says the rest
 		a.report.Note(fromBundle.At(nowhere,
 			"this is an OLM bundle, so its version, install modes and watch setting come from its CSV").
 			Advise("`bundle-gen config` prints them"))

@@ -39,6 +39,10 @@ type adoption struct {
 	code    *gocode.Code
 	// main is the controller's container, or nil.
 	main *workload.Container
+	// program is its main package, relative to the repository, or "".
+	program string
+	// takesList is true with evidence that the watch setting does.
+	takesList bool
 	// piped is the text from standard input, which is saved as the source.
 	piped []byte
 	// goLeftOut says why the Go sources are commented out.
@@ -63,6 +67,7 @@ func Run(ctx context.Context, request Request, report *diag.Report) string {
 		a.findManifests,
 		a.scanGo,
 		a.findController,
+		a.findProgram,
 		a.findName,
 		a.findImage,
 		a.findWatch,
@@ -70,7 +75,7 @@ func Run(ctx context.Context, request Request, report *diag.Report) string {
 		func() { a.tryOut(ctx) },
 	}
 	if a.findPreset() || a.findBundle() {
-		steps = nil
+		steps = []func(){a.findProgram}
 	}
 	for _, step := range append(steps, a.write) {
 		if !report.Failed() {
@@ -109,6 +114,7 @@ func (a *adoption) tryOut(ctx context.Context) {
 			a.report.Note(bundle.DroppedMarks.At(nowhere, "%s", note.Message))
 		}
 	}
+	a.findModes(p.Offer.Modes)
 	a.findKeepNames(p)
 	a.findClusterNeeds(p)
 }

@@ -112,10 +112,7 @@ func (a *adoption) patterns(manifests *plan.Plan) []string {
 			continue
 		}
 		folder, recursive := widestFolder(p.Dir, unwanted)
-		pattern := a.relative(filepath.Join(a.repo, folder))
-		if !strings.HasPrefix(pattern, ".") {
-			pattern = "./" + pattern
-		}
+		pattern := a.pattern(folder)
 		if recursive {
 			pattern += "/..."
 		}

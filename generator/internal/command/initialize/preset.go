@@ -58,10 +58,13 @@ func (a *adoption) findPreset() bool {
 		if !s.areIn(a.Dir) {
 			continue
 		}
-		name := a.nameBefore(s.GroupSuffix)
+		code := gocode.Scan(a.Dir)
+		name := nameBefore(code, s.GroupSuffix)
 		if name == "" {
 			continue
 		}
+		a.repo = a.Dir
+		a.code = code
 		a.cfg.Name = name
 		a.cfg.Preset = preset
 		a.report.Note(presetFits.At(nowhere, "this is %s, so the preset %s describes its install", s.Title, preset).
@@ -73,8 +76,8 @@ func (a *adoption) findPreset() bool {
 }
 
 // nameBefore returns what stands before the suffix in one of the repository's API groups, or "".
-func (a *adoption) nameBefore(groupSuffix string) string {
-	for _, p := range gocode.Scan(a.Dir).Marked {
+func nameBefore(code *gocode.Code, groupSuffix string) string {
+	for _, p := range code.Marked {
 		if name, ok := strings.CutSuffix(p.Group, groupSuffix); ok && kinds.IsLabel(name) {
 			return name
 		}

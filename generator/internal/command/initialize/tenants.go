@@ -39,7 +39,8 @@ func (a *adoption) findClusterNeeds(p *plan.Plan) {
 	if len(granted) > 0 {
 		a.report.Note(tenantObstacle.At(nowhere,
 			"in the way of a tenant install: cluster-wide access to %s", strings.Join(a.clusterNeeds, ", ")).
-			Advise("list what the controller can do without under namespaceScope.drop"))
+			Advise("a cluster admin grants it to each tenant; " +
+				"`bundle-gen verify` shows which rights go unused, and whether a drop is safe"))
 	}
 	if len(objects) > 0 {
 		a.report.Note(tenantObstacle.At(nowhere, "in the way of a tenant install: %s", strings.Join(objects, ", ")).

@@ -13,11 +13,12 @@ import (
 )
 
 // configData is the data of templates/init. Its values are YAML on one line, or
-// empty for a key that is left out.
+// empty for a key that is left out. ClusterNeeds and GoLeftOut are text for comments.
 type configData struct {
 	Name, Version, Image, Go, Manifests, Markers, Controller string
 	WatchKey, WatchValue, ClusterNeeds, KeepNames, Output    string
 	Preset, OLM, GoLeftOut                                   string
+	InstallModes, Main                                       string
 	HasController                                            bool
 }
 
@@ -45,10 +46,12 @@ func (a *adoption) configText() ([]byte, error) {
 			MaxDescLen: cfg.Markers.MaxDescLen,
 		}),
 		WatchValue:    flow(cmp.Or(cfg.Watch.Env, cfg.Watch.Flag)),
-		ClusterNeeds:  flow(a.clusterNeeds),
+		InstallModes:  flow(cfg.InstallModes),
+		Main:          flow(cfg.Verify.Main),
+		ClusterNeeds:  oneLine(strings.Join(a.clusterNeeds, ", ")),
 		KeepNames:     flow(cfg.KeepNames),
-		GoLeftOut:     strings.Join(strings.Fields(a.goLeftOut), " "),
-		HasController: a.main != nil || len(cfg.Sources.Go) > 0,
+		GoLeftOut:     oneLine(a.goLeftOut),
+		HasController: a.main != nil || len(cfg.Sources.Go) > 0 || cfg.Preset != "",
 	}
 	if cfg.Version != defaults.Version {
 		data.Version = flow(cfg.Version)
@@ -63,6 +66,9 @@ func (a *adoption) configText() ([]byte, error) {
 	}
 	return tmpl.Render(templates.Files, "init/"+config.FileName, data)
 }
+
+// oneLine keeps a text inside its comment.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // flow returns a value as YAML on one line, or "" if it is empty.
 func flow(value any) string {
