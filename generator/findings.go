@@ -9,6 +9,7 @@ import "github.com/bundle-gen/bundle-gen/generator/internal/diag"
 //   - Pos.File and Pos.Line, where they are known
 //   - Object, as Kind/name, and Modes, where it is about some
 //   - Message, and Remedy if it has one of its own; the method Advice always gives one
+//   - Evidence, where Verify has requests or log lines to show
 type Finding = diag.Finding
 
 // FindingsOf returns a finding for each problem in an error of this package.

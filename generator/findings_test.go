@@ -52,6 +52,7 @@ func TestTheDocsListEachID(t *testing.T) {
 	page := fixture.Read(t, path)
 	want := withTable(t, page, "\n## Failures\n", diag.Failures)
 	want = withTable(t, want, "\n## Changes\n", diag.Changes)
+	want = withTable(t, want, "\n## Trials\n", diag.Trials)
 	want = withTable(t, want, "\n## Notes\n", diag.Notes)
 	if *update {
 		fixture.Write(t, path, want)

@@ -19,7 +19,7 @@ const modulePrefix = "github.com/bundle-gen/bundle-gen/"
 // layers are the folders in the way of the data. A package may import from its own
 // folder, and from the layers before it. Folders of one layer know nothing of each other.
 var layers = [][]string{
-	{"diag", "parallel"},
+	{"diag", "parallel", "testbed"},
 	{"kube"},
 	{"templates", "overlays"}, // the embedded files, which are bundle-gen's own and so none of kube's affair
 	{"config"},
@@ -42,11 +42,14 @@ var diskPackages = []string{"os", "io/ioutil", "syscall", "sigs.k8s.io/kustomize
 // placeOf returns a package's folder in the layout, the one below that, and
 // the layer, which is -1 if it has none. The package is a path in the module.
 func placeOf(pkg string) (folder, below string, layer int) {
+	if strings.HasPrefix(pkg, "internal/testbed/") { // it lies outside generator, since the end-to-end tests use it too
+		return "testbed", "", 0
+	}
 	inner, isInternal := strings.CutPrefix(pkg, "generator/internal/")
 	folder, rest, _ := strings.Cut(inner, "/")
 	below, _, _ = strings.Cut(rest, "/")
 	isTopLevel := slices.Contains([]string{"templates", "overlays", "generator", "cmd"}, folder)
-	if isTopLevel == isInternal || folder == "generator" && below != "" {
+	if isTopLevel == isInternal || folder == "generator" && below != "" && below != "envtest" {
 		return folder, below, -1
 	}
 	hasFolder := func(folders []string) bool { return slices.Contains(folders, folder) }
@@ -101,7 +104,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		}
 		return nil
 	}
-	for _, root := range []string{"cmd", "generator", "overlays", "templates"} {
+	for _, root := range []string{"cmd", "generator", "internal/testbed", "overlays", "templates"} {
 		fixture.Must(t, fs.WalkDir(module, root, checkFile))
 	}
 }
@@ -124,6 +127,7 @@ func TestWhichImportsTheLayoutAllows(t *testing.T) {
 		{"a source reads the disk", "source/manifests", "os", true},
 		{"a format does not", "format/olm", "os", false},
 		{"the plan runs no program", "plan", "os/exec", false},
+		{"a command has the test bed", "command/verify", modulePrefix + "internal/testbed/kubelet", true},
 		{"nothing imports a folder without a place", "writer", internal + "util", false},
 		{"nor the tests' fixtures", "writer", modulePrefix + "internal/fixture", false},
 	} {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -26,12 +27,15 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
+// grace is how long an interrupted command has to remove its temporary files. Being cut off harms nothing.
+var grace atomic.Int64
+
 func main() {
 	paceCollector()
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A command has a moment to remove its temporary files. Being cut off harms nothing.
+	grace.Store(int64(300 * time.Millisecond))
 	context.AfterFunc(ctx, func() {
-		time.Sleep(300 * time.Millisecond)
+		time.Sleep(time.Duration(grace.Load()))
 		os.Exit(int(exitInterrupted))
 	})
 	err := newRoot().ExecuteContext(ctx)
@@ -68,6 +72,7 @@ Exit codes: 0 fine; 1 a finding, such as drift under --check; 2 bad input or usa
 		newRender(),
 		newConfig(),
 		newLint(),
+		newVerify(),
 		newExplain(),
 		newDiff(),
 		newInstallerRBAC(),

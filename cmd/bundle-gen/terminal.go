@@ -46,6 +46,17 @@ func (p *progress) show(done, total int) {
 	}
 }
 
+// say replaces the line. It is cut to the terminal's width, since one that wraps cannot be cleared.
+func (p *progress) say(line string) {
+	p.clear()
+	if file, ok := p.terminal.(*os.File); ok {
+		if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 {
+			line = line[:min(len(line), columns-1)]
+		}
+	}
+	p.width, _ = fmt.Fprint(p.terminal, line)
+}
+
 func (p *progress) clear() {
 	if p.width > 0 {
 		fmt.Fprintf(p.terminal, "\r%*s\r", p.width, "")

@@ -17,6 +17,10 @@ namespaceScope:
   args: [--cluster-features=false]
   drop: [nodes]
 
+# `bundle-gen verify` runs this package in every mode, on config/samples.
+verify:
+  main: .
+
 olm:
   displayName: Widget controller
   description: Greets through Widgets, and counts the cluster's nodes.

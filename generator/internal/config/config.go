@@ -60,6 +60,8 @@ type Config struct {
 	// templates has the index in Templates of each template's folder.
 	templates map[string]int
 	ownValues valueIndex
+	// renames are the indexes of the values that move a standard one.
+	renames []int
 	// valueSettings holds the flags and variables that values set.
 	valueSettings map[string]bool
 }

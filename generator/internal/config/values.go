@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -135,14 +136,39 @@ type valueIndex map[string]*Value
 
 func (c *Config) indexValues() {
 	c.ownValues = valueIndex{}
+	c.renames = nil
 	c.valueSettings = map[string]bool{}
 	for i, v := range c.Values {
 		c.valueSettings[v.Flag] = true
 		c.valueSettings[v.Env] = true
-		if v.Renames == "" && c.ownValues[v.Path] == nil {
+		if v.Renames != "" {
+			c.renames = append(c.renames, i)
+		} else if c.ownValues[v.Path] == nil {
 			c.ownValues[v.Path] = &c.Values[i]
 		}
 	}
+}
+
+// Renamed returns where a standard value lies after the renames, and the place of the entry that says so.
+func (c *Config) Renamed(standard object.Path) (object.Path, diag.Pos) {
+	path := standard
+	longest := 0
+	var pos diag.Pos
+	for _, i := range c.renames {
+		v := c.Values[i]
+		if from := strings.Split(v.Renames, "."); standard.StartsWith(from) && len(from) > longest {
+			longest = len(from)
+			path = v.Keys().At(standard[len(from):]...)
+			pos = c.Pos(Item("values", i))
+		}
+	}
+	return path, pos
+}
+
+// PathOf returns where the chart has a standard value.
+func (c *Config) PathOf(standard object.Path) object.Path {
+	path, _ := c.Renamed(standard)
+	return path
 }
 
 // OwnValue returns the service's own value with that path, or nil.

@@ -29,6 +29,8 @@ type Finding struct {
 	Remedy string
 	// Modes are the install modes that have it. They are empty if all that were looked at do.
 	Modes []string
+	// Evidence is what was seen, one thing a line. Machines get it as further lines of the message.
+	Evidence []string
 }
 
 // On returns the finding as one about an object, given as Kind/name.
@@ -68,6 +70,11 @@ func (f Finding) Text() string {
 		text += " (in " + strings.Join(f.Modes, ", ") + ")"
 	}
 	return text
+}
+
+// withEvidence returns a text, and the finding's evidence on the lines below it.
+func (f Finding) withEvidence(text, indent string) string {
+	return strings.Join(append([]string{text}, f.Evidence...), "\n"+indent)
 }
 
 func joined(subject, text string) string {

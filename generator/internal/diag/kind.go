@@ -30,10 +30,12 @@ const (
 	Changes
 	// Failures are why a command did not do its work, or why a check did not pass.
 	Failures
+	// Trials are what `verify` finds when it runs the controller.
+	Trials
 )
 
 // CanBeIgnored reports whether the user may hide the kind's findings.
-func (k Kind) CanBeIgnored() bool { return k.Family == Notes || k.Family == LintRules }
+func (k Kind) CanBeIgnored() bool { return k.Family != Changes && k.Family != Failures }
 
 var kinds []Kind
 

@@ -12,7 +12,7 @@ import (
 // Printer is one way of printing findings.
 type Printer func([]Finding) []byte
 
-// AsText prints two lines a finding.
+// AsText prints two lines a finding, with its evidence between them.
 func AsText(findings []Finding) []byte {
 	var out []byte
 	for _, f := range findings {
@@ -21,7 +21,8 @@ func AsText(findings []Finding) []byte {
 			pos.Via = "" // its text has that
 		}
 		line := fmt.Sprintf("%s [%s] %s", f.Severity, f.ID, f.Text())
-		out = fmt.Appendf(out, "%s\n    remedy: %s\n", joined(pos.String(), line), f.Advice())
+		line = f.withEvidence(joined(pos.String(), line), "    ")
+		out = fmt.Appendf(out, "%s\n    remedy: %s\n", line, f.Advice())
 	}
 	return out
 }
@@ -40,12 +41,20 @@ type jsonFinding struct {
 
 // AsJSON prints {"findings": [...]}.
 func AsJSON(findings []Finding) []byte {
+	return Indented(map[string]JSONFindings{"findings": ForJSON(findings)})
+}
+
+// JSONFindings are findings in the shape that programs get.
+type JSONFindings []jsonFinding
+
+// ForJSON is for a document that holds more than findings.
+func ForJSON(findings []Finding) JSONFindings {
 	entries := []jsonFinding{}
 	for _, f := range findings {
 		entry := jsonFinding{
 			File:     filepath.ToSlash(f.Pos.File),
 			Line:     f.Pos.Line,
-			Message:  f.Message,
+			Message:  f.withEvidence(f.Message, ""),
 			Modes:    f.Modes,
 			Object:   f.Object,
 			Remedy:   f.Advice(),
@@ -57,10 +66,11 @@ func AsJSON(findings []Finding) []byte {
 		}
 		entries = append(entries, entry)
 	}
-	return indented(map[string][]jsonFinding{"findings": entries})
+	return entries
 }
 
-func indented(value any) []byte {
+// Indented returns a value of strings, booleans and whole numbers as JSON.
+func Indented(value any) []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -88,7 +98,7 @@ func AsAnnotations(findings []Finding) []byte {
 			file := propertyEscaper.Replace(filepath.ToSlash(f.Pos.File))
 			place = fmt.Sprintf("file=%s,line=%d,", file, cmp.Or(f.Pos.Line, 1))
 		}
-		text := dataEscaper.Replace(f.Text() + "\nRemedy: " + f.Advice())
+		text := dataEscaper.Replace(f.withEvidence(f.Text(), "") + "\nRemedy: " + f.Advice())
 		out = fmt.Appendf(out, "::%s %stitle=%s::%s\n", command, place, f.ID, text)
 	}
 	return out

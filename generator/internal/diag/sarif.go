@@ -65,7 +65,7 @@ func AsSARIF(rules []Kind) Printer {
 				RuleID:    f.ID,
 			})
 		}
-		return indented(sarifLog{
+		return Indented(sarifLog{
 			Schema:  "https://json.schemastore.org/sarif-2.1.0.json",
 			Runs:    []sarifRun{run},
 			Version: "2.1.0",

@@ -217,11 +217,14 @@ func (c *Container) Stop() {
 	c.cleanups = nil
 }
 
-// IsSelectedBy reports whether the Service leads to the pod.
-func (c *Container) IsSelectedBy(service *corev1.Service) bool {
+// IsSelectedBy reports whether the Service leads to the container's pod.
+func (c *Container) IsSelectedBy(service *corev1.Service) bool { return Selects(service, c.Pod) }
+
+// Selects reports whether a Service leads to a pod.
+func Selects(service *corev1.Service, pod *corev1.Pod) bool {
 	selector := service.Spec.Selector
-	return service.Namespace == c.Pod.Namespace && len(selector) > 0 &&
-		labels.SelectorFromSet(selector).Matches(labels.Set(c.Pod.Labels))
+	return service.Namespace == pod.Namespace && len(selector) > 0 &&
+		labels.SelectorFromSet(selector).Matches(labels.Set(pod.Labels))
 }
 
 // PortOf returns the number of a port of the container, and whether it has one of that name.

@@ -23,12 +23,13 @@ func invalidCRD(p *pass) {
 	}
 }
 
-var _ = define(invalidSample, diag.Kind{
+// InvalidSample is found by `verify` too, where the API server is the judge.
+var InvalidSample = define(invalidSample, diag.Kind{
 	ID:       "invalid-sample",
 	Severity: diag.Error,
 	Summary:  "A sample or a custom resource breaks its CRD.",
 	Remedy:   "correct the resource, or its CRD",
-})
+}).kind
 
 func invalidSample(p *pass) {
 	judges := map[*install.Object]*crd.Judge{} // compiling a CRD costs more than judging a resource

@@ -20,8 +20,6 @@ type rule struct {
 var rules []rule
 
 // define adds a rule. Its findings have the kind's severity and remedy, unless they are given others.
-//
-//nolint:unparam // the result lets a rule's file call this in a declaration
 func define(check func(*pass), kind diag.Kind) rule {
 	kind.Family = diag.LintRules
 	r := rule{kind: diag.Define(kind), check: check}

@@ -9,20 +9,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
-// renamed returns where a standard value lies after the config's renames, and the place of the entry that says so.
-func (c *chart) renamed(standard object.Path) (object.Path, diag.Pos) {
-	path, longest := standard, 0
-	var pos diag.Pos
-	for _, v := range c.renames {
-		if from := strings.Split(v.Renames, "."); standard.StartsWith(from) && len(from) > longest {
-			longest = len(from)
-			path = v.Keys().At(standard[len(from):]...)
-			pos = v.Pos
-		}
-	}
-	return path, pos
-}
-
 // redefinition returns the entry of `values:` that renames exactly this standard value.
 func (c *chart) redefinition(standard object.Path) config.Value {
 	for _, v := range c.renames {

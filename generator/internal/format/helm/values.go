@@ -40,7 +40,7 @@ func (c *chart) declareAt(standard object.Path, s schema, initial *object.Node, 
 		initial:     cmp.Or(own.Default, initial),
 		standard:    standard,
 	}
-	v.path, v.pos = c.renamed(standard)
+	v.path, v.pos = c.plan.Config.Renamed(standard)
 	if own.Enum != nil {
 		v.schema.Enum = own.Enum
 	}
@@ -56,8 +56,7 @@ func (c *chart) key(standard string) object.Path { return c.pathOf(strings.Split
 
 // pathOf is key for a path whose steps may hold dots, as a workload's name can.
 func (c *chart) pathOf(standard object.Path) object.Path {
-	path, _ := c.renamed(standard)
-	return path
+	return c.plan.Config.PathOf(standard)
 }
 
 // read returns the pipeline that reads a standard value.

@@ -29,6 +29,16 @@ func (c Container) programIndex() int {
 	return at
 }
 
+// Launch says how the container's Words come to run its program: how many only start it,
+// and the index of the line that `sh -c` runs, which is 0 if no shell does.
+func (c Container) Launch() (starter, line int) {
+	starter = c.programIndex()
+	if line, isShell := shellLine(c.Words(), starter); isShell {
+		return starter, line
+	}
+	return starter, 0
+}
+
 var shell = regexp.MustCompile(`(^|/)(ba|a|da|z)?sh$`)
 
 // shellLine returns the index of the line that `sh -c` runs, and whether the word at program starts such a shell.
