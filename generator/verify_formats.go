@@ -63,6 +63,9 @@ func (o *VerifyOptions) chooseBy(values *object.Node, cfg *config.Config) {
 		return
 	}
 	o.InstallScope = object.Text(valueOf("installScope"))
+	if cfg.Chart.IgnoreWatchInCluster && o.InstallScope != string(offer.NamespaceScope) {
+		return
+	}
 	watched := valueOf("watchNamespace")
 	o.WatchNamespaces = append(object.Texts(watched), strings.Fields(object.Text(watched))...)
 }

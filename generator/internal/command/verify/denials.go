@@ -50,7 +50,11 @@ func (j *judge) ofDenial(o *observation, r request) []symptom {
 	hasInSources := rbac.Missing(j.rightsInSources(o, r), needsOf(r)) == nil
 	var symptoms []symptom
 	if !hasInSources {
-		symptoms = append(symptoms, onResource(missingRight))
+		s := onResource(missingRight)
+		if isReview(r) { // secure metrics need both
+			s.subject = "reviews"
+		}
+		symptoms = append(symptoms, s)
 	}
 	isConfined := o.planned.Confined()
 	switch {
@@ -62,8 +66,7 @@ func (j *judge) ofDenial(o *observation, r request) []symptom {
 		return append(symptoms, onResource(readsEverywhere))
 	case !hasInSources:
 		return symptoms
-	case rbac.Missing(o.planned.Rights(o.account, r.Namespace), needsOf(r)) == nil && isNamespaced,
-		rbac.Missing(o.planned.Rights(o.account, ""), needsOf(r)) == nil:
+	case rbac.Missing(j.rightsInPlan(o, r), needsOf(r)) == nil:
 		return []symptom{onResource(lostInFormat)}
 	case isNamespaced && r.Namespace == o.planned.Namespace:
 		return []symptom{of(needsOwnNamespace, "", j.controller())}
@@ -77,6 +80,20 @@ func (j *judge) ofDenial(o *observation, r request) []symptom {
 		return []symptom{onResource(unknownScope)}
 	}
 	return []symptom{onResource(narrowed)}
+}
+
+// isReview reports whether a request asks who a caller is, or what they may do.
+func isReview(r request) bool {
+	return r.Resource == "tokenreviews" || r.Resource == "subjectaccessreviews"
+}
+
+// rightsInPlan returns what `render` would allow in the request's place. A chart's values can rename the account.
+func (j *judge) rightsInPlan(o *observation, r request) []rbac.Rule {
+	account := rbac.Account(o.planned.Namespace, j.account.Name)
+	if !o.isNamespaced(r.Right) {
+		return o.planned.Rights(account, "")
+	}
+	return o.planned.Rights(account, r.Namespace)
 }
 
 // rightsInSources returns what cluster scope would allow in the request's place.

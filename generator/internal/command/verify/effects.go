@@ -156,7 +156,7 @@ func (j *judge) asides(o *observation) []symptom {
 	var all []symptom
 	for _, s := range o.samples {
 		if s.refusal != nil {
-			all = append(all, ofInvalid(o, s))
+			all = append(all, j.ofInvalid(o, s))
 		}
 	}
 	for _, fault := range o.webhooks {
@@ -172,14 +172,21 @@ func (j *judge) asides(o *observation) []symptom {
 	return all
 }
 
-func ofInvalid(o *observation, s *sample) symptom {
-	f := lint.InvalidSample.At(posOfRefusal(s.source, s.refusal), "the API server refused this sample: %s",
-		printable(s.refusal.Error()))
+// ofInvalid gives a warning for a sample that nobody named, as long as another does its work.
+func (j *judge) ofInvalid(o *observation, s *sample) symptom {
+	rule := lint.InvalidSample
+	isNamed := j.cfg.Verify.Samples != nil || j.cfg.Lint.Samples != nil
+	if !isNamed && slices.ContainsFunc(o.samples, func(other *sample) bool { return other.isJudged }) {
+		rule.Severity = diag.Warning
+	}
+	f := rule.At(posOfRefusal(s.source, s.refusal), "the API server refused this sample: %s", printable(s.refusal.Error()))
 	f = f.On(s.source.ID().Label()).Advise("correct it, or name only the other samples under verify.samples")
-	if _, isMissing := errors.AsType[*kubeapi.NotServed](s.refusal); isMissing && !o.planned.Catalog.Defines(s.source.ID().GroupKind) {
+	_, isMissing := errors.AsType[*kubeapi.NotServed](s.refusal)
+	isOwnKind := func(c kinds.Custom) bool { return c.Kind == s.source.ID().Kind }
+	if isMissing && !slices.ContainsFunc(o.planned.Catalog.Customs, isOwnKind) {
 		f = f.Advise("add its CRD to verify.manifests, or name only the other samples under verify.samples")
 	}
-	return own(o, lint.InvalidSample, s.source.Pos.String()+f.Object, f)
+	return own(o, rule, s.source.Pos.String()+f.Object, f)
 }
 
 func (j *judge) ofWebhook(o *observation, fault webhookFault) symptom {

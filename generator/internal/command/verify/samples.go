@@ -3,6 +3,8 @@ package verify
 import (
 	"context"
 	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -91,15 +93,18 @@ func (w *watch) applyPostponed(ctx context.Context) error {
 func (w *watch) createEverywhere(ctx context.Context, source *object.Object, before map[string]float64) {
 	for _, namespace := range distinct(append([]string{w.elsewhere}, w.watched...)) {
 		s := w.create(ctx, source, namespace, nil)
+		if apierrors.IsAlreadyExists(s.refusal) { // samples are often variants of one resource
+			s = w.create(ctx, source.Renamed(w.freeName(source)), namespace, nil)
+			s.source = source
+			if s.refusal != nil { // a kind that allows only one name
+				f := untried.At(source.Pos, "the sample %s was left out, since its name is taken", source.ID().Label())
+				w.note(f.On(source.ID().Label()))
+				return
+			}
+		}
 		s.before = before
 		switch {
 		case s.namespace != "" && s.namespace == w.elsewhere: // it may need a webhook's defaults, which it does not get
-		case apierrors.IsAlreadyExists(s.refusal):
-			if s.namespace == "" && w.hasCreated(source) {
-				continue
-			}
-			f := untried.At(source.Pos, "the sample %s was left out, since its name is taken", source.ID().Label())
-			w.note(f.On(source.ID().Label()).Advise("give it another"))
 		case isWebhookFailure(s.refusal):
 			w.webhooks = append(w.webhooks, faultOf(s.refusal))
 		default:
@@ -107,11 +112,14 @@ func (w *watch) createEverywhere(ctx context.Context, source *object.Object, bef
 			s.isJudged = s.refusal == nil && w.isOwn(source) && (s.namespace != "" || !w.hasTenant())
 			w.samples = append(w.samples, s)
 		}
+		if s.namespace == "" {
+			return
+		}
 	}
 }
 
-func (w *watch) hasCreated(source *object.Object) bool {
-	return slices.ContainsFunc(w.samples, func(s *sample) bool { return s.source == source })
+func (w *watch) freeName(source *object.Object) string {
+	return fmt.Sprintf("%s-%d", source.Name(), slices.Index(w.Samples, source)+1)
 }
 
 // create creates a sample, or only asks whether that would work.
@@ -181,26 +189,31 @@ func (o *observation) sees(s *sample) bool {
 	})
 }
 
-// isAnsweredBy reports whether a request is a write that the sample may have drawn. Leader election's are not.
+// isAnsweredBy reports whether a request is a write that the sample may have drawn. Those of leader election and of a scrape are not.
 func (s *sample) isAnsweredBy(r request) bool {
 	if !r.afterSamples || !r.writes() {
 		return false
 	}
-	switch r.resource().Plural {
-	case "events":
+	switch plural := r.resource().Plural; {
+	case plural == "events":
 		return strings.HasPrefix(r.name, s.name+".")
-	case "leases", "tokenreviews", "subjectaccessreviews":
+	case plural == "leases", isReview(r):
 		return false
 	}
 	return s.namespace == "" || r.Namespace == s.namespace
 }
 
+var unknownField = regexp.MustCompile(`unknown field "([^"]+)"|\.([\w.]+): field not declared`)
+
 // posOfRefusal returns the line of the field that the API server names, or else the object's.
 func posOfRefusal(o *object.Object, err error) diag.Pos {
-	status, ok := errors.AsType[*apierrors.StatusError](err)
-	if !ok || status.ErrStatus.Details == nil || len(status.ErrStatus.Details.Causes) == 0 {
-		return o.Pos
+	field := ""
+	if match := unknownField.FindStringSubmatch(err.Error()); match != nil {
+		field = match[1] + match[2]
 	}
-	field := status.ErrStatus.Details.Causes[0].Field
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	if ok && status.ErrStatus.Details != nil && len(status.ErrStatus.Details.Causes) > 0 {
+		field = status.ErrStatus.Details.Causes[0].Field
+	}
 	return o.PosOf(strings.FieldsFunc(field, func(r rune) bool { return strings.ContainsRune(".[]", r) })...)
 }

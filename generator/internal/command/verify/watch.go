@@ -269,7 +269,8 @@ func (w *watch) conclude(ctx context.Context) error {
 // timeIsUp ends a trial that is still going on. If the controller has been silent for a
 // while, what it has not done is a finding. Otherwise nobody can tell.
 func (w *watch) timeIsUp() error {
-	if time.Since(w.lastNews) >= quiet {
+	isOurTurn := w.isReady && !w.hasSamples && len(w.webhooks) == 0
+	if time.Since(w.lastNews) >= quiet && !isOurTurn {
 		return nil
 	}
 	w.unfinished = true
