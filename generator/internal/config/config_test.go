@@ -78,6 +78,11 @@ func TestRules(t *testing.T) {
 		"chart: {names: relase}":              `unknown names "relase"`,
 		"kyma: {name: a1}":                    `Kyma refuses the module name "a1"`,
 		"managementPolicies: {supported: []}": "supported is empty",
+		"verify: {main: ./...}":               `invalid package "./..."`,
+		"verify: {main: -toolexec=x}":         `invalid package "-toolexec=x"`,
+		"verify: {env: {A=B: c}}":             `"A=B"`,
+		"verify: {files: {etc/key: key}}":     `invalid path "etc/key"`,
+		"verify: {files: {/etc/key: ''}}":     "has no file for /etc/key",
 
 		"olm: {channels: [a], defaultChannel: b}":      `the default channel "b" is not among`,
 		"grants: [{name: a, rules: [{verbs: [get]}]}]": "a rule needs verbs, and either",

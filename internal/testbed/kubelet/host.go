@@ -130,22 +130,39 @@ func (c *Container) copyForHost(ctx context.Context, root string, mounted []stri
 // _var/run. It returns the first steps of those that it found. A path of one step is left, since
 // such a word stands in many other texts.
 func makeRelative(binary []byte, paths []string) (tops []string) {
-	// The longer of two paths may end in the shorter.
+	// A short path may be the end of a longer one, so the longer go first, and their bytes are then left alone.
+	isChanged := map[int]bool{}
 	for _, each := range slices.SortedFunc(slices.Values(paths), func(a, b string) int { return len(b) - len(a) }) {
 		each = path.Clean(each)
 		top, _, hasSteps := strings.Cut(each[1:], "/")
-		for rest := binary; hasSteps; {
-			at := bytes.Index(rest, []byte(each))
-			if at < 0 {
-				break
+		if !hasSteps {
+			continue
+		}
+		for _, at := range offsetsOf(binary, each) {
+			if isChanged[at] {
+				continue
 			}
-			rest[at] = '_'
-			rest = rest[at+len(each):]
+			binary[at] = '_'
+			for i := range len(each) {
+				isChanged[at+i] = true
+			}
 			tops = append(tops, top)
 		}
 	}
 	slices.Sort(tops)
 	return slices.Compact(tops)
+}
+
+func offsetsOf(binary []byte, text string) []int {
+	var offsets []int
+	for start := 0; ; start += len(text) {
+		gap := bytes.Index(binary[start:], []byte(text))
+		if gap < 0 {
+			return offsets
+		}
+		start += gap
+		offsets = append(offsets, start)
+	}
 }
 
 type hostProcess struct {

@@ -47,7 +47,8 @@ var colour = regexp.MustCompile(`\x1b\[[0-9;]*[a-zA-Z]`)
 // printable makes another program's words one line, which cannot steer a terminal.
 func printable(text string) string {
 	isGap := func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }
-	text = strings.Join(strings.FieldsFunc(colour.ReplaceAllString(text, ""), isGap), " ")
+	text = colour.ReplaceAllString(strings.ToValidUTF8(text, "\ufffd"), "")
+	text = strings.Join(strings.FieldsFunc(text, isGap), " ")
 	const most = 600
 	if letters := []rune(text); len(letters) > most {
 		return string(letters[:most]) + "..."
