@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/rest"
 
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
@@ -66,9 +65,7 @@ func TestDeadRulesAgreeWithTheAuthorizer(t *testing.T) {
 func TestLintPassesEveryRequestThatIsServed(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t)
-	client, err := discovery.NewDiscoveryClientForConfig(&rest.Config{
-		Host: c.server, BearerToken: "admin", TLSClientConfig: rest.TLSClientConfig{CAData: c.certificate},
-	})
+	client, err := discovery.NewDiscoveryClientForConfig(c.plane.Config)
 	fixture.Must(t, err)
 	client.UseLegacyDiscovery = true // it has the subresources' verbs
 	_, lists, err := client.ServerGroupsAndResources()

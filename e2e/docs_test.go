@@ -13,9 +13,14 @@ import (
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
 
-// withoutCluster runs bundle-gen as it is, and has Helm and kubectl only render.
-// Other tests install, and build the program in each way.
+// withoutCluster runs bundle-gen as it is, and has Helm and kubectl only render. verify gets
+// as far as looking for its control plane. Other tests install, and build the program in each way.
 const withoutCluster = `set -eo pipefail
+bundle-gen() {
+  if [[ $1 != verify ]]; then command bundle-gen "$@"; return; fi
+  ! KUBEBUILDER_ASSETS=/none command bundle-gen "$@" --no-isolation 2>errors
+  grep -q 'KUBEBUILDER_ASSETS has no control plane' errors || { cat errors >&2; false; }
+}
 helm() {
   case $1 in
   push) test -f "$2" ;;
@@ -51,7 +56,7 @@ func documented(t *testing.T, script string) shell {
 			for to in config/default config/overlays/release; do mkdir $to; bundle-gen render >$to/all.yaml; echo 'resources: [all.yaml]' >$to/kustomization.yaml; done`)
 	}
 	for path, text := range map[string]string{
-		"my-values.yaml": "", "ca.crt": "-----BEGIN CERTIFICATE-----\n-----END CERTIFICATE-----\n", "kinds.yaml": documentedKinds, "cluster.yaml": "{apiVersion: example.com/v1, kind: AppCatalog, metadata: {name: a}}",
+		"my-values.yaml": "", "production.yaml": "", "ca.crt": "-----BEGIN CERTIFICATE-----\n-----END CERTIFICATE-----\n", "kinds.yaml": documentedKinds, "cluster.yaml": "{apiVersion: example.com/v1, kind: AppCatalog, metadata: {name: a}}",
 		"extension.yaml": "{apiVersion: olm.operatorframework.io/v1, kind: ClusterExtension, spec: {namespace: ops}}",
 	} {
 		fixture.Write(t, filepath.Join(sh.dir, path), text)

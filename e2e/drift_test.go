@@ -227,7 +227,7 @@ func gathers(role, member rbacv1.ClusterRole) bool {
 // workload its largest number of pods.
 func (c cluster) fillIn(shipped fixture.Install) {
 	c.t.Helper()
-	ca := base64.StdEncoding.EncodeToString(c.certificate)
+	ca := base64.StdEncoding.EncodeToString(c.plane.Config.CAData)
 	for _, o := range shipped {
 		fields := map[string]any{}
 		for i := range fixture.At(o, "webhooks") {

@@ -3,57 +3,72 @@
 package e2e
 
 import (
-	"encoding/base64"
+	"errors"
 	"fmt"
-	"slices"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
-	appsv1 "k8s.io/api/apps/v1"
-
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
+	"github.com/bundle-gen/bundle-gen/internal/testbed/addons"
+	"github.com/bundle-gen/bundle-gen/internal/testbed/kubelet"
+	"github.com/bundle-gen/bundle-gen/internal/testbed/sandbox"
 )
 
-// controller is the example's binary, run as a kubelet would run its pod.
+// needSandbox skips a test that runs a controller, where the system allows no user namespace.
+func needSandbox(t *testing.T) {
+	t.Helper()
+	err := sandbox.Check(t.TempDir())
+	if _, isRefused := errors.AsType[*sandbox.Unavailable](err); isRefused {
+		t.Skipf("no controller can be isolated, since %v; see docs/verify.md", err)
+	}
+	fixture.Must(t, err)
+}
+
+// exampleBinary returns the path of the example's controller, which TestMain has built.
+func exampleBinary(t *testing.T) string {
+	t.Helper()
+	path, err := exec.LookPath("widget-controller")
+	fixture.Must(t, err)
+	return path
+}
+
+// controller is the example's binary, run as `verify` runs it.
 type controller struct {
-	process
 	cluster
-	account   shell
-	namespace string
+	container      *kubelet.Container
+	account        shell
+	namespace, log string
 }
 
 func (c cluster) runController(namespace string) controller {
 	t := c.t
 	t.Helper()
-	pod := fixture.As[appsv1.Deployment](t, c.objects(words("kubectl get deployment widget-controller -o json -n", namespace)...)[0]).Spec.Template.Spec
-	account := c.as(strings.TrimSpace(c.run("kubectl", "create", "token", pod.ServiceAccountName, "-n", namespace)))
-	env, container := slices.Clone(account.env), pod.Containers[0]
-	for _, variable := range container.Env {
-		if variable.ValueFrom != nil {
-			fixture.Equal(t, variable.Name, variable.ValueFrom.FieldRef.FieldPath, "metadata.namespace")
-			variable.Value = namespace
-		}
-		env = append(env, variable.Name+"="+variable.Value)
-	}
-	// A pod has its ports and its certificate's folder to itself; a process has not.
-	port := freePort(t)
-	p := start(t, env, words("widget-controller", container.Args, "--metrics-bind-address=0 --health-probe-bind-address=0",
-		"--webhook-host 127.0.0.1 --webhook-port", port, []string{"--webhook-cert-path", c.home})...)
+	needSandbox(t)
+	fixture.Must(t, addons.CertManager(t.Context(), c.plane.Client))
+	pod, err := kubelet.CreatePod(t.Context(), c.plane.Client, "Deployment", namespace, "widget-controller")
+	fixture.Must(t, err)
+	token, err := c.plane.Token(t.Context(), namespace, pod.Spec.ServiceAccountName)
+	fixture.Must(t, err)
 
-	// The API server refuses a loopback endpoint, so the webhook gets a URL.
-	for _, o := range fixture.At(c.objects(words("kubectl get validatingwebhookconfigurations -o json")...)[0], "items") {
-		if slices.Contains(fixture.Strings(o, "webhooks clientConfig service namespace"), namespace) {
-			c.run(words("kubectl get service -n", namespace, fixture.Strings(o, "webhooks clientConfig service name"))...)
-			c.run(words("kubectl patch validatingwebhookconfiguration", fixture.Strings(o, "metadata name"), "--type json -p", []string{fmt.Sprintf(
-				`[{"op": "replace", "path": "/webhooks/0/clientConfig", "value": {"url": "https://127.0.0.1:%s%s", "caBundle": %q}}]`,
-				port, fixture.Strings(o, "webhooks clientConfig service path")[0], base64.StdEncoding.EncodeToString(c.certificate))})...)
-		}
-	}
+	log := filepath.Join(t.TempDir(), "controller.log")
+	options := kubelet.Options{Container: pod.Spec.Containers[0].Name, Binary: exampleBinary(t), Log: log}
+	container, err := kubelet.Start(t.Context(), c.plane, pod, options)
+	fixture.Must(t, err)
+	t.Cleanup(container.Stop)
+	showOnFailure(t, log)
 	eventually(t, "the lease", func() error {
 		holder, _, _ := c.try(words("kubectl get leases -o jsonpath={.items[*].spec.holderIdentity} -n", namespace)...)
 		return want(holder != "", "nobody holds it")
 	})
-	return controller{p, c, account, namespace}
+	return controller{c, container, c.as(token), namespace, log}
+}
+
+// stop also frees the lease, for which the next controller would wait.
+func (c controller) stop() {
+	c.container.Stop()
+	c.run("kubectl", "delete", "leases", "--all", "-n", c.namespace)
 }
 
 var widgets int

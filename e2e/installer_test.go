@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/rest"
 
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
@@ -20,11 +19,8 @@ import (
 // runPods starts the workloads' controllers, and stands in for a kubelet: every
 // pod is reported ready, or done if it is a Job's.
 func (c cluster) runPods() {
-	start(c.t, nil, "kube-controller-manager", "--kubeconfig", c.kubeconfig("admin"), "--secure-port", "0",
-		"--leader-elect=false", "--controllers", "deployment,replicaset,job")
-	client, err := kubernetes.NewForConfig(&rest.Config{
-		Host: c.server, BearerToken: "admin", QPS: -1, TLSClientConfig: rest.TLSClientConfig{CAData: c.certificate},
-	})
+	c.startControllers("deployment,replicaset,job")
+	client, err := kubernetes.NewForConfig(c.plane.Config)
 	fixture.Must(c.t, err)
 	go func(ctx context.Context) {
 		for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {

@@ -1,0 +1,20 @@
+patches:
+- target: CustomResourceDefinition/widgets.widgets.example.com
+  patch:
+  - op: add
+    path: /metadata/annotations/cert-manager.io~1inject-ca-from
+    value: widget-system/widget-controller-webhook
+  - op: add
+    path: /spec/versions/-
+    value:
+      name: v2
+      served: true
+      storage: false
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+  - op: add
+    path: /spec/conversion
+    value:
+      strategy: Webhook
+      webhook:
+        conversionReviewVersions: [v1]
+        clientConfig: {service: {name: widget-controller-webhook, namespace: widget-system, path: /convert}}
