@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)$(if $(KUBEBUILDER_ASSETS),:$(KUBEBUILDER_ASSETS))
 
-.PHONY: help build dist test race fuzz golden e2e bench bench-growth lint vet tools
+.PHONY: help build dist test race fuzz golden e2e bench bench-growth bench-verify lint vet tools
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[-a-z0-9]+:.*## / {printf "%-13s %s\n", $$1, $$2}' Makefile
@@ -38,6 +38,9 @@ bench: ## Measure generate beside the tools that it replaces; CONTROLLER=DIR tak
 
 bench-growth: ## Measure what larger input, a fleet and migrate cost
 	go test ./cmd/bundle-gen ./generator -p 1 -run '^$$' -bench 'Growth|Fleet|Migrate' -benchtime 3x
+
+bench-verify: tools ## Measure verify on the example; RUNS=N repeats it, and fails if one run does
+	go test ./cmd/bundle-gen -run '^$$' -bench Verify -benchtime $(or $(RUNS),3)x -timeout 0 $(ARGS)
 
 lint: tools ## Run golangci-lint on all code
 	env golangci-lint run ./...

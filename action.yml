@@ -19,6 +19,15 @@ runs:
         GOTOOLCHAIN=auto GOWORK=off go build -C "$GITHUB_ACTION_PATH" -o "$bin/" ./cmd/bundle-gen
         echo "$bin" >>"$GITHUB_PATH"
       fi
+  - name: Let verify isolate the controller
+    # GitHub's Ubuntu restricts user namespaces. A runner of your own keeps its settings.
+    if: startsWith(inputs.args, 'verify') && runner.os == 'Linux' && runner.environment == 'github-hosted'
+    shell: bash
+    run: |
+      setting=kernel.apparmor_restrict_unprivileged_userns
+      if [ "$(sysctl -n "$setting" 2>/dev/null)" = 1 ]; then
+        sudo sysctl "$setting=0"
+      fi
   - name: Run bundle-gen
     if: inputs.args != ''
     shell: bash

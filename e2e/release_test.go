@@ -182,23 +182,39 @@ func TestTheWorkflowIsValid(t *testing.T) {
 	sh.run("actionlint")
 }
 
+// runAction runs the action's steps as on one of GitHub's runners. It returns what they asked of sudo.
+func runAction(t *testing.T, sh shell, temp, args string) (asked string) {
+	t.Helper()
+	var action struct {
+		Runs struct{ Steps []struct{ If, Run string } }
+	}
+	fixture.Must(t, yaml.Unmarshal([]byte(fixture.Read(t, fixture.Root("action.yml"))), &action))
+	sh.env = []string{"GITHUB_ACTION_PATH=" + fixture.Root(), "RUNNER_TEMP=" + temp, "GITHUB_PATH=" + temp + "/path", "ARGS=" + args}
+	const runner = `sysctl() { echo 1; }; sudo() { echo "$@" >>"$RUNNER_TEMP/sudo"; }; `
+	fixture.Write(t, temp+"/sudo", "")
+	for _, step := range action.Runs.Steps {
+		if !strings.Contains(step.If, "startsWith(inputs.args, 'verify')") || strings.HasPrefix(args, "verify") {
+			sh.run("bash", "-eo", "pipefail", "-c", runner+step.Run)
+		}
+	}
+	return fixture.Read(t, temp, "sudo")
+}
+
 func TestTheActionAndTheHookRun(t *testing.T) {
 	t.Parallel()
-	var action struct {
-		Runs struct{ Steps []struct{ Run string } }
-	}
-	var hooks []struct{ Entry string }
-	fixture.Must(t, yaml.Unmarshal([]byte(fixture.Read(t, fixture.Root("action.yml"))), &action))
-	fixture.Must(t, yaml.Unmarshal([]byte(fixture.Read(t, fixture.Root(".pre-commit-hooks.yaml"))), &hooks))
-
 	temp, sh := t.TempDir(), on(t)
 	sh.dir = fixture.Folder(t, fixture.Tree(t, example))
-	sh.env = []string{"GITHUB_ACTION_PATH=" + fixture.Root(), "RUNNER_TEMP=" + temp, "GITHUB_PATH=" + temp + "/path", "ARGS=release --version 1.0.0\n  --out 'a $(b)'"}
-	for _, step := range action.Runs.Steps {
-		sh.run("bash", "-eo", "pipefail", "-c", step.Run)
-	}
+	fixture.Equal(t, "sudo", runAction(t, sh, temp, "release --version 1.0.0\n  --out 'a $(b)'"), "")
 	fixture.Equal(t, "the images", fixture.Read(t, sh.dir, "a $(b)", "images.txt"), "example.com/widget-controller:1.0.0\n")
+
+	var hooks []struct{ Entry string }
+	fixture.Must(t, yaml.Unmarshal([]byte(fixture.Read(t, fixture.Root(".pre-commit-hooks.yaml"))), &hooks))
 	for _, hook := range hooks {
 		sh.run(words(hook.Entry)...)
 	}
+
+	needSandbox(t)
+	asked := runAction(t, sh, temp, "verify --install-scope cluster -o github --logs verify-logs")
+	fixture.Equal(t, "sudo", asked, "sysctl kernel.apparmor_restrict_unprivileged_userns=0\n")
+	holds(t, fixture.Read(t, sh.dir, "verify-logs", allNamespaces.name, "controller.log"), "Starting workers")
 }

@@ -29,9 +29,25 @@ jobs:
           bundle-gen diff "git:$last" . --fail-on widening -o markdown | tee -a "$GITHUB_STEP_SUMMARY"
         fi
 
+  verify:
+    runs-on: ubuntu-latest
+    steps:
+    - uses: actions/checkout@v5
+    - uses: actions/setup-go@v6
+      with:
+        go-version-file: go.mod
+    - uses: bundle-gen/bundle-gen@main
+      with:
+        args: verify --format helm -o github --logs verify-logs
+    - if: failure()
+      uses: actions/upload-artifact@v4
+      with:
+        name: verify-logs
+        path: verify-logs
+
   release:
     if: github.ref_type == 'tag'
-    needs: check
+    needs: [check, verify]
     runs-on: ubuntu-latest
     permissions:
       contents: write

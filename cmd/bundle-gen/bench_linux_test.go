@@ -41,7 +41,7 @@ func (m *meter) run(stdin []byte, args ...string) []byte {
 	cmd.Dir, cmd.Stdin, cmd.Stderr = m.dir, bytes.NewReader(stdin), &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		m.Fatalf("%s: %v: %s", args, err, &stderr)
+		m.Fatalf("%s: %v: %s%s", args, err, &stderr, out)
 	}
 	m.busy += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	return out
