@@ -2,9 +2,6 @@ patches:
 - target: CustomResourceDefinition/widgets.widgets.example.com
   patch:
   - op: add
-    path: /metadata/annotations/cert-manager.io~1inject-ca-from
-    value: widget-system/widget-controller-webhook
-  - op: add
     path: /spec/versions/-
     value:
       name: v2
@@ -18,3 +15,5 @@ patches:
       webhook:
         conversionReviewVersions: [v1]
         clientConfig: {service: {name: widget-controller-webhook, namespace: widget-system, path: /convert}}
+- target: CustomResourceDefinition/widgets.widgets.example.com
+  patch: {metadata: {annotations: {cert-manager.io/inject-ca-from: widget-system/widget-controller-webhook}}}

@@ -88,7 +88,7 @@ func TestAMissingKindCountsOnlyIfItIsNeeded(t *testing.T) {
 	)
 	for line, want := range map[string][]string{
 		"looking for OpenShift: " + noRoute: nil,
-		needed + noRoute:                    {"[missing-kind]", "Kind/Route.route.io", "`verify: {manifests:"},
+		needed + noRoute:                    {"[missing-kind]", "Kind/Route.route.io", "verify.manifests"},
 		"Reconciler error: " + noRoute:      {"Kind/Route.route.io"},
 		needed + "unable to retrieve the complete list of server APIs: route.io/v1": {"Kind/route.io"},
 		needed + `no matches for kind "Pot" in version "acme.io/v2"`:                {"to the sources"},

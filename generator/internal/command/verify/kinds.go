@@ -62,7 +62,8 @@ func (j *judge) ofMissingKind(o *observation, kind, group string, pos diag.Pos, 
 		f = f.Advise("its group is Kubernetes' own; use a version that is served, " +
 			"or set KUBEBUILDER_ASSETS to a control plane that has this one")
 	default:
-		f = f.Advise("save the CRD of %s in a file, and list that: `verify: {manifests: [testdata/crds]}`", name)
+		f = f.Advise("save the CRD of %s in a file, and list that in verify.manifests: "+
+			"`manifests: [testdata/crds]` under `verify:`", name)
 	}
 	return own(o, missingKind, name, f)
 }
