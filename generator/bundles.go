@@ -9,6 +9,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/partials"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -16,14 +17,23 @@ import (
 type bundles struct {
 	whole, chart *plan.Plan
 	folders      map[config.Folder]format.Files
+	// fed are the files that go into the kept chart, beside its own.
+	fed format.Files
 }
 
 // build runs the stages up to the formats. It returns nil if report has an error.
 func build(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) *bundles {
-	b := &bundles{folders: map[config.Folder]format.Files{}}
-	b.whole, b.chart = loadBoth(ctx, dir, overrides, report)
+	s := read(ctx, dir, overrides, report)
+	if s == nil {
+		return nil
+	}
+	b := &bundles{folders: map[config.Folder]format.Files{}, fed: s.fed}
+	b.whole, b.chart = s.planBoth(report)
 	if report.Failed() {
 		return nil
+	}
+	if b.fed == nil {
+		b.fed = partials.Format(b.whole, report)
 	}
 	files, reports := make([]format.Files, len(formats)), make([]diag.Report, len(formats))
 	var running sync.WaitGroup
@@ -50,10 +60,14 @@ func build(ctx context.Context, dir string, overrides config.Overrides, report *
 // files returns those of all formats, relative to the service's folder.
 func (b *bundles) files() format.Files {
 	all := format.Files{}
-	for folder, files := range b.folders {
+	add := func(folder string, files format.Files) {
 		for name, data := range files {
-			all[path.Join(filepath.ToSlash(string(folder)), name)] = data
+			all[path.Join(filepath.ToSlash(folder), name)] = data
 		}
 	}
+	for folder, files := range b.folders {
+		add(string(folder), files)
+	}
+	add(b.whole.Config.KeptChart.Path, b.fed)
 	return all
 }

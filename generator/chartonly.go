@@ -6,7 +6,6 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -19,6 +18,10 @@ func loadBoth(
 	if s == nil {
 		return nil, nil
 	}
+	return s.planBoth(report)
+}
+
+func (s *sources) planBoth(report *diag.Report) (whole, chart *plan.Plan) {
 	chartConfig, err := s.config.ForChart()
 	if err != nil {
 		report.Add(err)
@@ -29,8 +32,7 @@ func loadBoth(
 		return whole, whole
 	}
 
-	// Planning uses the sources up, so the chart gets a copy.
-	forChart := &sources{config: chartConfig, objects: object.CopyAll(s.objects), marked: s.marked.Copy()}
+	forChart := s.copyFor(chartConfig)
 	var ofChart diag.Report
 	var planning sync.WaitGroup
 	planning.Go(func() { chart = forChart.plan(&ofChart) })

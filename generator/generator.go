@@ -13,9 +13,11 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/olm"
@@ -27,6 +29,8 @@ type sources struct {
 	config  *config.Config
 	objects []*object.Object
 	marked  *markers.Result
+	// fed are the files for the kept chart, if they were made before a chart was read.
+	fed format.Files
 }
 
 // load runs the stages up to the plan. It returns nil if it reported an error.
@@ -55,6 +59,11 @@ func read(ctx context.Context, dir string, overrides config.Overrides, report *d
 	plain, inputs := manifests.Read(head, &ofFiles)
 	reading.Wait()
 	ofFiles.Merge(&ofGo)
+	s := &sources{objects: slices.Concat(bundled, plain), marked: marked}
+	keys := object.From(given)
+	if head.Sources.Chart.Path != "" && !ofFiles.Failed() {
+		s.addChart(ctx, head, keys, &ofFiles)
+	}
 	if ofFiles.Failed() {
 		if err := head.Check(); err != nil { // a mistake in the config may be the cause
 			report.Add(err)
@@ -64,8 +73,7 @@ func read(ctx context.Context, dir string, overrides config.Overrides, report *d
 		return nil
 	}
 
-	s := &sources{objects: slices.Concat(bundled, plain), marked: marked}
-	s.config, err = head.Complete(config.Found{CRDs: s.customKinds(), Keys: object.From(given)})
+	s.config, err = head.Complete(config.Found{CRDs: s.customKinds(), Keys: keys})
 	if err != nil {
 		report.Add(err)
 		return nil
@@ -100,5 +108,16 @@ func (s *sources) plan(report *diag.Report) *plan.Plan {
 	if b == nil {
 		return nil
 	}
-	return plan.New(b, report)
+	p := plan.New(b, report)
+	if p != nil && s.config.Sources.Chart.Path != "" {
+		if chart.CheckSteady(p.Shipped(), report); report.Failed() {
+			return nil
+		}
+	}
+	return p
+}
+
+// copyFor returns sources that can be planned under another config, since planning uses them up.
+func (s *sources) copyFor(cfg *config.Config) *sources {
+	return &sources{config: cfg, objects: object.CopyAll(s.objects), marked: s.marked.Copy()}
 }

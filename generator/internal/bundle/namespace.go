@@ -20,7 +20,7 @@ func relocate(cfg *config.Config, objects []*object.Object, controller *workload
 	found := namespaceInSources(objects, controller)
 	set := &Set{
 		Catalog:          kinds.NewCatalog(objects, cfg.ResourceScopes),
-		defaultNamespace: cmp.Or(cfg.Namespace, found, kinds.Fit(cfg.Name+"-system", kinds.NameLimit)),
+		defaultNamespace: cmp.Or(cfg.Namespace, found, config.NamespaceFor(cfg.Name)),
 		config:           cfg,
 		byID:             map[object.ID]*object.Object{},
 	}

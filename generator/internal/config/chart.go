@@ -1,7 +1,9 @@
 package config
 
 import (
+	"cmp"
 	"net/mail"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 )
@@ -9,6 +11,7 @@ import (
 // Chart is the chart's metadata, under Chart.yaml's own keys, and its conventions.
 type Chart struct {
 	Name        string            `key:"name" json:"-"`
+	Version     string            `key:"version" json:"-"`
 	Description string            `key:"description" json:"description"`
 	Home        string            `key:"home" json:"home,omitempty"`
 	Icon        string            `key:"icon" json:"icon,omitempty"`
@@ -19,6 +22,11 @@ type Chart struct {
 	Annotations map[string]string `key:"annotations" json:"annotations,omitempty"`
 
 	ChartImitation `json:"-"`
+}
+
+// ChartVersion returns the version of the generated charts: their own, or else the service's.
+func (c *Config) ChartVersion() string {
+	return strings.TrimPrefix(cmp.Or(c.Chart.Version, c.Version), "v")
 }
 
 // Maintainer is one of a chart's.
@@ -49,6 +57,9 @@ var placements = []Placement{InTemplates, InFolder, InOwnChart}
 
 func (d *decoder) validateChart() {
 	chart := d.config.Chart
+	if chart.Version != "" {
+		d.check("chart.version", checkVersion(chart.Version))
+	}
 	checkChoice(d, "crds.placement", "placement", d.config.CRDs.Placement, placements)
 	if _, err := semver.NewConstraint(chart.KubeVersion); err != nil && chart.KubeVersion != "" {
 		d.errorf("chart.kubeVersion", `invalid kubeVersion %q; write a constraint such as ">=1.30.0-0"`, chart.KubeVersion)

@@ -15,6 +15,8 @@ var (
 	flagName      = regexp.MustCompile(`^--?[A-Za-z0-9][-A-Za-z0-9_.]*$`)
 	objectName    = regexp.MustCompile(`^[A-Za-z0-9]+/[^/]+$`)
 	objectPattern = regexp.MustCompile(`^[*A-Za-z0-9]+/[^/]+$`)
+	// chartName is what can stand in the name of a template, and in a message.
+	chartName = regexp.MustCompile(`^[A-Za-z0-9][-A-Za-z0-9_.]*$`)
 )
 
 // errorf records an error at a key, unless that or one above it has one.

@@ -56,6 +56,8 @@ type Config struct {
 	Service Service
 	// Inputs are the real paths of the manifests that were read.
 	Inputs []string
+	// KeepsAbsentNames is set if an entry of KeepNames may be for an object that these sources lack.
+	KeepsAbsentNames bool
 
 	// templates has the index in Templates of each template's folder.
 	templates map[string]int
@@ -150,6 +152,9 @@ func (o Overlay) Request() offer.Request {
 
 // NoVersion is the version of a service that names none.
 const NoVersion = "0.0.0"
+
+// NamespaceFor returns the install namespace of a service or a chart that names none.
+func NamespaceFor(name string) string { return kinds.Fit(name+"-system", kinds.NameLimit) }
 
 // Defaults returns the config of a service in dir before any key is read.
 func Defaults(dir string) *Config {

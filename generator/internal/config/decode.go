@@ -42,6 +42,10 @@ func (d *decoder) decode(n *object.Node, into reflect.Value, key string) {
 		}
 		return
 	}
+	if isChartKey(into.Type()) {
+		d.decodeChart(n, into, key)
+		return
+	}
 	switch into.Type() {
 	case reflect.TypeFor[*object.Node]():
 		into.Set(reflect.ValueOf(d.decodeTree(n, key)))

@@ -119,7 +119,10 @@ func (x *expansion) copy(l layer, top string, n *object.Node) *object.Node {
 		out = new(*n)
 		out.Content = make([]*object.Node, len(n.Content))
 		for i, child := range n.Content {
-			out.Content[i] = x.copy(l, top, child)
+			inner := l
+			// Each install fills in the templates of these values.
+			inner.own = l.own || top == KeptChartKey && child == object.Get(n, "namespaceValues")
+			out.Content[i] = x.copy(inner, top, child)
 		}
 	}
 	x.origins[out] = l.posOf(n)

@@ -18,12 +18,13 @@ import (
 // Head is as much of the config as the sources need. The rest has to wait for
 // them, since it can use their CRDs. Complete adds it.
 type Head struct {
-	APIVersion string   `key:"apiVersion"`
-	Name       string   `key:"name"`
-	Sources    Sources  `key:"sources"`
-	Markers    Markers  `key:"markers"`
-	Templates  []string `key:"templates"`
-	Output     Output   `key:"output"`
+	APIVersion string    `key:"apiVersion"`
+	Name       string    `key:"name"`
+	Sources    Sources   `key:"sources"`
+	Markers    Markers   `key:"markers"`
+	Templates  []string  `key:"templates"`
+	Output     Output    `key:"output"`
+	KeptChart  KeptChart `key:"keptChart"`
 
 	// Dir is the folder that holds the file, as the user named it.
 	Dir string
@@ -37,9 +38,10 @@ type Head struct {
 
 // Sources says where the install is described.
 type Sources struct {
-	Go        []string `key:"go"`
-	Manifests []string `key:"manifests"`
-	OLM       string   `key:"olm"`
+	Go        []string    `key:"go"`
+	Manifests []string    `key:"manifests"`
+	Chart     ChartSource `key:"chart"`
+	OLM       string      `key:"olm"`
 	// IgnoreDependencies accepts an OLM bundle that depends on others.
 	IgnoreDependencies bool `key:"ignoreDependencies"`
 }
@@ -105,6 +107,7 @@ func decodeHead(doc document) *Head {
 	d.validateName()
 	d.settleOutput()
 	d.validateSources()
+	d.validateOwnCharts()
 
 	head := d.config.Head
 	head.problems = d.problems
@@ -133,9 +136,10 @@ func (d *decoder) validateName() {
 
 func (d *decoder) validateSources() {
 	sources := d.config.Sources
-	none := len(sources.Go) == 0 && len(sources.Manifests) == 0 && sources.OLM == ""
-	if none && !d.settled["sources.go"] && !d.settled["sources.manifests"] {
-		d.errorf("sources", "no source; add `sources: {go: [./...]}` or `sources: {manifests: [PATH]}`")
+	none := len(sources.Go) == 0 && len(sources.Manifests) == 0 && sources.OLM == "" && sources.Chart.Path == ""
+	if none && !d.settled["sources.go"] && !d.settled["sources.manifests"] && !d.settled[ChartSourceKey] {
+		d.errorf("sources", "no source; add `sources: {go: [./...]}` or `sources: {manifests: [PATH]}`, "+
+			"or name a chart with `sources: {chart: PATH}`")
 	}
 	d.refuseEmptyPaths("sources.go", sources.Go)
 	d.refuseEmptyPaths("sources.manifests", sources.Manifests)

@@ -53,6 +53,7 @@ func (c *Config) namedFiles() []string {
 func (d *decoder) readNamedFiles() {
 	c := d.config
 	d.listTemplates()
+	d.readKeptName()
 	// Another config of the same service may be in use by now.
 	c.document.files = maps.Clone(c.document.files)
 	for _, file := range c.namedFiles() {

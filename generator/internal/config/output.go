@@ -144,6 +144,9 @@ func (k OutputKey) hasSection() bool { return slices.Contains(switchingSections,
 // settleOutput turns on the formats whose section is there, and no others that have one.
 func (d *decoder) settleOutput() {
 	folders := d.config.Output.Folders
+	if d.config.HasOwnChart() && object.IsNull(object.Get(d.config.document.tree, "output", string(HelmOutput))) {
+		delete(folders, HelmOutput)
+	}
 	for _, key := range outputKeys {
 		isThere := object.Get(d.config.document.tree, string(key)) != nil
 		switch {

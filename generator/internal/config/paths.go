@@ -42,7 +42,7 @@ func Within(folder, path string) bool {
 // sourcePaths returns the files and folders that the config reads.
 func (c *Config) sourcePaths() []string {
 	sources := slices.Concat(c.Sources.Go, c.Sources.Manifests, c.Templates)
-	sources = append(sources, c.Sources.OLM)
+	sources = append(sources, c.Sources.OLM, c.Sources.Chart.Path, c.KeptChart.Path)
 	sources = slices.AppendSeq(sources, maps.Values(c.Data))
 	if c.OLM != nil {
 		sources = append(sources, c.OLM.Base, c.OLM.Icon)

@@ -95,6 +95,9 @@ func schemaOf(t reflect.Type) *schema {
 		for _, field := range keyedFields(t) {
 			s.Properties[field.key] = schemaOf(field.Type)
 		}
+		if isChartKey(t) {
+			s.Type = append(s.Type, "string")
+		}
 		return s
 	case reflect.Map:
 		return &schema{Type: []string{"object", "null"}, AdditionalProperties: schemaOf(t.Elem())}

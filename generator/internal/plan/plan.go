@@ -80,6 +80,17 @@ func New(b *bundle.Bundle, report *diag.Report) *Plan {
 // EntryOf returns the entry of one of the Bundle's objects, or nil.
 func (p *Plan) EntryOf(o *object.Object) *Entry { return p.bySource[o] }
 
+// Shipped returns each object that some install holds, as the first case with it has it.
+func (p *Plan) Shipped() []*object.Object {
+	objects := []*object.Object{p.Namespace}
+	for _, e := range p.Entries {
+		if trees := e.Trees(); len(trees) > 0 {
+			objects = append(objects, &object.Object{Root: trees[0], Pos: e.Object.Pos})
+		}
+	}
+	return objects
+}
+
 // OffersNamespaceScope reports whether the service has a mode in namespace scope.
 func (p *Plan) OffersNamespaceScope() bool { return offersNamespaceScope(p.Cases) }
 

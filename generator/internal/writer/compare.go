@@ -37,8 +37,12 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 	}
 
 	c.checkInputs(folders, report)
+	writable := slices.Clone(folders)
+	if cfg.KeptChart.IsFed() {
+		writable = append(writable, cfg.Abs(cfg.KeptChart.Path))
+	}
 	for _, path := range c.wanted {
-		if err := c.checkPlace(folders, path); err != nil {
+		if err := c.checkPlace(writable, path); err != nil {
 			report.Add(err)
 			continue
 		}
@@ -117,7 +121,7 @@ func (c *Changes) noteUnusedEntries(report *diag.Report) {
 }
 
 // findStale finds the listed files that are no longer generated. Anyone can edit
-// the list, so only a plain file in one of the folders counts.
+// the list, so only a plain file counts that lies in one of the folders, or that says it was fed to a kept chart.
 func (c *Changes) findStale(folders []string, report *diag.Report) {
 	for _, path := range c.listed {
 		if c.isWanted(path) || c.cfg.Holds(path) || !c.cfg.PolicyOf(path).Allows(policy.Delete) {
@@ -127,7 +131,7 @@ func (c *Changes) findStale(folders []string, report *diag.Report) {
 			continue
 		}
 		old, err := c.read(path)
-		if err != nil || standIn(c.cfg.Path(path)) != "" || !c.isInside(folders, path) {
+		if err != nil || standIn(c.cfg.Path(path)) != "" || !c.isInside(folders, path) && !format.IsFed(old) {
 			report.Note(strayListedFile.At(c.pos(InventoryName),
 				"%s is listed but is no file in an output folder, so it is left alone", path))
 			continue

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -40,6 +41,7 @@ func (c *Changes) WarnOfDuplicates(inKustomize, inChart []object.ID, force bool,
 			}
 		}
 	}
+	c.warnOfCopiedCRDs(inKustomize, report)
 	if !takesOver {
 		return
 	}
@@ -47,6 +49,21 @@ func (c *Changes) WarnOfDuplicates(inKustomize, inChart []object.ID, force bool,
 		if duplicates := duplicatesIn(text, inKustomize); len(duplicates) > 0 {
 			report.Note(duplicateFile.At(c.pos(file),
 				"no generated kustomization lists this file, and beside them it would install %s a second time",
+				strings.Join(duplicates, ", ")).Advise("delete it"))
+		}
+	}
+}
+
+// warnOfCopiedCRDs names the kept chart's own files that hold a CRD which we write beside them.
+func (c *Changes) warnOfCopiedCRDs(ours []object.ID, report *diag.Report) {
+	kept := c.cfg.KeptChart
+	if kept.CRDs == "" {
+		return
+	}
+	ours = slices.DeleteFunc(slices.Clone(ours), func(id object.ID) bool { return id.GroupKind != kinds.CRD })
+	for file, text := range c.others(config.Folder(kept.Path), path.Clean(filepath.ToSlash(kept.CRDs))) {
+		if duplicates := duplicatesIn(text, ours); len(duplicates) > 0 {
+			report.Note(duplicateFile.At(c.pos(file), "this file has %s, which keptChart.crds writes beside it",
 				strings.Join(duplicates, ", ")).Advise("delete it"))
 		}
 	}

@@ -50,6 +50,14 @@ func archiveOf(cfg *config.Config, key config.OutputKey) (root, extension string
 	}
 }
 
+// versionOf returns the version in an archive's name. Helm's repositories expect a chart's own there.
+func versionOf(cfg *config.Config, key config.OutputKey) string {
+	if key == config.HelmOutput || key == config.CRDChartOutput {
+		return cfg.ChartVersion()
+	}
+	return strings.TrimPrefix(cfg.Version, "v")
+}
+
 // Files returns a release. folders holds the files of each output folder.
 func Files(p *plan.Plan, folders map[string]format.Files) (format.Files, error) {
 	var out format.Output
@@ -58,11 +66,10 @@ func Files(p *plan.Plan, folders map[string]format.Files) (format.Files, error) 
 			return nil, err
 		}
 	}
-	version := strings.TrimPrefix(p.Config.Version, "v")
 	for _, key := range p.Config.Outputs() {
 		root, extension := archiveOf(p.Config, key)
 		data, err := archive(root, folders[string(p.Config.FolderOf(key))])
-		out.Add(root+"-"+version+extension, data, err)
+		out.Add(root+"-"+versionOf(p.Config, key)+extension, data, err)
 	}
 	out.Add(imagesFile, images(p), nil)
 	return out.Files, out.Err

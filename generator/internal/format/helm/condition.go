@@ -3,8 +3,6 @@ package helm
 import (
 	"go/token"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
@@ -15,18 +13,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
-
-var operators = map[token.Token]string{
-	token.LAND: "and",
-	token.LOR:  "or",
-	token.NOT:  "not",
-	token.EQL:  "eq",
-	token.NEQ:  "ne",
-	token.LSS:  "lt",
-	token.LEQ:  "le",
-	token.GTR:  "gt",
-	token.GEQ:  "ge",
-}
 
 // optionSwitches are the values by which an install asks for an option.
 var optionSwitches = map[offer.Option]string{
@@ -57,7 +43,7 @@ func (c *chart) holds(when *condition.Condition, pos diag.Pos) pipeline {
 	if when.Op == token.LOR {
 		return template.Any(slices.Compact(operands)...)
 	}
-	return template.Call(operators[when.Op], operands...)
+	return template.Operate(when.Op, operands...)
 }
 
 func (c *chart) compare(when *condition.Condition, pos diag.Pos) pipeline {
@@ -68,14 +54,9 @@ func (c *chart) compare(when *condition.Condition, pos diag.Pos) pipeline {
 	}
 	switch {
 	case when.Number != nil:
-		// A template compares only numbers of one type.
-		number := strconv.FormatFloat(*when.Number, 'f', -1, 64)
-		if !strings.Contains(number, ".") {
-			number += ".0"
-		}
-		return template.Call(operators[when.Op], template.Call("float64", subject), pipeline(number))
+		return template.CompareNumber(when.Op, subject, *when.Number)
 	case when.Op != token.ILLEGAL:
-		return template.Call(operators[when.Op], c.asText(subject), template.Quote(when.Text))
+		return template.Operate(when.Op, c.asText(subject), template.Quote(when.Text))
 	case c.typeAt(when.Value) == config.BooleanType:
 		return subject
 	}

@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/cases"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
@@ -101,7 +102,7 @@ func (c *chart) piece(piece plan.Piece) pipeline {
 	case plan.InstallNamespace:
 		return c.include("namespace")
 	case plan.ThisNamespace:
-		return thisNamespace
+		return cases.ThisNamespace
 	case plan.WatchList:
 		return c.include("watchList")
 	case plan.Image:

@@ -157,7 +157,7 @@ func (c *chart) writeMetadata(description string) {
 		APIVersion: "v2",
 		Name:       c.name,
 		Type:       "application",
-		Version:    strings.TrimPrefix(cfg.Version, "v"),
+		Version:    cfg.ChartVersion(),
 		AppVersion: cfg.Version,
 	}
 	m.Description = description

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/cases"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
@@ -60,9 +61,9 @@ func (c *chart) writeObjects() {
 
 func (c *chart) documentOf(e *plan.Entry) document {
 	doc := document{substitute: c.objects[e].substitute}
-	cases := c.casesOf(e)
+	having := c.casesOf(e)
 	var parts []pipeline
-	for _, in := range cases {
+	for _, in := range having {
 		doc.drafts = append(doc.drafts, c.draftOf(e, in))
 		doc.perNamespace = doc.perNamespace || e.Variants[in].PerNamespace
 		parts = append(parts, c.read(partSwitches[e.Variants[in].Part]))
@@ -70,10 +71,10 @@ func (c *chart) documentOf(e *plan.Entry) document {
 
 	guards := []pipeline{parts[0]}
 	if last := parts[len(parts)-1]; last != parts[0] { // a part depends on the scope alone
-		guards[0] = template.Call("ternary", last, parts[0], namespaced)
+		guards[0] = template.Call("ternary", last, parts[0], cases.Namespaced)
 	}
-	if present, offered := setOf(cases), setOf(c.plan.Cases); present != offered {
-		guards = append(guards, tell(present, offered))
+	if present, offered := cases.Of(having...), cases.Of(c.plan.Cases...); present != offered {
+		guards = append(guards, cases.Tell(present, offered))
 	}
 	if c.forCRDs {
 		guards = nil
@@ -108,7 +109,7 @@ func (c *chart) writeDocument(w *template.Writer, doc document) {
 	defer end()
 	if doc.perNamespace {
 		// In cluster scope the list is one empty string, which gives one copy.
-		w.Action("range "+string(thisNamespace)+" :=", c.watched())
+		w.Action("range "+string(cases.ThisNamespace)+" :=", c.watched())
 		defer end()
 	}
 	if doc.substitute != nil {
@@ -119,9 +120,9 @@ func (c *chart) writeDocument(w *template.Writer, doc document) {
 	}
 	var versions []template.Version
 	for _, d := range doc.drafts {
-		versions = append(versions, template.Version{Cases: only(d.in), Node: d.Value})
+		versions = append(versions, template.Version{Cases: cases.Of(d.in), Node: d.Value})
 	}
-	w.Document(tell.Merge(versions))
+	w.Document(cases.Tell.Merge(versions))
 }
 
 // definitions returns the drafts' named templates, each with its versions merged.
@@ -133,11 +134,11 @@ func (doc document) definitions() []definition {
 			if versions[each.name] == nil {
 				merged = append(merged, each)
 			}
-			versions[each.name] = append(versions[each.name], template.Version{Cases: only(d.in), Node: each.body})
+			versions[each.name] = append(versions[each.name], template.Version{Cases: cases.Of(d.in), Node: each.body})
 		}
 	}
 	for i, each := range merged {
-		merged[i].body = tell.MergeMembers(versions[each.name])
+		merged[i].body = cases.Tell.MergeMembers(versions[each.name])
 	}
 	return merged
 }

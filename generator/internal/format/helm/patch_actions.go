@@ -14,6 +14,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/cases"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
@@ -84,7 +85,7 @@ func (c *chart) parseText(p *chartPatch, text string) (pipeline, error) {
 		switch {
 		case !isAction:
 			pieces = append(pieces, template.Quote(node.String()))
-		case slices.Contains([]string{"include", string(thisNamespace)}, lastWord(action.Pipe)): // these give text already
+		case slices.Contains([]string{"include", string(cases.ThisNamespace)}, lastWord(action.Pipe)): // these give text already
 			pieces = append(pieces, pipeline(action.Pipe.String()))
 		default:
 			pieces = append(pieces, c.asText(pipeline(action.Pipe.String())))
@@ -112,7 +113,7 @@ func (c *chart) parseMap(p *chartPatch, text string) (pipeline, error) {
 
 // parseActions returns the texts and the plain actions of a string, which is not empty of both.
 func (c *chart) parseActions(p *chartPatch, text string) ([]parse.Node, error) {
-	const declaration = `{{ ` + string(thisNamespace) + ` := "" }}`
+	const declaration = `{{ ` + string(cases.ThisNamespace) + ` := "" }}`
 	tree, err := parse.New("patch").Parse(declaration+text, "", "", map[string]*parse.Tree{}, helmFunctions())
 	if err != nil {
 		return nil, err
@@ -178,7 +179,7 @@ func (c *chart) anchored(p *chartPatch, arg parse.Node) parse.Node {
 	case *parse.FieldNode:
 		return c.anchored(p, &parse.VariableNode{Ident: append(root, arg.Ident...)})
 	case *parse.VariableNode:
-		p.perNamespace = p.perNamespace || arg.Ident[0] == string(thisNamespace)
+		p.perNamespace = p.perNamespace || arg.Ident[0] == string(cases.ThisNamespace)
 		if len(arg.Ident) > 2 && arg.Ident[1] == "Values" {
 			c.reads = append(c.reads, read{arg.Ident[2:], p.pos})
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/cases"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/stored"
@@ -87,8 +88,8 @@ func (c *chart) addPatches() {
 			const nothing = "the patch matches nothing: the chart has no %s%s"
 			c.report.Errorf(p.pos, nothing, p.Target, diag.Suggest(p.Target, names.Labels()))
 		}
-		for e, cases := range targets {
-			patches[e] = append(patches[e], targeting{p, cases})
+		for e, targeted := range targets {
+			patches[e] = append(patches[e], targeting{p, targeted})
 		}
 	}
 
@@ -190,8 +191,8 @@ func (p *chartPatch) deletesTarget() bool {
 func (c *chart) leaveOut(e *plan.Entry, p targeting) {
 	c.report.Add(c.plan.CheckDeletion(e.Source, p.pos))
 	var holds []pipeline
-	if targeted, offered := setOf(p.cases), setOf(c.casesOf(e)); targeted != offered {
-		holds = append(holds, tell(targeted, offered))
+	if targeted, offered := cases.Of(p.cases...), cases.Of(c.casesOf(e)...); targeted != offered {
+		holds = append(holds, cases.Tell(targeted, offered))
 	}
 	if p.condition != "" {
 		holds = append(holds, p.condition)

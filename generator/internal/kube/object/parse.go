@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,11 +22,18 @@ var ErrTemplate = errors.New("this is a template, not YAML")
 
 // Parse reads the documents of a YAML or JSON file as kubectl would read them,
 // into canonical trees. It leaves out empty documents.
-func Parse(file string, data []byte) ([]*Node, error) { return parse(file, data, false) }
+func Parse(file string, data []byte) ([]*Node, error) { return parse(canonicaliser{file: file}, data) }
+
+// ParseLoosely is Parse for what Helm reads, where the later of two equal keys wins.
+func ParseLoosely(file string, data []byte) ([]*Node, error) {
+	return parse(canonicaliser{file: file, loose: true}, data)
+}
 
 // ParseVerbatim is Parse for files of settings: scalars keep the text that the
 // user wrote (1.10 stays 1.10), and maps keep their order.
-func ParseVerbatim(file string, data []byte) ([]*Node, error) { return parse(file, data, true) }
+func ParseVerbatim(file string, data []byte) ([]*Node, error) {
+	return parse(canonicaliser{file: file, verbatim: true}, data)
+}
 
 // UTF8 decodes a text by its byte-order mark, and drops the marks of files that were joined.
 func UTF8(file string, data []byte) ([]byte, error) {
@@ -36,7 +44,8 @@ func UTF8(file string, data []byte) ([]byte, error) {
 	return bytes.ReplaceAll(data, []byte("\n\ufeff"), []byte("\n")), nil
 }
 
-func parse(file string, data []byte, verbatim bool) ([]*Node, error) {
+func parse(c canonicaliser, data []byte) ([]*Node, error) {
+	file := c.file
 	data, err := UTF8(file, data)
 	if err != nil {
 		return nil, err
@@ -44,7 +53,6 @@ func parse(file string, data []byte, verbatim bool) ([]*Node, error) {
 	if err := checkDensity(file, data); err != nil {
 		return nil, err
 	}
-	c := canonicaliser{file: file, verbatim: verbatim}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var docs []*Node
 	for {
@@ -118,7 +126,7 @@ func syntaxError(file string, data []byte, err error) error {
 
 type canonicaliser struct {
 	file                        string
-	verbatim                    bool
+	verbatim, loose             bool
 	depth, aliased, aliasedSize int
 }
 
@@ -179,7 +187,9 @@ func (c *canonicaliser) mapping(n *Node, aliases int) (*Node, error) {
 			merged = append(merged, Items(value)...)
 			continue
 		}
-		if line, twice := lines[key.Value]; twice {
+		if line, twice := lines[key.Value]; twice && c.loose {
+			fields = slices.DeleteFunc(fields, func(f field) bool { return f.key.Value == key.Value })
+		} else if twice {
 			return nil, c.errorf(key,
 				"key %q is already set on line %d; remove one, or put --- between two objects", key.Value, line)
 		}

@@ -13,8 +13,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
-const helmAdvice = "render the chart first (helm template NAME CHART --include-crds > install.yaml) " +
-	"and list that file instead"
+const helmAdvice = "name the chart's folder instead, as in `sources: {chart: charts/widget}`"
 
 // Read reads every entry of sources.manifests. It also returns the real paths of
 // the files that it read, a kustomization's included.
@@ -39,6 +38,11 @@ func readEntries(cfg *config.Head, key string, entries []string, report *diag.Re
 	r := &reader{report: report}
 	for _, folder := range slices.Concat(cfg.OutputFolders(), cfg.Templates) {
 		r.skipped = append(r.skipped, cfg.Abs(folder))
+	}
+	for _, folder := range []string{cfg.Sources.Chart.Path, cfg.KeptChart.Path} {
+		if folder != "" && !slices.Contains(entries, folder) {
+			r.skipped = append(r.skipped, cfg.Abs(folder))
+		}
 	}
 	for _, file := range cfg.PatchFiles() {
 		r.patches = append(r.patches, cfg.Abs(file))
@@ -74,7 +78,7 @@ const MaxObjects = 10_000
 
 type reader struct {
 	report *diag.Report
-	// skipped are the folders that hold no manifests: the output and the templates.
+	// skipped are the folders that hold no manifests: the output, the templates and the charts.
 	skipped []string
 	// patches are the files that look like manifests, but that the config uses as patches.
 	patches []string

@@ -29,6 +29,20 @@ func Parse(file string, data []byte, report *diag.Report) []*object.Object {
 	return objects
 }
 
+// ParseRendered is Parse for what Helm made of a template. Its lines are not the template's, so it gives none.
+func ParseRendered(template string, data []byte, report *diag.Report) []*object.Object {
+	docs, err := object.ParseLoosely(template, data)
+	if placed, isPlaced := errors.AsType[*diag.Placed](err); isPlaced {
+		err = diag.Errorf(diag.Pos{File: template}, "on line %d of what it renders: %w", placed.Pos.Line, placed.Cause)
+	}
+	report.Add(err)
+	var objects []*object.Object
+	for _, doc := range docs {
+		objects = append(objects, objectsOf(doc, template, false, report)...)
+	}
+	return objects
+}
+
 // ParseStored is Parse for what kubectl got from a cluster. It keeps every field.
 func ParseStored(file string, data []byte, report *diag.Report) []*object.Object {
 	docs, err := object.Parse(file, data)

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"go/token"
 	"regexp"
 	"slices"
 	"strconv"
@@ -99,3 +100,27 @@ func combine(function string, args []Pipeline) Pipeline {
 
 // IsNull returns the condition that a value is null or missing.
 func IsNull(value Pipeline) Pipeline { return Call("kindIs", Quote("invalid"), value) }
+
+var operators = map[token.Token]string{
+	token.LAND: "and",
+	token.LOR:  "or",
+	token.NOT:  "not",
+	token.EQL:  "eq",
+	token.NEQ:  "ne",
+	token.LSS:  "lt",
+	token.LEQ:  "le",
+	token.GTR:  "gt",
+	token.GEQ:  "ge",
+}
+
+// Operate returns the condition that an operator makes of its operands.
+func Operate(op token.Token, operands ...Pipeline) Pipeline { return Call(operators[op], operands...) }
+
+// CompareNumber compares a value with a number. A template compares only numbers of one type.
+func CompareNumber(op token.Token, value Pipeline, number float64) Pipeline {
+	text := strconv.FormatFloat(number, 'f', -1, 64)
+	if !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return Operate(op, Call("float64", value), Pipeline(text))
+}
