@@ -57,6 +57,13 @@ func build(ctx context.Context, dir string, overrides config.Overrides, report *
 	return b
 }
 
+// buildQuietly is build without its notes, which are generate's to give.
+func buildQuietly(ctx context.Context, dir string, overrides config.Overrides, report *diag.Report) *bundles {
+	var building diag.Report
+	defer report.MergeQuietly(&building)
+	return build(ctx, dir, overrides, &building)
+}
+
 // files returns those of all formats, relative to the service's folder.
 func (b *bundles) files() format.Files {
 	all := format.Files{}

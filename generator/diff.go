@@ -19,6 +19,8 @@ type DiffOptions struct {
 	// Each of these, if set, replaces its namesake for the old side.
 	OldInstallScope, OldNamespace string
 	OldWatchNamespaces            []string
+	// Values are files with values for each side that is a chart, or a service with one. OldValues replace them for the old side.
+	Values, OldValues []string
 	// FailOn may hold "widening", which makes a gained right fail.
 	FailOn []string
 	// Removed asks for the objects to delete, in place of the report.
@@ -27,25 +29,32 @@ type DiffOptions struct {
 	Output string
 }
 
-// Diff compares two installs. Each is a service's folder, a YAML file, or
+// Diff compares two installs. Each is a service's folder, a chart, a YAML file, or
 // git:REVISION with an optional :PATH.
 func Diff(ctx context.Context, old, next string, options DiffOptions) (Result, error) {
 	var report diag.Report
 	printer := formatNamed(diff.Formats, options.Output, &report)
 	options.check(&report)
 	options.RenderOptions = options.replayable()
-	before := readSide(ctx, old, next, options.old(), &report)
-	after := readSide(ctx, next, old, options.RenderOptions, &report)
+	wantsChart := len(options.Values)+len(options.OldValues) > 0
+	before := readSide(ctx, old, next, sideOptions{options.old(), wantsChart}, &report)
+	after := readSide(ctx, next, old, sideOptions{options.RenderOptions, wantsChart}, &report)
 	if report.Failed() {
 		return finish(Result{}, &report)
 	}
 	if after.isService() {
 		report.Ignore(after.whole.Config.Ignores()...)
 	}
-	changes := options.compare(before, after, &report)
+	values := options.renderCharts(ctx, &before, &after, &report)
 	if report.Failed() {
 		return finish(Result{}, &report)
 	}
+	changes := options.compare(before, after, &report)
+	report.Add(compareValueEffects(ctx, changes, before, after, values))
+	if report.Failed() {
+		return finish(Result{}, &report)
+	}
+	changes.Finish()
 	if strings.HasPrefix(next, gitPrefix) {
 		changes.ForgetPlaces()
 	}
@@ -101,6 +110,9 @@ type comparison struct {
 func (o DiffOptions) compare(before, after side, report *diag.Report) *diff.Report {
 	c := comparison{before: before, after: after, forRemoval: o.Removed, changes: diff.New(), report: report}
 	old, next := o.old(), o.RenderOptions
+	if before.written != nil && after.written != nil {
+		c.changes.NameFields()
+	}
 	areServices := before.isService() && after.isService()
 	inOwnNamespaces := old.Namespace == "" && next.Namespace == ""
 	inEveryMode := areServices && !o.Removed && !old.choosesMode() && !next.choosesMode()
@@ -127,7 +139,6 @@ func (o DiffOptions) compare(before, after side, report *diag.Report) *diff.Repo
 	if areServices {
 		c.changes.CompareValues(before.values, after.values, after.whole.Config.Pos("values"))
 	}
-	c.changes.Finish()
 	return c.changes
 }
 

@@ -18,15 +18,25 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 )
 
-// side is a service with its chart's plan, or else the install in a file.
+// side is a service with its chart's plan, or else the install in a file or a chart.
 type side struct {
 	whole, chart *plan.Plan
 	file         *install.Install
 	origin       diff.Origin
+	// written is the chart that file is rendered from, or nil.
+	written *usedChart
 	// values is the schema of its chart, or nil.
 	values []byte
+}
+
+// sideOptions say how a side is read.
+type sideOptions struct {
+	RenderOptions
+	// wantsChart has a service stand for its chart, as its users install that.
+	wantsChart bool
 }
 
 func (s side) isService() bool { return s.whole != nil }
@@ -46,7 +56,7 @@ func isService(path string) bool {
 const gitPrefix = "git:"
 
 // readSide reads one argument. A side's notes are generate's to give, so it reports only errors.
-func readSide(ctx context.Context, arg, other string, options RenderOptions, report *diag.Report) side {
+func readSide(ctx context.Context, arg, other string, options sideOptions, report *diag.Report) side {
 	if strings.HasPrefix(arg, gitPrefix) {
 		s, err := readRevision(ctx, arg, other, options)
 		report.Add(err)
@@ -57,10 +67,10 @@ func readSide(ctx context.Context, arg, other string, options RenderOptions, rep
 	return s
 }
 
-// readRevision reads git:REVISION:PATH. Without a path it takes the other side's, if that is a service.
-func readRevision(ctx context.Context, arg, other string, options RenderOptions) (side, error) {
+// readRevision reads git:REVISION:PATH. Without a path it takes the other side's, if that is a service or a chart.
+func readRevision(ctx context.Context, arg, other string, options sideOptions) (side, error) {
 	revision, path, hasPath := strings.Cut(strings.TrimPrefix(arg, gitPrefix), ":")
-	if !hasPath && isService(other) {
+	if !hasPath && (isService(other) || chart.Is(other)) {
 		path = other
 	}
 	path = cmp.Or(path, ".")
@@ -74,26 +84,38 @@ func readRevision(ctx context.Context, arg, other string, options RenderOptions)
 	if err != nil {
 		return side{}, err
 	}
-	if _, err := os.Stat(there); err != nil || !hasPath && !isService(there) {
+	if _, err := os.Stat(there); err != nil || !hasPath && !isService(there) && !chart.Is(there) {
 		return side{}, fmt.Errorf("%s: that revision has no service at %s; "+
 			"name a path, as in git:%s:deploy/install.yaml", arg, path, revision)
 	}
 
 	s, err := readPath(ctx, there, options)
+	inRevision := strings.NewReplacer(diff.TreeIn(folder)+string(filepath.Separator), gitPrefix+revision+":").Replace
 	if err != nil {
-		temporary := diff.TreeIn(folder) + string(filepath.Separator)
-		return side{}, errors.New(strings.ReplaceAll(err.Error(), temporary, gitPrefix+revision+":"))
+		return side{}, errors.New(inRevision(err.Error()))
+	}
+	if s.written != nil {
+		s.written.Path = inRevision(s.written.Path)
 	}
 	return s, nil
 }
 
-func readPath(ctx context.Context, path string, options RenderOptions) (side, error) {
+func readPath(ctx context.Context, path string, options sideOptions) (side, error) {
 	var report diag.Report
-	if !isService(path) {
-		s := readFiles(ctx, path, options, &report)
+	var s side
+	switch {
+	case isService(path) && options.wantsChart:
+		if b := build(ctx, path, options.overrides(), &report); b != nil {
+			s.written = b.chartForValues(&report)
+		}
+		return s, report.Err()
+	case !isService(path) && chart.Is(path):
+		s.written = openChart(path, nil, &report)
+		return s, report.Err()
+	case !isService(path):
+		s = readFiles(ctx, path, options.RenderOptions, &report)
 		return s, report.Err()
 	}
-	var s side
 	s.whole, s.chart = loadBoth(ctx, path, options.overrides(), &report)
 	if !report.Failed() && s.hasChart() {
 		s.values = helm.Format(s.chart, &report)["values.schema.json"]
@@ -114,7 +136,7 @@ func readFiles(ctx context.Context, path string, options RenderOptions, report *
 	if options.Stdin != nil {
 		options.Stdin = io.TeeReader(options.Stdin, &piped)
 	}
-	file := options.readable(ctx, "", []string{path}, report)
+	file := options.readable(ctx, "", []string{path}, nil, report)
 	if file == nil {
 		return side{}
 	}

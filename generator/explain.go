@@ -12,8 +12,10 @@ import (
 // ExplainOptions are the flags of `bundle-gen explain`.
 type ExplainOptions struct {
 	RenderOptions
-	// Files hold one rendered install, in place of the service's. "-" reads Stdin.
+	// Files hold one rendered install or a chart, in place of the service's. "-" reads Stdin.
 	Files []string
+	// Values are files with values for a chart: the one among Files, or else the service's.
+	Values []string
 	// Output is "text", "markdown", "json" or "mermaid".
 	Output string
 }
@@ -24,10 +26,18 @@ func Explain(ctx context.Context, dir string, options ExplainOptions) (Result, e
 	var report diag.Report
 	printer := formatNamed(explain.Formats, options.Output, &report)
 	var r *install.Install
-	if len(options.Files) > 0 {
-		r = options.readable(ctx, dir, options.Files, &report)
-	} else if p := load(ctx, cmp.Or(dir, "."), options.overrides(), &report); p != nil {
-		r = options.render(p, &report)
+	dir, options.Files = chartAsFile(dir, options.Files)
+	switch {
+	case len(options.Files) > 0:
+		r = options.readable(ctx, dir, options.Files, options.Values, &report)
+	case len(options.Values) > 0:
+		if b := buildQuietly(ctx, cmp.Or(dir, "."), options.overrides(), &report); b != nil {
+			r = checkRights(options.renderWithValues(ctx, b, options.Values, &report), &report)
+		}
+	default:
+		if p := load(ctx, cmp.Or(dir, "."), options.overrides(), &report); p != nil {
+			r = options.render(p, &report)
+		}
 	}
 	if report.Failed() {
 		return finish(Result{}, &report)

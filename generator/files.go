@@ -1,21 +1,24 @@
 package generator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
@@ -51,33 +54,89 @@ func readObjects(paths []string, stdin io.Reader, report *diag.Report) []*object
 	return all
 }
 
-// renderFiles returns the install that files hold, or nil if it reported an error.
+// chartAsFile takes a chart in the place of a service's folder for the one file.
+func chartAsFile(dir string, files []string) (string, []string) {
+	if len(files) == 0 && !isService(cmp.Or(dir, ".")) && chart.Is(cmp.Or(dir, ".")) {
+		return "", []string{cmp.Or(dir, ".")}
+	}
+	return dir, files
+}
+
+// renderFiles returns the install that files and charts hold, or nil if it reported an error.
 // dir may be empty; a service there tells the scopes of its resources.
 func (o RenderOptions) renderFiles(
-	ctx context.Context, dir string, files []string, report *diag.Report,
+	ctx context.Context, dir string, files, valueFiles []string, report *diag.Report,
 ) *install.Install {
-	cfg := new(config.Config)
-	var scopes map[string]kinds.Scope
-	if dir != "" {
-		if p := load(ctx, dir, o.overrides(), report); p != nil {
-			cfg = p.Config
-			scopes = scopesOf(p)
-		}
+	charts := slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !chart.Is(path) })
+	var b *bundles
+	switch {
+	case dir != "" && len(charts) > 0: // a kept chart needs its fresh partials
+		b = buildQuietly(ctx, dir, o.overrides(), report)
+	case dir != "":
+		b = &bundles{whole: load(ctx, dir, o.overrides(), report)}
 	}
 	mode := o.modeOfFiles(report)
 	o.checkForFiles(report)
-	objects := readObjects(files, o.Stdin, report)
+	if len(valueFiles) > 0 && len(charts) == 0 {
+		report.Errorf(diag.Pos{}, "--values is for a chart, and -f names none; name a chart's folder or .tgz")
+	}
+	values := readValues(valueFiles, o.Stdin, report)
+	objects := readObjects(slices.DeleteFunc(slices.Clone(files), chart.Is), o.Stdin, report)
+	for _, path := range charts {
+		if report.Failed() {
+			break
+		}
+		if c := openChart(path, b, report); c != nil {
+			c = c.given(values, o.Namespace)
+			rendered, err := c.Render(ctx, c.release)
+			report.Add(err)
+			objects = append(objects, rendered...)
+			o.Namespace = c.release.Namespace
+		}
+	}
+	if len(objects) == 0 && !report.Failed() {
+		report.Errorf(diag.Pos{File: files[0]}, "the chart renders no object; switch the install on with --values")
+	}
 	if report.Failed() {
 		return nil
 	}
 
+	var scopes map[string]kinds.Scope
+	var setting workload.Watch
+	if b != nil {
+		scopes, setting = scopesOf(b.whole), b.whole.Config.Watch.Setting()
+	}
 	r := install.FromObjects(objects, o.Namespace, scopes)
 	r.Mode = mode
-	r.Setting = cfg.Watch.Setting()
+	r.Setting = setting
 	if unknown := strings.Join(r.UnknownScopes(), ", "); unknown != "" {
 		note := unknownScope.At(diag.Pos{}, "the scope of %s is unknown, and counts as namespaced", unknown)
 		report.Note(note.Advise("add the CRDs with another -f"))
 	}
+	return r
+}
+
+// renderWithValues returns the install that the service's chart gives, or nil if it reported an error.
+func (o RenderOptions) renderWithValues(
+	ctx context.Context, b *bundles, valueFiles []string, report *diag.Report,
+) *install.Install {
+	c := b.chartForValues(report)
+	values := readValues(valueFiles, o.Stdin, report)
+	if report.Failed() {
+		return nil
+	}
+	if c.isKept && o.choosesMode() {
+		if modes := o.inModes(ctx, c, values, b.whole, report); len(modes) > 0 {
+			return modes[0].rendered
+		}
+		return nil
+	}
+	if o.choosesMode() || len(o.Parts) > 0 || o.AggregatedRoles || o.InstallerRole {
+		report.Errorf(diag.Pos{}, "--values choose the install; of the flags that do, only --namespace goes with them")
+		return nil
+	}
+	r, err := c.given(values, o.Namespace).install(ctx)
+	report.Add(err)
 	return r
 }
 
@@ -116,10 +175,15 @@ func (o RenderOptions) checkForFiles(report *diag.Report) {
 	}
 }
 
-// readable returns the install in the files, unless the form of an RBAC object
-// would hide the rights that it grants.
-func (o RenderOptions) readable(ctx context.Context, dir string, files []string, report *diag.Report) *install.Install {
-	r := o.renderFiles(ctx, dir, files, report)
+// readable is renderFiles for a command that tells of rights.
+func (o RenderOptions) readable(
+	ctx context.Context, dir string, files, valueFiles []string, report *diag.Report,
+) *install.Install {
+	return checkRights(o.renderFiles(ctx, dir, files, valueFiles, report), report)
+}
+
+// checkRights refuses an install, which may be nil, if the form of an RBAC object would hide the rights that it grants.
+func checkRights(r *install.Install, report *diag.Report) *install.Install {
 	if r != nil {
 		for _, each := range r.OfKind(kinds.Role, kinds.ClusterRole, kinds.RoleBinding, kinds.ClusterRoleBinding) {
 			report.Add(errors.Join(vet.Errors(each.Object)...))

@@ -22,8 +22,10 @@ import (
 // checks every mode that the service offers.
 type LintOptions struct {
 	RenderOptions
-	// Files hold one rendered install, in place of the service's. "-" reads Stdin.
+	// Files hold one rendered install or a chart, in place of the service's. "-" reads Stdin.
 	Files []string
+	// Values are files with values for a chart: the one among Files, or else the service's.
+	Values []string
 	// Strict makes warnings fail. Ignore lists the ids of rules and notes to leave out.
 	Strict bool
 	Ignore []string
@@ -39,15 +41,11 @@ func Lint(ctx context.Context, dir string, options LintOptions) (Result, error) 
 		report.Ignore(diag.Ignore{ID: id})
 	}
 	var findings []Finding
+	dir, options.Files = chartAsFile(dir, options.Files)
 	if len(options.Files) > 0 {
 		findings = options.lintFiles(ctx, dir, &report)
-	} else {
-		var building diag.Report
-		b := build(ctx, cmp.Or(dir, "."), options.overrides(), &building)
-		report.MergeQuietly(&building)
-		if b != nil {
-			findings = options.lintService(b, &report)
-		}
+	} else if b := buildQuietly(ctx, cmp.Or(dir, "."), options.overrides(), &report); b != nil {
+		findings = options.lintService(ctx, b, &report)
 	}
 	if report.Failed() {
 		return finish(Result{}, &report)
@@ -57,15 +55,22 @@ func Lint(ctx context.Context, dir string, options LintOptions) (Result, error) 
 }
 
 func (o LintOptions) lintFiles(ctx context.Context, dir string, report *diag.Report) []Finding {
-	rendered := o.renderFiles(ctx, dir, o.Files, report)
+	rendered := o.renderFiles(ctx, dir, o.Files, o.Values, report)
 	if rendered == nil {
 		return nil
 	}
 	return notIgnored(lint.Run(lint.Input{Installs: []*install.Install{rendered}}), report)
 }
 
-func (o LintOptions) lintService(b *bundles, report *diag.Report) []Finding {
+func (o LintOptions) lintService(ctx context.Context, b *bundles, report *diag.Report) []Finding {
 	cfg := b.whole.Config
+	if len(o.Values) > 0 && cfg.KeptChart.Path == "" {
+		rendered := o.renderWithValues(ctx, b, o.Values, report)
+		if rendered == nil {
+			return nil
+		}
+		return notIgnored(lint.Run(lint.Input{Installs: []*install.Install{rendered}}), report)
+	}
 	in := lint.Input{Samples: samplesOf(cfg, report), Sizes: sizesOf(b)}
 	o.RenderOptions = o.replayable()
 	for _, p := range slices.Compact([]*plan.Plan{b.whole, b.chart}) {
@@ -81,11 +86,39 @@ func (o LintOptions) lintService(b *bundles, report *diag.Report) []Finding {
 		}
 	}
 
+	if cfg.KeptChart.Path != "" {
+		if o.addKeptChart(ctx, b, &in, report); report.Failed() {
+			return nil
+		}
+	}
+
 	found := lint.Run(in)
-	if checkedAll := !o.choosesMode() && len(o.Parts) == 0; checkedAll {
+	if checkedAll := !o.choosesMode() && len(o.Parts)+len(o.Values) == 0; checkedAll {
 		report.Note(lint.Unused(ownIgnores(cfg), found)...)
 	}
 	return notIgnored(found, report)
+}
+
+// addKeptChart has the chart checked beside the sources' installs, and against them.
+func (o LintOptions) addKeptChart(ctx context.Context, b *bundles, in *lint.Input, report *diag.Report) {
+	c := b.keptChart(report)
+	values := readValues(o.Values, o.Stdin, report)
+	if report.Failed() {
+		return
+	}
+	// The chart is whole, and holds none of the roles that these add.
+	whole := RenderOptions{
+		InstallScope:    o.InstallScope,
+		Namespace:       o.Namespace,
+		WatchNamespaces: o.WatchNamespaces,
+		Config:          o.Config,
+		Stdin:           o.Stdin,
+	}
+	in.Kept = map[*install.Install]lint.Kept{}
+	for _, each := range whole.inModes(ctx, c, values, b.whole, report) {
+		in.Installs = append(in.Installs, each.rendered)
+		in.Kept[each.rendered] = lint.Kept{Path: c.Path, Name: c.Name, Sources: each.planned, Controller: b.whole.Controller}
+	}
 }
 
 // installsOf returns the install that the options choose, or else one for each mode.

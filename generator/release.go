@@ -37,7 +37,7 @@ func Release(ctx context.Context, dir string, options ReleaseOptions) (Result, e
 		return finish(Result{}, &report)
 	}
 	checkOut(b.whole.Config, options.Out, &report)
-	findings := LintOptions{}.lintService(b, &report)
+	findings := LintOptions{}.lintService(ctx, b, &report)
 	if lint.Fails(findings, options.Strict) || report.Failed() {
 		return finish(Result{Output: diag.AsText(findings), Failed: true, Findings: findings}, &report)
 	}

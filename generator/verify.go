@@ -13,6 +13,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
@@ -20,8 +21,12 @@ import (
 // tries every mode that the service offers.
 type VerifyOptions struct {
 	RenderOptions
-	// Format is "render", "helm" or "kustomize". Values is a file of values for "helm".
-	Format, Values string
+	// Format is "render", "helm" or "kustomize". "helm" is the kept chart, where there is one.
+	Format string
+	// Chart is any chart to install, in place of the service's. With it, dir need not hold a service.
+	Chart string
+	// Values are files with values for the chart.
+	Values []string
 	// Binary takes the place of verify.main.
 	Binary string
 	// NoIsolation lets the controller reach this machine's network and files.
@@ -76,41 +81,70 @@ func (o VerifyOptions) request(ctx context.Context, dir string, report *diag.Rep
 		Strict:      o.Strict,
 		Progress:    o.Progress,
 	}
+	if o.Chart == "" && !isService(dir) && chart.Is(dir) {
+		o.Chart, dir = dir, "."
+	}
 	o.checkFormat(report)
-	var building diag.Report
-	b := build(ctx, dir, o.overrides(), &building)
-	if report.MergeQuietly(&building); report.Failed() {
+	o.RenderOptions = o.replayable()
+	values := readValues(o.Values, o.Stdin, report)
+	if o.Chart != "" && dir == "." && !isService(dir) {
+		o.tryChartAlone(ctx, values, &request, report)
+	} else if b := buildQuietly(ctx, dir, o.overrides(), report); !report.Failed() {
+		o.tryService(ctx, b, values, &request, report)
+	}
+	if report.Failed() {
 		return request
 	}
 	notIgnored(nil, report) // an id that is misspelt would fail the run only minutes from now
 
+	cfg := request.Plan.Config
+	request.Manifests = manifests.ReadEntries(&cfg.Head, "verify.manifests", cfg.Verify.Manifests, report)
+	request.Samples = samplesToVerify(cfg, request.Manifests, report)
+	return request
+}
+
+// tryService chooses the format and the installs.
+func (o VerifyOptions) tryService(
+	ctx context.Context, b *bundles, values []config.Values, request *verify.Request, report *diag.Report,
+) {
+	cfg := b.whole.Config
 	request.Plan = b.whole
-	o.RenderOptions = o.replayable()
-	switch o.Format {
-	case "helm":
+	switch {
+	case o.Chart != "":
+		o.tryChart(ctx, openChart(o.Chart, b, report), values, request, report)
+		return
+	case o.Format == "helm" && (cfg.KeptChart.Path != "" || cfg.HasOwnChart() && cfg.FolderOf(config.HelmOutput) == ""):
+		o.tryChart(ctx, b.chartForValues(report), values, request, report)
+		return
+	case o.Format == "helm":
 		request.Plan = b.chart
-		request.Format = o.helmFormat(b, report)
+		request.Format = o.helmFormat(b, values, report)
 		request.Installs = o.installs(b.chart, report)
-	case "kustomize":
+	case o.Format == "kustomize":
 		request.Installs = o.installs(b.whole, report)
 		request.Format = kustomizeFormat(b, request.Installs, report)
 	default:
 		request.Format = verify.Render{}
 		request.Installs = o.installs(b.whole, report)
 	}
-
-	cfg := b.whole.Config
-	request.Manifests = manifests.ReadEntries(&cfg.Head, "verify.manifests", cfg.Verify.Manifests, report)
-	request.Samples = samplesToVerify(cfg, request.Manifests, report)
-	return request
+	if cfg.KeptChart.Path != "" {
+		report.Note(chartNotTried.At(cfg.Pos(config.KeptChartKey), "this run does not install the kept chart").
+			Advise("%s", chartNotTried.Remedy))
+	}
 }
 
 func (o VerifyOptions) checkFormat(report *diag.Report) {
 	known := []string{"render", "helm", "kustomize"}
-	switch format := cmp.Or(o.Format, "render"); {
+	format := cmp.Or(o.Format, "render")
+	if o.Chart != "" {
+		format = cmp.Or(o.Format, "helm")
+	}
+	switch {
 	case !slices.Contains(known, format):
 		report.Errorf(diag.Pos{}, "unknown format %q%s", format, diag.Suggest(format, known))
-	case o.Values != "" && format != "helm":
+	case o.Chart != "" && format != "helm":
+		report.Errorf(diag.Pos{}, "only Helm installs a chart; leave --format out")
+	case len(o.Values) > 0 && format != "helm":
 		report.Errorf(diag.Pos{}, "--values is for the chart; add --format helm")
 	case o.Config != "" && format != "render":
 		report.Errorf(diag.Pos{}, "--config changes an install as OLM does, which only the format render can; "+

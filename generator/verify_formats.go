@@ -33,31 +33,26 @@ func (b *bundles) afterGenerate(needed config.OutputKey, report *diag.Report) ma
 }
 
 // helmFormat also lets the values choose what the options have not.
-func (o *VerifyOptions) helmFormat(b *bundles, report *diag.Report) verify.Format {
+func (o *VerifyOptions) helmFormat(b *bundles, values []config.Values, report *diag.Report) verify.Format {
 	cfg := b.chart.Config
 	folders := b.afterGenerate(config.HelmOutput, report)
 	helm := &verify.Helm{
 		Chart:    folders[string(cfg.FolderOf(config.HelmOutput))],
 		CRDChart: folders[string(cfg.FolderOf(config.CRDChartOutput))],
+		Values:   values,
 	}
-	if o.Values == "" {
-		return helm
-	}
-	var err error
-	var docs []*object.Node
-	if helm.ValuesName, helm.Values, err = readInput(o.Values, o.Stdin); err == nil {
-		docs, err = object.Parse(helm.ValuesName, helm.Values)
-	}
-	report.Add(err)
-	if len(docs) > 0 {
-		o.chooseBy(docs[0], cfg)
-	}
+	o.chooseBy(values, cfg)
 	return helm
 }
 
 // chooseBy takes the install that a chart's values ask for.
-func (o *VerifyOptions) chooseBy(values *object.Node, cfg *config.Config) {
-	valueOf := func(standard string) *object.Node { return object.Get(values, cfg.PathOf(object.Path{standard})...) }
+func (o *VerifyOptions) chooseBy(layers []config.Values, cfg *config.Config) {
+	valueOf := func(standard string) (last *object.Node) {
+		for _, layer := range layers {
+			last = cmp.Or(object.Get(layer.Root, cfg.PathOf(object.Path{standard})...), last)
+		}
+		return last
+	}
 	o.Namespace = cmp.Or(o.Namespace, object.Text(valueOf("namespaceOverride")))
 	if o.choosesMode() {
 		return

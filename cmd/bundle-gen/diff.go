@@ -11,10 +11,11 @@ func newDiff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Find what breaks an upgrade, and the rights gained and lost",
-		Long: `Compare two installs. Each is a service's folder, a YAML file, or git:REVISION
-with an optional :PATH. Two services are compared in every mode, unless the
-flags choose one. What breaks an upgrade exits with 1.`,
+		Long: `Compare two installs. Each is a service's folder, a chart, a YAML file, or
+git:REVISION with an optional :PATH. Two services are compared in every mode,
+unless the flags choose one. What breaks an upgrade exits with 1.`,
 		Example: `  bundle-gen diff git:v1.2.0 . --fail-on widening -o markdown
+  bundle-gen diff git:main charts/widget --values production.yaml
   bundle-gen diff . . --old-install-scope cluster --install-scope namespace --removed`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -24,7 +25,9 @@ flags choose one. What breaks an upgrade exits with 1.`,
 	}
 	addInstallFlags(cmd, &options.RenderOptions)
 	addOutputFlag(cmd, &options.Output, "text", "markdown", "json", "github")
+	addValuesFlag(cmd, &options.Values)
 	flags := cmd.Flags()
+	flags.StringArrayVar(&options.OldValues, "old-values", nil, "a `file` of values for OLD, if they are not NEW's")
 	flags.StringSliceVar(&options.FailOn, "fail-on", nil, "`widening`: also exit with 1 on a gained right")
 	flags.BoolVar(&options.Removed, "removed", false, "print the objects to delete afterwards, for kubectl delete -f")
 	flags.StringVar(&options.OldInstallScope, "old-install-scope", "", "OLD's scope, if it is not NEW's")

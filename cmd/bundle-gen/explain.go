@@ -16,6 +16,7 @@ func newExplain() *cobra.Command {
 		Long: `Show the rights of one install of the service in DIR, each with the marker or
 file that it came from, and what keeps a tenant from installing it.`,
 		Example: `  bundle-gen explain --install-scope namespace -n ops --watch-namespace a,b
+  bundle-gen explain -f charts/widget --values production.yaml
   bundle-gen explain -o mermaid`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -25,6 +26,7 @@ file that it came from, and what keeps a tenant from installing it.`,
 	}
 	addInstallFlags(cmd, &options.RenderOptions)
 	addFileFlag(cmd, &options.Files)
+	addValuesFlag(cmd, &options.Values)
 	addOutputFlag(cmd, &options.Output, "text", "markdown", "json", "mermaid")
 	return cmd
 }

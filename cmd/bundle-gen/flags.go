@@ -38,7 +38,12 @@ func addInstallFlags(cmd *cobra.Command, options *generator.RenderOptions) {
 
 func addFileFlag(cmd *cobra.Command, files *[]string) {
 	cmd.Flags().StringArrayVarP(files, "filename", "f", nil,
-		"a `file`, folder or kustomization with a rendered install, in place of the service's; - reads standard input")
+		"a `file`, folder or kustomization with a rendered install, or a chart, in place of the service's; "+
+			"- reads standard input")
+}
+
+func addValuesFlag(cmd *cobra.Command, files *[]string) {
+	cmd.Flags().StringArrayVar(files, "values", nil, "a `file` of values for the chart; a later one wins")
 }
 
 func addOutputFlag(cmd *cobra.Command, output *string, formats ...string) {

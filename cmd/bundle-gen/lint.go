@@ -15,10 +15,11 @@ func newLint() *cobra.Command {
 		Use:   "lint [DIR]",
 		Short: "Find what is broken or too wide in a service's installs",
 		Long: `Check the service in DIR in every mode that it offers, or the one install that
-the flags choose, or any rendered YAML. An error exits with 1.`,
+the flags choose, or any chart or rendered YAML. An error exits with 1.`,
 		Example: `  bundle-gen lint --strict
   bundle-gen lint --install-scope namespace -o github
-  helm template any ./chart --include-crds | bundle-gen lint -f -`,
+  bundle-gen lint -f charts/widget --values production.yaml
+  kustomize build config/default | bundle-gen lint -f -`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			result, err := generator.Lint(cmd.Context(), strings.Join(args, ""), options)
@@ -30,6 +31,7 @@ the flags choose, or any rendered YAML. An error exits with 1.`,
 	}
 	addInstallFlags(cmd, &options.RenderOptions)
 	addFileFlag(cmd, &options.Files)
+	addValuesFlag(cmd, &options.Values)
 	addOutputFlag(cmd, &options.Output, "text", "json", "sarif", "github")
 	cmd.Flags().BoolVar(&options.Strict, "strict", false, "exit with 1 on a warning too")
 	cmd.Flags().StringSliceVar(&options.Ignore, "ignore", nil,

@@ -22,7 +22,8 @@ It needs no Docker and no cluster, and never reads your kubeconfig. It exits
 with 0 if every mode passed, 1 if one failed, and 2 if it could not try.`,
 		Example: `  bundle-gen verify
   bundle-gen verify --install-scope namespace --logs verify-logs
-  bundle-gen verify --format helm --values production.yaml -o junit > verify.xml`,
+  bundle-gen verify --format helm --values production.yaml -o junit > verify.xml
+  bundle-gen verify -f charts/widget --binary bin/manager`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			grace.Store(int64(5 * time.Second)) // to end its processes before it does
@@ -37,8 +38,9 @@ with 0 if every mode passed, 1 if one failed, and 2 if it could not try.`,
 	addInstallFlags(cmd, &options.RenderOptions)
 	addOutputFlag(cmd, &options.Output, "text", "json", "github", "junit")
 	flags := cmd.Flags()
-	flags.StringVar(&options.Format, "format", "render", "what to install: render, helm or kustomize")
-	flags.StringVar(&options.Values, "values", "", "a `file` of values, for --format helm")
+	flags.StringVar(&options.Format, "format", "", "what to install: render (the default), helm or kustomize")
+	flags.StringVarP(&options.Chart, "filename", "f", "", "any `chart`, as a folder or .tgz, in place of the service's")
+	addValuesFlag(cmd, &options.Values)
 	flags.StringVar(&options.Binary, "binary", "", "the controller's built binary, in place of verify.main")
 	flags.BoolVar(&options.NoIsolation, "no-isolation", false, "let the controller reach this machine's network and files")
 	flags.StringVar(&options.Logs, "logs", "", "a `folder` to keep each mode's logs in")

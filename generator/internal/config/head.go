@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -33,7 +34,8 @@ type Head struct {
 	// places has where each key is written.
 	places map[string]diag.Pos
 	// problems are the errors in the head's own keys.
-	problems problems
+	problems    problems
+	standsInFor string
 }
 
 // Sources says where the install is described.
@@ -182,8 +184,11 @@ func (h *Head) Pos(key string) diag.Pos {
 			return pos
 		}
 	}
-	return diag.Pos{File: filepath.Join(h.Dir, FileName)}
+	return diag.Pos{File: cmp.Or(h.standsInFor, filepath.Join(h.Dir, FileName))}
 }
+
+// StandInFor is for a config that no file holds. Messages then name the path in place of that file.
+func (h *Head) StandInFor(path string) { h.standsInFor = path }
 
 // Item returns the key of a list's item, for Pos.
 func Item(key string, i int) string { return key + "." + strconv.Itoa(i) }

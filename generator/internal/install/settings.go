@@ -11,16 +11,17 @@ import (
 
 // Environment returns a container's variables as its kubelet would set them.
 func (r *Install) Environment(c workload.Container) workload.Environment {
-	return c.Environment(r.configMaps(c.Workload.Namespace()))
+	return c.Environment(r.ConfigMaps(c.Workload.Namespace()))
 }
 
 // Watches returns what a workload is told to watch, which is empty for
 // everything, and whether it has a setting for that.
 func (r *Install) Watches(o *Object) (list workload.Text, told bool) {
-	return r.Setting.Read(o.Workload(), r.configMaps(o.Namespace()))
+	return r.Setting.Read(o.Workload(), r.ConfigMaps(o.Namespace()))
 }
 
-func (r *Install) configMaps(namespace string) workload.ConfigMaps {
+// ConfigMaps finds the install's in a namespace.
+func (r *Install) ConfigMaps(namespace string) workload.ConfigMaps {
 	return func(name string) *object.Object {
 		if found := r.Find(kinds.ConfigMap, namespace, name); found != nil {
 			return found.Object

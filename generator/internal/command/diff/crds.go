@@ -37,7 +37,7 @@ func (r *Report) compareCRD(old, next *install.Object) {
 	if object.Equal(object.Get(old.Root, "spec"), object.Get(next.Root, "spec")) {
 		return
 	}
-	r.Changed = append(r.Changed, objectChanged.At(next.Pos, "").On(subject))
+	r.Changed = append(r.Changed, objectChanged.At(next.Pos, "%s", r.changedFields(old.Root, next.Root)).On(subject))
 	for _, rule := range crdRules {
 		for _, f := range rule(old, next) {
 			r.breaks(f.On(subject))

@@ -24,10 +24,13 @@ var (
 		"make it an ordinary object, which is updated in place")
 	protectionLost = define("protection-lost", diag.Error,
 		"An object that holds users' data loses the annotation that guards it.", "keep the annotation")
+	adoptionNeeded = define("adoption-needed", diag.Error,
+		"An object that no release owns moves into a chart's templates.",
+		"leave it where it is, with keptChart.crds for a CRD; or tell users to upgrade once with --take-ownership")
 )
 
 // dataRules each return what a step would do to users' data, or nil. The first one found is reported.
-var dataRules = []func(step) *diag.Finding{deletedOnLeaving, recreated, losesProtection}
+var dataRules = []func(step) *diag.Finding{deletedOnLeaving, notAdopted, recreated, losesProtection}
 
 // CompareData adds the losses of users' data between the installs that Compare had last.
 func (r *Report) CompareData(before, after Shipment) {
@@ -147,6 +150,15 @@ func (s step) leftInCluster() string {
 		return "it stays in the cluster"
 	}
 	return fmt.Sprintf("Helm leaves it in the cluster, but Argo CD prunes it unless it has %s", pruneMarks[0])
+}
+
+// notAdopted is for what Helm created outside the release, and then refuses to take into it.
+func notAdopted(s step) *diag.Finding {
+	isOwned := func(h *shipped) bool { return h.placement == config.InTemplates && !h.hook }
+	if s.next == nil || !s.next.byHand || s.from != byHelm || isOwned(s.old) || !isOwned(s.next) {
+		return nil
+	}
+	return new(adoptionNeeded.At(s.pos(), "it moves into the templates, and `helm upgrade` refuses it as not its own"))
 }
 
 func recreated(s step) *diag.Finding {

@@ -25,7 +25,8 @@ type Report struct {
 	modes    []offer.Mode
 	seenCRDs map[string]bool
 	// harms has the first loss of data that was found for each object.
-	harms map[string]diag.Finding
+	harms       map[string]diag.Finding
+	namesFields bool
 }
 
 // New returns a report without differences.

@@ -27,7 +27,7 @@ func (r *Report) compareObjects(before, after *install.Install) {
 		case next == nil:
 			r.remove(old, before.Catalog)
 		case !object.Equal(old.Root, next.Root):
-			r.record(&r.Changed, objectChanged.At(next.Pos, "").On(id.String()))
+			r.record(&r.Changed, objectChanged.At(next.Pos, "%s", r.changedFields(old.Root, next.Root)).On(id.String()))
 			for _, f := range immutableChanges(old, next) {
 				r.record(&r.Breaking, advised(f))
 			}

@@ -16,6 +16,22 @@ type Origin struct {
 	Helm, Ours bool
 
 	sources map[string][]sourceComment
+	// isInFolder is set if they were rendered here. It tells what came from the chart's crds/.
+	isInFolder func(*object.Object) bool
+}
+
+// OriginOfChart is that of an install which was rendered from a chart.
+func OriginOfChart(isInFolder func(*object.Object) bool) Origin {
+	return Origin{Helm: true, isInFolder: isInFolder}
+}
+
+// hasInFolder reports whether an object came from a chart's crds/ folder.
+func (o Origin) hasInFolder(of *object.Object) bool {
+	if o.isInFolder != nil {
+		return o.isInFolder(of)
+	}
+	path := o.sourceOf(of.Pos)
+	return strings.Contains(path, "/crds/") && !strings.Contains(path, "/templates/")
 }
 
 // sourceComment is the line by which Helm names the chart's file of the objects below.

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
@@ -35,6 +34,8 @@ type shipped struct {
 	contents string
 	// inOurChart is set if a service's config says how it is shipped.
 	inOurChart bool
+	// byHand is set if it was rendered from a chart here, so that Helm's own rules hold for it.
+	byHand bool
 	// kept is set if Helm never deletes it from a release.
 	kept bool
 	// hook is set if it is a Helm hook, and so in no release.
@@ -146,8 +147,8 @@ func AsFile(in *install.Install, origin Origin) Shipment {
 	}
 	s := newShipment(in, byHelm)
 	for _, h := range s.objects {
-		path := origin.sourceOf(h.Pos)
-		if strings.Contains(path, "/crds/") && !strings.Contains(path, "/templates/") {
+		h.byHand = origin.isInFolder != nil
+		if origin.hasInFolder(h.Object) {
 			h.placement = config.InFolder
 			h.kept = true
 		}

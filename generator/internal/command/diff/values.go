@@ -15,7 +15,14 @@ var (
 		"keep it; a value that only moved breaks values files too")
 	valueNarrowed = define("value-narrowed", diag.Error, "A chart value has another type, or fewer choices.",
 		"keep the choices that it had")
+	valueIgnored = define("value-ignored", diag.Error, "A value of --values no longer does anything.",
+		"have the new chart read it, or tell its users what takes its place")
 )
+
+// IgnoresValue reports a user's value that only the old chart heeds. pos is where it is set.
+func (r *Report) IgnoresValue(path object.Path, pos diag.Pos) {
+	r.breaks(valueIgnored.At(pos, "it no longer does anything").On("chart value " + strings.Join(path, ".")))
+}
 
 // CompareValues compares two charts by their values.schema.json, which is nil
 // for a service without a chart. pos is the new config.

@@ -21,6 +21,8 @@ type Input struct {
 	Configs []*config.Config
 	Samples []*object.Object
 	Sizes   []Size
+	// Kept has an entry for each of the installs that a kept chart gave.
+	Kept map[*install.Install]Kept
 }
 
 // Formats returns the ways of printing findings, by the name that -o takes.

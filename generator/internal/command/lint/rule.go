@@ -96,6 +96,11 @@ func (p *pass) report(o *install.Object, f diag.Finding) {
 	if f.Object == "" {
 		f.Object = o.Label()
 	}
+	p.inMode(f)
+}
+
+// inMode records a finding of this install.
+func (p *pass) inMode(f diag.Finding) {
 	known := p.record(f)
 	if mode := string(p.Mode); !slices.Contains(known.Modes, mode) {
 		known.Modes = append(known.Modes, mode)

@@ -90,7 +90,10 @@ func (j *judge) modesWithout(unwanted ...offer.Mode) string {
 	return fmt.Sprintf("`installModes: [%s]`", cmp.Or(left.ModeList(), string(offer.AllNamespaces)))
 }
 
-func (j *judge) tellIgnoresWatch(_ []symptom, f diag.Finding) diag.Finding {
+func (j *judge) tellIgnoresWatch(symptoms []symptom, f diag.Finding) diag.Finding {
+	if j.isUntold(symptoms[0].in) {
+		return j.tellUntold(symptoms[0].in, f)
+	}
 	f.Message = fmt.Sprintf("it ignores its watch setting, %s, and does not keep to the namespaces that it is told",
 		j.setting())
 	line, read := j.otherSetting(func(gocode.Setting) bool { return true })
@@ -105,7 +108,10 @@ func (j *judge) tellIgnoresWatch(_ []symptom, f diag.Finding) diag.Finding {
 	return f.Advise("write %s, which %s reads", line, read.Pos)
 }
 
-func (j *judge) tellTakesNoList(_ []symptom, f diag.Finding) diag.Finding {
+func (j *judge) tellTakesNoList(symptoms []symptom, f diag.Finding) diag.Finding {
+	if j.isUntold(symptoms[0].in) {
+		return j.tellUntold(symptoms[0].in, f)
+	}
 	f.Message = fmt.Sprintf("it takes one namespace in %s, and no list", j.setting())
 	withoutList := j.modesWithout(offer.MultiNamespace)
 	if line, read := j.otherSetting(func(s gocode.Setting) bool { return s.TakesList }); line != "" {
@@ -166,6 +172,9 @@ func (j *judge) tellNarrowed(symptoms []symptom, f diag.Finding) diag.Finding {
 }
 
 func (j *judge) tellLostInFormat(symptoms []symptom, f diag.Finding) diag.Finding {
+	if j.kept != nil {
+		return j.tellLostInChart(symptoms, f)
+	}
 	f.Pos = j.originOf(*symptoms[0].request)
 	f.Message = "the sources grant it, and what was installed does not"
 	return f.Advise("undo what takes it away: a value, an edit under `files`, or --parts")
@@ -264,7 +273,8 @@ func (j *judge) adding(rules []rbac.Rule, namespace string) string {
 		lines = append(lines, "`"+flowOf(rule)+"`")
 	}
 	role := "the controller's ClusterRole"
-	if namespace == ownPlace || namespace == "" && !j.hasClusterScope() {
+	fitsRole := len(rbac.Dead(rules, j.plan.Catalog)) == 0
+	if namespace == ownPlace || namespace == "" && !j.hasClusterScope() && fitsRole {
 		role = "a Role that the controller has in its own namespace"
 	} else if namespace != "" {
 		role = "a Role in " + namespace + " that is bound to the controller"

@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
@@ -28,7 +28,8 @@ type staged struct {
 	objects []*object.Object
 	// installerRole is the name of the ClusterRole that an admin binds for a tenant, or "".
 	installerRole string
-	// byAdmin installs all that no tenant can, and byTenant the rest. In cluster scope there is no tenant.
+	// byAdmin installs all that no tenant can, and byTenant the rest. There is no tenant in cluster
+	// scope, nor where byTenant is nil.
 	byAdmin, byTenant func(context.Context) error
 }
 
@@ -56,7 +57,7 @@ type Kustomize struct {
 
 func (k *Kustomize) prepare(dir string) error {
 	k.dir = filepath.Join(dir, "kustomize")
-	return writeFiles(k.dir, k.Files)
+	return chart.Write(k.dir, k.Files)
 }
 
 func (k *Kustomize) stage(_ context.Context, t *trial) (staged, error) {
@@ -77,16 +78,6 @@ func (k *Kustomize) stage(_ context.Context, t *trial) (staged, error) {
 	}
 	slices.SortStableFunc(objects, func(a, b *object.Object) int { return rank(a) - rank(b) })
 	return t.stagePlain(objects)
-}
-
-func writeFiles(dir string, files format.Files) error {
-	for name, text := range files {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, text, 0o600)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // stagePlain divides objects between the admin and the tenant, who apply them as kubectl would.

@@ -16,11 +16,13 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/rest"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/internal/testbed/addons"
 )
@@ -29,10 +31,11 @@ import (
 type Helm struct {
 	// CRDChart is nil unless the CRDs have a chart of their own.
 	Chart, CRDChart format.Files
-	// Values is the text of the user's values file, and ValuesName its name. Both may be empty.
-	Values     []byte
-	ValuesName string
+	// Values are the user's.
+	Values []config.Values
 
+	// kept is set if the chart is written by hand.
+	kept         *chart.Chart
 	program, dir string
 }
 
@@ -47,15 +50,15 @@ func (h *Helm) prepare(dir string) error {
 	}
 	h.dir = filepath.Join(dir, "helm")
 	return errors.Join(
-		writeFiles(h.dir, format.Files{"values.yaml": h.Values}),
-		writeFiles(filepath.Join(h.dir, "chart"), h.Chart),
-		writeFiles(filepath.Join(h.dir, "crds"), h.CRDChart))
+		chart.Write(filepath.Join(h.dir, mainChart), h.Chart),
+		chart.Write(filepath.Join(h.dir, crdChart), h.CRDChart))
 }
 
 // release is one `helm install`.
 type release struct {
 	name, chart, namespace string
-	// values are the trial's, and win over the user's.
+	// given are the user's values. The trial's own win over them.
+	given  []config.Values
 	values *object.Node
 	// tenant is set if the tenant installs it.
 	tenant   bool
@@ -68,13 +71,9 @@ func (h *Helm) stage(ctx context.Context, t *trial) (staged, error) {
 	var s staged
 	releases := h.releases(t)
 	for _, r := range releases {
-		objects, err := h.template(ctx, t, *r)
+		objects, err := h.stageRelease(ctx, t, r)
 		if err != nil {
 			return s, err
-		}
-		r.skipsHooks = slices.ContainsFunc(objects, isPodHook)
-		if r.skipsHooks {
-			t.note(untried.At(diag.Pos{}, "the chart's hooks did not run, since one of them needs a kubelet"))
 		}
 		s.objects = append(s.objects, objects...)
 	}
@@ -87,6 +86,16 @@ func (h *Helm) stage(ctx context.Context, t *trial) (staged, error) {
 	s.byAdmin = func(ctx context.Context) error { return h.install(ctx, t, releases, false) }
 	s.byTenant = func(ctx context.Context) error { return h.install(ctx, t, releases, true) }
 	return s, nil
+}
+
+// stageRelease returns a release's objects, and decides on its hooks.
+func (h *Helm) stageRelease(ctx context.Context, t *trial, r *release) ([]*object.Object, error) {
+	objects, err := h.template(ctx, t, *r)
+	r.skipsHooks = slices.ContainsFunc(objects, isPodHook)
+	if r.skipsHooks {
+		t.note(untried.At(diag.Pos{}, "the chart's hooks did not run, since one of them needs a kubelet"))
+	}
+	return objects, err
 }
 
 func isPodHook(o *object.Object) bool {
@@ -119,9 +128,18 @@ func (h *Helm) template(ctx context.Context, t *trial, r release) ([]*object.Obj
 	}
 	r.tenant = false
 	out, err := h.run(ctx, t, "template", r, flags...)
-	if err != nil {
-		return nil, diag.Errorf(diag.Pos{File: h.ValuesName}, "the chart does not render; "+
+	switch {
+	case err != nil && h.kept != nil:
+		return nil, h.kept.Failure(err.Error(), "")
+	case err != nil:
+		var pos diag.Pos
+		if len(h.Values) > 0 {
+			pos = h.Values[len(h.Values)-1].Pos
+		}
+		return nil, diag.Errorf(pos, "the chart does not render; "+
 			"correct the values, or the files that you keep in the chart. Helm says: %w", err)
+	case h.kept != nil:
+		return h.kept.Parse(out)
 	}
 	var parsing diag.Report
 	return manifests.Parse("the chart's output", out, &parsing), parsing.Err()
@@ -152,26 +170,29 @@ func (h *Helm) install(ctx context.Context, t *trial, releases []*release, asTen
 
 // run runs Helm on a release. The error is what Helm printed.
 func (h *Helm) run(ctx context.Context, t *trial, verb string, r release, flags ...string) ([]byte, error) {
-	config := rest.CopyConfig(t.plane.Config)
+	access := rest.CopyConfig(t.plane.Config)
 	if r.tenant {
-		config.Impersonate.UserName = tenantUser
+		access.Impersonate.UserName = tenantUser
 	}
-	kubeconfig, err := t.plane.Kubeconfig(config)
+	kubeconfig, err := t.plane.Kubeconfig(access)
 	if err != nil {
 		return nil, err
 	}
 	home := filepath.Dir(kubeconfig)
 	args := []string{verb, r.name, filepath.Join(h.dir, r.chart), "--namespace", r.namespace, "--kubeconfig", kubeconfig}
-	if r.chart == mainChart {
-		args = append(args, "--values", filepath.Join(h.dir, "values.yaml"))
+	values, err := chart.WriteValues(home, append(slices.Clone(r.given), config.Values{Root: r.values}))
+	if err != nil {
+		return nil, err
 	}
-	args = append(args, "--values", "-")
+	args = append(args, values...)
+	if h.kept != nil {
+		args = append(args, h.kept.Flags()...)
+	}
 	cmd, err := t.plane.Tether.Command(ctx, nil, h.program, append(args, flags...)...)
 	if err != nil {
 		return nil, err
 	}
-	cmd.Env = helmEnvironment(os.Environ(), home, kubeconfig)
-	cmd.Stdin = bytes.NewReader(object.JSON(r.values))
+	cmd.Env = chart.Environment(os.Environ(), home, kubeconfig)
 	var said bytes.Buffer
 	cmd.Stderr = &said
 	out, err := cmd.Output()
@@ -180,17 +201,4 @@ func (h *Helm) run(ctx context.Context, t *trial, verb string, r release, flags 
 		return nil, errors.New(printable(cmp.Or(words, said.String(), err.Error())))
 	}
 	return out, nil
-}
-
-// helmEnvironment keeps what a version manager's shim needs, and drops all that could lead Helm to another cluster.
-func helmEnvironment(env []string, home, kubeconfig string) []string {
-	env = slices.DeleteFunc(env, func(entry string) bool {
-		return strings.HasPrefix(entry, "HELM_") || strings.HasPrefix(entry, "KUBE")
-	})
-	return append(env,
-		"KUBECONFIG="+kubeconfig,
-		"KUBECACHEDIR="+home,
-		"HELM_CACHE_HOME="+home,
-		"HELM_CONFIG_HOME="+home,
-		"HELM_DATA_HOME="+home)
 }

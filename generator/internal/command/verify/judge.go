@@ -13,6 +13,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 )
 
@@ -26,6 +27,8 @@ type judge struct {
 	account rbac.Subject
 	// settings returns the watch settings that the Go source reads.
 	settings func() []gocode.Setting
+	// kept is the chart that is tried, if it is written by hand.
+	kept *chart.Chart
 }
 
 func newJudge(p *plan.Plan, ignores diag.Ignores) (*judge, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 )
 
 // The charts' folders in the scratch copy.
@@ -52,10 +53,8 @@ func (h *Helm) adminRelease(t *trial, withInstallerRole bool) *release {
 
 // release gives admin and tenant one name, since a chart may name its objects after the release.
 func (h *Helm) release(t *trial, v values) *release {
-	const nameLimit = 53
-	name := t.Plan.Config.ChartName()
-	name = strings.TrimRight(name[:min(len(name), nameLimit)], "-")
-	return &release{name: name, chart: mainChart, namespace: t.planned.Namespace, values: v.root}
+	name := chart.ReleaseName(t.Plan.Config.ChartName())
+	return &release{name: name, chart: mainChart, namespace: t.planned.Namespace, given: h.Values, values: v.root}
 }
 
 // valuesOf returns the values that choose the trial's install.
@@ -86,10 +85,10 @@ type values struct {
 	defaults, root *object.Node
 }
 
-func newValues(cfg *config.Config, chart format.Files) values {
+func newValues(cfg *config.Config, files format.Files) values {
 	v := values{cfg: cfg, root: object.Map()}
 	// If the user keeps a values.yaml that does not parse, Helm says so.
-	if docs, _ := object.Parse("", chart["values.yaml"]); len(docs) > 0 {
+	if docs, _ := object.Parse("", files["values.yaml"]); len(docs) > 0 {
 		v.defaults = docs[0]
 	}
 	return v

@@ -41,7 +41,7 @@ func (t *trial) install(ctx context.Context) error {
 	if err := s.byAdmin(ctx); err != nil || len(t.refusals) > 0 {
 		return err
 	}
-	if t.hasTenant() {
+	if t.hasTenant() && s.byTenant != nil {
 		if err := t.admitTenant(ctx, s.installerRole); err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/internal/testbed/addons"
 	"github.com/bundle-gen/bundle-gen/internal/testbed/controlplane"
 	"github.com/bundle-gen/bundle-gen/internal/testbed/kubelet"
@@ -29,6 +30,8 @@ type trial struct {
 	// postponed are the install's resources that wait for the controller's webhooks.
 	postponed []*object.Object
 	step      string
+	// main is the controller's container, as it was installed.
+	main workload.Container
 }
 
 const controllerLog = "controller.log"
@@ -98,11 +101,12 @@ func (t *trial) keepLogs() error {
 
 // runController starts the controller's pod, and watches it until it settles.
 func (t *trial) runController(ctx context.Context) error {
-	main := t.mainWorkload()
+	main, container := t.installed.Counterpart(*t.Plan.Controller)
 	if main == nil {
 		t.note(notRun.At(diag.Pos{}, "the install holds no controller, so it was only installed"))
 		return nil
 	}
+	t.main = container
 	t.enter("starting the controller")
 	if err := addons.CertManager(ctx, t.plane.Client); err != nil {
 		return err
@@ -119,7 +123,7 @@ func (t *trial) runController(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	w.container, err = kubelet.Start(ctx, t.plane, pod, t.optionsFor(main, w.ports()))
+	w.container, err = kubelet.Start(ctx, t.plane, pod, t.optionsFor(w.ports()))
 	if lacking, ok := errors.AsType[*kubelet.Lacking](err); ok {
 		return diag.Errorf(t.Plan.Controller.Workload.Pos, "%w; %s", err, wayToProvide(lacking))
 	}
@@ -142,33 +146,10 @@ func wayToProvide(l *kubelet.Lacking) string {
 	return ofObject
 }
 
-// mainWorkload finds the controller among the installed objects, where values may have renamed it. It may be nil.
-func (t *trial) mainWorkload() *install.Object {
-	main := t.Plan.Controller
-	var candidates []*install.Object
-	for _, o := range t.installed.OfKind(main.Workload.ID().GroupKind) {
-		if _, has := o.Workload().Container(main.Name()); has {
-			candidates = append(candidates, o)
-		}
-	}
-	candidates = object.Narrow(candidates,
-		func(o *install.Object) bool { return o.Name() == main.Workload.Name() },
-		func(o *install.Object) bool {
-			c, _ := o.Workload().Container(main.Name())
-			return c.Image() == main.Image()
-		},
-		func(o *install.Object) bool { return t.plannedAs(o.Object) == nil })
-	if len(candidates) == 0 {
-		return nil
-	}
-	return candidates[0]
-}
-
-func (t *trial) optionsFor(main *install.Object, ports []int) kubelet.Options {
+func (t *trial) optionsFor(ports []int) kubelet.Options {
 	cfg := t.Plan.Config
-	container, _ := main.Workload().Container(t.Plan.Controller.Name())
 	options := kubelet.Options{
-		Container: container.Name(),
+		Container: t.main.Name(),
 		Binary:    t.program,
 		Args:      cfg.Verify.Args,
 		Env:       cfg.Verify.Env,
@@ -177,7 +158,7 @@ func (t *trial) optionsFor(main *install.Object, ports []int) kubelet.Options {
 		Ports:     ports,
 		Log:       t.plane.Path(controllerLog),
 	}
-	options.Starter, options.ShellLine = container.Launch()
+	options.Starter, options.ShellLine = t.main.Launch()
 	for target, source := range cfg.Verify.Files {
 		options.Files[target] = cfg.Path(source)
 	}
@@ -192,7 +173,7 @@ func (t *trial) noteLeftOut(main *install.Object) {
 		}
 	}
 	for _, c := range main.Workload().Containers() {
-		if c.Name() != t.Plan.Controller.Name() {
+		if c.Name() != t.main.Name() {
 			f := untried.At(diag.Pos{}, "the container %s of %s did not run; only the controller's does", c.Name(), main.Label())
 			t.note(f.On(main.Label()))
 		}
@@ -201,6 +182,6 @@ func (t *trial) noteLeftOut(main *install.Object) {
 
 // containerOf returns the controller's container in its pod.
 func (t *trial) containerOf(pod *corev1.Pod) corev1.Container {
-	isMain := func(c corev1.Container) bool { return c.Name == t.Plan.Controller.Name() }
+	isMain := func(c corev1.Container) bool { return c.Name == t.main.Name() }
 	return pod.Spec.Containers[max(slices.IndexFunc(pod.Spec.Containers, isMain), 0)]
 }

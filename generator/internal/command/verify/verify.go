@@ -79,6 +79,9 @@ func Run(ctx context.Context, request Request, report *diag.Report) Result {
 		return Result{}
 	}
 	defer r.tether.Close()
+	if kept, isKept := request.Format.(*Kept); isKept {
+		r.judge.kept = kept.Chart
+	}
 	if r.prepare(ctx, report); report.Failed() {
 		return Result{}
 	}

@@ -216,7 +216,7 @@ func (w *watch) sidecarBehind(service corev1.Service, port int32) string {
 		for _, c := range w.pod.Spec.Containers {
 			number, _ := kubelet.PortOf(c, p.TargetPort)
 			isTarget := func(own corev1.ContainerPort) bool { return int(own.ContainerPort) == number }
-			if p.Port == port && c.Name != w.Plan.Controller.Name() && slices.ContainsFunc(c.Ports, isTarget) {
+			if p.Port == port && c.Name != w.main.Name() && slices.ContainsFunc(c.Ports, isTarget) {
 				return "the container " + c.Name
 			}
 		}

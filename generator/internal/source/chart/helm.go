@@ -16,6 +16,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
@@ -119,7 +120,17 @@ func (c *Chart) stage(dir string, r Release) ([]string, error) {
 	args := []string{
 		"template", r.Name, folder, "--namespace", r.Namespace, "--include-crds", "--kube-version", c.kubernetes(),
 	}
-	for i, layer := range r.Values {
+	values, err := WriteValues(dir, r.Values)
+	if err = errors.Join(err, Write(folder, c.Files)); err != nil {
+		return nil, fmt.Errorf("%s: no scratch copy can be made: %w", c.Path, err)
+	}
+	return slices.Concat(args, values, c.Flags()), nil
+}
+
+// WriteValues puts each layer into a file of a scratch folder, and returns Helm's arguments for them.
+func WriteValues(dir string, layers []config.Values) ([]string, error) {
+	var args []string
+	for i, layer := range layers {
 		file := filepath.Join(dir, "values-"+strconv.Itoa(i)+".yaml")
 		text, err := object.YAML(layer.Root)
 		if err = errors.Join(err, os.WriteFile(file, text, 0o600)); err != nil {
@@ -127,10 +138,7 @@ func (c *Chart) stage(dir string, r Release) ([]string, error) {
 		}
 		args = append(args, "--values", file)
 	}
-	if err := Write(folder, c.Files); err != nil {
-		return nil, fmt.Errorf("%s: no scratch copy can be made: %w", c.Path, err)
-	}
-	return append(args, c.Flags()...), nil
+	return args, nil
 }
 
 // boundedBuffer stops a program whose output passes the limit.

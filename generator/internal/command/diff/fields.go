@@ -1,0 +1,62 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+)
+
+// NameFields has the report say in which fields an object differs. Between two charts that
+// is what their user wants to know; a service's maintainer has made the change, and knows.
+func (r *Report) NameFields() { r.namesFields = true }
+
+// changedFields lists the first few, or is empty if the report names none.
+func (r *Report) changedFields(old, next *object.Node) string {
+	if !r.namesFields {
+		return ""
+	}
+	const shown = 4
+	fields := differences("", old, next)
+	text := strings.Join(fields[:min(len(fields), shown)], ", ")
+	if len(fields) > shown {
+		text += fmt.Sprintf(" and %d more", len(fields)-shown)
+	}
+	return text
+}
+
+func differences(path string, old, next *object.Node) []string {
+	if object.Equal(old, next) {
+		return nil
+	}
+	var fields []string
+	switch {
+	case object.IsMap(old) && object.IsMap(next):
+		var keys []string
+		for _, side := range []*object.Node{old, next} {
+			for key := range object.Fields(side) {
+				keys = append(keys, key)
+			}
+		}
+		for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+			below := strings.TrimPrefix(path+"."+key, ".")
+			fields = append(fields, differences(below, object.Get(old, key), object.Get(next, key))...)
+		}
+	case haveSameNames(old, next):
+		for i, item := range old.Content {
+			fields = append(fields, differences(path+"["+object.Text(item, "name")+"]", item, next.Content[i])...)
+		}
+	default:
+		fields = []string{path}
+	}
+	return fields
+}
+
+// haveSameNames reports whether two lists hold the same named items, such as containers.
+func haveSameNames(old, next *object.Node) bool {
+	return object.IsList(old) && object.IsList(next) && slices.EqualFunc(old.Content, next.Content,
+		func(a, b *object.Node) bool {
+			return object.Text(a, "name") != "" && object.Text(a, "name") == object.Text(b, "name")
+		})
+}

@@ -1,0 +1,180 @@
+package lint
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
+)
+
+// Kept is what one install of a kept chart is held against.
+type Kept struct {
+	// Path and Name are the chart's.
+	Path, Name string
+	// Sources is the install that the sources give in the same mode, and Controller is theirs, or nil.
+	Sources    *install.Install
+	Controller *workload.Container
+}
+
+var _ = define(chartDrift, diag.Kind{
+	ID:       "chart-drift",
+	Severity: diag.Error,
+	Summary:  "A kept chart lacks a right, a CRD's version or field, or a webhook of the sources; or, as a warning, has more.",
+	Remedy:   "copy it from the sources, or let a partial give it",
+})
+
+func chartDrift(p *pass) {
+	kept, isKept := p.Kept[p.Install]
+	if !isKept {
+		return
+	}
+	d := drift{pass: p, Kept: kept}
+	d.compareRights()
+	d.compareCRDs()
+	d.compareWebhooks()
+}
+
+// drift is the comparison of one install of the chart with the sources' install.
+type drift struct {
+	*pass
+	Kept
+}
+
+// lacks reports what only the sources have. partial is the one that would give it.
+func (d drift) lacks(pos diag.Pos, subject, partial, format string, args ...any) {
+	d.inMode(d.found(pos, format, args...).On(subject).
+		Advise("add that to the chart, or let the partial %s.gen.%s give it", d.Name, partial))
+}
+
+// exceeds reports what only the chart has.
+func (d drift) exceeds(pos diag.Pos, subject, format string, args ...any) {
+	d.inMode(d.found(pos, format, args...).On(subject).As(diag.Warning).
+		Advise("take that out of the chart, or add it to the sources"))
+}
+
+// placeOf returns the chart's file with an object of one of the kinds, or else the chart.
+func (d drift) placeOf(wanted ...object.GroupKind) diag.Pos {
+	if found := d.OfKind(wanted...); len(found) > 0 {
+		return found[0].Pos
+	}
+	return diag.Pos{File: d.Path}
+}
+
+func (d drift) compareRights() {
+	if d.Controller == nil {
+		return
+	}
+	inChart, _ := d.Counterpart(*d.Controller)
+	inSources, _ := d.Sources.Counterpart(*d.Controller)
+	if inSources == nil {
+		return
+	}
+	if inChart == nil {
+		d.inMode(d.found(diag.Pos{File: d.Path}, "the chart runs no controller").
+			Advise("switch it on under keptChart.values"))
+		return
+	}
+	chart, sources := grantsOf(d.Install, inChart), grantsOf(d.Sources, inSources)
+
+	pos := inChart.Pos
+	byRules := func(a, b rbac.Grant) int { return len(a.Rules) - len(b.Rules) }
+	if len(chart) > 0 {
+		main := slices.MaxFunc(chart, byRules)
+		pos = cmp.Or(main.Role, main.Binding).Pos
+	}
+	for _, e := range beyond(sources, chart) {
+		d.lacks(pos, e.subject(), "rbac", "the chart does not let the controller %s, which %s grants", e, e.origin)
+	}
+	for _, e := range beyond(chart, sources) {
+		where := ""
+		if e.isClusterWide && rbac.Allows(sources.anywhere(), e.first) {
+			where = " in every namespace"
+		}
+		d.exceeds(e.origin, e.subject(), "the chart lets the controller %s%s, and the sources do not", e, where)
+	}
+}
+
+// grants are those of one controller.
+type grants []rbac.Grant
+
+// ownName stands for the name of an install's own object, which the chart may make in another way.
+const ownName = "(its own)"
+
+func grantsOf(r *install.Install, controller *install.Object) grants {
+	isOwn := func(name string) bool {
+		return slices.ContainsFunc(r.Objects, func(o *install.Object) bool { return o.Name() == name && !o.Is(kinds.CRD) })
+	}
+	all := grants(slices.Clone(r.GrantsTo(controller.Account())))
+	for i := range all {
+		all[i].Rules = rbac.Singles(all[i].Rules)
+		for j, right := range all[i].Rules {
+			if len(right.ResourceNames) > 0 && isOwn(right.ResourceNames[0]) {
+				all[i].Rules[j].ResourceNames = []string{ownName}
+			}
+		}
+	}
+	return all
+}
+
+// in returns the rules that hold in a namespace, or everywhere if that is "".
+func (all grants) in(namespace string) []rbac.Rule {
+	var rules []rbac.Rule
+	for _, g := range all {
+		if g.Namespace() == "" || g.Namespace() == namespace {
+			rules = append(rules, g.Rules...)
+		}
+	}
+	return rules
+}
+
+func (all grants) anywhere() []rbac.Rule {
+	var rules []rbac.Rule
+	for _, g := range all {
+		rules = append(rules, g.Rules...)
+	}
+	return rules
+}
+
+// excess is some verbs on one resource, which one side has and the other lacks.
+type excess struct {
+	first         rbac.Rule
+	verbs         []string
+	origin        diag.Pos
+	isClusterWide bool
+}
+
+func (e excess) String() string {
+	return strings.Join(distinct(e.verbs), ", ") + " " + rbac.Describe(e.first)
+}
+
+// subject is what lint.ignore can name, as for verify's findings.
+func (e excess) subject() string {
+	return "Resource/" + strings.TrimPrefix(rbac.Names([]rbac.Rule{e.first})[0], "/")
+}
+
+// beyond returns what the grants allow and the others do not, in the same place.
+func beyond(all, others grants) []excess {
+	found := map[string]excess{}
+	for _, g := range all {
+		for _, right := range rbac.Missing(others.in(g.Namespace()), g.Rules) {
+			e, isKnown := found[rbac.Describe(right)]
+			if !isKnown {
+				e = excess{first: right, origin: g.OriginOf(right), isClusterWide: g.Namespace() == ""}
+			}
+			e.verbs = append(e.verbs, right.Verbs...)
+			found[rbac.Describe(right)] = e
+		}
+	}
+	var ordered []excess
+	for _, key := range slices.Sorted(maps.Keys(found)) {
+		ordered = append(ordered, found[key])
+	}
+	return ordered
+}
