@@ -1,0 +1,3 @@
+{{- if .Values.installCRDs }}
+{{ include "lamp.gen.crds" (include "lamp.install" . | fromYaml) }}
+{{- end }}

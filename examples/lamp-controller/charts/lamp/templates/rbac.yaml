@@ -1,0 +1,1 @@
+{{ include "lamp.gen.rbac" (include "lamp.install" . | fromYaml) }}

@@ -1,0 +1,6 @@
+apiVersion: lamps.example.com/v1
+kind: Lamp
+metadata:
+  name: desk
+spec:
+  colour: amber
