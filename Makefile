@@ -1,4 +1,4 @@
-EXAMPLE := examples/widget-controller
+EXAMPLES := examples/widget-controller examples/lamp-controller
 DIST ?= dist
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
@@ -26,9 +26,9 @@ fuzz: ## Fuzz each parser for FUZZTIME; commit what it finds
 	  go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(or $(FUZZTIME),30s) -fuzzminimizetime 100x || exit; \
 	done
 
-golden: ## Rewrite the golden files, the example's bundles and the list of ids; read the diff
+golden: ## Rewrite the golden files, the examples' bundles and the list of ids; read the diff
 	go test ./generator -run 'TestGolden|TestTheDocsListEachID' -update
-	go run ./cmd/bundle-gen generate $(EXAMPLE)
+	go run ./cmd/bundle-gen generate $(EXAMPLES)
 
 e2e: tools ## Test against real Helm, kustomize and a control plane on loopback
 	go test -tags e2e -count=1 -timeout 70m -v ./e2e $(ARGS)
@@ -44,11 +44,11 @@ bench-verify: tools ## Measure verify on the example; RUNS=N repeats it, and fai
 
 lint: tools ## Run golangci-lint on all code
 	env golangci-lint run ./...
-	cd $(EXAMPLE) && golangci-lint run ./...
+	for example in $(EXAMPLES); do (cd $$example && golangci-lint run ./...) || exit; done
 
 vet: ## Run go vet on all code
 	go vet -tags e2e ./...
-	cd $(EXAMPLE) && go vet ./...
+	for example in $(EXAMPLES); do go vet -C $$example ./... || exit; done
 
 tools: ## Install what e2e and lint need into .tools
 	hack/tools.sh

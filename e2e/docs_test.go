@@ -53,6 +53,7 @@ func documented(t *testing.T, script string) shell {
 	} else {
 		sh.dir = ours(t, "example").dir
 		sh.run("sh", "-c", `mkdir -p services path/to config/overlays; cp -R deploy/olm path/to/bundle; cp -R deploy/helm chart
+			mkdir charts; cp -R chart charts/widget
 			for to in config/default config/overlays/release; do mkdir $to; bundle-gen render >$to/all.yaml; echo 'resources: [all.yaml]' >$to/kustomization.yaml; done`)
 	}
 	for path, text := range map[string]string{

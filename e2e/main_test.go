@@ -18,8 +18,9 @@ import (
 )
 
 var (
-	example = fixture.Root("examples", "widget-controller")
-	helms   = []string{"helm3", "helm"}
+	example     = fixture.Root("examples", "widget-controller")
+	keptExample = fixture.Root("examples", "lamp-controller")
+	helms       = []string{"helm3", "helm"}
 )
 
 func TestMain(m *testing.M) {
@@ -37,7 +38,7 @@ func withBinaries(m *testing.M) (int, error) {
 		return 0, err
 	}
 	defer func() { _ = os.RemoveAll(bin) }()
-	for _, dir := range []string{fixture.Root("cmd", "bundle-gen"), example} {
+	for _, dir := range []string{fixture.Root("cmd", "bundle-gen"), example, keptExample} {
 		if out, err := exec.Command("go", "build", "-C", dir, "-o", bin+"/", ".").CombinedOutput(); err != nil {
 			return 0, fmt.Errorf("%w: %s", err, out)
 		}

@@ -18,7 +18,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 )
 
 // side is a service with its chart's plan, or else the install in a file or a chart.
@@ -70,7 +69,7 @@ func readSide(ctx context.Context, arg, other string, options sideOptions, repor
 // readRevision reads git:REVISION:PATH. Without a path it takes the other side's, if that is a service or a chart.
 func readRevision(ctx context.Context, arg, other string, options sideOptions) (side, error) {
 	revision, path, hasPath := strings.Cut(strings.TrimPrefix(arg, gitPrefix), ":")
-	if !hasPath && (isService(other) || chart.Is(other)) {
+	if !hasPath && (isService(other) || isChart(other)) {
 		path = other
 	}
 	path = cmp.Or(path, ".")
@@ -84,7 +83,7 @@ func readRevision(ctx context.Context, arg, other string, options sideOptions) (
 	if err != nil {
 		return side{}, err
 	}
-	if _, err := os.Stat(there); err != nil || !hasPath && !isService(there) && !chart.Is(there) {
+	if _, err := os.Stat(there); err != nil || !hasPath && !isService(there) && !isChart(there) {
 		return side{}, fmt.Errorf("%s: that revision has no service at %s; "+
 			"name a path, as in git:%s:deploy/install.yaml", arg, path, revision)
 	}
@@ -109,7 +108,7 @@ func readPath(ctx context.Context, path string, options sideOptions) (side, erro
 			s.written = b.chartForValues(&report)
 		}
 		return s, report.Err()
-	case !isService(path) && chart.Is(path):
+	case !isService(path) && isChart(path):
 		s.written = openChart(path, nil, &report)
 		return s, report.Err()
 	case !isService(path):

@@ -54,9 +54,12 @@ func readObjects(paths []string, stdin io.Reader, report *diag.Report) []*object
 	return all
 }
 
+// isChart reports whether a path on the command line is a chart. A folder that is a kustomization too counts as that.
+func isChart(path string) bool { return chart.Is(path) && manifests.Kustomization(path) == "" }
+
 // chartAsFile takes a chart in the place of a service's folder for the one file.
 func chartAsFile(dir string, files []string) (string, []string) {
-	if len(files) == 0 && !isService(cmp.Or(dir, ".")) && chart.Is(cmp.Or(dir, ".")) {
+	if len(files) == 0 && !isService(cmp.Or(dir, ".")) && isChart(cmp.Or(dir, ".")) {
 		return "", []string{cmp.Or(dir, ".")}
 	}
 	return dir, files
@@ -67,7 +70,7 @@ func chartAsFile(dir string, files []string) (string, []string) {
 func (o RenderOptions) renderFiles(
 	ctx context.Context, dir string, files, valueFiles []string, report *diag.Report,
 ) *install.Install {
-	charts := slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !chart.Is(path) })
+	charts := slices.DeleteFunc(slices.Clone(files), func(path string) bool { return !isChart(path) })
 	var b *bundles
 	switch {
 	case dir != "" && len(charts) > 0: // a kept chart needs its fresh partials
@@ -81,7 +84,7 @@ func (o RenderOptions) renderFiles(
 		report.Errorf(diag.Pos{}, "--values is for a chart, and -f names none; name a chart's folder or .tgz")
 	}
 	values := readValues(valueFiles, o.Stdin, report)
-	objects := readObjects(slices.DeleteFunc(slices.Clone(files), chart.Is), o.Stdin, report)
+	objects := readObjects(slices.DeleteFunc(slices.Clone(files), isChart), o.Stdin, report)
 	for _, path := range charts {
 		if report.Failed() {
 			break

@@ -50,9 +50,11 @@ func TestGolden(t *testing.T) {
 }
 
 func TestExampleIsUpToDate(t *testing.T) {
-	result, err := generator.Generate(t.Context(), fixture.Root("examples", "widget-controller"), generator.GenerateOptions{Check: true})
-	fixture.Must(t, err)
-	if result.Diff != "" {
-		t.Errorf("run `make golden`:\n%s", result.Diff)
+	for _, name := range list("widget-controller", "lamp-controller") {
+		result, err := generator.Generate(t.Context(), fixture.Root("examples", name), generator.GenerateOptions{Check: true})
+		fixture.Must(t, err)
+		if result.Diff != "" {
+			t.Errorf("run `make golden`:\n%s", result.Diff)
+		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
@@ -81,7 +80,7 @@ func (o VerifyOptions) request(ctx context.Context, dir string, report *diag.Rep
 		Strict:      o.Strict,
 		Progress:    o.Progress,
 	}
-	if o.Chart == "" && !isService(dir) && chart.Is(dir) {
+	if o.Chart == "" && !isService(dir) && isChart(dir) {
 		o.Chart, dir = dir, "."
 	}
 	o.checkFormat(report)

@@ -15,7 +15,7 @@ func newDiff() *cobra.Command {
 git:REVISION with an optional :PATH. Two services are compared in every mode,
 unless the flags choose one. What breaks an upgrade exits with 1.`,
 		Example: `  bundle-gen diff git:v1.2.0 . --fail-on widening -o markdown
-  bundle-gen diff git:main charts/widget --values production.yaml
+  bundle-gen diff git:v1.2.0 charts/widget --values production.yaml
   bundle-gen diff . . --old-install-scope cluster --install-scope namespace --removed`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {

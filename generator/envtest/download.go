@@ -24,7 +24,7 @@ func (driver) Download(ctx context.Context, d controlplane.Download) (string, er
 	http.DefaultClient.Transport = watchedTransport{ctx: ctx, progress: d.Progress}
 	defer func() { http.DefaultClient.Transport = former }()
 
-	etcd := &envtest.Etcd{Args: []string{"{{"}, DataDir: d.Dir} //nolint:staticcheck // this is no valid template
+	etcd := &envtest.Etcd{Args: []string{"{{"}, DataDir: d.Dir} // this is no valid template
 	environment := envtest.Environment{
 		ControlPlane:                 envtest.ControlPlane{Etcd: etcd},
 		UseExistingCluster:           new(false),

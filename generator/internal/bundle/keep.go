@@ -27,7 +27,7 @@ func keptNames(cfg *config.Config, set *Set, defaultConfig *object.Object, repor
 	}
 	for i, entry := range cfg.KeepNames {
 		named := index.Select(object.Selector(entry))
-		if len(named) == 0 && !cfg.KeepsAbsentNames {
+		if len(named) == 0 && !cfg.IsPartial {
 			pos := cfg.Pos(config.Item("keepNames", i))
 			report.Errorf(pos, "keepNames: the bundle has no %s%s", entry, diag.Suggest(entry, nearMisses(entry, all)))
 		}

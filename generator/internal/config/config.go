@@ -56,8 +56,8 @@ type Config struct {
 	Service Service
 	// Inputs are the real paths of the manifests that were read.
 	Inputs []string
-	// KeepsAbsentNames is set if an entry of KeepNames may be for an object that these sources lack.
-	KeepsAbsentNames bool
+	// IsPartial is set if the sources are only a part of the install, whose rest is in a chart.
+	IsPartial bool
 
 	// templates has the index in Templates of each template's folder.
 	templates map[string]int

@@ -234,7 +234,7 @@ func (c *Config) ForPartials() *Config {
 	fed.Controller = ""
 	fed.Patches = nil
 	fed.DefaultConfig = nil
-	fed.KeepsAbsentNames = true
+	fed.IsPartial = true
 	fed.Values = slices.Clone(c.Values)
 	for i, v := range fed.Values {
 		fed.Values[i] = Value{Path: v.Path, Type: v.Type, Default: v.Default} // the grants' conditions read these

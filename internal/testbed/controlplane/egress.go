@@ -147,12 +147,12 @@ func (e *Egress) dialService(ctx context.Context, service *corev1.Service, port 
 
 	selected := slices.IndexFunc(backends, func(b Backend) bool { return b.IsSelectedBy(service) })
 	if selected < 0 {
-		return nil, fmt.Errorf("Service/%s selects no pod that runs", service.Name)
+		return nil, fmt.Errorf("the Service %s selects no pod that runs", service.Name)
 	}
 	for _, p := range service.Spec.Ports {
 		if strconv.Itoa(int(p.Port)) == port {
 			return backends[selected].DialTarget(ctx, p.TargetPort)
 		}
 	}
-	return nil, fmt.Errorf("Service/%s has no port %s", service.Name, port)
+	return nil, fmt.Errorf("the Service %s has no port %s", service.Name, port)
 }

@@ -102,6 +102,10 @@ subjects: [{kind: ServiceAccount, name: app, namespace: home}]
 type edit struct{ old, next, want string }
 
 var edits = map[string][]edit{
+	"chart-drift": { // drift_test.go has more
+		{"[nodes], verbs: [list]", "[nodes], verbs: []", "error Resource/nodes: the chart does not let the controller list nodes"},
+		{"size: {type: integer", "size: {description: a, type: integer", ""},
+	},
 	"dangling-role": {
 		{"ClusterRole, name: wide", "ClusterRole, name: gone",
 			"error ClusterRoleBinding/everywhere: it binds ClusterRole/gone,"},
@@ -271,7 +275,12 @@ func (e edit) check(t *testing.T, r rule) {
 	if strings.Count(sound, e.old) != 1 {
 		t.Fatalf("%q must stand once in the sound install", e.old)
 	}
-	found := r.run(&Input{Installs: []*install.Install{installOf(t, strings.Replace(sound, e.old, e.next, 1))}})
+	in := against(t, strings.Replace(sound, e.old, e.next, 1), sound)
+	in.Installs[0].Mode = ""
+	if r.kind.ID == "chart-drift" {
+		in.Installs[0].Mode = offer.AllNamespaces // where the webhook needs no limit
+	}
+	found := r.run(in)
 	if e.want == "" {
 		fixture.Equal(t, "with "+e.next, found, []diag.Finding(nil))
 		return
