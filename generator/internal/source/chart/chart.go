@@ -32,6 +32,8 @@ type Chart struct {
 	kubeVersion string
 	// borrowed has the real folder of each local dependency, by its folder in Files.
 	borrowed map[string]string
+	// absent has the error of each dependency that a stand-in takes the place of, by what that fails with.
+	absent map[string]error
 	// fetchesSchema is set if checking the values would have Helm download a schema.
 	fetchesSchema bool
 }
@@ -78,6 +80,7 @@ func (l *loader) complete(path string, files Files) (*Chart, error) {
 		Files:       files,
 		kubeVersion: object.Text(metadata, "kubeVersion"),
 		borrowed:    map[string]string{},
+		absent:      map[string]error{},
 	}
 	if version := object.Get(metadata, "appVersion"); !object.IsNull(version) {
 		c.AppVersion = version.Value

@@ -34,8 +34,13 @@ func (l *loader) addDependencies(c *Chart, folder, origin string, metadata *obje
 		}
 		switch {
 		case !isLocal || isArchive(origin) || !filepath.IsLocal(name):
-			return diag.Errorf(pos, "the dependency %s is not in the chart's folder charts/, and nothing is downloaded; "+
+			err := diag.Errorf(pos, "the dependency %s is not in the chart's folder charts/, and nothing is downloaded; "+
 				"run `helm dependency build %s`", name, origin)
+			if !c.standIn(folder, dependency, err) {
+				return err
+			}
+			vendored = append(vendored, name)
+			continue
 		case !Is(local):
 			return diag.Errorf(pos, "the dependency %s is not in %s; correct its repository", name, local)
 		}

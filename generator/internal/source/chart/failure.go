@@ -33,6 +33,9 @@ const (
 
 // Failure makes one message of what Helm printed. valuesHint says where the user sets a value.
 func (c *Chart) Failure(said, valuesHint string) error {
+	if err := c.absentIn(said); err != nil {
+		return err
+	}
 	if _, words, found := strings.Cut(said, "Error: "); found {
 		said = words
 	}
