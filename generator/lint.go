@@ -146,6 +146,9 @@ func sizesOf(b *bundles) []lint.Size {
 	add := func(folder config.Folder, what string, measure func(format.Files) int, limit int) {
 		if folder != "" {
 			size := lint.Size{What: what, Pos: cfg.Pos("crds"), Bytes: measure(b.folders[folder]), Limit: limit}
+			if folder != cfg.FolderOf(config.OLMOutput) {
+				size.Advice = func() string { return helm.SmallerRelease(b.chart, b.folders[folder]).Advice() }
+			}
 			sizes = append(sizes, size)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
@@ -178,7 +179,7 @@ func finish(cfg *config.Config, set *Set, whole completed, custom customised, re
 	mirrorRights(cfg, set, whole.twins, report)
 	enforcePolicies(cfg, set.OfKind(kinds.CRD), report)
 	if cfg.CRDs.StripDescriptions {
-		stripDescriptions(set.OfKind(kinds.CRD))
+		crd.StripDescriptions(set.OfKind(kinds.CRD))
 	}
 	warnOfLargeCRDs(cfg, set.OfKind(kinds.CRD), report)
 	sortByID(set.Objects)

@@ -3,7 +3,6 @@ package bundle
 import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/crd"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
@@ -46,33 +45,6 @@ func warnOfLargeCRDs(cfg *config.Config, definitions []*object.Object, report *d
 		if size := len(object.JSON(o.Root)); size > applyLimit {
 			const message = "%s takes %d KiB, and client-side apply refuses one over 256"
 			report.Note(largeCRD.At(o.Pos, message, o.ID(), size>>10).On(o.ID().Label()).Advise("%s", remedy))
-		}
-	}
-}
-
-// stripDescriptions takes the descriptions out of the CRDs' schemas.
-func stripDescriptions(definitions []*object.Object) {
-	for _, o := range definitions {
-		for _, version := range object.Items(o.Root, "spec", "versions") {
-			stripSchema(crd.Schema(version))
-		}
-	}
-}
-
-func stripSchema(schema *object.Node) {
-	object.Delete(schema, "description")
-	// Only these hold schemas: a default, or a property, may be named description too.
-	for _, key := range []string{"items", "additionalProperties", "not"} {
-		if child := object.Get(schema, key); child != nil {
-			stripSchema(child)
-		}
-	}
-	for _, child := range object.Fields(schema, "properties") {
-		stripSchema(child)
-	}
-	for _, key := range []string{"allOf", "anyOf", "oneOf"} {
-		for _, child := range object.Items(schema, key) {
-			stripSchema(child)
 		}
 	}
 }

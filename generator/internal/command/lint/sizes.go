@@ -14,6 +14,8 @@ type Size struct {
 	What         string
 	Pos          diag.Pos
 	Bytes, Limit int
+	// Advice finds the way to make it smaller, which takes time. It may be nil.
+	Advice func() string
 }
 
 // The limits on one object.
@@ -35,13 +37,17 @@ func sizeLimit(p *pass) {
 		p.checkSize(o)
 	}
 	for _, s := range p.Sizes {
-		f := p.found(s.Pos, "%s takes about %d KiB, and its limit is %d", s.What, s.Bytes>>10, s.Limit>>10)
-		switch {
-		case s.Bytes > s.Limit:
-			p.everywhere(f)
-		case s.Bytes > s.Limit*8/10:
-			p.everywhere(f.As(diag.Warning))
+		if s.Bytes <= s.Limit*8/10 {
+			continue
 		}
+		f := p.found(s.Pos, "%s takes about %d KiB, and its limit is %d", s.What, s.Bytes>>10, s.Limit>>10)
+		if s.Advice != nil {
+			f = f.Advise("%s", s.Advice())
+		}
+		if s.Bytes <= s.Limit {
+			f = f.As(diag.Warning)
+		}
+		p.everywhere(f)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
@@ -22,17 +21,25 @@ const ReleaseLimit = 1 << 20
 // nearLimit is the size from which a release gets a note.
 const nearLimit = ReleaseLimit * 8 / 10
 
+// SafeSize is the largest estimate that surely installs. The rest is for its error, and for the user's values.
+const SafeSize = ReleaseLimit * 95 / 100
+
 // ReleaseSize estimates the Secret of a chart's release: the chart's files in
 // base64 and its render, compressed, in base64 again. It is 0 for a chart that
 // is surely not near the limit.
 func ReleaseSize(files format.Files) int {
+	return ReleaseSizeOf(files, func(name string) bool { return strings.HasPrefix(name, "templates/") })
+}
+
+// ReleaseSizeOf is ReleaseSize for a chart whose render holds the text of other files than all its templates.
+func ReleaseSizeOf(files format.Files, isRendered func(name string) bool) int {
 	if files.Size() < ReleaseLimit/4 { // not even text that does not compress gets near
 		return 0
 	}
 	var encoded, rendered [][]byte
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		encoded = append(encoded, base64.StdEncoding.AppendEncode(nil, files[name]))
-		if strings.HasPrefix(name, "templates/") {
+		if isRendered(name) {
 			rendered = append(rendered, files[name])
 		}
 	}
@@ -55,16 +62,7 @@ func (c *chart) warnOfSize() {
 	if size <= nearLimit {
 		return
 	}
-	cfg := c.plan.Config
-	var ways []string
-	if !cfg.CRDs.StripDescriptions {
-		ways = append(ways, "`crds: {stripDescriptions: true}`")
-	}
-	if cfg.CRDs.Placement != config.InFolder {
-		ways = append(ways, "`crds: {placement: folder}`, which Helm stores once but never upgrades")
-	}
-	ways = append(ways, "`crds: {placement: chart}` and apply the CRDs with kubectl")
 	const message = "a release of the chart %s takes about %d KiB, and Helm cannot store one over 1024"
-	c.report.Note(largeRelease.At(cfg.Pos("crds"), message, c.name, size>>10).
-		Advise("use %s", strings.Join(ways, ", or ")))
+	c.report.Note(largeRelease.At(c.plan.Config.Pos("crds"), message, c.name, size>>10).
+		Advise("%s", SmallerRelease(c.plan, c.Files).Advice()))
 }
