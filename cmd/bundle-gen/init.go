@@ -14,11 +14,13 @@ func newInit() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Write bundle-gen.yaml for an existing operator",
-		Long: `Write bundle-gen.yaml in DIR, from a kubebuilder or operator-sdk repository, a
-kustomization or a released install YAML. It says what it guessed and what it
-could not find, and never overwrites a config.`,
+		Long: `Write bundle-gen.yaml in DIR, from an operator's repository. It finds the
+install there, as a kustomization, a chart or plain files, and a chart that is
+kept by hand. It says what it guessed and what it could not find, and never
+overwrites a config.`,
 		Example: `  bundle-gen init
   bundle-gen init --from config/overlays/release
+  bundle-gen init --from charts/widget
   kustomize build config/default | bundle-gen init packaging --from -`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -27,7 +29,10 @@ could not find, and never overwrites a config.`,
 				return err
 			}
 			options.Stdin = cmd.InOrStdin()
+			steps := newSteps(cmd.ErrOrStderr(), slowStep)
+			options.Progress = steps.begin
 			result, err := generator.Init(cmd.Context(), dirOf(args), options)
+			steps.end()
 			out.add("", result.Findings, err)
 			if err != nil {
 				return out.close(exitBadInput)
@@ -38,7 +43,7 @@ could not find, and never overwrites a config.`,
 		},
 	}
 	cmd.Flags().StringVar(&options.From, "from", "",
-		"the repository, kustomization, folder or YAML file to read, or - for standard input (default DIR)")
+		"the repository, kustomization, chart, folder or YAML file to read, or - for standard input (default DIR)")
 	cmd.Flags().StringVar(&options.Controller, "controller", "", "the name of the main workload, if there are several")
 	addOutputFlag(cmd, &output, findingFormats...)
 	return cmd

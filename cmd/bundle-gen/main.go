@@ -38,16 +38,28 @@ func main() {
 		time.Sleep(time.Duration(grace.Load()))
 		os.Exit(int(exitInterrupted))
 	})
-	err := newRoot().ExecuteContext(ctx)
+	root := newRoot()
+	root.SetErr(takeStderr())
+	err := root.ExecuteContext(ctx)
 	if ctx.Err() != nil {
 		err = exitInterrupted
 	}
 	code, reported := errors.AsType[exitCode](err)
 	if err != nil && !reported {
-		printError(os.Stderr, err)
+		printError(root.ErrOrStderr(), err)
 		code = exitBadInput
 	}
 	os.Exit(int(code))
+}
+
+// takeStderr keeps standard error for our own messages. Kustomize prints a warning to os.Stderr for each
+// deprecated field of a kustomization, without its file, and has no option against that.
+func takeStderr() *os.File {
+	stderr := os.Stderr
+	if discard, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0); err == nil {
+		os.Stderr = discard
+	}
+	return stderr
 }
 
 func newRoot() *cobra.Command {

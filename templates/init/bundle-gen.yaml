@@ -25,6 +25,9 @@ sources:
 [[- with .OLM ]]
   olm: [[ . ]]
 [[- end ]]
+[[- with .Chart ]]
+  chart: [[ . ]]
+[[- end ]]
 [[- with .Manifests ]]
   manifests: [[ . ]]
 [[- end ]]
@@ -34,7 +37,28 @@ markers: [[ .Markers ]]   # controller-gen's options, from the Makefile
 [[- with .Controller ]]
 controller: [[ . ]]   # the main workload
 [[- end ]]
-[[- if and .HasController (not .Preset) (not .OLM) ]]
+[[- with .KeptChart ]]
+
+# The chart that you keep by hand. `lint` and `verify` check it, and none is generated.
+keptChart:
+  path: [[ . ]]
+[[- if $.Partials ]]
+  partials: true   # write templates/_bundle-gen*.tpl there, for its templates to include
+[[- end ]]
+[[- with $.CRDFolder ]]
+  # crds: [[ . ]]   # write the CRDs into this folder of the chart, in place of its copies
+[[- end ]]
+[[- if $.OffersNamespaces ]]
+  # The values that put it into namespace scope, so that this is checked too:
+  # namespaceValues: {installScope: namespace, watchNamespace: "[[ "[[ .WatchList ]]" ]]"}
+[[- end ]]
+[[- end ]]
+[[- if .Args ]]
+
+# The binary watches all namespaces, or with this switch only its own.
+namespaceScope:
+  args: [[ .Args ]]
+[[- else if and .HasController (not .Preset) (not .OLM) ]]
 
 # How the binary is told which namespaces to watch. Namespace scope needs it.
 [[- if .WatchKey ]]
@@ -47,8 +71,10 @@ watch:
 [[- end ]]
 [[- end ]]
 [[- with .InstallModes ]]
+[[- if not $.Args ]]
 
 # No MultiNamespace: init saw no sign that the binary splits a list of namespaces.
+[[- end ]]
 installModes: [[ . ]]
 [[- end ]]
 [[- if .Main ]]
@@ -72,6 +98,24 @@ verify:
 
 # The Go source mentions these names, so no install may change them.
 keepNames: [[ . ]]
+[[- end ]]
+[[- with .Certificates ]]
+
+# The chart generates a certificate on each run, which no other format can.
+certificates: [[ . ]]
+[[- end ]]
+[[- with .Patches ]]
+
+# These take out what differs on each run of the chart, or would overrule the watch setting.
+patches:
+[[- range . ]]
+- [[ . ]]
+[[- end ]]
+[[- end ]]
+[[- with .CRDs ]]
+
+# Without this, a release of the chart is too large for Helm to store.
+crds: [[ . ]]
 [[- end ]]
 [[- with .Output ]]
 

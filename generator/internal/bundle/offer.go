@@ -36,6 +36,7 @@ func modesOf(cfg *config.Config, hasController, confined bool, report *diag.Repo
 	pos := cfg.Pos("installModes")
 	isUnlisted := func(m offer.Mode) bool { return !slices.Contains(cfg.InstallModes, m) }
 	listed := slices.DeleteFunc(slices.Clone(offer.Modes), isUnlisted)
+	isTold := cfg.Watch.IsSet() || slices.ContainsFunc(cfg.NamespaceScope.Args, workload.Confines)
 	onlyOwn := []offer.Mode{offer.OwnNamespace}
 	switch {
 	case confined && len(listed) == 0:
@@ -54,7 +55,7 @@ func modesOf(cfg *config.Config, hasController, confined bool, report *diag.Repo
 			report.Note(noWatch.At(cfg.Pos("watch"), message).Advise("for namespace scope, " + addWatch))
 		}
 		return []offer.Mode{offer.AllNamespaces}
-	case !confined && !cfg.Watch.IsSet() && hasController && slices.Contains(listed, offer.OwnNamespace):
+	case !confined && !isTold && hasController && slices.Contains(listed, offer.OwnNamespace):
 		const message = "OwnNamespace is offered without `watch`; " +
 			"unless the controller keeps to its namespace by itself, it will crash-loop under its Role"
 		report.Note(noWatch.At(pos, message).Advise(addWatch))

@@ -24,14 +24,28 @@ func hasWatchSetting(c workload.Container) bool { return workload.GuessWatch(c).
 
 func mentionsElection(c workload.Container) bool { return electsLeader.Match(object.JSON(c.Node())) }
 
+// helperLike are the workloads that an operator has beside its controller, and that may elect a leader too.
+var helperLike = regexp.MustCompile(`(^|-)(webhooks?|admission|cainjector|cert-controller|metrics|ui|dashboard)(-|$)`)
+
 // likeliest returns the workloads that look most like the controller. A name that was given wins.
-func likeliest(all []workload.Workload, given string) []workload.Workload {
+func (a *adoption) likeliest() []workload.Workload {
+	all := bundle.Candidates(a.objects)
+	// In "widget", "widget-api" and "widget-agent", the first is the operator itself.
+	isStem := func(w workload.Workload) bool {
+		return slices.ContainsFunc(all, func(other workload.Workload) bool {
+			return strings.HasPrefix(other.Name(), w.Name()+"-")
+		})
+	}
 	return object.Narrow(all,
-		func(w workload.Workload) bool { return w.Name() == given },
+		func(w workload.Workload) bool { return w.Name() == a.Controller },
+		func(w workload.Workload) bool { return !helperLike.MatchString(w.Name()) },
 		func(w workload.Workload) bool { return slices.ContainsFunc(w.Containers(), mentionsElection) },
 		func(w workload.Workload) bool { return slices.ContainsFunc(w.Containers(), hasWatchSetting) },
 		func(w workload.Workload) bool { return controllerLike.MatchString(w.Name()) },
-		func(w workload.Workload) bool { return !w.Is(kinds.DaemonSet) })
+		func(w workload.Workload) bool { return !w.Is(kinds.DaemonSet) },
+		func(w workload.Workload) bool { return a.code != nil && slices.Contains(a.repoNames(), w.Name()) },
+		isStem,
+		func(w workload.Workload) bool { return shareAWord(ownWords(w.Name()), a.words) })
 }
 
 func (a *adoption) findController() {
@@ -40,7 +54,7 @@ func (a *adoption) findController() {
 	for _, w := range all {
 		names = append(names, w.Name())
 	}
-	left := likeliest(all, a.Controller)
+	left := a.likeliest()
 	switch {
 	case a.Controller != "" && !slices.Contains(names, a.Controller):
 		a.report.Errorf(nowhere, "--controller: the sources have no workload %q%s",

@@ -1,52 +1,19 @@
 package initialize
 
 import (
-	"cmp"
-	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 var (
-	guessedName = diag.NewNote("init-name", "`init` guessed the service's name.", "correct `name:` if it is wrong")
 	initVersion = diag.NewNote("init-version", "`init` guessed the version, or found none.",
 		"correct `version:` if it is wrong")
 	initImage = diag.NewNote("init-image", "`init` found no image that looks like the published one.", "")
 )
-
-var notInLabel = regexp.MustCompile(`[^a-z0-9]+`)
-
-func (a *adoption) findName() {
-	var fromProject, fromWorkload string
-	if a.repo != "" {
-		fromProject = object.Text(firstDocument(filepath.Join(a.repo, "PROJECT")), "projectName")
-	}
-	if a.main != nil {
-		// The dash lets a name that is only the suffix come out empty.
-		fromWorkload = strings.TrimSuffix("-"+a.main.Workload.Name(), "-controller-manager")
-		fromWorkload = strings.TrimSuffix(fromWorkload, "-manager")
-	}
-	for _, guess := range []struct{ name, from string }{
-		{fromProject, "PROJECT"},
-		{fromWorkload, "the controller's name"},
-		{filepath.Base(config.RealPath(cmp.Or(a.repo, a.Dir))), "the folder's name"},
-		{"controller", "nothing better"},
-	} {
-		if name := strings.Trim(notInLabel.ReplaceAllString(strings.ToLower(guess.name), "-"), "-"); name != "" {
-			a.cfg.Name = kinds.Fit(name, kinds.NameLimit)
-			a.report.Note(guessedName.At(nowhere, "guessed the name %s, from %s", a.cfg.Name, guess.from))
-			return
-		}
-	}
-}
 
 func isVersion(text string) bool {
 	_, err := semver.StrictNewVersion(strings.TrimPrefix(text, "v"))

@@ -3,20 +3,25 @@
 package initialize
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
@@ -26,6 +31,8 @@ import (
 type Request struct {
 	Dir, From, Controller string
 	Stdin                 io.Reader
+	// Progress is told each step that may take long. It may be nil.
+	Progress func(step string)
 }
 
 // adoption is the config as far as it is known, and the evidence for it.
@@ -33,10 +40,25 @@ type adoption struct {
 	Request
 	cfg    *config.Config
 	report *diag.Report
-	// repo is the root of the operator's repository, or "".
-	repo    string
+	// layout is that of the operator's repository, or nil. words are those of its name.
+	layout *layout
+	words  []string
+	// repo is the root of the operator's Go, or "". code is what lies there, and scans has each such by its root.
+	repo  string
+	code  *gocode.Code
+	scans map[string]*gocode.Code
+	// objects are the sources', of which the first ofChart are from the chart.
 	objects []*object.Object
-	code    *gocode.Code
+	ofChart int
+	// chart is the one that the install is read from, or nil. chartName is that of the repository's own, or "".
+	chart     *chart.Chart
+	chartName string
+	// servingSecrets are the chart's generated certificates, which cert-manager is to replace.
+	servingSecrets []*object.Object
+	// marked is what the Go sources give if they are used, and planned is the plan of all sources.
+	marked  *markers.Result
+	planned *plan.Plan
+	saving  helm.Saving
 	// main is the controller's container, or nil.
 	main *workload.Container
 	// program is its main package, relative to the repository, or "".
@@ -51,8 +73,25 @@ type adoption struct {
 }
 
 // Run writes the config, and returns its path. Its notes say what it guessed.
+// A failure is one error, without the guesses that led up to it.
 func Run(ctx context.Context, request Request, report *diag.Report) string {
-	a := adoption{Request: request, cfg: config.Defaults(request.Dir), report: report}
+	a := adoption{
+		Request: request,
+		cfg:     config.Defaults(request.Dir),
+		report:  new(diag.Report),
+		scans:   map[string]*gocode.Code{},
+	}
+	path := a.run(ctx)
+	if a.report.Failed() {
+		report.Add(cmp.Or(ctx.Err(), oneError(a.report)))
+		return ""
+	}
+	report.Merge(a.report)
+	return path
+}
+
+func (a *adoption) run(ctx context.Context) string {
+	report := a.report
 	path := a.cfg.Pos("").File
 	if err := writer.CheckFolder(filepath.Dir(path)); err != nil {
 		report.Add(err)
@@ -64,15 +103,17 @@ func Run(ctx context.Context, request Request, report *diag.Report) string {
 		return ""
 	}
 	steps := []func(){
-		a.findManifests,
-		a.scanGo,
-		a.findController,
+		func() { a.findInstall(ctx) },
+		a.checkSources,
+		func() { a.identify(ctx) },
 		a.findProgram,
-		a.findName,
 		a.findImage,
 		a.findWatch,
 		a.findOutput,
+		func() { a.steady(report) },
 		func() { a.tryOut(ctx) },
+		func() { a.feedKeptChart(ctx) },
+		a.fitRelease,
 	}
 	if a.findPreset() || a.findBundle() {
 		steps = []func(){a.findProgram}
@@ -82,10 +123,41 @@ func Run(ctx context.Context, request Request, report *diag.Report) string {
 			step()
 		}
 	}
-	if report.Failed() {
-		return ""
-	}
 	return path
+}
+
+// identify finds the controller and the name. A chart's objects are named by the release, and so by that name.
+func (a *adoption) identify(ctx context.Context) {
+	first := a.fork()
+	first.findController()
+	if a.report.MergeQuietly(first.report); a.report.Failed() {
+		return
+	}
+	a.main = first.main
+	a.findKeptChart()
+	before := a.cfg.Name
+	a.findName()
+	if a.chart != nil && a.cfg.Name != before {
+		a.renderChart(ctx)
+	}
+	a.findController()
+}
+
+// fork returns a copy with a report of its own, on which something can be tried.
+func (a *adoption) fork() *adoption {
+	forked, cfg := *a, *a.cfg
+	cfg.Sources.Manifests = slices.Clone(cfg.Sources.Manifests)
+	cfg.Patches = slices.Clone(cfg.Patches)
+	forked.cfg = &cfg
+	forked.objects = slices.Clone(a.objects)
+	forked.report = new(diag.Report)
+	return &forked
+}
+
+func (a *adoption) say(format string, args ...any) {
+	if a.Progress != nil {
+		a.Progress(fmt.Sprintf(format, args...))
+	}
 }
 
 // nowhere is the place of what init says about the operator as a whole.
@@ -98,6 +170,7 @@ var (
 
 // tryOut builds the bundle as `generate` will, to learn what only that shows.
 func (a *adoption) tryOut(ctx context.Context) {
+	a.say("trying the config")
 	var trial diag.Report
 	p := a.plan(nil, &trial)
 	if withGo := a.tryGo(ctx, p); withGo != nil {
@@ -114,16 +187,48 @@ func (a *adoption) tryOut(ctx context.Context) {
 			a.report.Note(bundle.DroppedMarks.At(nowhere, "%s", note.Message))
 		}
 	}
+	a.planned = p
 	a.findModes(p.Offer.Modes)
 	a.findKeepNames(p)
 	a.findClusterNeeds(p)
 }
 
+// plan returns that of the config so far, or nil if it reported an error.
 func (a *adoption) plan(marked *markers.Result, report *diag.Report) *plan.Plan {
-	if b := bundle.Build(a.cfg, object.CopyAll(a.objects), marked, report); b != nil {
+	cfg := a.parsedConfig(report)
+	if cfg == nil {
+		return nil
+	}
+	p := planOf(cfg, a.objects, marked, report)
+	if p != nil && a.chart != nil {
+		a.checkSteady(p, report)
+	}
+	if report.Failed() {
+		return nil
+	}
+	return p
+}
+
+func planOf(cfg *config.Config, objects []*object.Object, marked *markers.Result, report *diag.Report) *plan.Plan {
+	if b := bundle.Build(cfg, object.CopyAll(objects), marked.Copy(), report); b != nil {
 		return plan.New(b, report)
 	}
 	return nil
+}
+
+// parsedConfig returns the config so far as generate would read it, or nil if it reported an error.
+func (a *adoption) parsedConfig(report *diag.Report) *config.Config {
+	text, err := a.configText()
+	if err != nil {
+		report.Add(err)
+		return nil
+	}
+	cfg, err := config.Parse(a.Dir, text, config.Overrides{})
+	if err != nil {
+		report.Add(err)
+		return nil
+	}
+	return cfg
 }
 
 func (a *adoption) write() {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -24,29 +25,41 @@ var (
 	goLeftOut = diag.NewNote("init-go-left-out",
 		"`init` left the Go sources out, since they cannot be read or would change the install.",
 		"mend that, and take sources.go in the config out of its comment")
+	committedWin = diag.NewNote("init-crds-win", "`init` took the committed CRDs, since the Go markers give others.",
+		"if they are only out of date, run `make manifests` and add those packages to sources.go")
 	markersWin = diag.NewNote("init-markers-win", "`init` found that the Go markers differ from the manifests.", "")
 )
 
-// tryGo adds the Go sources, and returns the plan with them. Adopting must not
-// change the install, so it leaves them out if they would add an object to the
-// manifests' plan or take a right away.
+// tryGo adds the Go sources, and returns the plan with them. Adopting must not change the
+// install, so it leaves them out if they would add an object to the manifests' plan, take a
+// right away or change a CRD. For the last, it is enough to leave out the API's packages.
 func (a *adoption) tryGo(ctx context.Context, manifests *plan.Plan) *plan.Plan {
 	if manifests != nil && manifests.Controller == nil {
 		manifests = nil
 	}
-	a.cfg.Sources.Go = a.patterns(manifests)
+	a.cfg.Sources.Go = a.patterns(manifests, false)
 	if len(a.cfg.Sources.Go) == 0 {
 		return nil
 	}
 	a.readMakefile()
 	var trial diag.Report
+	marked := a.readMarkers(ctx, &trial)
+	if changed := a.changedCRD(marked); changed != nil {
+		a.report.Note(committedWin.At(changed.Pos, "the markers give another %s than this, so the API's packages "+
+			"are no source", changed.ID()).On(changed.ID().Label()))
+		a.cfg.Markers = config.Markers{}
+		if a.cfg.Sources.Go = a.patterns(manifests, true); len(a.cfg.Sources.Go) == 0 {
+			return nil
+		}
+		marked = a.readMarkers(ctx, &trial)
+	}
+
 	var p *plan.Plan
-	marked := markers.Read(ctx, &a.cfg.Head, &trial)
 	if !trial.Failed() {
 		p = a.plan(marked, &trial)
 	}
 	switch {
-	case p == nil && manifests == nil:
+	case p == nil && manifests == nil && a.main == nil:
 		a.report.Add(trial.Err())
 	case p == nil:
 		a.goLeftOut = "they cannot be read"
@@ -59,7 +72,31 @@ func (a *adoption) tryGo(ctx context.Context, manifests *plan.Plan) *plan.Plan {
 			return nil
 		}
 	}
+	if p != nil {
+		a.marked = marked
+	}
 	return p
+}
+
+func (a *adoption) readMarkers(ctx context.Context, report *diag.Report) *markers.Result {
+	a.say("reading the Go markers; go downloads the modules that it lacks, which can take minutes")
+	return markers.Read(ctx, &a.cfg.Head, report)
+}
+
+// changedCRD returns a committed CRD that the markers would change in substance, or nil.
+// A project that commits another has corrected it, or has not released the change yet.
+func (a *adoption) changedCRD(marked *markers.Result) *object.Object {
+	if marked == nil {
+		return nil
+	}
+	for _, committed := range filter(a.objects, isCRD) {
+		for _, definition := range marked.CRDs {
+			if definition.Name() == committed.Name() && differInSubstance(definition, committed) {
+				return committed
+			}
+		}
+	}
+	return nil
 }
 
 // disagreement says how the markers would change the install too much, or is empty.
@@ -99,10 +136,10 @@ func (a *adoption) disagreement(manifests, marked *plan.Plan) string {
 }
 
 // patterns covers the packages whose markers the manifests' install has a use for.
-func (a *adoption) patterns(manifests *plan.Plan) []string {
+func (a *adoption) patterns(manifests *plan.Plan, withoutAPIs bool) []string {
 	var unwanted []*gocode.Marked
 	for _, p := range a.code.Marked {
-		if manifests != nil && !isUsedBy(p, manifests) {
+		if manifests != nil && !isUsedBy(p, manifests) || withoutAPIs && p.Group != "" {
 			unwanted = append(unwanted, p)
 		}
 	}

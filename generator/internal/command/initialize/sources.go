@@ -2,17 +2,18 @@ package initialize
 
 import (
 	"cmp"
+	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
 )
@@ -23,40 +24,89 @@ var (
 		"if it is part of the operator, mend it and run init again")
 )
 
-const kubebuilderPlace = "config/default"
-
-// usualPlaces are where repositories keep their whole install, best first.
-var usualPlaces = []string{
-	kubebuilderPlace, "config/overlays/default", "config/release", ".",
-	"dist/install.yaml", "install.yaml", "bundle.yaml", "deploy", "manifests", "config",
-}
-
 func isRepo(dir string) bool {
 	return exists(dir, "go.mod") || exists(dir, "PROJECT") || exists(dir, "config", "default")
 }
 
-func (a *adoption) findManifests() {
+// findInstall reads what --from names, or looks for the install in a repository.
+func (a *adoption) findInstall(ctx context.Context) {
 	from := cmp.Or(a.From, a.Dir)
-	if isRepo(a.Dir) {
-		a.repo = a.Dir
+	info, err := os.Stat(from)
+	if from != "-" && err != nil {
+		a.report.Errorf(diag.Pos{File: from}, "no such file or folder; "+
+			"--from takes a repository, a kustomization, a chart, a YAML file, or - for standard input")
+		return
+	}
+	isFolder := from != "-" && info.IsDir()
+	if isFolder && a.needsSearch(from) {
+		a.useRepo(from)
+		a.search(ctx)
+		return
+	}
+
+	if isRepo(a.Dir) || exists(a.Dir, ".git") {
+		a.useRepo(a.Dir)
+	} else {
+		a.scanGo("")
 	}
 	switch {
 	case from == "-":
 		a.readStdin()
-	case !exists(from):
-		a.report.Errorf(diag.Pos{File: from}, "no such file or folder; "+
-			"--from takes a repository, a kustomization, a YAML file, or - for standard input")
-	case isRepo(from):
-		a.repo = from
-		a.readRepo()
+	case chart.Is(from):
+		a.readChart(ctx, from)
+		a.addCommittedCRDs()
 	default:
-		a.read(from, a.report)
+		a.say("reading %s", from)
+		a.read(from)
 	}
 }
 
-func (a *adoption) read(path string, report *diag.Report) {
-	a.cfg.Sources.Manifests = []string{a.relative(path)}
-	a.objects = manifests.ReadPath(path, report)
+// needsSearch tells a repository from a folder that is one install.
+func (a *adoption) needsSearch(folder string) bool {
+	if isRepo(folder) || exists(folder, ".git") {
+		return true
+	}
+	if chart.Is(folder) || manifests.Kustomization(folder) != "" {
+		return false
+	}
+	l := layoutOf(folder)
+	return len(l.modules)+len(l.charts) > 0 || a.From == "" && len(l.kustomizations) > 0
+}
+
+func (a *adoption) useRepo(root string) {
+	a.layout = layoutOf(root)
+	a.useModuleOf(".")
+}
+
+// useModuleOf takes the Go that belongs to a place of the repository.
+func (a *adoption) useModuleOf(place string) {
+	repo := a.layout.path(a.layout.moduleOf(place))
+	if a.code == nil || repo != a.repo {
+		a.scanGo(repo)
+	}
+}
+
+func (a *adoption) search(ctx context.Context) {
+	a.say("looking for the install in %s", a.layout.root)
+	if candidates := a.layout.candidates(a.words); len(candidates) > 0 {
+		a.chooseInstall(ctx, candidates)
+	}
+	if a.report.Failed() || len(a.objects) > 0 {
+		return
+	}
+	if found := a.layout.kustomizations; len(found) > 0 && len(a.code.Marked) == 0 {
+		if entries, _ := a.layout.committedCRDs(a.isOwnCRD); len(entries) == 0 {
+			a.report.Errorf(diag.Pos{File: a.layout.root},
+				"cannot tell which kustomization is the whole install; name it with --from: %s", some(found))
+		}
+	}
+	a.addCommittedCRDs()
+}
+
+// read adds a file, a folder or a kustomization to the sources.
+func (a *adoption) read(path string) {
+	a.cfg.Sources.Manifests = append(a.cfg.Sources.Manifests, a.relative(path))
+	a.objects = append(a.objects, manifests.ReadPath(path, a.report)...)
 }
 
 func (a *adoption) readStdin() {
@@ -74,58 +124,6 @@ func (a *adoption) readStdin() {
 	a.cfg.Sources.Manifests = []string{kinds.Free("install", taken) + ".yaml"}
 }
 
-// readRepo takes the first usual place that holds a workload. Where kubebuilder's
-// own place is there, its errors are the user's to mend.
-func (a *adoption) readRepo() {
-	for _, place := range usualPlaces {
-		path := filepath.Join(a.repo, filepath.FromSlash(place))
-		// A folder of kustomizations holds alternatives, not one install.
-		isOneInstall := manifests.Kustomization(path) != "" || place != "." && len(kustomizationsIn(path)) == 0
-		if !exists(path) || !isOneInstall {
-			continue
-		}
-		var trial diag.Report
-		a.read(path, &trial)
-		switch {
-		case trial.Failed() && place == kubebuilderPlace:
-			a.report.Add(trial.Err())
-			a.report.Errorf(diag.Pos{File: path},
-				"mend this first (`make manifests` writes the generated files that it lists), "+
-					"or name another source with --from")
-			return
-		case trial.Failed():
-			a.report.Note(passedOver.At(nowhere, "passed over %s: %s", path, firstLine(trial.Err())))
-		case place == kubebuilderPlace || len(bundle.Candidates(a.objects)) > 0:
-			a.report.Note(guessedSource.At(nowhere, "guessed that the install is %s", path).
-				Advise("--from names another"))
-			return
-		}
-	}
-	a.cfg.Sources.Manifests = nil
-	a.objects = nil
-	if found := kustomizationsIn(filepath.Join(a.repo, "config")); len(found) > 0 {
-		a.report.Errorf(diag.Pos{File: a.repo},
-			"cannot tell which kustomization is the whole install; name it with --from: %s", strings.Join(found, ", "))
-	}
-}
-
-// kustomizationsIn returns the outermost kustomizations below a folder.
-func kustomizationsIn(dir string) []string {
-	var found []string
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		switch {
-		case !entry.IsDir():
-		case manifests.Kustomization(path) != "":
-			found = append(found, path)
-		default:
-			found = append(found, kustomizationsIn(path)...)
-		}
-	}
-	return found
-}
-
 // findOutput steers clear of a chart or kustomization that the user keeps by hand.
 func (a *adoption) findOutput() {
 	inUse := func(folder string) bool {
@@ -135,11 +133,19 @@ func (a *adoption) findOutput() {
 	if exists(a.Dir, writer.InventoryName) {
 		return
 	}
+	a.useOutput(a.cfg.Output)
 	for n := 1; slices.ContainsFunc(a.cfg.OutputFolders(), inUse); n++ {
 		parent := "bundles"
 		if n > 1 {
 			parent += "-" + strconv.Itoa(n)
 		}
-		a.cfg.Output = config.OutputIn(parent)
+		a.useOutput(config.OutputIn(parent))
+	}
+}
+
+func (a *adoption) useOutput(output config.Output) {
+	a.cfg.Output = config.Output{Folders: maps.Clone(output.Folders)}
+	if a.cfg.HasOwnChart() {
+		delete(a.cfg.Output.Folders, config.HelmOutput)
 	}
 }

@@ -19,7 +19,9 @@ type configData struct {
 	WatchKey, WatchValue, ClusterNeeds, KeepNames, Output    string
 	Preset, OLM, GoLeftOut                                   string
 	InstallModes, Main                                       string
-	HasController                                            bool
+	Chart, KeptChart, CRDFolder, CRDs, Certificates, Args    string
+	Patches                                                  []string
+	HasController, Partials, OffersNamespaces                bool
 }
 
 // markerOptions are those that differ from the defaults.
@@ -47,6 +49,7 @@ func (a *adoption) configText() ([]byte, error) {
 		}),
 		WatchValue:    flow(cmp.Or(cfg.Watch.Env, cfg.Watch.Flag)),
 		InstallModes:  flow(cfg.InstallModes),
+		Args:          flow(cfg.NamespaceScope.Args),
 		Main:          flow(cfg.Verify.Main),
 		ClusterNeeds:  oneLine(strings.Join(a.clusterNeeds, ", ")),
 		KeepNames:     flow(cfg.KeepNames),
@@ -56,7 +59,8 @@ func (a *adoption) configText() ([]byte, error) {
 	if cfg.Version != defaults.Version {
 		data.Version = flow(cfg.Version)
 	}
-	if cfg.FolderOf(config.HelmOutput) != defaults.FolderOf(config.HelmOutput) {
+	a.addCharts(&data)
+	if cfg.FolderOf(config.KustomizeOutput) != defaults.FolderOf(config.KustomizeOutput) {
 		data.Output = flow(cfg.Output.Folders)
 	}
 	if cfg.Watch.Env != "" {
@@ -67,12 +71,41 @@ func (a *adoption) configText() ([]byte, error) {
 	return tmpl.Render(templates.Files, "init/"+config.FileName, data)
 }
 
+// addCharts fills in the keys for the chart that is read, kept or generated.
+func (a *adoption) addCharts(data *configData) {
+	cfg := a.cfg
+	data.Chart = flow(cfg.Sources.Chart.Path)
+	if values := cfg.Sources.Chart.Values; values != nil {
+		source := object.From(map[string]string{"path": cfg.Sources.Chart.Path})
+		object.Set(source, values, "values")
+		data.Chart = flowOf(source)
+	}
+	data.KeptChart = flow(cfg.KeptChart.Path)
+	data.Partials = cfg.KeptChart.Partials
+	if len(cfg.Sources.Manifests) > 0 || a.marked != nil {
+		data.CRDFolder = a.crdFolder()
+	}
+	data.OffersNamespaces = a.planned != nil && a.planned.OffersNamespaceScope()
+	if a.saving.Placement != "" {
+		data.CRDs = a.saving.Setting()
+	}
+	if cfg.Certificates != config.AutoCertificates {
+		data.Certificates = flow(cfg.Certificates)
+	}
+	for _, patch := range cfg.Patches {
+		entry := object.From(map[string]string{"target": patch.Target})
+		object.Set(entry, patch.Patch, "patch")
+		data.Patches = append(data.Patches, flowOf(entry))
+	}
+}
+
 // oneLine keeps a text inside its comment.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // flow returns a value as YAML on one line, or "" if it is empty.
-func flow(value any) string {
-	n := object.From(value)
+func flow(value any) string { return flowOf(object.From(value)) }
+
+func flowOf(n *object.Node) string {
 	if object.IsNull(n) || n.Value == "" && len(n.Content) == 0 {
 		return ""
 	}

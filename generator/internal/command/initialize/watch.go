@@ -9,6 +9,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 )
@@ -20,6 +21,8 @@ type watchGuess struct {
 	workload.Watch
 	from      string
 	takesList bool
+	// isUnusual is set if its name does not say what it is for.
+	isUnusual bool
 	// dead is a variable that the manifest sets and the Go source does not read, or "".
 	dead string
 }
@@ -28,7 +31,11 @@ func (a *adoption) findWatch() {
 	if a.main == nil && len(a.code.Marked) == 0 {
 		return
 	}
-	guess := guessWatch(a.main, a.code.WatchSettingsOf(a.program))
+	read := a.code.WatchSettingsOf(a.program)
+	guess := guessWatch(a.main, read)
+	if (!guess.IsSet() || guess.isUnusual) && a.findSwitch() {
+		return
+	}
 	if !guess.IsSet() {
 		a.report.Note(initWatch.At(nowhere, "found no watch setting, so only cluster scope is offered").
 			Advise("if the binary reads one, such as WATCH_NAMESPACE, name it under `watch:`"))
@@ -39,6 +46,7 @@ func (a *adoption) findWatch() {
 	a.report.Note(initWatch.At(nowhere,
 		"guessed that %s tells the controller what to watch, from %s", cmp.Or(guess.Env, guess.Flag), guess.from).
 		Advise("`bundle-gen verify` shows whether it does"))
+	a.removeTwin(guess, read)
 	if guess.dead != "" {
 		a.report.Note(initWatch.At(nowhere,
 			"passed over %s, which the manifest sets, since the Go source does not seem to read it", guess.dead).
@@ -51,7 +59,13 @@ func guessWatch(c *workload.Container, read []gocode.Setting) watchGuess {
 	if c == nil {
 		return bestOf(read)
 	}
-	named := workload.GuessWatch(*c)
+	named := cmp.Or(workload.GuessWatch(*c), handedOver(*c))
+	// Emptying a setting that only seems to be ours would change the install.
+	all := read
+	read = slices.DeleteFunc(slices.Clone(read), func(s gocode.Setting) bool {
+		isTwin := func(other gocode.Setting) bool { return areTwins(s.Env, other.Env) }
+		return s.IsUnusual && isGiven(*c, s) && !slices.ContainsFunc(all, isTwin)
+	})
 	handovers := bundle.WatcherOf(named, *c).Handovers
 	// One that the manifest sets and the source reads must be ours, or it would go on limiting every mode.
 	for _, setting := range read {
@@ -67,7 +81,7 @@ func guessWatch(c *workload.Container, read []gocode.Setting) watchGuess {
 	}
 	// A program refuses a flag that it does not know, so a flag in the manifest has a reader, if only in a library.
 	isOnCommandLine := named.Flag != "" || len(handovers) > 0
-	if len(read) > 0 && !isOnCommandLine {
+	if len(read) > 0 && !isOnCommandLine && (!read[0].IsUnusual || !named.IsSet()) {
 		guess := bestOf(read)
 		guess.dead = named.Env
 		return guess
@@ -77,6 +91,74 @@ func guessWatch(c *workload.Container, read []gocode.Setting) watchGuess {
 		from:      "the controller's manifest",
 		takesList: holdsCommas(*c, named) || isRepeated(*c, named.Flag),
 	}
+}
+
+// handedOver returns the variable that the manifest leaves empty and hands to --namespace.
+// Were that the place of something, it would have a value.
+func handedOver(c workload.Container) workload.Watch {
+	for _, use := range c.Flags().Uses("--namespace") {
+		if v, found := c.VariableIn(use.Value); found && v.Value == "" && v.From == nil {
+			return workload.Watch{Env: v.Name}
+		}
+	}
+	return workload.Watch{}
+}
+
+// isGiven reports whether the manifest gives a setting a value.
+func isGiven(c workload.Container, s gocode.Setting) bool {
+	v, _ := c.Variable(s.Env)
+	return v.Value != "" || v.From != nil || len(valuesOf(c, s.Flag)) > 0
+}
+
+// areTwins reports whether two variables are a pair: one for a namespace, and one for a list.
+func areTwins(a, b string) bool { return a+"S" == b || a == b+"S" }
+
+// removeTwin patches out the one of a pair that we do not set, since it would go on limiting every mode.
+func (a *adoption) removeTwin(guess watchGuess, read []gocode.Setting) {
+	for _, s := range read {
+		if a.main == nil || !areTwins(s.Env, guess.Env) || !isGiven(*a.main, s) {
+			continue
+		}
+		entry := map[string]any{"name": a.main.Name(), "env": []map[string]string{{"name": s.Env, "$patch": "delete"}}}
+		patch := object.Map()
+		object.Set(patch, object.From([]any{entry}), a.main.Workload.PodPath().At("containers")...)
+		a.addPatch(a.main.Workload.Object, patch)
+		a.report.Note(initWatch.At(nowhere, "%s would limit the controller too, so a patch removes it", s.Env))
+	}
+}
+
+// findSwitch reports whether the binary has a flag that keeps it to its pod's namespace.
+func (a *adoption) findSwitch() bool {
+	argument, from := switchOf(a.main, a.code.SwitchesOf(a.program))
+	if argument == "" {
+		return false
+	}
+	a.cfg.NamespaceScope.Args = []string{argument}
+	a.cfg.InstallModes = []offer.Mode{offer.AllNamespaces, offer.OwnNamespace}
+	a.report.Note(initWatch.At(nowhere,
+		"guessed that %s keeps the controller to its own namespace, from %s", argument, from).
+		Advise("`bundle-gen verify` shows whether it does"))
+	return true
+}
+
+// switchOf returns the argument that confines a controller, or "". Its manifest may be nil.
+func switchOf(c *workload.Container, defined []gocode.Switch) (argument, from string) {
+	if c != nil && (c.RunsShellLine() || slices.ContainsFunc(c.Words(), workload.Confines)) {
+		return "", "" // no argument can be added, or the install has no cluster scope to begin with
+	}
+	if len(defined) > 0 {
+		return defined[0].Argument, defined[0].Pos.String()
+	}
+	isPodNamespace := func(v workload.Variable) bool { return v.Field == workload.NamespaceField }
+	if c == nil || !slices.ContainsFunc(c.Variables(), isPodNamespace) {
+		return "", ""
+	}
+	for _, use := range c.Flags().All {
+		if argument := workload.Confining(use.Flag); argument != "" {
+			return argument, "the controller's manifest"
+		}
+	}
+	return "", ""
 }
 
 func bestOf(read []gocode.Setting) watchGuess {
@@ -91,6 +173,7 @@ func fromSource(setting gocode.Setting) watchGuess {
 		Watch:     workload.Watch{Env: setting.Env, Flag: setting.Flag},
 		from:      setting.Pos.String(),
 		takesList: setting.TakesList,
+		isUnusual: setting.IsUnusual,
 	}
 }
 

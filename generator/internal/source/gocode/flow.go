@@ -1,6 +1,7 @@
 package gocode
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -16,6 +17,8 @@ type slot struct {
 var (
 	// asList is where a value ends up that is split at its commas.
 	asList = slot{of: "a list"}
+	// asScope is where a value ends up that limits the manager's cache.
+	asScope = slot{of: "the cache's namespaces"}
 	// lost stands for an expression that cannot be followed. No move leaves it.
 	lost slot
 )
@@ -35,6 +38,8 @@ const (
 type move struct {
 	to      slot
 	reading reading
+	// isKey is set where it becomes a key of a map, which then holds a value but no name.
+	isKey bool
 	// help is the text of the flag that it defines.
 	help string
 	// enters is the call whose argument it is, and leaves the call whose result.
@@ -47,6 +52,8 @@ type flow struct {
 	moves map[slot][]move
 	// names are the strings that could name a watch setting.
 	names []name
+	// switches are the boolean flags that keep the program to its own namespace.
+	switches []Switch
 }
 
 type name struct {
@@ -85,11 +92,19 @@ func (w *flow) visit(f *file, n ast.Node, outer []ast.Node) {
 		for i, left := range n.Lhs {
 			if n.Tok == token.ASSIGN || n.Tok == token.DEFINE {
 				w.add(w.slotFor(f, i, len(n.Lhs), n.Rhs), move{to: w.lookUp(f, left, maxSteps).slotAt(n.End())})
+				w.visitScopeAssignment(f, left, w.slotFor(f, i, len(n.Lhs), n.Rhs))
 			}
+		}
+	case *ast.RangeStmt:
+		if n.Tok == token.DEFINE {
+			// An iterator gives its items first, and a slice second.
+			item := cmp.Or(n.Value, n.Key)
+			w.add(w.slotOf(f, n.X), move{to: w.lookUp(f, item, maxSteps).slotAt(n.Body.Pos())})
 		}
 	case *ast.CompositeLit:
 		w.visitFields(f, n)
 		w.visitFlagLiteral(f, n)
+		w.visitScopeLiteral(f, n)
 	case *ast.Field:
 		w.visitTag(n)
 	case *ast.ReturnStmt:
@@ -176,7 +191,7 @@ func (w *flow) slotOf(f *file, e ast.Expr) slot {
 	switch e := e.(type) {
 	case nil:
 		return lost
-	case *ast.BasicLit, *ast.CallExpr:
+	case *ast.BasicLit, *ast.CallExpr, *ast.CompositeLit:
 		return slot{of: e}
 	case *ast.StarExpr:
 		return w.slotOf(f, e.X)

@@ -2,7 +2,7 @@ package gocode
 
 import (
 	"go/ast"
-	"strings"
+	"regexp"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
@@ -19,8 +19,17 @@ type step struct {
 	calls [maxCalls]*ast.CallExpr
 }
 
-// follow reports whether the program reads a setting by this string, and whether it splits the value.
-func (w *flow) follow(n name) (isRead, isSplit bool) {
+// use is what a program does with a string that may name a setting.
+type use struct {
+	// isRead is set if it reads a variable or defines a flag by that name, and isNamed
+	// if the name or the flag's help says that this is for what to watch.
+	isRead, isNamed bool
+	// isSplit and limitsCache say what becomes of the value.
+	isSplit, limitsCache bool
+}
+
+func (w *flow) follow(n name) use {
+	var u use
 	seen := map[step]bool{}
 	var visit func(step)
 	visit = func(s step) {
@@ -28,32 +37,38 @@ func (w *flow) follow(n name) (isRead, isSplit bool) {
 			return
 		}
 		seen[s] = true
-		isSplit = isSplit || s.isValue && s.at == asList
+		u.isSplit = u.isSplit || s.isValue && s.at == asList
+		u.limitsCache = u.limitsCache || s.isValue && s.at == asScope
 		for _, m := range w.moves[s.at] {
-			if m.reading != copies && (s.isValue || !m.reads(n.text)) {
+			if m.reading != copies && (s.isValue || !m.reads(n.text)) || m.isKey && !s.isValue {
 				continue
 			}
-			isRead = isRead || m.reading == readsEnv || m.reading == definesFlag
+			if m.reading == readsEnv || m.reading == definesFlag {
+				u.isRead = true
+				u.isNamed = u.isNamed || m.saysWatch(n.text)
+			}
 			if next, ok := s.after(m); ok {
 				visit(next)
 			}
 		}
 	}
 	visit(step{at: slot{of: n.at}})
-	return isRead, isSplit
+	return u
 }
 
-// reads reports whether a move takes the name for a watch setting's.
-func (m move) reads(name string) bool {
-	switch {
-	case workload.WatchEnv.MatchString(name):
-		return m.reading == readsEnv
-	case m.reading == definesFlag:
-		// --namespace is as often the place of a lease or a Secret.
-		return strings.Contains(strings.ToLower(name+m.help), "watch")
+// reads reports whether a move takes the name for a setting's.
+func (m move) reads(name string) bool { return isVariable(name) == (m.reading == readsEnv) }
+
+func (m move) saysWatch(name string) bool {
+	if isVariable(name) {
+		return workload.WatchEnv.MatchString(name)
 	}
-	return m.reading == readsFlag
+	// --namespace is as often the place of a lease or a Secret.
+	isUsual := workload.WatchFlag.MatchString(name) || name == "namespace"
+	return isUsual && watchWords.MatchString(name+" "+m.help)
 }
+
+var watchWords = regexp.MustCompile(`(?i)watch|to (scope|manage|reconcile)\b`)
 
 func (s step) after(m move) (next step, ok bool) {
 	next = step{at: m.to, isValue: s.isValue || m.reading != copies}

@@ -29,6 +29,8 @@ type Code struct {
 	places *token.FileSet
 	// packages are by import path.
 	packages map[string]*pkg
+	// flows are by main package.
+	flows map[string]*flow
 }
 
 // notProduct are the folders whose Go is not the operator's own.
@@ -44,6 +46,7 @@ func Scan(repo string) *Code {
 		repo:     repo,
 		places:   token.NewFileSet(),
 		packages: map[string]*pkg{},
+		flows:    map[string]*flow{},
 	}
 	if repo != "" {
 		// The separator makes the walk follow a link to the repository.

@@ -33,6 +33,10 @@ func (w *flow) visitLibraryCall(f *file, call *ast.CallExpr, parent ast.Node) {
 		}
 	case flagMaker.MatchString(function) && len(call.Args) >= 3:
 		w.visitFlag(f, call, function)
+	case switchMaker.MatchString(function) && len(call.Args) >= 3:
+		w.visitSwitch(f, call, function)
+	case function == "MultiNamespacedCacheBuilder":
+		w.add(first, move{to: asScope})
 	case function == "Flag" && len(call.Args) == 2: // kingpin
 		w.add(first, move{to: lost, reading: definesFlag, help: w.helpIn(f, call.Args[1:])})
 	case flagReader.MatchString(function) && len(call.Args) == 1:
@@ -45,6 +49,7 @@ func (w *flow) visitLibraryCall(f *file, call *ast.CallExpr, parent ast.Node) {
 		}
 	case w.splitsAtCommas(f, call, whole) && usesEveryItem(parent):
 		w.add(first, move{to: asList})
+		w.add(first, move{to: result})
 	}
 }
 
@@ -73,11 +78,12 @@ func (w *flow) visitFlag(f *file, call *ast.CallExpr, function string) {
 		// A default often comes from a variable, which then is a setting too.
 		w.add(w.slotOf(f, arguments[len(arguments)-2]), move{to: target})
 	}
+	help := w.helpIn(f, arguments[1:])
 	// StringArray is no list to us: it must be repeated, and takes "a,b" for one name.
 	if strings.HasPrefix(function, "StringSlice") {
-		target = asList
+		w.add(w.slotOf(f, arguments[0]), move{to: asList, reading: definesFlag, help: help})
 	}
-	w.add(w.slotOf(f, arguments[0]), move{to: target, reading: definesFlag, help: w.helpIn(f, arguments[1:])})
+	w.add(w.slotOf(f, arguments[0]), move{to: target, reading: definesFlag, help: help})
 }
 
 // visitFlagLiteral takes urfave/cli's form, cli.StringFlag{Name: name, Usage: help}.
@@ -149,7 +155,8 @@ func (w *flow) splitsAtCommas(f *file, call *ast.CallExpr, function string) bool
 		if named := w.lookUp(f, call.Args[1], maxSteps); named != nil && named.body != nil {
 			test = named.body
 		}
-		return slices.ContainsFunc(slices.Collect(ast.Preorder(test)), comparesWithComma)
+		nodes := slices.Collect(ast.Preorder(test))
+		return slices.ContainsFunc(nodes, comparesWithComma) || slices.ContainsFunc(nodes, asksForNoLetter)
 	}
 	return false
 }
@@ -161,6 +168,18 @@ func comparesWithComma(n ast.Node) bool {
 	}
 	literal, ok := comparison.Y.(*ast.BasicLit)
 	return ok && literal.Value == "','"
+}
+
+// asksForNoLetter spots a test that splits at all that a name cannot hold, and so at commas too.
+func asksForNoLetter(n ast.Node) bool {
+	not, ok := n.(*ast.UnaryExpr)
+	if !ok || not.Op != token.NOT {
+		return false
+	}
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(not.X)), func(n ast.Node) bool {
+		function, ok := n.(*ast.SelectorExpr)
+		return ok && function.Sel.Name == "IsLetter"
+	})
 }
 
 // usesEveryItem is false for Split(...)[0], and for len(Split(...)), by which a program refuses a list.

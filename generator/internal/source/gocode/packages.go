@@ -37,11 +37,26 @@ func (c *Code) addFile(dir string, syntax *ast.File) {
 
 var moduleLine = regexp.MustCompile(`(?m)^\s*module\s+"?([^\s"]+)`)
 
-// importPath goes by the nearest go.mod, which may lie above the repository.
-func importPath(folder string) string {
+// Module returns the path of the module that the repository's go.mod declares, or "".
+func (c *Code) Module() string {
+	if c.repo == "" {
+		return ""
+	}
+	return moduleIn(c.repo)
+}
+
+func moduleIn(folder string) string {
 	data, _ := os.ReadFile(filepath.Join(folder, "go.mod"))
 	if m := moduleLine.FindSubmatch(data); m != nil {
 		return string(m[1])
+	}
+	return ""
+}
+
+// importPath goes by the nearest go.mod, which may lie above the repository.
+func importPath(folder string) string {
+	if module := moduleIn(folder); module != "" {
+		return module
 	}
 	if filepath.Dir(folder) == folder {
 		return "/"

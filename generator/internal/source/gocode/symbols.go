@@ -86,6 +86,12 @@ func (s *symbols) declare(f *file, n ast.Node, outer []ast.Node) {
 			value, result := valueFor(i, len(n.Names), n.Values)
 			add(name, symbol{typ: n.Type, value: value, result: result})
 		}
+	case *ast.RangeStmt:
+		for _, item := range []ast.Expr{n.Key, n.Value} {
+			if name, ok := item.(*ast.Ident); ok && n.Tok == token.DEFINE {
+				add(name, symbol{})
+			}
+		}
 	case *ast.AssignStmt:
 		for i, left := range n.Lhs {
 			name, ok := left.(*ast.Ident)

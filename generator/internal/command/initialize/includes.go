@@ -1,0 +1,154 @@
+package initialize
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
+)
+
+var includeLine = diag.NewNote("init-include", "`init` found files of the kept chart that a partial can replace.", "")
+
+// noteIncludes prints the line that calls each partial of the plan, with the chart's files that it replaces.
+func (a *adoption) noteIncludes(ctx context.Context, c *chart.Chart, p *plan.Plan) {
+	a.say("rendering %s with Helm", c.Path)
+	r := probe(ctx, c, a.cfg.Sources.Chart.Values)
+	controller := a.controllerIn(r.objects)
+	name := []string{"name", r.helper(fullnameHelper, ".Release.Name")}
+	namespace := []string{"namespace", r.namespace()}
+	service := []string{"service", r.expression(webhookService(r.objects), `"WEBHOOK-SERVICE"`)}
+	var scope, labels []string
+	if p.OffersNamespaceScope() {
+		scope = []string{"installScope", ".Values.installScope", "watchNamespace", ".Values.watchNamespace"}
+	}
+	if helper := r.helper(labelsHelper, ""); helper != "" {
+		labels = []string{"labels", helper}
+	}
+	note := func(partial string, replaced []*object.Object, what string, dict ...[]string) {
+		a.report.Note(includeLine.At(diag.Pos{File: c.Path}, "in place of %s, write: {{ %s }}",
+			cmp.Or(r.filesOf(replaced), "its "+what), includeOf(a.chartName, partial, dict...)))
+	}
+
+	// With a chart as the source, the other sources may describe nothing but CRDs.
+	hasRights := a.chart == nil && p.Controller != nil || a.marked != nil && len(a.marked.Roles) > 0
+	if hasRights {
+		account := r.helper(accountHelper, name[1])
+		if controller != nil {
+			account = r.expression(controller.AccountName(), account)
+		}
+		note("rbac", rightsOf(controller, r.objects), "controller's roles and bindings",
+			name, namespace, []string{"serviceAccount", account}, scope, labels)
+	}
+	isTemplatedCRD := func(o *object.Object) bool { return isCRD(o) && !c.InCRDFolder(o) }
+	if templated := filter(r.objects, isTemplatedCRD); len(p.OfKind(kinds.CRD)) > 0 && a.crdFolder() == "" {
+		if slices.ContainsFunc(p.Objects, webhook.Converts) {
+			note("crds", templated, "CRDs", name, namespace, service, labels)
+		} else {
+			note("crds", templated, "CRDs", labels)
+		}
+	}
+	if len(p.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks)) > 0 {
+		configurations := filter(r.objects, func(o *object.Object) bool { return kinds.IsWebhooks(o.ID().GroupKind) })
+		note("webhooks", configurations, "webhook configurations", name, namespace, service, scope, labels)
+	}
+	if hasRights && scope != nil {
+		a.noteWatchInclude(c.Path, controller, includeOf(a.chartName, "watch", namespace, scope))
+	}
+}
+
+func (a *adoption) noteWatchInclude(chartPath string, controller *workload.Workload, include string) {
+	list, pos, indent := "args", diag.Pos{File: chartPath}, 12
+	if a.cfg.Watch.Env != "" {
+		list = "env"
+	}
+	if controller != nil {
+		pos = controller.Pos
+		if column, found := itemIndent(pos.File, list); found {
+			indent = column
+		}
+	}
+	a.report.Note(includeLine.At(pos, "in the controller's %s, in place of what tells it what to watch, write: "+
+		"{{- %s | nindent %d }}", list, include, indent))
+}
+
+// itemIndent returns the indent of the items of a template's first list with that key. A template is no YAML yet.
+func itemIndent(template, key string) (int, bool) {
+	text, _ := object.ReadFile(template)
+	isInList := false
+	for line := range strings.Lines(string(text)) {
+		words := strings.TrimLeft(line, " ")
+		indent := len(line) - len(words)
+		if isInList && strings.HasPrefix(words, "- ") {
+			return indent, true
+		}
+		isInList = isInList || strings.TrimPrefix(strings.TrimSpace(words), "- ") == key+":"
+	}
+	return 0, false
+}
+
+// crdFolder returns the kept chart's folder that Helm installs CRDs from, or "".
+func (a *adoption) crdFolder() string {
+	if a.cfg.KeptChart.Path != "" && exists(a.cfg.Path(a.cfg.KeptChart.Path), "crds") {
+		return "crds"
+	}
+	return ""
+}
+
+// includeOf returns the call of a partial. Each of pairs has keys and their expressions.
+func includeOf(chartName, partial string, pairs ...[]string) string {
+	words := []string{"dict"}
+	for pair := range slices.Chunk(slices.Concat(pairs...), 2) {
+		words = append(words, strconv.Quote(pair[0]), pair[1])
+	}
+	return fmt.Sprintf("include %q (%s)", chartName+".gen."+partial, strings.Join(words, " "))
+}
+
+func filter(objects []*object.Object, keep func(*object.Object) bool) []*object.Object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o *object.Object) bool { return !keep(o) })
+}
+
+// controllerIn returns the controller of another install of the same operator, or nil.
+func (a *adoption) controllerIn(objects []*object.Object) *workload.Workload {
+	other := a.fork()
+	other.objects = objects
+	if left := other.likeliest(); len(left) > 0 {
+		return &left[0]
+	}
+	return nil
+}
+
+// rightsOf returns the bindings of a workload's account, and their roles.
+func rightsOf(controller *workload.Workload, objects []*object.Object) []*object.Object {
+	var rights []*object.Object
+	for _, binding := range rbac.NewGraph(objects).Bindings {
+		isOurs := func(s rbac.Subject) bool { return controller != nil && s.Name == controller.AccountName() }
+		if slices.ContainsFunc(binding.Subjects, isOurs) {
+			rights = append(rights, filter(objects, func(o *object.Object) bool {
+				return o == binding.Object || o.Is(binding.Ref.GroupKind) && o.Name() == binding.Ref.Name
+			})...)
+		}
+	}
+	return rights
+}
+
+func webhookService(objects []*object.Object) string {
+	for _, o := range objects {
+		for _, call := range webhook.Calls(o.Root) {
+			if call.Name() != "" {
+				return call.Name()
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,106 @@
+package initialize
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
+)
+
+// filesAround returns a workload's file, and those near it that install the same controller.
+// A folder often holds samples too, and alternatives that define the same objects.
+func (l *layout) filesAround(first string) []string {
+	folder := path.Dir(first)
+	near := l.filesIn(folder)
+	if !slices.ContainsFunc(near, l.hasBinding) && folder != "." {
+		folder = path.Dir(folder) // each kind may have a folder of its own
+		near = l.filesIn(folder)
+	}
+	// Alternatives share the start of their names, as in all-operator.yaml and all-rbac.yaml.
+	shared := func(file string) int { return sharedStart(strings.Split(file, "-"), strings.Split(first, "-")) }
+	slices.SortStableFunc(near, func(a, b string) int { return cmp.Or(shared(b)-shared(a), len(a)-len(b)) })
+
+	objects, _ := l.read(first)
+	objects = slices.Clone(objects)
+	taken := []string{first}
+	for _, file := range near {
+		more, err := l.read(file)
+		if err == nil && len(more) > 0 && !slices.ContainsFunc(more, func(o *object.Object) bool { return !joins(o, objects) }) {
+			objects = append(objects, more...)
+			taken = append(taken, file)
+		}
+	}
+	isLeftOut := func(file string) bool { return isWithin(folder, file) && !slices.Contains(taken, file) }
+	hasChart := slices.ContainsFunc(l.charts, func(place string) bool { return isWithin(folder, place) })
+	if !slices.ContainsFunc(l.files, isLeftOut) && !hasChart && !l.hasPassedOver(folder) {
+		return []string{folder}
+	}
+	slices.Sort(taken)
+	return taken
+}
+
+// filesIn returns those below a folder that are no part of a kustomization or of samples.
+func (l *layout) filesIn(folder string) []string {
+	return slices.DeleteFunc(slices.Clone(l.files), func(file string) bool {
+		isAround := func(place string) bool { return isWithin(folder, place) && isWithin(place, file) }
+		return !isWithin(folder, file) || isAside(strings.TrimPrefix(file, folder+"/")) ||
+			slices.ContainsFunc(l.kustomizations, isAround)
+	})
+}
+
+func sharedStart(a, b []string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// joins reports whether an object belongs to the install that the others begin. The first workload is its controller.
+func joins(o *object.Object, others []*object.Object) bool {
+	id := o.ID()
+	controller := bundle.Candidates(others)[0]
+	switch {
+	case slices.ContainsFunc(others, func(other *object.Object) bool { return other.ID().Label() == id.Label() }):
+		return false
+	case len(bundle.Candidates([]*object.Object{o})) > 0:
+		// Another part of the operator has an account, or lies in the namespace that the controller has for itself.
+		hasOwnNamespace := id.Namespace != "" && id.Namespace != "default" && id.Namespace == controller.Namespace()
+		return hasOwnNamespace || shareAWord(ownWords(id.Name), ownWords(controller.Name()))
+	case id.GroupKind == kinds.Secret:
+		isIt := func(name string) bool { return strings.Contains(string(object.JSON(controller.Root)), `"`+name+`"`) }
+		return isIt(id.Name) || object.Get(o.Root, "data") == nil && object.Get(o.Root, "stringData") == nil
+	}
+	return slices.Contains(installKinds, id.GroupKind) || id.Group == kinds.RBACGroup || id.Group == kinds.AdmissionGroup
+}
+
+// installKinds are the other kinds that an install has. Any else in such a folder is more likely a sample.
+var installKinds = []object.GroupKind{
+	kinds.Namespace, kinds.ServiceAccount, kinds.Service, kinds.ConfigMap, kinds.Budget, kinds.NetworkPolicy,
+	kinds.CRD, kinds.APIService, kinds.Certificate, kinds.Issuer, kinds.ServiceMonitor,
+	{Group: "scheduling.k8s.io", Kind: "PriorityClass"}, {Group: "autoscaling", Kind: "HorizontalPodAutoscaler"},
+	{Group: "networking.k8s.io", Kind: "IngressClass"}, {Group: "storage.k8s.io", Kind: "CSIDriver"},
+}
+
+// hasPassedOver reports whether reading a whole folder would take in what the layout leaves out.
+func (l *layout) hasPassedOver(folder string) bool {
+	found := false
+	_ = fs.WalkDir(os.DirFS(l.root), folder, func(place string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil, place == folder:
+		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
+			return fs.SkipDir
+		case !strings.HasPrefix(entry.Name(), ".") && manifests.IsManifestFile(place):
+			found = found || !slices.Contains(l.files, place)
+		}
+		return nil
+	})
+	return found
+}
