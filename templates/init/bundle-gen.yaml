@@ -106,7 +106,7 @@ certificates: [[ . ]]
 [[- end ]]
 [[- with .Patches ]]
 
-# These take out what differs on each run of the chart, or would overrule the watch setting.
+# What no bundle could hold as the sources have it.
 patches:
 [[- range . ]]
 - [[ . ]]

@@ -32,15 +32,19 @@ type candidate struct {
 	form  form
 	// doubt is what speaks against it before it is read. The least wins.
 	doubt int
+	// isPart is set if it shows no binding, and so is hardly a whole install.
+	isPart bool
 }
 
 // What speaks against a candidate, by its place.
 const (
-	doubtOfForm    = 10
-	doubtOfName    = 8
-	doubtOfVariant = 40
-	doubtOfRemote  = 60
-	doubtOfAside   = 100
+	doubtOfForm      = 10
+	doubtOfOtherName = 1
+	doubtOfName      = 8
+	doubtOfVariant   = 40
+	doubtOfPart      = 50
+	doubtOfRemote    = 60
+	doubtOfAside     = 100
 )
 
 const kubebuilderPlace = "config/default"
@@ -51,7 +55,7 @@ var (
 	// variantWords are in those of one for a special case, and of the install of something else.
 	variantWords = strings.Fields(`dev devel development debug local ci kind olm openshift ocp redhat marketplace
 		operatorhub community certified namespace namespaced singlenamespace minimal experimental legacy old deprecated
-		ui dashboard monitoring prometheus grafana alpha fips ha`)
+		ui dashboard monitoring prometheus grafana alpha fips ha snap snapshots`)
 )
 
 var notInWord = regexp.MustCompile(`[^a-z0-9]+`)
@@ -68,7 +72,7 @@ func (l *layout) candidates(own []string) []candidate {
 		if f == asKustomization && strings.HasSuffix("/"+place, "/"+kubebuilderPlace) {
 			doubt -= doubtOfForm
 		}
-		all = append(all, candidate{place: place, form: f, doubt: doubt})
+		all = append(all, candidate{place: place, form: f, doubt: doubt, isPart: more == doubtOfPart})
 	}
 	for _, place := range l.kustomizations {
 		found := l.contentsOf(place)
@@ -78,8 +82,10 @@ func (l *layout) candidates(own []string) []candidate {
 			add(place, asLocalParts, doubtOfRemote)
 		case found.isRemote && place == kubebuilderPlace:
 			add(place, asKustomization, doubtOfRemote)
-		case found.hasWorkload || place == kubebuilderPlace:
+		case found.hasWorkload && found.hasBinding || place == kubebuilderPlace:
 			add(place, asKustomization, 0)
+		case found.hasWorkload:
+			add(place, asKustomization, doubtOfPart)
 		}
 	}
 	for _, place := range l.installCharts() {
@@ -90,8 +96,11 @@ func (l *layout) candidates(own []string) []candidate {
 		case !l.hasWorkload(file):
 		case l.hasBinding(file):
 			add(file, asFile, 0)
-		case !slices.Contains(l.kustomizations, path.Dir(file)): // there it is a part or a patch
+		case slices.Contains(l.kustomizations, path.Dir(file)): // it is a part of that, or a patch
+		case slices.ContainsFunc(l.filesIn(path.Dir(file)), l.hasBinding):
 			add(file, asFolder, 0)
+		default:
+			add(file, asFolder, doubtOfPart)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int {
@@ -108,6 +117,9 @@ func doubtOfPlace(place string, own []string) int {
 	words := wordsOf(place)
 	if !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(mainWords, word) }) {
 		doubt += doubtOfName
+	}
+	if !shareAWord(words, own) {
+		doubt += doubtOfOtherName
 	}
 	for _, word := range words {
 		if slices.Contains(variantWords, word) && !slices.Contains(own, word) {
@@ -130,6 +142,9 @@ func compareVersions(a, b string) int {
 }
 
 func (l *layout) hasBinding(file string) bool {
+	if !l.mentions(file, "RoleBinding") {
+		return false
+	}
 	objects, _ := l.read(file)
 	return slices.ContainsFunc(objects, func(o *object.Object) bool { return kinds.IsBinding(o.ID().GroupKind) })
 }

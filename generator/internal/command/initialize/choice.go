@@ -113,11 +113,11 @@ func (a *adoption) try(ctx context.Context, c candidate) attempt {
 
 	// Which of its workloads is the controller is a question for later, when it is chosen.
 	trial := t.fork()
-	trial.findController()
-	if trial.report.Failed() {
-		trial = t.fork()
-		trial.Controller = ""
-		trial.cfg.Controller = trial.likeliest()[0].ID().Label()
+	likeliest := trial.likeliest()[0]
+	trial.cfg.Controller = likeliest.ID().Label()
+	if len(likeliest.Containers()) > 0 {
+		trial.main = new(likeliest.Main(hasWatchSetting))
+		trial.replaceUnpullable()
 	}
 	trial.cfg.Name = cmp.Or(trial.cfg.Name, "trial")
 	trial.findOutput()
@@ -185,8 +185,7 @@ func (a *adoption) noteChoice(chosen attempt, likelier []attempt, all []candidat
 	}
 	var others []string
 	for _, c := range all {
-		if c.place != chosen.place && !isAside(c.place) && !slices.Contains(others, c.place) &&
-			(c.form != asFolder || chosen.form != asFolder) {
+		if c.place != chosen.place && !c.isPart && !isAside(c.place) && !slices.Contains(others, c.place) {
 			others = append(others, c.place)
 		}
 	}
@@ -229,7 +228,7 @@ func why(chosen attempt, likelier []attempt, others []string) string {
 	case strings.HasSuffix(chosen.place, kubebuilderPlace):
 		return ", since that is where kubebuilder keeps it"
 	}
-	return ", since it has the controller with its rights, and the name and form that are most usual for a main install"
+	return ", since its name and form are the most usual for the main install"
 }
 
 // some lists the first few of many.

@@ -23,17 +23,14 @@ func (a *adoption) addCommittedCRDs() {
 	if a.layout == nil || slices.ContainsFunc(a.objects, isCRD) {
 		return
 	}
-	entries, definitions := a.layout.committedCRDs(a.isOwnCRD)
+	entries := a.layout.committedCRDs(a.isOwnCRD)
 	if len(entries) == 0 {
 		return
 	}
-	var added []string
 	for _, entry := range entries {
-		added = append(added, a.relative(a.layout.path(entry)))
+		a.read(a.layout.path(entry))
 	}
-	a.cfg.Sources.Manifests = append(a.cfg.Sources.Manifests, added...)
-	a.objects = append(a.objects, object.CopyAll(definitions)...)
-	a.report.Note(addedCRDs.At(nowhere, "the install has no CRDs, so took those in %s", some(added)))
+	a.report.Note(addedCRDs.At(nowhere, "the install has no CRDs, so took those in %s", some(entries)))
 }
 
 // isOwnCRD goes by the Go source's API groups. Without any, it goes by the controller's rules and the repository's name.
@@ -68,8 +65,10 @@ func grantedGroups(objects []*object.Object) []string {
 	return groups
 }
 
-// committedCRDs returns the files and folders that define each wanted CRD once, and those CRDs.
-func (l *layout) committedCRDs(isWanted func(*object.Object) bool) (entries []string, definitions []*object.Object) {
+// committedCRDs returns the files and folders that define each wanted CRD once.
+func (l *layout) committedCRDs(isWanted func(*object.Object) bool) []string {
+	var entries []string
+	var definitions []*object.Object
 	files := slices.DeleteFunc(slices.Clone(l.files), func(file string) bool {
 		return !l.mentions(file, kinds.CRD.Group)
 	})
@@ -99,7 +98,7 @@ func (l *layout) committedCRDs(isWanted func(*object.Object) bool) (entries []st
 			definitions = append(definitions, objects...)
 		}
 	}
-	return l.asFolders(entries), definitions
+	return l.asFolders(entries)
 }
 
 // asFolders names a folder in place of its files where it holds no others, so that a future CRD comes along.
@@ -108,7 +107,13 @@ func (l *layout) asFolders(files []string) []string {
 	for _, file := range files {
 		folder := path.Dir(file)
 		isOther := func(other string) bool { return isWithin(folder, other) && !slices.Contains(files, other) }
-		if slices.ContainsFunc(l.files, isOther) || l.hasPassedOver(folder) {
+		isExact := !slices.ContainsFunc(l.files, isOther) && !l.hasPassedOver(folder)
+		if slices.Contains(l.kustomizations, folder) {
+			isElsewhere := func(other string) bool { return !isWithin(folder, other) }
+			listed := slices.Sorted(slices.Values(l.contentsOf(folder).local))
+			isExact = slices.Equal(listed, slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(files), isElsewhere))))
+		}
+		if !isExact {
 			entries = append(entries, file)
 		} else if !slices.ContainsFunc(entries, func(entry string) bool { return isWithin(entry, file) }) {
 			entries = slices.DeleteFunc(entries, func(entry string) bool { return isWithin(folder, entry) })

@@ -2,7 +2,6 @@ package initialize
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,19 +14,18 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 )
 
 var includeLine = diag.NewNote("init-include", "`init` found files of the kept chart that a partial can replace.", "")
 
 // noteIncludes prints the line that calls each partial of the plan, with the chart's files that it replaces.
-func (a *adoption) noteIncludes(ctx context.Context, c *chart.Chart, p *plan.Plan) {
-	a.say("rendering %s with Helm", c.Path)
-	r := probe(ctx, c, a.cfg.Sources.Chart.Values)
-	controller := a.controllerIn(r.objects)
+func (a *adoption) noteIncludes(r *probed, p *plan.Plan) {
+	c := r.chart
+	own := r.own()
+	controller := a.controllerIn(r)
 	name := []string{"name", r.helper(fullnameHelper, ".Release.Name")}
 	namespace := []string{"namespace", r.namespace()}
-	service := []string{"service", r.expression(webhookService(r.objects), `"WEBHOOK-SERVICE"`)}
+	service := []string{"service", r.expression(webhookService(own), `"WEBHOOK-SERVICE"`)}
 	var scope, labels []string
 	if p.OffersNamespaceScope() {
 		scope = []string{"installScope", ".Values.installScope", "watchNamespace", ".Values.watchNamespace"}
@@ -50,8 +48,9 @@ func (a *adoption) noteIncludes(ctx context.Context, c *chart.Chart, p *plan.Pla
 		note("rbac", rightsOf(controller, r.objects), "controller's roles and bindings",
 			name, namespace, []string{"serviceAccount", account}, scope, labels)
 	}
-	isTemplatedCRD := func(o *object.Object) bool { return isCRD(o) && !c.InCRDFolder(o) }
-	if templated := filter(r.objects, isTemplatedCRD); len(p.OfKind(kinds.CRD)) > 0 && a.crdFolder() == "" {
+	// Helm does not take a CRD from a template that it has installed from a crds/ folder.
+	templated := filter(r.objects, func(o *object.Object) bool { return isCRD(o) && p.Find(kinds.CRD, "", o.Name()) != nil })
+	if len(p.OfKind(kinds.CRD)) > 0 && a.crdFolder() == "" && !slices.ContainsFunc(templated, c.InCRDFolder) {
 		if slices.ContainsFunc(p.Objects, webhook.Converts) {
 			note("crds", templated, "CRDs", name, namespace, service, labels)
 		} else {
@@ -59,7 +58,7 @@ func (a *adoption) noteIncludes(ctx context.Context, c *chart.Chart, p *plan.Pla
 		}
 	}
 	if len(p.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks)) > 0 {
-		configurations := filter(r.objects, func(o *object.Object) bool { return kinds.IsWebhooks(o.ID().GroupKind) })
+		configurations := filter(own, func(o *object.Object) bool { return kinds.IsWebhooks(o.ID().GroupKind) })
 		note("webhooks", configurations, "webhook configurations", name, namespace, service, scope, labels)
 	}
 	if hasRights && scope != nil {
@@ -118,10 +117,10 @@ func filter(objects []*object.Object, keep func(*object.Object) bool) []*object.
 	return slices.DeleteFunc(slices.Clone(objects), func(o *object.Object) bool { return !keep(o) })
 }
 
-// controllerIn returns the controller of another install of the same operator, or nil.
-func (a *adoption) controllerIn(objects []*object.Object) *workload.Workload {
+// controllerIn returns the controller of the kept chart, or nil.
+func (a *adoption) controllerIn(r *probed) *workload.Workload {
 	other := a.fork()
-	other.objects = objects
+	other.objects = r.own()
 	if left := other.likeliest(); len(left) > 0 {
 		return &left[0]
 	}

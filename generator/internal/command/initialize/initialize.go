@@ -53,6 +53,8 @@ type adoption struct {
 	// chart is the one that the install is read from, or nil. chartName is that of the repository's own, or "".
 	chart     *chart.Chart
 	chartName string
+	// probed is what the kept chart renders, once that is needed.
+	probed *probed
 	// servingSecrets are the chart's generated certificates, which cert-manager is to replace.
 	servingSecrets []*object.Object
 	// marked is what the Go sources give if they are used, and planned is the plan of all sources.
@@ -107,7 +109,7 @@ func (a *adoption) run(ctx context.Context) string {
 		a.checkSources,
 		func() { a.identify(ctx) },
 		a.findProgram,
-		a.findImage,
+		func() { a.findImage(ctx) },
 		a.findWatch,
 		a.findOutput,
 		func() { a.steady(report) },

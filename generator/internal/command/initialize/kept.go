@@ -91,16 +91,14 @@ func (a *adoption) feedKeptChart(ctx context.Context) {
 	kept.Partials = true
 	var trial diag.Report
 	p, files := a.partials(&trial)
-	c, err := chart.Open(a.cfg.Path(kept.Path))
-	if err != nil { // a dependency is absent, and Helm would not store it anyway
-		c = &chart.Chart{Path: a.cfg.Path(kept.Path)}
-	}
 	if trial.Failed() {
 		kept.Partials = false
 		a.report.Note(noPartials.At(nowhere, "the partials cannot be made: %s", oneError(&trial)).
 			Advise("mend that, and set `keptChart.partials: true`"))
 		return
 	}
+	r := a.probeKeptChart(ctx)
+	c := r.chart
 	if size := releaseSizeWith(c, files); size > helm.SafeSize {
 		kept.Partials = false
 		a.report.Note(noPartials.At(nowhere, "with the partials, a release of %s would take about %d KiB, "+
@@ -109,7 +107,7 @@ func (a *adoption) feedKeptChart(ctx context.Context) {
 				"and then `keptChart.partials: true`"))
 		return
 	}
-	a.noteIncludes(ctx, c, p)
+	a.noteIncludes(r, p)
 }
 
 // partials makes them as generate will: from the sources other than a chart.

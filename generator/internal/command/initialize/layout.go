@@ -151,7 +151,7 @@ func depthOf(place string) int {
 
 // contents is what a kustomization is made of, as far as that shows without building it.
 type contents struct {
-	hasWorkload, isRemote bool
+	hasWorkload, hasBinding, isRemote bool
 	// local are its own entries that lie in the repository.
 	local []string
 }
@@ -175,9 +175,10 @@ func (l *layout) contentsOf(kustomization string, outer ...string) contents {
 			case manifests.Kustomization(l.path(place)) != "":
 				inner = l.contentsOf(place, append(outer, kustomization)...)
 			default:
-				inner.hasWorkload = l.hasWorkload(place)
+				inner = contents{hasWorkload: l.hasWorkload(place), hasBinding: l.hasBinding(place)}
 			}
 			found.hasWorkload = found.hasWorkload || inner.hasWorkload
+			found.hasBinding = found.hasBinding || inner.hasBinding
 			found.isRemote = found.isRemote || inner.isRemote
 			if !inner.isRemote && key != "components" {
 				found.local = append(found.local, place)

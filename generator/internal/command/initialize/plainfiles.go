@@ -19,7 +19,7 @@ import (
 func (l *layout) filesAround(first string) []string {
 	folder := path.Dir(first)
 	near := l.filesIn(folder)
-	if !slices.ContainsFunc(near, l.hasBinding) && folder != "." {
+	if !slices.ContainsFunc(near, l.hasBinding) && depthOf(folder) > 1 && !isAside(folder) {
 		folder = path.Dir(folder) // each kind may have a folder of its own
 		near = l.filesIn(folder)
 	}

@@ -40,32 +40,65 @@ type probed struct {
 
 var definition = regexp.MustCompile(`\bdefine\s+"([^"]+)"`)
 
-func probe(ctx context.Context, c *chart.Chart, values *object.Node) *probed {
-	r := &probed{chart: c, helpers: helpersOf(c)}
+func (a *adoption) probeKeptChart(ctx context.Context) *probed {
+	if a.probed != nil {
+		return a.probed
+	}
+	folder := a.cfg.Path(a.cfg.KeptChart.Path)
+	a.say("rendering %s with Helm", folder)
+	c, err := chart.Open(folder)
+	if err != nil { // as with an absent dependency; lint says so
+		a.probed = &probed{chart: &chart.Chart{Path: folder}}
+		return a.probed
+	}
 	release := chart.Release{Name: probeRelease, Namespace: probeNamespace}
-	if values != nil {
+	if values := a.cfg.Sources.Chart.Values; values != nil {
 		release.Values = []config.Values{{Root: values}}
 	}
-	template := "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: " + probeName + "}\ndata:\n"
-	for _, kind := range slices.Sorted(maps.Keys(r.helpers)) {
-		template += fmt.Sprintf("  %s: {{ include %q . | trim | toJson }}\n", kind, r.helpers[kind])
+	a.probed = &probed{chart: c, helpers: helpersOf(c), gives: map[string]string{}}
+	a.probed.render(ctx, release)
+	return a.probed
+}
+
+func (r *probed) render(ctx context.Context, release chart.Release) {
+	all := slices.Sorted(maps.Keys(r.helpers))
+	if r.ask(ctx, release, all...) || !r.ask(ctx, release) {
+		return
 	}
-	asked := c.With(chart.Files{"templates/" + probeName + ".yaml": []byte(template)}, func([]byte) bool { return false })
-	objects, err := asked.Render(ctx, release)
-	if err != nil {
-		// A helper may take something else than the chart's context. Without Helm, this fails too.
-		if objects, err = c.Render(ctx, release); err == nil {
-			r.helpers = nil
+	// One takes something else than the chart's context, or no template has ever called it.
+	for _, kind := range all {
+		if !r.ask(ctx, release, kind) {
+			delete(r.helpers, kind)
 		}
 	}
+}
+
+// ask renders the chart with a template that calls some helpers, and reports whether that works.
+func (r *probed) ask(ctx context.Context, release chart.Release, helpers ...string) bool {
+	template := "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: " + probeName + "}\ndata:\n"
+	for _, kind := range helpers {
+		template += fmt.Sprintf("  %s: {{ include %q . | trim | toJson }}\n", kind, r.helpers[kind])
+	}
+	files := chart.Files{"templates/" + probeName + ".yaml": []byte(template)}
+	objects, err := r.chart.With(files, func([]byte) bool { return false }).Render(ctx, release)
+	if err != nil {
+		return false
+	}
+	r.objects = nil
 	for _, o := range objects {
 		if o.Name() == probeName {
-			r.gives = object.TextMap(o.Root, "data")
+			maps.Copy(r.gives, object.TextMap(o.Root, "data"))
 		} else {
 			r.objects = append(r.objects, o)
 		}
 	}
-	return r
+	return true
+}
+
+// own returns the objects that are not a subchart's.
+func (r *probed) own() []*object.Object {
+	templates := filepath.Join(r.chart.Path, "templates")
+	return filter(r.objects, func(o *object.Object) bool { return config.Within(templates, o.Pos.File) })
 }
 
 // helpersOf takes the shortest name of each kind, since a longer one is for a part such as the webhook.
@@ -77,7 +110,7 @@ func helpersOf(c *chart.Chart) map[string]string {
 		}
 		for _, match := range definition.FindAllSubmatch(c.Files[file], -1) {
 			name := string(match[1])
-			kind := name[strings.LastIndex(name, ".")+1:]
+			kind := name[strings.LastIndexAny(name, ".-_")+1:]
 			isUsual := slices.Contains([]string{fullnameHelper, accountHelper, namespaceHelper, labelsHelper}, kind)
 			if isUsual && (helpers[kind] == "" || len(name) < len(helpers[kind])) {
 				helpers[kind] = name
@@ -126,21 +159,22 @@ func (r *probed) expression(name, fallback string) string {
 
 // filesOf lists the templates that some of the objects come from.
 func (r *probed) filesOf(objects []*object.Object) string {
-	var whole, partly []string
+	names := map[string][]string{}
 	for _, o := range objects {
-		file, _ := filepath.Rel(r.chart.Path, o.Pos.File)
-		isKept := func(other *object.Object) bool {
-			return other.Pos.File == o.Pos.File && !slices.Contains(objects, other)
-		}
-		if slices.ContainsFunc(r.objects, isKept) {
-			partly = append(partly, o.ID().Kind+" "+r.plainName(o)+" in "+filepath.ToSlash(file))
-		} else {
-			whole = append(whole, filepath.ToSlash(file))
-		}
+		names[o.Pos.File] = append(names[o.Pos.File], o.ID().Kind+"/"+r.plainName(o))
 	}
-	slices.Sort(whole)
-	slices.Sort(partly)
-	return strings.Join(slices.Concat(slices.Compact(whole), slices.Compact(partly)), ", ")
+	var files []string
+	for _, file := range slices.Sorted(maps.Keys(names)) {
+		text, _ := filepath.Rel(r.chart.Path, file) // a local dependency lies beside it
+		text = filepath.ToSlash(text)
+		stays := func(o *object.Object) bool { return o.Pos.File == file && !slices.Contains(objects, o) }
+		if slices.ContainsFunc(r.objects, stays) {
+			slices.Sort(names[file])
+			text += " (only " + strings.Join(slices.Compact(names[file]), ", ") + ")"
+		}
+		files = append(files, text)
+	}
+	return strings.Join(files, ", ")
 }
 
 func (r *probed) plainName(o *object.Object) string {

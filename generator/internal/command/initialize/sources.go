@@ -95,7 +95,7 @@ func (a *adoption) search(ctx context.Context) {
 		return
 	}
 	if found := a.layout.kustomizations; len(found) > 0 && len(a.code.Marked) == 0 {
-		if entries, _ := a.layout.committedCRDs(a.isOwnCRD); len(entries) == 0 {
+		if len(a.layout.committedCRDs(a.isOwnCRD)) == 0 {
 			a.report.Errorf(diag.Pos{File: a.layout.root},
 				"cannot tell which kustomization is the whole install; name it with --from: %s", some(found))
 		}

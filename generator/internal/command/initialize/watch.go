@@ -9,7 +9,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 )
@@ -119,10 +118,7 @@ func (a *adoption) removeTwin(guess watchGuess, read []gocode.Setting) {
 		if a.main == nil || !areTwins(s.Env, guess.Env) || !isGiven(*a.main, s) {
 			continue
 		}
-		entry := map[string]any{"name": a.main.Name(), "env": []map[string]string{{"name": s.Env, "$patch": "delete"}}}
-		patch := object.Map()
-		object.Set(patch, object.From([]any{entry}), a.main.Workload.PodPath().At("containers")...)
-		a.addPatch(a.main.Workload.Object, patch)
+		a.patchContainer(*a.main, map[string]any{"env": []map[string]string{{"name": s.Env, "$patch": "delete"}}})
 		a.report.Note(initWatch.At(nowhere, "%s would limit the controller too, so a patch removes it", s.Env))
 	}
 }
