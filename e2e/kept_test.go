@@ -104,7 +104,7 @@ func TestALiveReleaseUpgradesToThePartials(t *testing.T) {
 	fixture.Write(t, filepath.Join(old.dir, lampTemplates, "crds.yaml"), next.run(words("bundle-gen render --parts crds")...))
 	fixture.Write(t, filepath.Join(old.dir, lampTemplates, "webhook.yaml"), "")
 	report := on(t).run("bundle-gen", "diff", old.dir+"/charts/lamp", next.dir+"/charts/lamp")
-	if !strings.HasPrefix(report, "Nothing breaks the upgrade.") || !strings.Contains(report, "update on lamps/status") {
+	if !strings.HasPrefix(report, "Nothing breaks the upgrade.") || !strings.Contains(report, "update on lamps.lamps.example.com/status") {
 		t.Errorf("diff must find the one right that the chart had drifted on:\n%s", report)
 	}
 
@@ -132,5 +132,31 @@ func TestALiveReleaseUpgradesToThePartials(t *testing.T) {
 			fixture.Equal(t, "the Lamp after the upgrades and the uninstall", c.run(lamp...), uid)
 			c.run(words("kubectl delete crd lamps.lamps.example.com --wait")...)
 		})
+	}
+}
+
+func TestRealChartsUpgradeToThePartials(t *testing.T) {
+	t.Parallel()
+	pairs := filepath.SplitList(os.Getenv("BUNDLE_GEN_SWITCHED"))
+	if len(pairs) == 0 {
+		t.Skip("BUNDLE_GEN_SWITCHED names no pair OLD=NEW of charts")
+	}
+	base := startCluster(t)
+	for _, pair := range pairs {
+		old, next, _ := strings.Cut(pair, "=")
+		for _, helm := range helms {
+			t.Run(filepath.Base(next)+"/"+helm, func(t *testing.T) {
+				c := base.in(t)
+				c.run("bundle-gen", "diff", old, next)
+				// Some charts make a namespace of their own, and so can be installed only from this one.
+				c.run(helm, "install", "it", old, "-n", "default")
+				definitions := words("kubectl get crd -o jsonpath={.items[*].metadata.uid}")
+				before := c.run(definitions...)
+				c.run(helm, "upgrade", "it", next, "-n", "default")
+				fixture.Equal(t, "the CRDs after the upgrade", c.run(definitions...), before)
+				c.run(helm, "uninstall", "it", "-n", "default", "--wait")
+				c.run(words("kubectl delete crd -l app.kubernetes.io/managed-by=Helm")...)
+			})
+		}
 	}
 }

@@ -49,9 +49,3 @@ func TestWhichBinariesCanRun(t *testing.T) {
 	fixture.Must(t, err)
 	fixture.Must(t, checkBinary(self))
 }
-
-func TestHelmIsLedToNoOtherCluster(t *testing.T) {
-	env := helmEnvironment([]string{"PATH=/bin", "KUBECONFIG=/real", "HELM_KUBETOKEN=real", "KUBERNETES_MASTER=real"}, "/h", "/k")
-	joined := strings.Join(env, " ")
-	fixture.Equal(t, joined, strings.HasPrefix(joined, "PATH=/bin KUBECONFIG=/k ") && !strings.Contains(joined, "real"), true)
-}

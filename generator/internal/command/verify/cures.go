@@ -10,6 +10,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 )
@@ -238,10 +239,10 @@ func (j *judge) originOf(r request) diag.Pos {
 	if origins := j.markers(); len(origins) > 0 {
 		return origins[0]
 	}
-	for _, g := range j.grants {
-		if g.Namespace() == "" && g.Role != nil {
-			return g.OriginOf(r.rule())
-		}
+	hasRole := func(g rbac.Grant) bool { return g.Role != nil }
+	isClusterWide := func(g rbac.Grant) bool { return g.Namespace() == "" }
+	if main := object.Narrow(j.grants, hasRole, isClusterWide); len(main) > 0 {
+		return main[0].OriginOf(r.rule())
 	}
 	return j.cfg.Pos("sources")
 }
