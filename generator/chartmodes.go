@@ -32,6 +32,7 @@ func (o RenderOptions) inModes(
 	ctx context.Context, c *usedChart, values []config.Values, p *plan.Plan, report *diag.Report,
 ) []chartInMode {
 	c = c.given(values, o.Namespace)
+	report.Note(c.Misspelt(c.release.Values)...)
 	plain, err := c.install(ctx)
 	if err != nil {
 		report.Add(err)
@@ -60,7 +61,9 @@ func (o RenderOptions) inModes(
 		case c.hasNamespaceValues(p):
 			more, err := p.Config.NamespaceValues(planned.Install)
 			report.Add(err)
+			report.Note(c.Misspelt(more)...)
 			each.usedChart = c.given(more, "")
+			each.release.ValuesHint = "under keptChart.namespaceValues"
 		case len(values) > 0: // the user's word is that these do
 			each.rendered = plain
 		default:

@@ -132,6 +132,7 @@ func (u *usedChart) install(ctx context.Context) (*install.Install, error) {
 		return nil, err
 	}
 	r := install.FromObjects(objects, u.release.Namespace, u.scopes)
+	r.IsChart = true
 	// A chart may tell the binary by another of its settings than the config's.
 	r.Setting = u.setting
 	isTold := func(o *install.Object) bool { _, told := r.Watches(o); return told }

@@ -50,6 +50,9 @@ func (o DiffOptions) renderCharts(ctx context.Context, before, after *side, repo
 		options.checkForFiles(report)
 		s.written = s.written.given(given, cmp.Or(options.Namespace, release.Namespace))
 		s.written.release.Name = release.Name
+		if s == before { // those of the new chart that it no longer reads are among the changes
+			report.Note(s.written.Misspelt(given)...)
+		}
 		objects, err := s.written.steadily(ctx, s.written.release.Values)
 		report.Add(err)
 		s.file = install.FromObjects(objects, s.written.release.Namespace, s.written.scopes)

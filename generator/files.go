@@ -22,7 +22,10 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
-var unknownScope = diag.NewNote("unknown-scope-in-file", "A file grants a resource whose scope it does not tell.", "")
+var (
+	unknownScope = diag.NewNote("unknown-scope-in-file", "A file grants a resource whose scope it does not tell.", "")
+	scopeNotSet  = diag.NewNote("scope-not-set", "`--install-scope namespace` came with a chart whose values do not say so.", "")
+)
 
 // readInput reads a file, or standard input for "-", and names it for messages.
 func readInput(path string, stdin io.Reader) (name string, data []byte, err error) {
@@ -91,6 +94,7 @@ func (o RenderOptions) renderFiles(
 		}
 		if c := openChart(path, b, report); c != nil {
 			c = c.given(values, o.Namespace)
+			report.Note(c.Misspelt(values)...)
 			rendered, err := c.Render(ctx, c.release)
 			report.Add(err)
 			objects = append(objects, rendered...)
@@ -110,6 +114,11 @@ func (o RenderOptions) renderFiles(
 		scopes, setting = scopesOf(b.whole), b.whole.Config.Watch.Setting()
 	}
 	r := install.FromObjects(objects, o.Namespace, scopes)
+	r.IsChart = len(charts) > 0
+	if r.IsChart && mode == offer.OwnNamespace && !r.Confined() {
+		note := scopeNotSet.At(diag.Pos{File: charts[0]}, "it is judged as namespace scope, but tells no controller what to watch")
+		report.Note(note.Advise("--install-scope sets none of a chart's values; choose its scope with --values"))
+	}
 	r.Mode = mode
 	r.Setting = setting
 	if unknown := strings.Join(r.UnknownScopes(), ", "); unknown != "" {
@@ -138,6 +147,7 @@ func (o RenderOptions) renderWithValues(
 		report.Errorf(diag.Pos{}, "--values choose the install; of the flags that do, only --namespace goes with them")
 		return nil
 	}
+	report.Note(c.Misspelt(values)...)
 	r, err := c.given(values, o.Namespace).install(ctx)
 	report.Add(err)
 	return r
@@ -170,7 +180,7 @@ func (o RenderOptions) modeOfFiles(report *diag.Report) offer.Mode {
 // checkForFiles refuses the other options that cannot go with files.
 func (o RenderOptions) checkForFiles(report *diag.Report) {
 	if o.Config != "" || len(o.WatchNamespaces) > 0 || len(o.Parts) > 0 || o.AggregatedRoles || o.InstallerRole {
-		report.Errorf(diag.Pos{}, "a file is one install already; "+
+		report.Errorf(diag.Pos{}, "a file is one install already, as is a chart with its --values; "+
 			"of the flags that choose one, only --namespace and --install-scope go with it")
 	}
 	if o.Namespace != "" && !kinds.IsLabel(o.Namespace) {

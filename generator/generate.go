@@ -47,6 +47,7 @@ func generate(ctx context.Context, dir string, options GenerateOptions, report *
 		return GenerateResult{}
 	}
 	cfg := b.whole.Config
+	noteIdleChartKeys(cfg, report)
 	olm.CheckSize(b.folders[cfg.FolderOf(config.OLMOutput)], cfg.Pos("olm"), report)
 	if report.Failed() {
 		return GenerateResult{}

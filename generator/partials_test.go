@@ -267,6 +267,8 @@ func TestAPartialRefusesABadDict(t *testing.T) {
 			`invalid namespace "a b"`:                              {"namespace": "a b"},
 			`watchNamespace is set, but installScope is "cluster"`: {"installScope": "cluster", "watchNamespace": "a"},
 			"install mode MultiNamespace is not offered by this service, which offers: AllNamespaces, OwnNamespace": {"watchNamespace": "a,b"},
+			"broken YAML (line 1)": {"Error": "line 1"},
+			"not the chart's context; give it one with the keys name, namespace, serviceAccount": {"Release": dict{}},
 			"takes its labels as a map": {"labels": "just words"},
 		} {
 			_, refusal := p.try(t, dict{"objects": list("rbac"), "given": asked(inOps(), more)})

@@ -67,6 +67,7 @@ func publish(ctx context.Context, dir string, b *bundles, out string, report *di
 	cfg := b.whole.Config
 	generated := b.files()
 	changes := writer.Compare(cfg, generated, report)
+	b.noteStaleKeptChart(changes, report)
 	changes.WarnOfDuplicates(b.whole.IDs(), b.chart.IDs(), false, report)
 	files, err := release.Files(b.whole, changes.Folders(generated, report))
 	report.Add(err)

@@ -62,6 +62,7 @@ func (o VerifyOptions) tryChartAlone(
 		return
 	}
 	c = c.given(values, o.Namespace)
+	report.Note(c.Misspelt(values)...)
 	rendered, err := c.install(ctx)
 	if err != nil {
 		report.Add(err)
@@ -93,7 +94,7 @@ func (o VerifyOptions) tryChartAlone(
 	request.Installs = []*install.Install{rendered}
 	request.Format = &verify.Kept{Chart: c.Chart, Releases: map[offer.Mode]chart.Release{rendered.Mode: c.release}}
 	report.Note(chartAlone.At(diag.Pos{File: c.Path}, "it is tried in the one mode that its values give it, %s; "+
-		"samples and the other settings of `verify:` need a %s", rendered.Mode, config.FileName).
+		"other modes, and other samples than config/samples, need a %s", rendered.Mode, config.FileName).
 		Advise("`bundle-gen init --from %s` writes one", c.Path))
 }
 

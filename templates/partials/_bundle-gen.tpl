@@ -63,9 +63,17 @@ Needs namespace. Also takes installScope, watchNamespace, and list: env or args.
 {{- $partial := print "[[ .Name ]].gen." (first .) }}
 {{- $given := index . 1 | default dict }}
 {{- if not (kindIs "map" $given) }}
-{{- fail (printf "%s takes a dict; call it as in (dict \"namespace\" .Release.Namespace)" $partial) }}
+{{- fail (printf "%s takes a dict; make one with dict, or of a template's YAML with fromYaml" $partial) }}
 {{- end }}
-{{- if hasKey $given "Release" }}{{ $given = dict }}{{ end }}
+{{- with get $given "Error" }}
+{{- fail (printf "%s got what fromYaml makes of broken YAML (%v); correct the template that it came from" $partial .) }}
+{{- end }}
+{{- if hasKey $given "Release" }}
+{{- with rest (rest .) }}
+{{- fail (printf "%s takes a dict, not the chart's context; give it one with the keys %s" $partial (join ", " .)) }}
+{{- end }}
+{{- $given = dict }}
+{{- end }}
 
 {{- $texts := list "name" "namespace" "serviceAccount" "service" "installScope" "tier" "list" "keep" "caBundle" }}
 {{- $known := concat $texts (list "watchNamespace" "labels" "annotations") }}

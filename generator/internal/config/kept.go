@@ -86,6 +86,9 @@ func (d *decoder) validateOwnCharts() {
 	d.checkValues(ChartSourceKey+".values", c.Sources.Chart.Values)
 	d.checkValues(KeptChartKey+".values", kept.Values)
 	d.checkValues(namespaceValuesKey, kept.NamespaceValues)
+	if hasUnquotedTemplate(kept.NamespaceValues) {
+		d.errorf(namespaceValuesKey, "%s: YAML reads an unquoted [[ ]] as a list; put it in quotes", namespaceValuesKey)
+	}
 	if !kept.IsFed() {
 		return
 	}
@@ -96,8 +99,12 @@ func (d *decoder) validateOwnCharts() {
 	if filepath.IsAbs(kept.Path) {
 		d.errorf(KeptChartKey+".path", "keptChart.path is an absolute path; make it relative to the config")
 	}
-	if kept.CRDs != "" && (!filepath.IsLocal(kept.CRDs) || path.Clean(kept.CRDs) == ".") {
-		d.errorf(KeptChartKey+".crds", "keptChart.crds must be a folder inside the chart, such as crds")
+	// Helm takes all that lies in charts/ for a dependency.
+	startsAtConfig := path.Clean(kept.Path) != "." && Within(kept.Path, kept.CRDs)
+	isUsable := filepath.IsLocal(kept.CRDs) && path.Clean(kept.CRDs) != "." && !Within("charts", kept.CRDs) && !startsAtConfig
+	if kept.CRDs != "" && !isUsable {
+		d.errorf(KeptChartKey+".crds", "keptChart.crds must be a folder inside the chart, "+
+			"written from the chart's own folder, such as crds")
 	}
 	if _, isSwitch := parseBool(kept.CRDs); isSwitch {
 		d.errorf(KeptChartKey+".crds", "keptChart.crds takes a folder of the chart, as in `crds: crds`; "+
@@ -109,6 +116,19 @@ func (d *decoder) checkValues(key string, n *object.Node) {
 	if n != nil && !object.IsMap(n) && (!object.IsString(n) || n.Value == "") {
 		d.errorf(key, "%s must be a map of values, or the path of one file", key)
 	}
+}
+
+// hasUnquotedTemplate looks for what YAML makes of [[ .Name ]]: a list in a list.
+func hasUnquotedTemplate(values *object.Node) bool {
+	found := false
+	if values != nil {
+		object.Walk(values, func(_ object.Path, n *object.Node) bool {
+			inner := object.Items(n, "0")
+			found = found || object.IsList(n) && len(inner) == 1 && strings.HasPrefix(object.Text(inner[0]), ".")
+			return !found
+		})
+	}
+	return found
 }
 
 // readKeptName finds the name that the partials' names start with.
@@ -214,7 +234,8 @@ func (h *Head) NamespaceValues(in offer.Install) ([]Values, error) {
 func fillIn(n *object.Node, data scopeData, pos diag.Pos) error {
 	text, err := tmpl.Run(namespaceValuesKey, n.Value, data)
 	if err != nil {
-		return diag.Errorf(pos, "%w; a string here can use .Namespace, .WatchList and .Watched", err)
+		cause, _, _ := strings.Cut(err.Error(), " in type ")
+		return diag.Errorf(pos, "%s; a string here can use .Namespace, .WatchList and .Watched", cause)
 	}
 	filled := object.String(string(text))
 	if filled.Value == data.Watched.String() || givesData.MatchString(n.Value) {

@@ -23,6 +23,8 @@ type Install struct {
 	// Setting is how the controller is told what to watch, where that is known.
 	Setting workload.Watch
 	Twins   []twin.Pair
+	// IsChart is set if Helm rendered it here, so that values choose its scope and no config bears on it.
+	IsChart bool
 	// Graph holds its roles and bindings.
 	Graph *rbac.Graph
 

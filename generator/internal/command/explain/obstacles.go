@@ -48,7 +48,12 @@ func reasonFor(r *install.Install, o *install.Object) string {
 // roleReason says how to do without a role that one of the install's accounts holds cluster-wide.
 func roleReason(r *install.Install, rules []rbac.Rule) string {
 	tiers := rbac.Split(rules, r.Catalog)
-	if !r.Confined() && len(tiers.Namespaced) > 0 {
+	switch {
+	case r.IsChart && len(tiers.Namespaced) > 0:
+		return "it grants its rules in every namespace; if the chart has a namespace scope, choose that with --values"
+	case r.IsChart:
+		return "it grants " + strings.Join(rbac.Names(rules), ", ") + " cluster-wide"
+	case !r.Confined() && len(tiers.Namespaced) > 0:
 		return "it grants its rules in every namespace; in namespace scope (--install-scope namespace) Roles take its place"
 	}
 	reason := "it grants " + strings.Join(rbac.Names(rules), ", ") + " cluster-wide; " +

@@ -36,9 +36,11 @@ func chartDrift(p *pass) {
 		return
 	}
 	d := drift{pass: p, Kept: kept}
-	d.compareRights()
 	d.compareCRDs()
-	d.compareWebhooks()
+	if d.isInItsMode() { // or else its rights and webhooks are those of another
+		d.compareRights()
+		d.compareWebhooks()
+	}
 }
 
 // drift is the comparison of one install of the chart with the sources' install.
@@ -67,6 +69,25 @@ func (d drift) placeOf(wanted ...object.GroupKind) diag.Pos {
 	return diag.Pos{File: d.Path}
 }
 
+// isInItsMode reports whether the chart has its controller watch what the sources' does, and a finding if not.
+func (d drift) isInItsMode() bool {
+	if d.Controller == nil || !d.Confined() || !d.Sources.Setting.IsSet() {
+		return true
+	}
+	controller, _ := d.Counterpart(*d.Controller)
+	if controller == nil {
+		return true
+	}
+	list, _ := d.Watches(controller)
+	if list.Unknown || list.Value == strings.Join(d.Watch, ",") {
+		return true
+	}
+	d.inMode(d.found(controller.Pos, "the chart does not tell it to watch the namespaces that it is given").
+		On(controller.Label()).
+		Advise("correct keptChart.namespaceValues, or let the partial %s.gen.watch tell it", d.Name))
+	return false
+}
+
 func (d drift) compareRights() {
 	if d.Controller == nil {
 		return
@@ -90,15 +111,32 @@ func (d drift) compareRights() {
 		pos = cmp.Or(main.Role, main.Binding).Pos
 	}
 	for _, e := range beyond(sources, chart) {
-		d.lacks(pos, e.subject(), "rbac", "the chart does not let the controller %s, which %s grants", e, e.origin)
+		source := e.origin.String()
+		if strings.Contains(e.origin.Via, "workload/") { // sources without a workload get ours
+			source = "the standard Deployment's role for leader election"
+		}
+		d.lacks(pos, e.subject(), "rbac", "the chart does not let the controller %s%s, which %s grants",
+			e, d.placeUnlike(e, chart), source)
 	}
 	for _, e := range beyond(chart, sources) {
-		where := ""
-		if e.isClusterWide && rbac.Allows(sources.anywhere(), e.first) {
-			where = " in every namespace"
-		}
-		d.exceeds(e.origin, e.subject(), "the chart lets the controller %s%s, and the sources do not", e, where)
+		d.exceeds(e.origin, e.subject(), "the chart lets the controller %s%s, and the sources do not",
+			e, d.placeUnlike(e, sources))
 	}
+}
+
+// placeUnlike says where a right holds, if the other side has it elsewhere.
+func (d drift) placeUnlike(e excess, others grants) string {
+	switch {
+	case !rbac.Allows(others.anywhere(), e.first):
+		return ""
+	case e.namespace == "":
+		return " in every namespace"
+	case e.namespace == d.Namespace:
+		return " in its own namespace"
+	case slices.Contains(d.Watched, e.namespace):
+		return " in the watched namespaces"
+	}
+	return " in " + e.namespace
 }
 
 // grants are those of one controller.
@@ -144,10 +182,10 @@ func (all grants) anywhere() []rbac.Rule {
 
 // excess is some verbs on one resource, which one side has and the other lacks.
 type excess struct {
-	first         rbac.Rule
-	verbs         []string
-	origin        diag.Pos
-	isClusterWide bool
+	first     rbac.Rule
+	verbs     []string
+	origin    diag.Pos
+	namespace string
 }
 
 func (e excess) String() string {
@@ -166,7 +204,7 @@ func beyond(all, others grants) []excess {
 		for _, right := range rbac.Missing(others.in(g.Namespace()), g.Rules) {
 			e, isKnown := found[rbac.Describe(right)]
 			if !isKnown {
-				e = excess{first: right, origin: g.OriginOf(right), isClusterWide: g.Namespace() == ""}
+				e = excess{first: right, origin: g.OriginOf(right), namespace: g.Namespace()}
 			}
 			e.verbs = append(e.verbs, right.Verbs...)
 			found[rbac.Describe(right)] = e

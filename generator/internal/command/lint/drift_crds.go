@@ -17,7 +17,7 @@ func (d drift) compareCRDs() {
 			d.compareVersions(own, source)
 		} else {
 			d.inMode(d.found(d.placeOf(kinds.CRD), "the chart does not install this CRD").On(source.Label()).
-				Advise("switch it on under keptChart.values, or let the partial %s.gen.crds give it", d.Name))
+				Advise("switch it on under keptChart.values, write it with `keptChart: {crds: crds}`, or include the partial %s.gen.crds", d.Name))
 		}
 	}
 	for _, own := range d.OfKind(kinds.CRD) {

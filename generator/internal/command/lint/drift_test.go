@@ -45,7 +45,7 @@ func TestDriftInBothDirections(t *testing.T) {
 		},
 		{
 			"[nodes], verbs: [list]}", "[nodes], verbs: [list]}\n- {apiGroups: [example.com], resources: [pots], verbs: [get]}",
-			"Resource/pots.example.com: the chart does not let the controller get pots.example.com",
+			"Resource/pots.example.com: the chart does not let the controller get pots.example.com in every namespace",
 			"Resource/pots.example.com: the chart lets the controller get pots.example.com in every namespace,",
 		},
 		{
@@ -94,4 +94,12 @@ func TestAWebhookThatSeesOtherNamespacesHasDrifted(t *testing.T) {
 		in.Installs[0].Mode = offer.OwnNamespace
 		fixture.Equal(t, "the drift", driftIn(in), want)
 	}
+}
+
+func TestAChartInAnotherModeGetsOneFinding(t *testing.T) {
+	in := against(t, sound, strings.Replace(sound, "[nodes]", "[nodes, pods]", 1))
+	in.Installs[0].Install = offer.Install{Mode: offer.SingleNamespace, Namespace: "home", Watch: []string{"a"}}
+	in.Kept[in.Installs[0]].Sources.Setting.Env = "WATCH_NAMESPACE"
+	fixture.Equal(t, "the drift", driftIn(in),
+		[]string{"error Deployment/app: the chart does not tell it to watch the namespaces that it is given"})
 }

@@ -99,8 +99,11 @@ func firstLines(output []byte) string {
 func checkBinary(path string) error {
 	const host = runtime.GOOS + "/" + runtime.GOARCH
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil {
 		return errors.New("no such file; name the controller's built binary")
+	}
+	if !info.Mode().IsRegular() {
+		return errors.New("it is no file; name the controller's built binary, or its package under verify.main")
 	}
 	file, err := os.Open(path)
 	if err != nil {

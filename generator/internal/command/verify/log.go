@@ -2,6 +2,7 @@ package verify
 
 import (
 	"bufio"
+	"encoding/json"
 	"io"
 	"os"
 	"regexp"
@@ -64,11 +65,26 @@ func lastLines(log []string, test func(line string) bool) []string {
 	const shown = 2
 	var lines []string
 	for _, line := range slices.Backward(log) {
-		if len(lines) < shown && test(line) {
-			lines = slices.Insert(lines, 0, "log: "+printable(stackField.ReplaceAllString(line, "")))
+		if len(lines) == shown {
+			break
+		}
+		if !test(line) {
+			continue
+		}
+		if said := "log: " + printable(gist(line)); !slices.Contains(lines, said) {
+			lines = slices.Insert(lines, 0, said)
 		}
 	}
 	return lines
+}
+
+// gist returns a structured line's message and error, without its time and ids, and any other line without its stack.
+func gist(line string) string {
+	var entry struct{ Msg, Error, Err string }
+	if json.Unmarshal([]byte(line), &entry) == nil && entry.Msg != "" && entry.Error+entry.Err != "" {
+		return entry.Msg + ": " + entry.Error + entry.Err
+	}
+	return stackField.ReplaceAllString(line, "")
 }
 
 var (

@@ -93,3 +93,8 @@ func TestALogLineCannotSteerATerminal(t *testing.T) {
 	log := []string{"\x1b[31merror\x1b[0m\a in\r::warning::\xff", `{"level":"error","stacktrace":"main.main"}`, "bye"}
 	fixture.Equal(t, "the last words", lastWords(log), []string{"log: error in ::warning::\ufffd", `log: {"level":"error"`})
 }
+
+func TestStructuredLinesThatSayTheSameAreOne(t *testing.T) {
+	log := []string{`{"ts":1,"msg":"Failed","error":"no"}`, `{"ts":2,"msg":"Failed","error":"no","id":"b"}`}
+	fixture.Equal(t, "the last words", lastWords(log), []string{"log: Failed: no"})
+}

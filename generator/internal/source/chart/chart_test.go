@@ -82,7 +82,11 @@ func TestABadChartIsRefused(t *testing.T) {
 			"c", map[string]string{"c/Chart.yaml": named("c", "name: far, repository: 'https://example.com'")},
 			"Chart.yaml:5: the dependency far is not in the chart's folder charts/, and nothing is downloaded; run `helm dependency build",
 		},
-		{"c", map[string]string{"c/Chart.yaml": named("c", "name: a, repository: 'file://../a'")}, "Chart.yaml:5: the dependency a is not in"},
+		{"c", map[string]string{"c/Chart.yaml": named("c", "name: a, repository: 'file://../a'")}, "Chart.yaml:5: the dependency a should lie in the folder"},
+		{
+			"c", map[string]string{"c/Chart.yaml": named("c", "name: a, repository: 'file://../a'"), "a/Chart.yaml": "{name: a, version: 2.0.0}"},
+			"Chart.yaml:5: the dependency a must have the version 1.0.0, and has 2.0.0",
+		},
 		{"c", map[string]string{"c/Chart.yaml": named("c", "name: c, repository: 'file://.'")}, "back to itself"},
 		{"c.tgz", map[string]string{"c.tgz": "name: c"}, "c.tgz: this is no chart archive"},
 		{"c.tgz", map[string]string{"c.tgz": bomb[:len(bomb)/2]}, "c.tgz: this is no chart archive"},

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -42,12 +44,29 @@ func (l *loader) addDependencies(c *Chart, folder, origin string, metadata *obje
 			vendored = append(vendored, name)
 			continue
 		case !Is(local):
-			return diag.Errorf(pos, "the dependency %s is not in %s; correct its repository", name, local)
+			return diag.Errorf(pos, "the dependency %s should lie in the folder %s, and that is no chart; "+
+				"correct its repository", name, local)
 		}
 		if err := l.borrow(c, folder+"charts/"+name+"/", local); err != nil {
 			return err
 		}
+		if err := checkVersion(dependency, c.Files[folder+"charts/"+name+"/"+metadataFile], pos); err != nil {
+			return err
+		}
 		vendored = append(vendored, name) // an alias names it again
+	}
+	return nil
+}
+
+// checkVersion refuses what `helm dependency build` would. `helm template` would go on, and pass over the dependency's condition.
+func checkVersion(dependency *object.Node, metadata []byte, pos diag.Pos) error {
+	docs, _ := object.ParseLoosely("", metadata) // borrow has parsed it
+	wanted, has := object.Text(dependency, "version"), object.Text(docs[0], "version")
+	allowed, constraintErr := semver.NewConstraint(wanted)
+	version, versionErr := semver.NewVersion(has)
+	if constraintErr == nil && versionErr == nil && !allowed.Check(version) {
+		return diag.Errorf(pos, "the dependency %s must have the version %s, and has %s; correct one of them",
+			object.Text(dependency, "name"), wanted, has)
 	}
 	return nil
 }

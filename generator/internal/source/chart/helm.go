@@ -77,7 +77,7 @@ func (c *Chart) template(ctx context.Context, r Release, zone string) ([]byte, e
 	program, err := exec.LookPath("helm")
 	if err != nil {
 		return nil, diag.Errorf(diag.Pos{File: c.Path}, "reading a chart needs Helm 3 or 4, and helm is not on the PATH; "+
-			"install it, or name a file with the rendered install")
+			"install it (https://helm.sh/docs/intro/install)")
 	}
 	dir, err := os.MkdirTemp("", "bundle-gen-chart-")
 	if err != nil {

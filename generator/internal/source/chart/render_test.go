@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
@@ -113,5 +114,25 @@ func TestHelmIsHeldToTheLimits(t *testing.T) {
 	timeLimit = 10 * time.Millisecond
 	if _, err := withHelm(t, "exec sleep 600"); err == nil || !strings.Contains(err.Error(), "within the time limit") {
 		t.Errorf("a Helm that never ends: got %v", err)
+	}
+}
+
+func TestOnlyANearMissIsMisspelt(t *testing.T) {
+	c := &Chart{Path: "c", Files: Files{"values.yaml": []byte("{rbac: {namespaced: false}, labels: {}, env: [{name: a}]}")}}
+	for values, want := range map[string]string{
+		"rbac: {namespacd: true}":  "did you mean rbac.namespaced?",
+		"Labels: {a: b}":           "did you mean labels?",
+		"rbac: {namespaced: true}": "",
+		"labels: {label: a}":       "",
+		"env: [{nam: a}]":          "",
+		"global: {anything: a}":    "",
+	} {
+		layers, err := config.ParseValues("v.yaml", []byte(values))
+		fixture.Must(t, err)
+		got := ""
+		for _, note := range c.Misspelt(layers) {
+			got += note.Remedy
+		}
+		fixture.Equal(t, values, got, want)
 	}
 }

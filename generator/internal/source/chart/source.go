@@ -30,6 +30,7 @@ func Read(ctx context.Context, cfg *config.Head, c *Chart, report *diag.Report) 
 		report.Add(err)
 		return nil
 	}
+	report.Note(c.Misspelt(values)...)
 	objects, err := c.RenderSteadily(ctx, Release{
 		Name:       ReleaseName(cfg.Name),
 		Namespace:  cfg.ChartNamespace(),
