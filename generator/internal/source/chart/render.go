@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -94,6 +95,6 @@ func isInstalled(o *object.Object) bool {
 
 // InCRDFolder reports whether an object is from a chart's crds/, which Helm installs once and never upgrades.
 func (c *Chart) InCRDFolder(o *object.Object) bool {
-	file := "/" + strings.TrimPrefix(strings.ReplaceAll(o.Pos.File, `\`, "/"), c.Path)
+	file := "/" + filepath.ToSlash(strings.TrimPrefix(o.Pos.File, filepath.Clean(c.Path)))
 	return strings.Contains(file, "/crds/") && !strings.Contains(file, "/templates/")
 }
