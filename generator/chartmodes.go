@@ -119,8 +119,13 @@ func (o RenderOptions) asToldBy(r *install.Install, p *plan.Plan) RenderOptions 
 	return o
 }
 
+// resolveMode checks the options that choose a mode, and no others.
+func (o RenderOptions) resolveMode(p *plan.Plan) (offer.Install, error) {
+	return p.Offer.Resolve(offer.Request{Scope: o.InstallScope, Namespace: o.Namespace, Watch: o.WatchNamespaces})
+}
+
 func isSameInstall(o RenderOptions, in offer.Install, p *plan.Plan) bool {
-	asked, err := p.Offer.Resolve(offer.Request{Scope: o.InstallScope, Namespace: o.Namespace, Watch: o.WatchNamespaces})
+	asked, err := o.resolveMode(p)
 	return err == nil && asked.Mode == in.Mode && slices.Equal(asked.Watch, in.Watch)
 }
 
@@ -128,7 +133,7 @@ func isSameInstall(o RenderOptions, in offer.Install, p *plan.Plan) bool {
 func (o RenderOptions) reachableModes(
 	c *usedChart, asIs RenderOptions, p *plan.Plan, report *diag.Report,
 ) []RenderOptions {
-	own, err := p.Offer.Resolve(offer.Request{Scope: asIs.InstallScope, Namespace: o.Namespace, Watch: asIs.WatchNamespaces})
+	own, err := asIs.resolveMode(p)
 	if err != nil {
 		report.Errorf(diag.Pos{File: c.Path}, "with its values, the chart is an install that the service refuses: %w", err)
 		return nil

@@ -43,7 +43,8 @@ func readValues(files []string, stdin io.Reader, report *diag.Report) []config.V
 	return all
 }
 
-// openChart opens a chart that the command line names. b is the service, or nil. It returns nil if it reported an error.
+// openChart opens a chart that the command line names. b is the service, or nil.
+// It returns nil if it reported an error.
 func openChart(path string, b *bundles, report *diag.Report) *usedChart {
 	c, err := chart.Open(path)
 	if err != nil {

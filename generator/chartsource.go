@@ -40,7 +40,8 @@ func (s *sources) addChart(ctx context.Context, head *config.Head, keys *object.
 	if head.KeptChart.IsFed() && head.ReadsKeptChart() {
 		// What the manifests gave the partials comes back with the chart's labels.
 		s.objects = slices.DeleteFunc(s.objects, func(o *object.Object) bool {
-			return slices.ContainsFunc(rendered, func(back *object.Object) bool { return back.ID().Label() == o.ID().Label() })
+			isSame := func(back *object.Object) bool { return back.ID().Label() == o.ID().Label() }
+			return slices.ContainsFunc(rendered, isSame)
 		})
 	}
 	s.objects = append(s.objects, rendered...)

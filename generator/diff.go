@@ -19,7 +19,8 @@ type DiffOptions struct {
 	// Each of these, if set, replaces its namesake for the old side.
 	OldInstallScope, OldNamespace string
 	OldWatchNamespaces            []string
-	// Values are files with values for each side that is a chart, or a service with one. OldValues replace them for the old side.
+	// Values are files with values for each side that is a chart, or a service with one.
+	// OldValues replace them for the old side.
 	Values, OldValues []string
 	// FailOn may hold "widening", which makes a gained right fail.
 	FailOn []string

@@ -92,7 +92,8 @@ func compareValueEffects(ctx context.Context, changes *diff.Report, before, afte
 	if before.written == nil || after.written == nil {
 		return nil
 	}
-	settings := slices.DeleteFunc(chart.SettingsOf(values.next), func(s chart.Setting) bool { return !s.IsIn(values.old) })
+	isNew := func(s chart.Setting) bool { return !s.IsIn(values.old) }
+	settings := slices.DeleteFunc(chart.SettingsOf(values.next), isNew)
 	idle, err := after.written.Idle(ctx, after.written.release, settings)
 	if err != nil {
 		return err

@@ -24,7 +24,8 @@ import (
 
 var (
 	unknownScope = diag.NewNote("unknown-scope-in-file", "A file grants a resource whose scope it does not tell.", "")
-	scopeNotSet  = diag.NewNote("scope-not-set", "`--install-scope namespace` came with a chart whose values do not say so.", "")
+	scopeNotSet  = diag.NewNote("scope-not-set",
+		"`--install-scope namespace` came with a chart whose values do not say so.", "")
 )
 
 // readInput reads a file, or standard input for "-", and names it for messages.
@@ -116,7 +117,8 @@ func (o RenderOptions) renderFiles(
 	r := install.FromObjects(objects, o.Namespace, scopes)
 	r.IsChart = len(charts) > 0
 	if r.IsChart && mode == offer.OwnNamespace && !r.Confined() {
-		note := scopeNotSet.At(diag.Pos{File: charts[0]}, "it is judged as namespace scope, but tells no controller what to watch")
+		note := scopeNotSet.At(diag.Pos{File: charts[0]},
+			"it is judged as namespace scope, but tells no controller what to watch")
 		report.Note(note.Advise("--install-scope sets none of a chart's values; choose its scope with --values"))
 	}
 	r.Mode = mode

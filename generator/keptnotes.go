@@ -12,15 +12,19 @@ import (
 )
 
 var (
-	unusedChartVersion = diag.NewNote("unused-chart-version", "`chart.version` is set, and no chart is generated.", "")
-	crdsNotInstalled   = diag.NewNote("crds-not-installed", "`keptChart.crds` names a folder that Helm does not install.", "")
-	keptChartStale     = diag.NewNote("kept-chart-stale", "`release` found the kept chart's generated files out of date.", "")
+	unusedChartVersion = diag.NewNote("unused-chart-version",
+		"`chart.version` is set, and no chart is generated.", "")
+	crdsNotInstalled = diag.NewNote("crds-not-installed",
+		"`keptChart.crds` names a folder that Helm does not install.", "")
+	keptChartStale = diag.NewNote("kept-chart-stale",
+		"`release` found the kept chart's generated files out of date.", "")
 )
 
 // noteIdleChartKeys points out the settings for a chart that do nothing by themselves.
 func noteIdleChartKeys(cfg *config.Config, report *diag.Report) {
 	if cfg.Chart.Version != "" && cfg.FolderOf(config.HelmOutput) == "" {
-		report.Note(unusedChartVersion.At(cfg.Pos("chart.version"), "chart.version is for a generated chart, and there is none").
+		report.Note(unusedChartVersion.At(cfg.Pos("chart.version"),
+			"chart.version is for a generated chart, and there is none").
 			Advise("a chart of your own has its version in its Chart.yaml"))
 	}
 	folder := path.Clean(filepath.ToSlash(cfg.KeptChart.CRDs))
@@ -36,7 +40,8 @@ func (b *bundles) noteStaleKeptChart(changes *writer.Changes, report *diag.Repor
 	written, _ := changes.Paths()
 	for name := range b.fed {
 		if slices.Contains(written, path.Join(filepath.ToSlash(cfg.KeptChart.Path), name)) {
-			report.Note(keptChartStale.At(diag.Pos{File: cfg.Path(cfg.KeptChart.Path)}, "its generated files are out of date").
+			report.Note(keptChartStale.At(diag.Pos{File: cfg.Path(cfg.KeptChart.Path)},
+				"its generated files are out of date").
 				Advise("run `bundle-gen generate` before you package it"))
 		}
 	}

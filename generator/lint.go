@@ -117,7 +117,12 @@ func (o LintOptions) addKeptChart(ctx context.Context, b *bundles, in *lint.Inpu
 	in.Kept = map[*install.Install]lint.Kept{}
 	for _, each := range whole.inModes(ctx, c, values, b.whole, report) {
 		in.Installs = append(in.Installs, each.rendered)
-		in.Kept[each.rendered] = lint.Kept{Path: c.Path, Name: c.Name, Sources: each.planned, Controller: b.whole.Controller}
+		in.Kept[each.rendered] = lint.Kept{
+			Path:       c.Path,
+			Name:       c.Name,
+			Sources:    each.planned,
+			Controller: b.whole.Controller,
+		}
 	}
 }
 

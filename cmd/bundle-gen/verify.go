@@ -42,9 +42,11 @@ with 0 if every mode passed, 1 if one failed, and 2 if it could not try.`,
 	flags.StringVarP(&options.Chart, "filename", "f", "", "any `chart`, as a folder or .tgz, in place of the service's")
 	addValuesFlag(cmd, &options.Values)
 	flags.StringVar(&options.Binary, "binary", "", "the controller's built binary, in place of verify.main")
-	flags.BoolVar(&options.NoIsolation, "no-isolation", false, "let the controller reach this machine's network and files")
+	flags.BoolVar(&options.NoIsolation, "no-isolation", false,
+		"let the controller reach this machine's network and files")
 	flags.StringVar(&options.Logs, "logs", "", "a `folder` to keep each mode's logs in")
-	flags.DurationVar(&options.Timeout, "timeout", 15*time.Minute, "the limit for the whole run, with the controller's build")
+	flags.DurationVar(&options.Timeout, "timeout", 15*time.Minute,
+		"the limit for the whole run, with the controller's build")
 	flags.BoolVar(&options.Strict, "strict", false, "exit with 1 on a warning too")
 	complete(cmd, "format", "render", "helm", "kustomize")
 	return cmd

@@ -99,10 +99,10 @@ func (d *decoder) validateOwnCharts() {
 	if filepath.IsAbs(kept.Path) {
 		d.errorf(KeptChartKey+".path", "keptChart.path is an absolute path; make it relative to the config")
 	}
-	// Helm takes all that lies in charts/ for a dependency.
 	startsAtConfig := path.Clean(kept.Path) != "." && Within(kept.Path, kept.CRDs)
-	isUsable := filepath.IsLocal(kept.CRDs) && path.Clean(kept.CRDs) != "." && !Within("charts", kept.CRDs) && !startsAtConfig
-	if kept.CRDs != "" && !isUsable {
+	isInside := filepath.IsLocal(kept.CRDs) && path.Clean(kept.CRDs) != "."
+	isDependency := Within("charts", kept.CRDs) // Helm takes all that lies there for one
+	if kept.CRDs != "" && (!isInside || isDependency || startsAtConfig) {
 		d.errorf(KeptChartKey+".crds", "keptChart.crds must be a folder inside the chart, "+
 			"written from the chart's own folder, such as crds")
 	}

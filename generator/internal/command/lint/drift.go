@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
@@ -26,7 +27,7 @@ type Kept struct {
 var _ = define(chartDrift, diag.Kind{
 	ID:       "chart-drift",
 	Severity: diag.Error,
-	Summary:  "A kept chart lacks a right, a CRD's version or field, or a webhook of the sources; or, as a warning, has more.",
+	Summary:  "A kept chart lacks a right, CRD version, field or webhook of the sources; a warning if it has more.",
 	Remedy:   "copy it from the sources, or let a partial give it",
 })
 
@@ -37,7 +38,8 @@ func chartDrift(p *pass) {
 	}
 	d := drift{pass: p, Kept: kept}
 	d.compareCRDs()
-	if d.isInItsMode() { // or else its rights and webhooks are those of another
+	// If the chart has missed the watch list, all that it has in other namespaces differs for that one cause.
+	if d.isTold() || d.Mode == offer.OwnNamespace {
 		d.compareRights()
 		d.compareWebhooks()
 	}
@@ -69,8 +71,8 @@ func (d drift) placeOf(wanted ...object.GroupKind) diag.Pos {
 	return diag.Pos{File: d.Path}
 }
 
-// isInItsMode reports whether the chart has its controller watch what the sources' does, and a finding if not.
-func (d drift) isInItsMode() bool {
+// isTold reports whether the chart has its controller watch what the sources' does, and a finding if not.
+func (d drift) isTold() bool {
 	if d.Controller == nil || !d.Confined() || !d.Sources.Setting.IsSet() {
 		return true
 	}

@@ -17,7 +17,8 @@ func (d drift) compareCRDs() {
 			d.compareVersions(own, source)
 		} else {
 			d.inMode(d.found(d.placeOf(kinds.CRD), "the chart does not install this CRD").On(source.Label()).
-				Advise("switch it on under keptChart.values, write it with `keptChart: {crds: crds}`, or include the partial %s.gen.crds", d.Name))
+				Advise("switch it on under keptChart.values, write it with `keptChart: {crds: crds}`, "+
+					"or include the partial %s.gen.crds", d.Name))
 		}
 	}
 	for _, own := range d.OfKind(kinds.CRD) {
@@ -39,7 +40,8 @@ func (d drift) compareVersions(own, source *install.Object) {
 			d.lacks(own.Pos, own.Label(), "crds", "in the chart, its version %s lacks %s", name, someOf(fields))
 		}
 		if fields := partsBeyond(inChart, inSources); len(fields) > 0 {
-			d.exceeds(own.Pos, own.Label(), "in the chart, its version %s has %s, and the sources do not", name, someOf(fields))
+			d.exceeds(own.Pos, own.Label(), "in the chart, its version %s has %s, and the sources do not",
+				name, someOf(fields))
 		}
 	}
 	for _, name := range served {
@@ -62,7 +64,8 @@ func partsBeyond(version, other *object.Node) []string {
 
 // fieldsBeyond names only the outermost of the fields that the other schema lacks, or has with another type.
 func fieldsBeyond(path string, schema, other *object.Node) []string {
-	if kind, otherKind := object.Text(schema, "type"), object.Text(other, "type"); kind != otherKind && kind != "" && otherKind != "" {
+	kind, otherKind := object.Text(schema, "type"), object.Text(other, "type")
+	if kind != otherKind && kind != "" && otherKind != "" {
 		return []string{path + " as " + kind}
 	}
 	var fields []string

@@ -81,7 +81,8 @@ func locate(cfg *config.Config) (dir, target string, err error) {
 	case isImportPath:
 		return cfg.Dir, main, nil
 	}
-	return "", "", fmt.Errorf("%s is no folder; name the controller's main package, relative to %s", main, config.FileName)
+	return "", "", fmt.Errorf("%s is no folder; name the controller's main package, relative to %s",
+		main, config.FileName)
 }
 
 func firstLines(output []byte) string {

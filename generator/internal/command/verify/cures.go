@@ -70,7 +70,8 @@ func (j *judge) setting() string {
 	return cmp.Or(w.Env, w.Flag, w.Annotation, "namespaceScope")
 }
 
-// otherSetting returns a watch setting that the Go source reads and the config does not name, if it has one that will do.
+// otherSetting returns a watch setting that the Go source reads and the config does not name,
+// if it has one that will do.
 func (j *judge) otherSetting(willDo func(gocode.Setting) bool) (line string, found gocode.Setting) {
 	for _, s := range j.settings() {
 		if cmp.Or(s.Env, s.Flag) == j.setting() || !willDo(s) {
@@ -87,7 +88,8 @@ func (j *judge) otherSetting(willDo func(gocode.Setting) bool) (line string, fou
 // modesWithout returns the line of config that offers the other modes.
 func (j *judge) modesWithout(unwanted ...offer.Mode) string {
 	left := j.plan.Offer
-	left.Modes = slices.DeleteFunc(slices.Clone(left.Modes), func(m offer.Mode) bool { return slices.Contains(unwanted, m) })
+	isUnwanted := func(m offer.Mode) bool { return slices.Contains(unwanted, m) }
+	left.Modes = slices.DeleteFunc(slices.Clone(left.Modes), isUnwanted)
 	return fmt.Sprintf("`installModes: [%s]`", cmp.Or(left.ModeList(), string(offer.AllNamespaces)))
 }
 
@@ -185,7 +187,8 @@ func (j *judge) tellMissingRight(symptoms []symptom, f diag.Finding) diag.Findin
 	wanted := wantedBy(symptoms)
 	f.Pos = j.originOf(*symptoms[0].request)
 	place := ""
-	// Leader election's lease lies beside the pod, as does what the controller asks for there though it has no work there.
+	// Leader election's lease lies beside the pod, as does what the controller asks for there
+	// though it has no work there.
 	isBesidePod := func(s symptom) bool { return s.request.Namespace == s.in.planned.Namespace }
 	hasNoWorkThere := func(s symptom) bool {
 		return s.request.resource().Plural == "leases" || !slices.Contains(s.in.watched, s.in.planned.Namespace)

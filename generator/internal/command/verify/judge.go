@@ -160,7 +160,8 @@ func (j *judge) result(observations []*observation, strict bool) Result {
 	}
 	for _, o := range observations {
 		fails := func(s symptom) bool { return s.in == o && (strict || s.rule.Severity == diag.Error) }
-		mode := Mode{Mode: string(o.planned.Mode), Ran: o.ran, Passed: !o.unfinished && !slices.ContainsFunc(symptoms, fails)}
+		mode := Mode{Mode: string(o.planned.Mode), Ran: o.ran}
+		mode.Passed = !o.unfinished && !slices.ContainsFunc(symptoms, fails)
 		mode.Used, mode.Unused = o.rights()
 		result.Modes = append(result.Modes, mode)
 	}

@@ -30,7 +30,8 @@ func (k *Kept) prepare(dir string) error {
 
 func (k *Kept) stage(ctx context.Context, t *trial) (staged, error) {
 	asked := k.Releases[t.planned.Mode]
-	r := &release{name: asked.Name, chart: mainChart, namespace: asked.Namespace, given: asked.Values, values: object.Map()}
+	r := &release{name: asked.Name, chart: mainChart, namespace: asked.Namespace, given: asked.Values}
+	r.values = object.Map() // the trial adds none
 	objects, err := k.helm.stageRelease(ctx, t, r)
 	if err != nil {
 		return staged{}, err

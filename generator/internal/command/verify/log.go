@@ -97,7 +97,8 @@ var (
 // lastWords returns the lines that most likely say why the controller stopped or stalled.
 func lastWords(log []string) []string {
 	isOwn := func(line string) bool { return !aside.MatchString(line) }
-	if lines := lastLines(log, func(line string) bool { return isOwn(line) && complaint.MatchString(line) }); lines != nil {
+	complains := func(line string) bool { return isOwn(line) && complaint.MatchString(line) }
+	if lines := lastLines(log, complains); lines != nil {
 		return lines
 	}
 	return lastLines(log, isOwn)

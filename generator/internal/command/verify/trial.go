@@ -174,7 +174,8 @@ func (t *trial) noteLeftOut(main *install.Object) {
 	}
 	for _, c := range main.Workload().Containers() {
 		if c.Name() != t.main.Name() {
-			f := untried.At(diag.Pos{}, "the container %s of %s did not run; only the controller's does", c.Name(), main.Label())
+			f := untried.At(diag.Pos{}, "the container %s of %s did not run; only the controller's does",
+				c.Name(), main.Label())
 			t.note(f.On(main.Label()))
 		}
 	}

@@ -85,7 +85,8 @@ func (c *chart) parseText(p *chartPatch, text string) (pipeline, error) {
 		switch {
 		case !isAction:
 			pieces = append(pieces, template.Quote(node.String()))
-		case slices.Contains([]string{"include", string(cases.ThisNamespace)}, lastWord(action.Pipe)): // these give text already
+		case slices.Contains([]string{"include", string(cases.ThisNamespace)}, lastWord(action.Pipe)):
+			// These give text already.
 			pieces = append(pieces, pipeline(action.Pipe.String()))
 		default:
 			pieces = append(pieces, c.asText(pipeline(action.Pipe.String())))

@@ -58,7 +58,8 @@ func (l *loader) addDependencies(c *Chart, folder, origin string, metadata *obje
 	return nil
 }
 
-// checkVersion refuses what `helm dependency build` would. `helm template` would go on, and pass over the dependency's condition.
+// checkVersion refuses what `helm dependency build` would.
+// `helm template` would go on, and pass over the dependency's condition.
 func checkVersion(dependency *object.Node, metadata []byte, pos diag.Pos) error {
 	docs, _ := object.ParseLoosely("", metadata) // borrow has parsed it
 	wanted, has := object.Text(dependency, "version"), object.Text(docs[0], "version")

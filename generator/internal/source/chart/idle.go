@@ -63,9 +63,12 @@ func (c *Chart) Idle(ctx context.Context, r Release, settings []Setting) ([]Sett
 			}
 		}
 		objects, err := lenient.Render(ctx, tried) // a chart that refuses the change has read the value
-		return err != nil || !slices.EqualFunc(usual, objects, func(a, b *object.Object) bool { return fits(a.Root, b.Root) })
+		isSame := func(a, b *object.Object) bool { return fits(a.Root, b.Root) }
+		return err != nil || !slices.EqualFunc(usual, objects, isSame)
 	}
-	matters := parallel.Map(settings, func(s Setting) bool { return changesAnything(s, alter) || changesAnything(s, omit) })
+	matters := parallel.Map(settings, func(s Setting) bool {
+		return changesAnything(s, alter) || changesAnything(s, omit)
+	})
 	var idle []Setting
 	for i, s := range settings {
 		if !matters[i] {

@@ -68,6 +68,7 @@ func addCRDFiles(out *format.Output, p *plan.Plan, report *diag.Report) {
 			text = []byte(template.Escape(string(text)))
 		}
 		custom := kinds.CustomOf(e.Object)
-		out.Add(path.Join(folder, custom.Group+"_"+custom.Plural+".yaml"), append([]byte("# "+format.KeptNotice+"\n"), text...), err)
+		file := path.Join(folder, custom.Group+"_"+custom.Plural+".yaml")
+		out.Add(file, append([]byte("# "+format.KeptNotice+"\n"), text...), err)
 	}
 }

@@ -89,7 +89,8 @@ func (p *partial) renamed(name string) []pipeline {
 	}
 	if stem := kinds.Free(name, isTaken); stem != name {
 		isOwnName := template.Call("empty", in.Read("prefix"))
-		return []pipeline{in.Read("prefix"), template.Call("ternary", template.Quote(name), template.Quote(stem), isOwnName)}
+		distinct := template.Call("ternary", template.Quote(name), template.Quote(stem), isOwnName)
+		return []pipeline{in.Read("prefix"), distinct}
 	}
 	return []pipeline{in.Read("prefix"), template.Quote(name)}
 }
