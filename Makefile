@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)$(if $(KUBEBUILDER_ASSETS),:$(KUBEBUILDER_ASSETS))
 
-.PHONY: help build dist test race fuzz golden e2e bench bench-growth bench-verify lint vet tools
+.PHONY: help build dist test race fuzz golden e2e survey bench bench-growth bench-verify lint vet tools
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[-a-z0-9]+:.*## / {printf "%-13s %s\n", $$1, $$2}' Makefile
@@ -32,6 +32,10 @@ golden: ## Rewrite the golden files, the example's bundles and the list of ids; 
 
 e2e: tools ## Test against real Helm, kustomize and a control plane on loopback
 	go test -tags e2e -count=1 -timeout 70m -v ./e2e $(ARGS)
+
+survey: tools ## Adopt and install each operator whose checkout is in DIR, and print a table
+	@test -d "$(DIR)" || { echo "name a folder of checkouts, as in: make survey DIR=../operators" >&2; exit 2; }
+	BUNDLE_GEN_SURVEY="$$(cd "$(DIR)" && pwd)" go test -tags e2e -count=1 -timeout 0 -v ./e2e -run TestSurvey $(ARGS)
 
 bench: ## Measure generate beside the tools that it replaces; CONTROLLER=DIR takes a real one
 	BUNDLE_GEN_CONTROLLER="$(if $(CONTROLLER),$$(cd "$(CONTROLLER)" && pwd))" go test ./cmd/bundle-gen -run '^$$' -bench Pipeline -benchtime 10x

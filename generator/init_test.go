@@ -45,7 +45,7 @@ func repository(t *testing.T, markers string) string {
 func TestInitReadsARepository(t *testing.T) {
 	dir := repository(t, podMarker+strings.Replace(podMarker, "pods", "nodes", 1))
 	keys, notes := adopt(t, dir, generator.InitOptions{})
-	fixture.Equal(t, "the config", keys, list("name: my-app", "version: v1.2.3", "image: example.com/app",
+	fixture.Equal(t, "the config", keys, list("name: app", "version: v1.2.3", "image: example.com/app",
 		"sources:", "go: [./api/..., ./internal/controller/...]", "manifests: [config/default]", "markers: {maxDescLen: 0}",
 		"watch:", "env: APP_WATCH_NAMESPACES", withoutMulti, "verify:", "main: ./cmd",
 		"keepNames: [Service/web]", "output: {helm: bundles/helm, kustomize: bundles/kustomize}"))

@@ -14,6 +14,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
+	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
 )
 
 var addedCertificate = diag.NewNote("added-certificate",
@@ -61,12 +62,12 @@ func supplyCertificate(cfg *config.Config, set *Set, fromMarkers []*object.Objec
 		}
 	}
 	for _, server := range servers {
-		volume, _ := certificateVolume(server)
+		volume, _ := certificateVolume(set, server)
 		data.Secret = cmp.Or(data.Secret, volume.Secret)
 	}
 	data.Secret = cmp.Or(data.Secret, set.ownName(kinds.Secret, "-webhook-cert"))
 	for _, server := range servers {
-		mountCertificate(server, data.Secret)
+		mountCertificate(set, server, data.Secret)
 	}
 
 	id := object.ID{GroupKind: kinds.Certificate, Name: data.Name}
@@ -126,7 +127,7 @@ func shareInjection(callers, fromMarkers []*object.Object) {
 }
 
 // certificateVolume returns the volume that a container reads its certificate from, and whether there is one.
-func certificateVolume(server workload.Container) (workload.Volume, bool) {
+func certificateVolume(set *Set, server workload.Container) (workload.Volume, bool) {
 	folders := []string{olmrules.WebhookCerts}
 	flags := server.Flags()
 	for _, flag := range olmrules.CertFlags {
@@ -139,14 +140,23 @@ func certificateVolume(server workload.Container) (workload.Volume, bool) {
 			return mount.Volume, true
 		}
 	}
+	// A certificate that a chart generates for this container is for its webhooks, wherever it is mounted.
+	generated := slices.DeleteFunc(server.Mounts(), func(mount workload.Mount) bool {
+		secret := set.Find(kinds.Secret, server.Workload.Namespace(), mount.Volume.Secret)
+		isKey := func(field object.Path) bool { return field.Last() == corev1.TLSPrivateKeyKey }
+		return secret == nil || !slices.ContainsFunc(chart.Varying(secret), isKey)
+	})
+	if len(generated) == 1 {
+		return generated[0].Volume, true
+	}
 	return workload.Volume{}, false
 }
 
-func mountCertificate(server workload.Container, secret string) {
+func mountCertificate(set *Set, server workload.Container, secret string) {
 	w := server.Workload
 	volume := corev1.Volume{Name: "webhook-serving-cert"}
 	volume.Secret = &corev1.SecretVolumeSource{SecretName: secret}
-	switch existing, isMounted := certificateVolume(server); {
+	switch existing, isMounted := certificateVolume(set, server); {
 	case !isMounted:
 		mount := corev1.VolumeMount{Name: volume.Name, MountPath: olmrules.WebhookCerts, ReadOnly: true}
 		object.Append(w.Root, w.PodPath().At("volumes"), object.From(volume))

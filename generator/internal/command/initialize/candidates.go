@@ -94,6 +94,8 @@ func (l *layout) candidates(own []string) []candidate {
 	for _, file := range l.files {
 		switch {
 		case !l.hasWorkload(file):
+		case l.hasBinding(file) && slices.Contains(l.contentsOf(path.Dir(file)).local, file):
+			add(file, asFile, doubtOfPart)
 		case l.hasBinding(file):
 			add(file, asFile, 0)
 		case slices.Contains(l.kustomizations, path.Dir(file)): // it is a part of that, or a patch

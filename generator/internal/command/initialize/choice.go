@@ -71,7 +71,7 @@ func (a *adoption) chooseInstall(ctx context.Context, candidates []candidate) {
 	// A part of the install, or something else, must not stand in for one that only needs mending.
 	isPoor := chosen.flaw.doubt >= isOfOther.doubt && failed >= 0 && failed < best
 	if isPoor || chosen.flaw.doubt == doubtOfUnreadable {
-		a.report.Add(withAdvice(tried[failed].err, tried[failed].advice()))
+		a.report.Add(tried[failed].failure())
 		return
 	}
 	if isAside(chosen.place) && chosen.flaw.doubt >= isOfOther.doubt {
@@ -85,11 +85,16 @@ func (a *adoption) chooseInstall(ctx context.Context, candidates []candidate) {
 	a.report = report
 }
 
-func (t attempt) advice() string {
-	if t.form == asKustomization && strings.HasSuffix(t.place, kubebuilderPlace) {
-		return "mend this first (`make manifests` writes the generated files that it lists), or name another source with --from"
+// failure adds the next thing to try to the error.
+func (t attempt) failure() error {
+	switch {
+	case t.form == asChart: // its errors say it
+		return t.err
+	case strings.HasSuffix(t.place, kubebuilderPlace):
+		return withAdvice(t.err, "mend this first (`make manifests` writes the generated files that it lists), "+
+			"or name another source with --from")
 	}
-	return "or name another source with --from"
+	return withAdvice(t.err, "or name another source with --from")
 }
 
 func (a *adoption) try(ctx context.Context, c candidate) attempt {
@@ -213,6 +218,7 @@ func (a *adoption) describe(t attempt) string {
 
 func why(chosen attempt, likelier []attempt, others []string) string {
 	var reasons []string
+	likelier = slices.DeleteFunc(slices.Clone(likelier), func(t attempt) bool { return t.isPart })
 	for _, t := range likelier[:min(len(likelier), maxPassedOver)] {
 		text := t.flaw.text
 		if t.err != nil {

@@ -18,6 +18,12 @@ var addedCRDs = diag.NewNote("init-crds", "`init` added the repository's CRDs to
 
 func isCRD(o *object.Object) bool { return o.Is(kinds.CRD) }
 
+// isWholeCRD is false for one without a schema, which is a kustomize patch or waits for the markers.
+func isWholeCRD(o *object.Object) bool {
+	hasSchema := func(version *object.Node) bool { return crd.Schema(version) != nil }
+	return isCRD(o) && slices.ContainsFunc(object.Items(o.Root, "spec", "versions"), hasSchema)
+}
+
 // addCommittedCRDs completes an install without CRDs by the files that define the repository's own kinds.
 func (a *adoption) addCommittedCRDs() {
 	if a.layout == nil || slices.ContainsFunc(a.objects, isCRD) {
@@ -81,12 +87,8 @@ func (l *layout) committedCRDs(isWanted func(*object.Object) bool) []string {
 	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(doubt(a), doubt(b)) })
 
 	isUnfit := func(o *object.Object) bool {
-		// A kustomize patch of a CRD has no versions.
-		isWhole := isCRD(o) && slices.ContainsFunc(object.Items(o.Root, "spec", "versions"), func(v *object.Node) bool {
-			return crd.Schema(v) != nil
-		})
 		isTaken := slices.ContainsFunc(definitions, func(taken *object.Object) bool { return taken.Name() == o.Name() })
-		return !isWhole || isTaken || !isWanted(o)
+		return !isWholeCRD(o) || isTaken || !isWanted(o)
 	}
 	for _, file := range files {
 		// What lies aside is a copy, or the CRDs of an older release.
@@ -99,28 +101,6 @@ func (l *layout) committedCRDs(isWanted func(*object.Object) bool) []string {
 		}
 	}
 	return l.asFolders(entries)
-}
-
-// asFolders names a folder in place of its files where it holds no others, so that a future CRD comes along.
-func (l *layout) asFolders(files []string) []string {
-	var entries []string
-	for _, file := range files {
-		folder := path.Dir(file)
-		isOther := func(other string) bool { return isWithin(folder, other) && !slices.Contains(files, other) }
-		isExact := !slices.ContainsFunc(l.files, isOther) && !l.hasPassedOver(folder)
-		if slices.Contains(l.kustomizations, folder) {
-			isElsewhere := func(other string) bool { return !isWithin(folder, other) }
-			listed := slices.Sorted(slices.Values(l.contentsOf(folder).local))
-			isExact = slices.Equal(listed, slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(files), isElsewhere))))
-		}
-		if !isExact {
-			entries = append(entries, file)
-		} else if !slices.ContainsFunc(entries, func(entry string) bool { return isWithin(entry, file) }) {
-			entries = slices.DeleteFunc(entries, func(entry string) bool { return isWithin(folder, entry) })
-			entries = append(entries, folder)
-		}
-	}
-	return entries
 }
 
 // differInSubstance reports whether the markers' CRD would store or admit other things than the committed one.

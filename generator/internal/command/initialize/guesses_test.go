@@ -1,7 +1,9 @@
 package initialize
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -26,6 +28,9 @@ func TestFindController(t *testing.T) {
 		{manifests: plain("web") + plain("a-operator"), given: "web", want: "web"},
 		{manifests: doc("Deployment", "web", "{name: c, args: [--leader-elect]}") + plain("a-operator"), want: "web"},
 		{manifests: plain("web") + doc("DaemonSet", "web", "{name: c}"), want: "Deployment/web"},
+		{manifests: plain("tea-agent") + plain("tea"), want: "tea"},
+		{manifests: plain("tea-brewer") + doc("Deployment", "tea-webhook", "{name: c, args: [--leader-elect]}"),
+			want: "tea-brewer"},
 		{manifests: plain("a") + plain("b"), wantErr: "several workloads could be the controller: a, b"},
 		{manifests: plain("web"), given: "wep", wantErr: `did you mean "web"?`},
 		{manifests: doc("Deployment", "web", ""), wantErr: "Deployment/web has no containers"},
@@ -65,4 +70,44 @@ func TestWidestFolder(t *testing.T) {
 	} {
 		fixture.Equal(t, dir, fmt.Sprintln(widestFolder(dir, unwanted)), want+"\n")
 	}
+}
+
+func TestFindName(t *testing.T) {
+	for _, test := range []struct{ module, project, chart, workload, image, want string }{
+		{module: "example.com/acme/kettle-db/v2", project: "kettle-db-scaffold", workload: "kdb-controller-manager",
+			want: "kettle-db"},
+		{module: "example.com/acme/cup-manager", workload: "cup-manager", want: "cup-manager"},
+		{workload: "cup-manager", image: "acme/cup-manager", want: "cup-manager"},
+		{workload: "cup-manager", want: "cup"},
+		{module: "example.com/acme/operator", project: "operator", workload: "operator", want: "acme-operator"},
+		{module: "example.com/acme/operator", chart: "kettle-chart", want: "kettle"},
+		{module: "example.com/acme/helm-controller", want: "helm-controller"},
+		{project: "My_Kettle", workload: "controller-manager", want: "my-kettle"},
+		{workload: "manager", image: "example.com/acme/kettle:v1", want: "kettle"},
+	} {
+		dir := filepath.Join(t.TempDir(), "operator")
+		fixture.Write(t, dir+"/PROJECT", "projectName: "+test.project)
+		if test.module != "" {
+			fixture.Write(t, dir+"/go.mod", "module "+test.module)
+		}
+		a := adoptionOf(t, dir, "image: "+cmp.Or(test.image, "controller"))
+		object.Set(a.objects[0].Root, object.String(cmp.Or(test.workload, "manager")), "metadata", "name")
+		a.code, a.chartName = gocode.Scan(dir), test.chart
+		a.findName()
+		fixture.Equal(t, fmt.Sprint(test), a.cfg.Name, test.want)
+	}
+}
+
+func TestIsBetterImage(t *testing.T) {
+	const published = "example.com/app:v2.0.0"
+	for written, want := range map[string]bool{
+		"controller:latest":        true,
+		"example.com/app:v1.9.0":   true,
+		"example.com/app:v2.1.0":   false,
+		"example.com/app:latest":   false,
+		"example.com/other:v1.0.0": false,
+	} {
+		fixture.Equal(t, written, isBetterImage(published, written), want)
+	}
+	fixture.Equal(t, "without a chart's", isBetterImage("", "controller:latest"), false)
 }

@@ -179,7 +179,11 @@ func (a *adoption) tryOut(ctx context.Context) {
 		p = withGo
 	}
 	if p == nil {
-		if !a.report.Failed() {
+		switch {
+		case a.report.Failed():
+		case a.From == "" && a.chart == nil:
+			a.report.Add(withAdvice(oneError(&trial), "or name another source with --from"))
+		default:
 			a.report.Add(trial.Err())
 		}
 		return
@@ -271,7 +275,12 @@ func (a *adoption) writeSchema() {
 
 // relative returns a path as the config spells it.
 func (a *adoption) relative(path string) string {
-	rel, err := filepath.Rel(config.RealPath(a.Dir), config.RealPath(path))
+	resolved := config.RealPath(path)
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		// A linked file keeps its name, which is the one that the repository's users know.
+		resolved = filepath.Join(config.RealPath(filepath.Dir(path)), filepath.Base(path))
+	}
+	rel, err := filepath.Rel(config.RealPath(a.Dir), resolved)
 	if err != nil {
 		return path
 	}

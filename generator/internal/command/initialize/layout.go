@@ -158,6 +158,9 @@ type contents struct {
 
 func (l *layout) contentsOf(kustomization string, outer ...string) contents {
 	var found contents
+	if !slices.Contains(l.kustomizations, kustomization) && len(outer) == 0 {
+		return found
+	}
 	doc := firstDocument(manifests.Kustomization(l.path(kustomization)))
 	if object.Text(doc, "kind") == "Component" && len(outer) == 0 || slices.Contains(outer, kustomization) {
 		return found

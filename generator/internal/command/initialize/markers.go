@@ -89,7 +89,7 @@ func (a *adoption) changedCRD(marked *markers.Result) *object.Object {
 	if marked == nil {
 		return nil
 	}
-	for _, committed := range filter(a.objects, isCRD) {
+	for _, committed := range filter(a.objects, isWholeCRD) {
 		for _, definition := range marked.CRDs {
 			if definition.Name() == committed.Name() && differInSubstance(definition, committed) {
 				return committed

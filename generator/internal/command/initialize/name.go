@@ -18,7 +18,7 @@ import (
 var guessedName = diag.NewNote("init-name", "`init` guessed the service's name.", "correct `name:` if it is wrong")
 
 // commonWords are in the names of many operators, and so tell none from another.
-var commonWords = strings.Fields(`operator controller controllers manager k8s kube kubernetes chart charts helm cmd
+var commonWords = strings.Fields(`operator controller controllers manager k8s kube kubernetes chart charts cmd
 	main io com org dev net sh github gitlab ghcr docker quay gcr registry latest system sigs x`)
 
 // ownWords returns the words of a name that tell it from others.

@@ -37,13 +37,8 @@ func (l *layout) filesAround(first string) []string {
 			taken = append(taken, file)
 		}
 	}
-	isLeftOut := func(file string) bool { return isWithin(folder, file) && !slices.Contains(taken, file) }
-	hasChart := slices.ContainsFunc(l.charts, func(place string) bool { return isWithin(folder, place) })
-	if !slices.ContainsFunc(l.files, isLeftOut) && !hasChart && !l.hasPassedOver(folder) {
-		return []string{folder}
-	}
 	slices.Sort(taken)
-	return taken
+	return l.asFolders(taken)
 }
 
 // filesIn returns those below a folder that are no part of a kustomization or of samples.
@@ -75,10 +70,18 @@ func joins(o *object.Object, others []*object.Object) bool {
 		hasOwnNamespace := id.Namespace != "" && id.Namespace != "default" && id.Namespace == controller.Namespace()
 		return hasOwnNamespace || shareAWord(ownWords(id.Name), ownWords(controller.Name()))
 	case id.GroupKind == kinds.Secret:
-		isIt := func(name string) bool { return strings.Contains(string(object.JSON(controller.Root)), `"`+name+`"`) }
-		return isIt(id.Name) || object.Get(o.Root, "data") == nil && object.Get(o.Root, "stringData") == nil
+		return holdsText(controller.Root, id.Name) || object.Get(o.Root, "data") == nil && object.Get(o.Root, "stringData") == nil
 	}
 	return slices.Contains(installKinds, id.GroupKind) || id.Group == kinds.RBACGroup || id.Group == kinds.AdmissionGroup
+}
+
+func holdsText(root *object.Node, text string) bool {
+	found := false
+	object.Walk(root, func(_ object.Path, n *object.Node) bool {
+		found = found || object.Text(n) == text
+		return !found
+	})
+	return found
 }
 
 // installKinds are the other kinds that an install has. Any else in such a folder is more likely a sample.
@@ -89,18 +92,53 @@ var installKinds = []object.GroupKind{
 	{Group: "networking.k8s.io", Kind: "IngressClass"}, {Group: "storage.k8s.io", Kind: "CSIDriver"},
 }
 
-// hasPassedOver reports whether reading a whole folder would take in what the layout leaves out.
-func (l *layout) hasPassedOver(folder string) bool {
-	found := false
+// asFolders names the outermost folders that hold nothing but these files, so that a future file comes along.
+func (l *layout) asFolders(files []string) []string {
+	var entries []string
+	for _, file := range files {
+		if slices.ContainsFunc(entries, func(entry string) bool { return isWithin(entry, file) }) {
+			continue
+		}
+		entry := file
+		for entry != "." && l.holdsJust(path.Dir(entry), files) {
+			entry = path.Dir(entry)
+			if slices.Contains(l.kustomizations, entry) {
+				break
+			}
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+// holdsJust reports whether reading a folder gives those of the files that lie in it, and no others.
+func (l *layout) holdsJust(folder string, files []string) bool {
+	inside := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !isWithin(folder, file) })
+	slices.Sort(inside)
+	if slices.Contains(l.kustomizations, folder) {
+		return slices.Equal(slices.Sorted(slices.Values(l.contentsOf(folder).local)), inside)
+	}
+	// Other files will come to lie at the root of a repository, and beside a folder.
+	isShared := func(file string) bool { return path.Dir(file) == folder }
+	if folder == "." && isRepo(l.root) || !slices.ContainsFunc(inside, isShared) {
+		return false
+	}
+	return slices.Equal(l.manifestsIn(folder), inside)
+}
+
+// manifestsIn returns all that reading a folder would take in, also where the layout does not look.
+func (l *layout) manifestsIn(folder string) []string {
+	var files []string
 	_ = fs.WalkDir(os.DirFS(l.root), folder, func(place string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil, place == folder:
 		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
 			return fs.SkipDir
 		case !strings.HasPrefix(entry.Name(), ".") && manifests.IsManifestFile(place):
-			found = found || !slices.Contains(l.files, place)
+			files = append(files, place)
 		}
 		return nil
 	})
-	return found
+	slices.Sort(files)
+	return files
 }

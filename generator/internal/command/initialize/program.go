@@ -18,7 +18,7 @@ func (a *adoption) findProgram() {
 	if len(mains) == 0 || a.main == nil && len(a.code.Marked) == 0 {
 		return
 	}
-	a.program = object.Narrow(mains, a.isCommand, a.readsWatchSetting)[0]
+	a.program = object.Narrow(mains, a.isCommand, a.isNamesake, a.readsWatchSetting)[0]
 	a.cfg.Verify.Main = a.pattern(a.program)
 	if len(mains) > 1 {
 		a.report.Note(guessedMain.At(nowhere,
@@ -34,6 +34,8 @@ func (a *adoption) isCommand(main string) bool {
 	command := object.Texts(a.main.Node(), "command")
 	return len(command) > 0 && path.Base(command[0]) == path.Base(main)
 }
+
+func (a *adoption) isNamesake(main string) bool { return path.Base(main) == a.cfg.Name }
 
 func (a *adoption) readsWatchSetting(main string) bool { return len(a.code.WatchSettingsOf(main)) > 0 }
 

@@ -28,6 +28,7 @@ func TestGuessWatch(t *testing.T) {
 	var (
 		one      = gocode.Setting{Env: "WATCH_NAMESPACE"}
 		many     = gocode.Setting{Env: "WATCH_NAMESPACES", TakesList: true}
+		plain    = gocode.Setting{Env: "NAMESPACE", IsUnusual: true}
 		flag     = gocode.Setting{Flag: "--watch-namespace"}
 		listFlag = gocode.Setting{Flag: "--watch-namespace", TakesList: true}
 	)
@@ -57,6 +58,14 @@ func TestGuessWatch(t *testing.T) {
 		{name: "a repeated flag", container: repeated, want: flag.Flag, takesList: true},
 		{name: "that the source does not split", container: repeated, read: read{flag}, want: flag.Flag},
 		{name: "with one value", container: "args: [--watch-namespace=a, --watch-namespace=a]", want: flag.Flag},
+		{name: "an unusual name", read: read{plain}, want: "NAMESPACE"},
+		{name: "that has a value", container: "env: [{name: NAMESPACE, value: ops}]", read: read{plain}},
+		{name: "or is the pod's", read: read{plain},
+			container: "env: [{name: NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}]"},
+		{name: "or stands beside a usual one", container: variable, read: read{plain}, want: one.Env},
+		{name: "an empty variable that --namespace refers to", want: "SCOPE",
+			container: "env: [{name: SCOPE, value: ''}], args: [--namespace=$(SCOPE)]"},
+		{name: "but not one with a value", container: "env: [{name: SCOPE, value: ops}], args: [--namespace=$(SCOPE)]"},
 		{name: "commas in a dead variable", container: "env: [{name: WATCH_NAMESPACE, value: 'a,b'}]",
 			read: read{flag}, want: flag.Flag, dead: "WATCH_NAMESPACE"},
 	} {
@@ -81,5 +90,27 @@ func TestFindModes(t *testing.T) {
 		a.takesList = test.takesList
 		a.findModes(test.offered)
 		fixture.Equal(t, fmt.Sprint(test), fmt.Sprint(a.cfg.InstallModes), test.want)
+	}
+}
+
+func TestSwitchOf(t *testing.T) {
+	const pod = "env: [{name: HERE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}], "
+	inGo := []gocode.Switch{{Argument: "--namespaced=true"}}
+	for _, test := range []struct {
+		container string
+		defined   []gocode.Switch
+		want      string
+	}{
+		{container: pod + "args: [--watch-all-namespaces]", want: "--watch-all-namespaces=false"},
+		{container: pod + "args: [--watch-current-namespace=false]", want: "--watch-current-namespace=true"},
+		{container: "args: [--watch-all-namespaces]"},
+		{container: pod + "args: [--all-nodes]"},
+		{container: pod + "args: [--watch-all-namespaces=false]"},
+		{defined: inGo, want: "--namespaced=true"},
+		{container: "args: [--namespaced]", defined: inGo},
+		{container: "command: [sh, -c, 'app --verbose']", defined: inGo},
+	} {
+		got, _ := switchOf(adoptionOf(t, ".", test.container).main, test.defined)
+		fixture.Equal(t, test.container, got, test.want)
 	}
 }

@@ -16,6 +16,8 @@ const controllerRuntime = "sigs.k8s.io/controller-runtime"
 
 var (
 	usualPlace = regexp.MustCompile(`^(\.|cmd)$|(controller|manager|operator)$`)
+	// helper is a program beside the controller, which may have a manager when the controller has none.
+	helper     = regexp.MustCompile(`(webhook|injector)$`)
 	dockerfile = regexp.MustCompile(`(?i)(docker|container)file`)
 	goBuild    = regexp.MustCompile(`(?m)^[^#\n]*\bgo (?:build|install)\b([^&;|\n]*)`)
 )
@@ -26,13 +28,14 @@ func (c *Code) Mains() []string {
 	built := c.builtByDockerfiles()
 	isBuilt := func(p *pkg) bool { return slices.Contains(built, p.dir) }
 	isInUsualPlace := func(p *pkg) bool { return usualPlace.MatchString(p.dir) }
+	isNoHelper := func(p *pkg) bool { return !helper.MatchString(p.dir) }
 	var left []*pkg
 	for _, p := range c.allPackages() {
 		if p.isProgram() && !p.isKubectlPlugin() && (isBuilt(p) || isInUsualPlace(p) || c.usesKubernetes(p)) {
 			left = append(left, p)
 		}
 	}
-	left = object.Narrow(left, c.makesManager, c.usesKubernetes)
+	left = object.Narrow(left, isNoHelper, c.makesManager, c.usesKubernetes)
 	var mains []string
 	for len(left) > 0 {
 		best := object.Narrow(slices.Clone(left), isBuilt, isInUsualPlace)[0]
