@@ -167,7 +167,11 @@ func (s *surveyed) offered(notes string) []mode {
 func (s *surveyed) checkParity(whole fixture.Install) {
 	t := s.shell.t
 	kustomize := filepath.Join(s.shell.dir, cmp.Or(s.config.Output.Kustomize, "deploy/kustomize"))
-	fixture.Parity(t, "kustomize", build(t, filepath.Join(kustomize, "default")), whole)
+	base := "default"
+	if s.modes[0].scope() == "namespace" {
+		base = "overlays/namespaced"
+	}
+	fixture.Parity(t, "kustomize", build(t, filepath.Join(kustomize, base)), whole)
 	last := s.modes[len(s.modes)-1]
 	if last.scope() == "namespace" {
 		rendered := s.shell.objects(words("bundle-gen render --install-scope namespace --parts controller")...)

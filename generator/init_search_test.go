@@ -58,6 +58,8 @@ func TestInitFindsTheInstall(t *testing.T) {
 		{"the main one, not a variant", []tree{kustomization("k/dev", wholeApp), kustomization("k/production", wholeApp)}, "[k/production]", ""},
 		{"cluster scope before one namespace", []tree{{"deploy/a.yaml": confinedApp, "deploy/wide.yaml": wholeApp}},
 			"[deploy/wide.yaml]", "since deploy/a.yaml is for one namespace only"},
+		{"one that needs no other product", []tree{kustomization("k/a", wholeApp+stream("{apiVersion: mesh.example/v1, kind: Mesh, metadata: {name: m}}")), kustomization("k/plain", wholeApp)},
+			"[k/plain]", "since k/a needs the CRDs of another product"},
 		{"the newest release", []tree{{"releases/app-1.9.0.yaml": wholeApp, "releases/app-1.10.0.yaml": wholeApp}}, "[releases/app-1.10.0.yaml]", ""},
 		{"the next, if one does not build", []tree{{"config/default/kustomization.yaml": "resources: [gone.yaml]", "dist/install.yaml": wholeApp}},
 			"[dist/install.yaml]", "since config/default cannot be used"},
@@ -154,6 +156,12 @@ func TestInitFailsWithOneMessage(t *testing.T) {
 	for message, files := range map[string]tree{
 		"(the first of 2 errors); or name another source with --from": {"install.yaml": wholeApp + stream(badName("A_"), badName("B_"))},
 		"reading a chart needs Helm":                                  keptChartIn("charts/app"),
+		"install it, or name a file with the rendered install": func() tree {
+			files := keptChartIn("charts/app")
+			maps.Copy(files, kustomization("config/default", thingCRD))
+			return files
+		}(),
+		"operator.yaml:3: this is a template": {"deploy/operator.yaml": "apiVersion: apps/v1\nkind: Deployment\nspec: {{ .Spec }}\n"},
 		"`make manifests` writes": {
 			"config/default/kustomization.yaml": "resources: [../manager, ../rbac]",
 			"config/manager/kustomization.yaml": "resources: [d.yaml]", "config/manager/d.yaml": controller,

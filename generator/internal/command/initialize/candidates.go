@@ -51,7 +51,7 @@ const kubebuilderPlace = "config/default"
 
 var (
 	// mainWords are in the names of the install that most users take.
-	mainWords = strings.Fields("default install installation release bundle cluster native standard")
+	mainWords = strings.Fields("default install installation release bundle cluster native standard kubernetes")
 	// variantWords are in those of one for a special case, and of the install of something else.
 	variantWords = strings.Fields(`dev devel development debug local ci kind olm openshift ocp redhat marketplace
 		operatorhub community certified namespace namespaced singlenamespace minimal experimental legacy old deprecated
@@ -99,6 +99,8 @@ func (l *layout) candidates(own []string) []candidate {
 		case l.hasBinding(file):
 			add(file, asFile, 0)
 		case slices.Contains(l.kustomizations, path.Dir(file)): // it is a part of that, or a patch
+		case l.isUnreadable(file):
+			add(file, asFile, doubtOfPart)
 		case slices.ContainsFunc(l.filesIn(path.Dir(file)), l.hasBinding):
 			add(file, asFolder, 0)
 		default:

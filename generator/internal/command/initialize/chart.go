@@ -16,8 +16,9 @@ import (
 )
 
 var (
-	chartValues = diag.NewNote("init-chart-values", "`init` set a value of the chart, without which it has no CRDs.", "")
-	steadied    = diag.NewNote("init-unsteady",
+	chartValues = diag.NewNote("init-chart-values",
+		"`init` set a value of the chart, without which it has no CRDs.", "")
+	steadied = diag.NewNote("init-unsteady",
 		"`init` patched out what the chart makes anew on each run, so that it is not frozen into the bundles.", "")
 )
 
@@ -46,7 +47,8 @@ func (a *adoption) readChart(ctx context.Context, path string) {
 	with.renderChart(ctx)
 	if !with.report.Failed() && slices.ContainsFunc(with.objects, isCRD) {
 		a.cfg, a.objects = with.cfg, with.objects
-		a.report.Note(chartValues.At(nowhere, "set the chart's value %s, so that the install has its CRDs", key.Dotted()))
+		a.report.Note(chartValues.At(nowhere,
+			"set the chart's value %s, so that the install has its CRDs", key.Dotted()))
 	}
 }
 
@@ -67,7 +69,8 @@ func (a *adoption) withOwnConfig(err error) error {
 	if !strings.Contains(err.Error(), config.ChartSourceKey) {
 		return err
 	}
-	return withAdvice(err, fmt.Sprintf("for that, start %s by hand from `{apiVersion: %s, name: %s, sources: {chart: %s}}`",
+	return withAdvice(err, fmt.Sprintf(
+		"for that, start %s by hand from `{apiVersion: %s, name: %s, sources: {chart: %s}}`",
 		config.FileName, config.APIVersion, a.cfg.Name, "{path: "+flow(a.cfg.Sources.Chart.Path)+", values: {}}"))
 }
 

@@ -9,6 +9,9 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
@@ -22,6 +25,7 @@ type flaw struct {
 
 var (
 	lacksCRDs     = flaw{15, "lacks the CRDs"}
+	needsOthers   = flaw{20, "needs the CRDs of another product"}
 	isConfined    = flaw{45, "is for one namespace only"}
 	isOfOther     = flaw{150, "seems to install something else"}
 	lacksRights   = flaw{200, "grants its workload no rights"}
@@ -67,14 +71,10 @@ func (a *adoption) chooseInstall(ctx context.Context, candidates []candidate) {
 	}
 
 	chosen := tried[best]
-	failed := slices.IndexFunc(tried, func(t attempt) bool { return t.err != nil })
-	// A part of the install, or something else, must not stand in for one that only needs mending.
-	isPoor := chosen.flaw.doubt >= isOfOther.doubt && failed >= 0 && failed < best
-	if isPoor || chosen.flaw.doubt == doubtOfUnreadable {
-		a.report.Add(tried[failed].failure())
+	if a.report.Add(refusal(tried, best)); a.report.Failed() {
 		return
 	}
-	if isAside(chosen.place) && chosen.flaw.doubt >= isOfOther.doubt {
+	if isAside(chosen.place) && chosen.isPoor() {
 		return // it shows what the operator manages, or what its tests need
 	}
 
@@ -83,6 +83,28 @@ func (a *adoption) chooseInstall(ctx context.Context, candidates []candidate) {
 	report.Merge(chosen.report)
 	*a = *chosen.adoption
 	a.report = report
+}
+
+func (t attempt) isPoor() bool { return t.flaw.doubt >= isOfOther.doubt }
+
+// refusal returns an error if the best attempt would only stand in for an install that needs mending:
+// as a part of it, as something else, or with a standard Deployment.
+func refusal(tried []attempt, best int) error {
+	chosen := tried[best]
+	if !chosen.isPoor() {
+		return nil
+	}
+	for i, t := range tried {
+		switch {
+		case isAside(t.place):
+		case t.err != nil && (i < best || chosen.flaw == lacksWorkload || chosen.flaw.doubt == doubtOfUnreadable):
+			return t.failure()
+		case t.form == asChart && t.flaw == lacksWorkload && chosen.flaw == lacksWorkload:
+			return t.withOwnConfig(diag.Errorf(diag.Pos{File: t.chart.Path},
+				"it renders no workload at its default values; switch the controller on under sources.chart.values"))
+		}
+	}
+	return nil
 }
 
 // failure adds the next thing to try to the error.
@@ -158,6 +180,10 @@ func (a *adoption) readCandidate(ctx context.Context, c candidate) {
 func (a *adoption) flawOf(p *plan.Plan) (flaw, bool) {
 	hasRules := func(b rbac.Binding) bool { return b.Role == nil || len(b.Rules) > 0 }
 	hasRights := slices.ContainsFunc(p.Access.OfWorkload(p.Controller.Workload), hasRules)
+	isOfOthers := func(o *object.Object) bool {
+		kind := o.ID().GroupKind
+		return kinds.Spellings[kind.Group] == nil && !kinds.IsBuiltin(kind) && !p.Catalog.Defines(kind)
+	}
 	switch {
 	case !a.isOwn(p) && !hasRights:
 		return isSample, true
@@ -167,6 +193,8 @@ func (a *adoption) flawOf(p *plan.Plan) (flaw, bool) {
 		return lacksRights, true
 	case slices.Equal(p.Offer.Modes, []offer.Mode{offer.OwnNamespace}):
 		return isConfined, true
+	case slices.ContainsFunc(p.Objects, isOfOthers):
+		return needsOthers, true
 	}
 	return flaw{}, false
 }
@@ -194,7 +222,8 @@ func (a *adoption) noteChoice(chosen attempt, likelier []attempt, all []candidat
 			others = append(others, c.place)
 		}
 	}
-	note := guessedSource.At(nowhere, "guessed that the install is %s%s", a.describe(chosen), why(chosen, likelier, others))
+	note := guessedSource.At(nowhere,
+		"guessed that the install is %s%s", a.describe(chosen), why(chosen, likelier, others))
 	if len(others) > 0 {
 		a.report.Note(note.Advise("--from names another, such as %s", some(others)))
 	} else {

@@ -39,7 +39,7 @@ func (a *adoption) addCommittedCRDs() {
 	a.report.Note(addedCRDs.At(nowhere, "the install has no CRDs, so took those in %s", some(entries)))
 }
 
-// isOwnCRD goes by the Go source's API groups. Without any, it goes by the controller's rules and the repository's name.
+// isOwnCRD goes by the Go source's API groups, or else by the controller's rules and the repository's name.
 func (a *adoption) isOwnCRD(o *object.Object) bool {
 	group := kinds.CustomOf(o).Group
 	if groups := groupsOf(a.code); len(groups) > 0 {

@@ -17,7 +17,7 @@ func oneError(report *diag.Report) error {
 }
 
 func leavesOf(err error) []error {
-	joined, isJoined := err.(interface{ Unwrap() []error }) //nolint:errorlint // only an outermost join lists errors
+	joined, isJoined := err.(interface{ Unwrap() []error })
 	if !isJoined {
 		return []error{err}
 	}

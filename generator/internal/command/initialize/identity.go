@@ -104,7 +104,8 @@ func (a *adoption) replaceUnpullable() {
 				advice = "correct its patch"
 				a.patchContainer(c, map[string]any{"image": standIn})
 			}
-			a.report.Note(initImage.At(w.Pos, "the image %q cannot be pulled, so %s stands in for it", c.Image(), standIn).
+			a.report.Note(initImage.At(w.Pos,
+				"the image %q cannot be pulled, so %s stands in for it", c.Image(), standIn).
 				Advise("%s", advice))
 		}
 	}

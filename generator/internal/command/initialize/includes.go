@@ -49,7 +49,9 @@ func (a *adoption) noteIncludes(r *probed, p *plan.Plan) {
 			name, namespace, []string{"serviceAccount", account}, scope, labels)
 	}
 	// Helm does not take a CRD from a template that it has installed from a crds/ folder.
-	templated := filter(r.objects, func(o *object.Object) bool { return isCRD(o) && p.Find(kinds.CRD, "", o.Name()) != nil })
+	templated := filter(r.objects, func(o *object.Object) bool {
+		return isCRD(o) && p.Find(kinds.CRD, "", o.Name()) != nil
+	})
 	if len(p.OfKind(kinds.CRD)) > 0 && a.crdFolder() == "" && !slices.ContainsFunc(templated, c.InCRDFolder) {
 		if slices.ContainsFunc(p.Objects, webhook.Converts) {
 			note("crds", templated, "CRDs", name, namespace, service, labels)

@@ -65,7 +65,8 @@ func (a *adoption) likeliestChart() string {
 	}
 	nameOf := func(place string) string { return object.Text(l.chartMetadata(place), "name") }
 	charts := slices.DeleteFunc(l.installCharts(), func(place string) bool {
-		isRelated := shareAWord(ownWords(nameOf(place)), ownWords(strings.Join(names, " "))) || l.chartMentions(place, signs...)
+		isRelated := shareAWord(ownWords(nameOf(place)), ownWords(strings.Join(names, " "))) ||
+			l.chartMentions(place, signs...)
 		return isAside(place) || !isRelated
 	})
 	slices.SortStableFunc(charts, func(x, y string) int { return len(x) - len(y) })

@@ -39,10 +39,11 @@ const maxDepth = 7
 
 var (
 	// neverInstall are the folders that hold tests, or the files of others.
-	neverInstall = regexp.MustCompile(
-		`^([._].*|vendor|node_modules|third[-_]?party|testdata|fixtures?|(.*[-_])?(tests?|e2e)([-_].*)?|e2etests?|testing)$`)
+	neverInstall = regexp.MustCompile(`^([._].*|vendor|node_modules|third[-_]?party|testdata|fixtures?|` +
+		`(.*[-_])?(tests?|e2e)([-_].*)?|e2etests?|testing)$`)
 	// aside are those that seldom hold the install, but do in a repository that has it nowhere else.
-	aside = regexp.MustCompile(`^(.*(examples?|samples?)|demos?|docs?|documentation|site|website|hack|contrib|scripts|tools)$`)
+	aside = regexp.MustCompile(`^(.*(examples?|samples?)|demos?|docs?|` +
+		`documentation|site|website|hack|contrib|scripts|tools)$`)
 )
 
 func isAside(place string) bool {
@@ -116,12 +117,18 @@ func (l *layout) mentions(file, text string) bool {
 	return bytes.Contains(data, []byte(text))
 }
 
+// hasWorkload is also true for a file that seems to have one, and that cannot be read.
 func (l *layout) hasWorkload(file string) bool {
 	if !l.mentions(file, "apps/v1") {
 		return false
 	}
-	objects, _ := l.read(file)
-	return len(bundle.Candidates(objects)) > 0
+	objects, err := l.read(file)
+	return len(bundle.Candidates(objects)) > 0 || err != nil && l.mentions(file, "kind: Deployment")
+}
+
+func (l *layout) isUnreadable(file string) bool {
+	_, err := l.read(file)
+	return err != nil
 }
 
 // moduleOf returns the innermost module around a place. Without one, it is the outermost of all, or "".
@@ -210,7 +217,8 @@ func (l *layout) chartMentions(place string, texts ...string) bool {
 func (l *layout) installCharts() []string {
 	return slices.DeleteFunc(slices.Clone(l.charts), func(place string) bool {
 		isLibrary := object.Text(l.chartMetadata(place), "type") == "library"
-		return isLibrary || !l.chartMentions(place, "kind: Deployment", "kind: StatefulSet", "kind: DaemonSet", "apps/v1")
+		return isLibrary ||
+			!l.chartMentions(place, "kind: Deployment", "kind: StatefulSet", "kind: DaemonSet", "apps/v1")
 	})
 }
 

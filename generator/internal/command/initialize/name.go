@@ -98,5 +98,6 @@ func (a *adoption) findName() {
 		from[v.name] = append(from[v.name], v.from)
 	}
 	a.cfg.Name = slices.MaxFunc(votes, func(x, y vote) int { return weights[x.name] - weights[y.name] }).name
-	a.report.Note(guessedName.At(nowhere, "guessed the name %s, from %s", a.cfg.Name, strings.Join(from[a.cfg.Name], ", ")))
+	a.report.Note(guessedName.At(nowhere,
+		"guessed the name %s, from %s", a.cfg.Name, strings.Join(from[a.cfg.Name], ", ")))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
@@ -29,10 +30,12 @@ func (l *layout) filesAround(first string) []string {
 
 	objects, _ := l.read(first)
 	objects = slices.Clone(objects)
+	controller := bundle.Candidates(objects)[0]
+	isApart := func(o *object.Object) bool { return !joins(o, controller, objects) }
 	taken := []string{first}
 	for _, file := range near {
 		more, err := l.read(file)
-		if err == nil && len(more) > 0 && !slices.ContainsFunc(more, func(o *object.Object) bool { return !joins(o, objects) }) {
+		if err == nil && len(more) > 0 && !slices.ContainsFunc(more, isApart) {
 			objects = append(objects, more...)
 			taken = append(taken, file)
 		}
@@ -58,10 +61,9 @@ func sharedStart(a, b []string) int {
 	return n
 }
 
-// joins reports whether an object belongs to the install that the others begin. The first workload is its controller.
-func joins(o *object.Object, others []*object.Object) bool {
+// joins reports whether an object belongs to the install that the others begin.
+func joins(o *object.Object, controller workload.Workload, others []*object.Object) bool {
 	id := o.ID()
-	controller := bundle.Candidates(others)[0]
 	switch {
 	case slices.ContainsFunc(others, func(other *object.Object) bool { return other.ID().Label() == id.Label() }):
 		return false
@@ -70,9 +72,11 @@ func joins(o *object.Object, others []*object.Object) bool {
 		hasOwnNamespace := id.Namespace != "" && id.Namespace != "default" && id.Namespace == controller.Namespace()
 		return hasOwnNamespace || shareAWord(ownWords(id.Name), ownWords(controller.Name()))
 	case id.GroupKind == kinds.Secret:
-		return holdsText(controller.Root, id.Name) || object.Get(o.Root, "data") == nil && object.Get(o.Root, "stringData") == nil
+		isEmpty := object.Get(o.Root, "data") == nil && object.Get(o.Root, "stringData") == nil
+		return holdsText(controller.Root, id.Name) || isEmpty
 	}
-	return slices.Contains(installKinds, id.GroupKind) || id.Group == kinds.RBACGroup || id.Group == kinds.AdmissionGroup
+	return slices.Contains(installKinds, id.GroupKind) ||
+		id.Group == kinds.RBACGroup || id.Group == kinds.AdmissionGroup
 }
 
 func holdsText(root *object.Node, text string) bool {
@@ -131,7 +135,9 @@ func (l *layout) manifestsIn(folder string) []string {
 	var files []string
 	_ = fs.WalkDir(os.DirFS(l.root), folder, func(place string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil, place == folder:
+		case err != nil:
+			return err
+		case place == folder:
 		case strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
 			return fs.SkipDir
 		case !strings.HasPrefix(entry.Name(), ".") && manifests.IsManifestFile(place):

@@ -34,8 +34,8 @@ func (l *loader) addDependencies(c *Chart, folder, origin string, metadata *obje
 		}
 		switch {
 		case !isLocal || isArchive(origin) || !filepath.IsLocal(name):
-			err := diag.Errorf(pos, "the dependency %s is not in the chart's folder charts/, and nothing is downloaded; "+
-				"run `helm dependency build %s`", name, origin)
+			err := diag.Errorf(pos, "the dependency %s is not in the chart's folder charts/, "+
+				"and nothing is downloaded; run `helm dependency build %s`", name, origin)
 			if !c.standIn(folder, dependency, err) {
 				return err
 			}
