@@ -55,6 +55,8 @@ func TestInitFindsTheInstall(t *testing.T) {
 			"m/base/kustomization.yaml": "resources: [d.yaml]", "m/base/d.yaml": controller,
 			"m/whole/kustomization.yaml": "resources: [../base, r.yaml]", "m/whole/r.yaml": stream(account, granted(listsThings)),
 		}}, "[m/whole]", ""},
+		{"an overlay, not its base", []tree{kustomization("install/base", wholeApp), {"install/overlays/main/kustomization.yaml": "resources: [../../base]"}},
+			"[install/overlays/main]", ""},
 		{"the main one, not a variant", []tree{kustomization("k/dev", wholeApp), kustomization("k/production", wholeApp)}, "[k/production]", ""},
 		{"cluster scope before one namespace", []tree{{"deploy/a.yaml": confinedApp, "deploy/wide.yaml": wholeApp}},
 			"[deploy/wide.yaml]", "since deploy/a.yaml is for one namespace only"},
@@ -148,6 +150,24 @@ func TestInitOffersTheOwnNamespaceForASwitch(t *testing.T) {
 	install, notes := renderWithNotes(t, dir, inOps())
 	fixture.Equal(t, "the settings", settings(t, install, "Deployment/ops/app", "manager"), list("--watch-all-namespaces=false", "HERE=metadata.namespace"))
 	fixture.Equal(t, "a note on watch", strings.Contains(notes, "`watch"), false)
+}
+
+func TestInitTakesAVariableForASwitch(t *testing.T) {
+	dir := checkout(t, tree{"install.yaml": stream(account, granted(listsThings), deployment("app", "{name: manager, image: a/app, "+
+		"env: [{name: APP_NAMESPACED, value: 'false'}, {name: HERE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}]}"))})
+	adopt(t, dir, generator.InitOptions{})
+	got := settings(t, render(t, dir, inOps()), "Deployment/ops/app", "manager")
+	fixture.Equal(t, "the settings", got, list("APP_NAMESPACED=true", "HERE=metadata.namespace"))
+}
+
+func TestInitTakesNoOperandForTheController(t *testing.T) {
+	dir := fixture.Folder(t, tree{
+		"c/c.go":                  "package c\n\n" + podMarker,
+		"internal/assets/db.yaml": deployment("db", "{name: c, image: db}"),
+		"pkg/web.yaml":            "apiVersion: apps/v1\nkind: Deployment\nspec: {{ .Spec }}\n",
+	})
+	_, notes := adopt(t, dir, generator.InitOptions{})
+	contains(t, notes, "found no workload")
 }
 
 func TestInitFailsWithOneMessage(t *testing.T) {

@@ -53,11 +53,11 @@ keptChart:
   # namespaceValues: {installScope: namespace, watchNamespace: "[[ "[[ .WatchList ]]" ]]"}
 [[- end ]]
 [[- end ]]
-[[- if .Args ]]
+[[- if .Switch ]]
 
 # The binary watches all namespaces, or with this switch only its own.
 namespaceScope:
-  args: [[ .Args ]]
+  [[ .Switch ]]
 [[- else if and .HasController (not .Preset) (not .OLM) ]]
 
 # How the binary is told which namespaces to watch. Namespace scope needs it.
@@ -71,7 +71,7 @@ watch:
 [[- end ]]
 [[- end ]]
 [[- with .InstallModes ]]
-[[- if not $.Args ]]
+[[- if not $.Switch ]]
 
 # No MultiNamespace: init saw no sign that the binary splits a list of namespaces.
 [[- end ]]

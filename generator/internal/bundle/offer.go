@@ -36,7 +36,7 @@ func modesOf(cfg *config.Config, hasController, confined bool, report *diag.Repo
 	pos := cfg.Pos("installModes")
 	isUnlisted := func(m offer.Mode) bool { return !slices.Contains(cfg.InstallModes, m) }
 	listed := slices.DeleteFunc(slices.Clone(offer.Modes), isUnlisted)
-	isTold := cfg.Watch.IsSet() || slices.ContainsFunc(cfg.NamespaceScope.Args, workload.Confines)
+	isTold := cfg.Watch.IsSet() || hasSwitch(cfg.NamespaceScope)
 	onlyOwn := []offer.Mode{offer.OwnNamespace}
 	switch {
 	case confined && len(listed) == 0:
@@ -61,6 +61,16 @@ func modesOf(cfg *config.Config, hasController, confined bool, report *diag.Repo
 		report.Note(noWatch.At(pos, message).Advise(addWatch))
 	}
 	return listed
+}
+
+// hasSwitch reports whether namespace scope tells the controller to keep to its own namespace.
+func hasSwitch(scope config.NamespaceScope) bool {
+	for variable, value := range scope.Env {
+		if value != "" && value == workload.ConfiningValue(variable) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(scope.Args, workload.Confines)
 }
 
 // isConfined reports whether the source is itself a namespace install: the

@@ -24,6 +24,8 @@ func TestTheModesOnOffer(t *testing.T) {
 			want: "[OwnNamespace]", notes: "no-watch"},
 		{name: "a switch for the own namespace is enough", sources: app, want: "[OwnNamespace]",
 			config: "installModes: [OwnNamespace]\nnamespaceScope: {args: [--all-namespaces=false]}"},
+		{name: "also as a variable", sources: app, want: "[OwnNamespace]",
+			config: "installModes: [OwnNamespace]\nnamespaceScope: {env: {APP_CURRENT_NAMESPACE_ONLY: 'true'}}"},
 		{name: "any other argument is not", sources: app, want: "[OwnNamespace]", notes: "no-watch",
 			config: "installModes: [OwnNamespace]\nnamespaceScope: {args: [--metrics=false]}"},
 		{name: "own resources by Role only make a namespace install", config: byVariable, sources: confined,

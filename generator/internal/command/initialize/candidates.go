@@ -122,6 +122,9 @@ func doubtOfPlace(place string, own []string) int {
 	if !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(mainWords, word) }) {
 		doubt += doubtOfName
 	}
+	if path.Base(place) == "base" { // an overlay completes it
+		doubt += doubtOfName
+	}
 	if !shareAWord(words, own) {
 		doubt += doubtOfOtherName
 	}

@@ -42,8 +42,10 @@ var (
 	neverInstall = regexp.MustCompile(`^([._].*|vendor|node_modules|third[-_]?party|testdata|fixtures?|` +
 		`(.*[-_])?(tests?|e2e)([-_].*)?|e2etests?|testing)$`)
 	// aside are those that seldom hold the install, but do in a repository that has it nowhere else.
+	// Beside the Go lie the workloads that the operator creates.
 	aside = regexp.MustCompile(`^(.*(examples?|samples?)|demos?|docs?|` +
-		`documentation|site|website|hack|contrib|scripts|tools)$`)
+		`documentation|site|website|hack|contrib|scripts|tools|` +
+		`pkg|internal|assets|bindata|kodata|templates?)$`)
 )
 
 func isAside(place string) bool {

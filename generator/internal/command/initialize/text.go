@@ -19,7 +19,7 @@ type configData struct {
 	WatchKey, WatchValue, ClusterNeeds, KeepNames, Output    string
 	Preset, OLM, GoLeftOut                                   string
 	InstallModes, Main                                       string
-	Chart, KeptChart, CRDFolder, CRDs, Certificates, Args    string
+	Chart, KeptChart, CRDFolder, CRDs, Certificates, Switch  string
 	Patches                                                  []string
 	HasController, Partials, OffersNamespaces                bool
 }
@@ -49,7 +49,6 @@ func (a *adoption) configText() ([]byte, error) {
 		}),
 		WatchValue:    flow(cmp.Or(cfg.Watch.Env, cfg.Watch.Flag)),
 		InstallModes:  flow(cfg.InstallModes),
-		Args:          flow(cfg.NamespaceScope.Args),
 		Main:          flow(cfg.Verify.Main),
 		ClusterNeeds:  oneLine(strings.Join(a.clusterNeeds, ", ")),
 		KeepNames:     flow(cfg.KeepNames),
@@ -58,6 +57,11 @@ func (a *adoption) configText() ([]byte, error) {
 	}
 	if cfg.Version != defaults.Version {
 		data.Version = flow(cfg.Version)
+	}
+	if scope := cfg.NamespaceScope; len(scope.Args) > 0 {
+		data.Switch = "args: " + flow(scope.Args)
+	} else if len(scope.Env) > 0 {
+		data.Switch = "env: " + flow(scope.Env)
 	}
 	a.addCharts(&data)
 	if cfg.FolderOf(config.KustomizeOutput) != defaults.FolderOf(config.KustomizeOutput) {

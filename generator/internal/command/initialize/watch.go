@@ -123,40 +123,6 @@ func (a *adoption) removeTwin(guess watchGuess, read []gocode.Setting) {
 	}
 }
 
-// findSwitch reports whether the binary has a flag that keeps it to its pod's namespace.
-func (a *adoption) findSwitch() bool {
-	argument, from := switchOf(a.main, a.code.SwitchesOf(a.program))
-	if argument == "" {
-		return false
-	}
-	a.cfg.NamespaceScope.Args = []string{argument}
-	a.cfg.InstallModes = []offer.Mode{offer.AllNamespaces, offer.OwnNamespace}
-	a.report.Note(initWatch.At(nowhere,
-		"guessed that %s keeps the controller to its own namespace, from %s", argument, from).
-		Advise("`bundle-gen verify` shows whether it does"))
-	return true
-}
-
-// switchOf returns the argument that confines a controller, or "". Its manifest may be nil.
-func switchOf(c *workload.Container, defined []gocode.Switch) (argument, from string) {
-	if c != nil && (c.RunsShellLine() || slices.ContainsFunc(c.Words(), workload.Confines)) {
-		return "", "" // no argument can be added, or the install has no cluster scope to begin with
-	}
-	if len(defined) > 0 {
-		return defined[0].Argument, defined[0].Pos.String()
-	}
-	isPodNamespace := func(v workload.Variable) bool { return v.Field == workload.NamespaceField }
-	if c == nil || !slices.ContainsFunc(c.Variables(), isPodNamespace) {
-		return "", ""
-	}
-	for _, use := range c.Flags().All {
-		if argument := workload.Confining(use.Flag); argument != "" {
-			return argument, "the controller's manifest"
-		}
-	}
-	return "", ""
-}
-
 func bestOf(read []gocode.Setting) watchGuess {
 	if len(read) == 0 {
 		return watchGuess{}

@@ -114,3 +114,17 @@ func TestSwitchOf(t *testing.T) {
 		fixture.Equal(t, test.container, got, test.want)
 	}
 }
+
+func TestSwitchVariableOf(t *testing.T) {
+	const pod = "{name: HERE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}, "
+	for env, want := range map[string]string{
+		pod + "{name: APP_CURRENT_NAMESPACE_ONLY, value: 'false'}": "APP_CURRENT_NAMESPACE_ONLY true",
+		pod + "{name: WATCH_ALL_NAMESPACES, value: 'true'}":        "WATCH_ALL_NAMESPACES false",
+		pod + "{name: WATCH_ALL_NAMESPACES, value: 'false'}":       " ",
+		pod + "{name: APP_METRICS_CLUSTER_WIDE, value: 'true'}":    " ",
+		"{name: WATCH_ALL_NAMESPACES, value: 'true'}":              " ",
+	} {
+		variable, value := switchVariableOf(adoptionOf(t, ".", "env: ["+env+"]").main)
+		fixture.Equal(t, env, variable+" "+value, want)
+	}
+}

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -32,4 +33,11 @@ func Confines(argument string) bool {
 		argument += "=true"
 	}
 	return IsFlag(flag) && argument == Confining(flag)
+}
+
+// ConfiningValue is Confining for a variable, whose name may start with the program's. It is "true", "false" or "".
+func ConfiningValue(variable string) string {
+	_, withoutProgram, _ := strings.Cut(variable, "_")
+	_, value, _ := strings.Cut(cmp.Or(Confining(variable), Confining(withoutProgram)), "=")
+	return value
 }
