@@ -51,7 +51,7 @@ const kubebuilderPlace = "config/default"
 
 var (
 	// mainWords are in the names of the install that most users take.
-	mainWords = strings.Fields("default install installation release bundle cluster native standard")
+	mainWords = strings.Fields("default install installation release bundle cluster native standard kubernetes")
 	// variantWords are in those of one for a special case, and of the install of something else.
 	variantWords = strings.Fields(`dev devel development debug local ci kind olm openshift ocp redhat marketplace
 		operatorhub community certified namespace namespaced singlenamespace minimal experimental legacy old deprecated
@@ -94,9 +94,13 @@ func (l *layout) candidates(own []string) []candidate {
 	for _, file := range l.files {
 		switch {
 		case !l.hasWorkload(file):
+		case l.hasBinding(file) && slices.Contains(l.contentsOf(path.Dir(file)).local, file):
+			add(file, asFile, doubtOfPart)
 		case l.hasBinding(file):
 			add(file, asFile, 0)
 		case slices.Contains(l.kustomizations, path.Dir(file)): // it is a part of that, or a patch
+		case l.isUnreadable(file):
+			add(file, asFile, doubtOfPart)
 		case slices.ContainsFunc(l.filesIn(path.Dir(file)), l.hasBinding):
 			add(file, asFolder, 0)
 		default:
@@ -116,6 +120,9 @@ func doubtOfPlace(place string, own []string) int {
 	}
 	words := wordsOf(place)
 	if !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(mainWords, word) }) {
+		doubt += doubtOfName
+	}
+	if path.Base(place) == "base" { // an overlay completes it
 		doubt += doubtOfName
 	}
 	if !shareAWord(words, own) {

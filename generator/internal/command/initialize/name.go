@@ -18,7 +18,7 @@ import (
 var guessedName = diag.NewNote("init-name", "`init` guessed the service's name.", "correct `name:` if it is wrong")
 
 // commonWords are in the names of many operators, and so tell none from another.
-var commonWords = strings.Fields(`operator controller controllers manager k8s kube kubernetes chart charts helm cmd
+var commonWords = strings.Fields(`operator controller controllers manager k8s kube kubernetes chart charts cmd
 	main io com org dev net sh github gitlab ghcr docker quay gcr registry latest system sigs x`)
 
 // ownWords returns the words of a name that tell it from others.
@@ -98,5 +98,6 @@ func (a *adoption) findName() {
 		from[v.name] = append(from[v.name], v.from)
 	}
 	a.cfg.Name = slices.MaxFunc(votes, func(x, y vote) int { return weights[x.name] - weights[y.name] }).name
-	a.report.Note(guessedName.At(nowhere, "guessed the name %s, from %s", a.cfg.Name, strings.Join(from[a.cfg.Name], ", ")))
+	a.report.Note(guessedName.At(nowhere,
+		"guessed the name %s, from %s", a.cfg.Name, strings.Join(from[a.cfg.Name], ", ")))
 }
