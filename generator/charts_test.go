@@ -1,6 +1,7 @@
 package generator_test
 
 import (
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -294,4 +295,17 @@ func TestAGeneratedChartHasItsOwnVersion(t *testing.T) {
 	result, err := generator.Release(t.Context(), dir, generator.ReleaseOptions{Version: "2.0.0", Out: t.TempDir()})
 	fixture.Must(t, err)
 	contains(t, string(result.Output), "app-4.1.0.tgz", "app-kustomize-2.0.0.tar.gz")
+}
+
+func TestLintMeasuresAKeptChartsRelease(t *testing.T) {
+	t.Parallel()
+	helms(t)
+	noise := make([]byte, 1<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	for size, want := range map[int][]string{1 << 10: list(), len(noise): list("size-limit kept  ")} {
+		dir := service(t, "keptChart: kept\n", controller)
+		writeAll(t, dir, handWritten)
+		fixture.Write(t, dir+"/kept/files/noise", string(noise[:size]))
+		fixture.Equal(t, "the findings", findingsOf(t, dir, generator.LintOptions{}, "size-limit"), want)
+	}
 }

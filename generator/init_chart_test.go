@@ -147,3 +147,39 @@ func TestInitFreezesNothingThatAChartGenerates(t *testing.T) {
 		})
 	}
 }
+
+func TestInitFollowsTheChartsOwnSwitch(t *testing.T) {
+	needsHelm(t)
+	const rights = `{{- $kind := ternary "Role" "ClusterRole" (not (not (NARROW))) }}
+{apiVersion: rbac.authorization.k8s.io/v1, kind: {{ $kind }}, metadata: {name: app}, rules: [` + "{apiGroups: [''], resources: [pods], verbs: [watch]}" + `]}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: {{ $kind }}Binding, metadata: {name: app}, roleRef: {kind: {{ $kind }}, name: app},
+ subjects: [{kind: ServiceAccount, name: app, namespace: {{ .Release.Namespace }} }]}`
+	for _, c := range []struct{ values, narrow, config, set, want string }{
+		{"rbac: {namespaced: false}", ".Values.rbac.namespaced", "{rbac: {namespaced: true}}", "rbac.namespaced=true", "Role/ops/tea"},
+		{"{createNamespace: true, watchGlobally: true}", "not .Values.watchGlobally", "{watchGlobally: false}", "watchGlobally=false", "Role/ops/tea"},
+		{"watchNamespaces: []", ".Values.watchNamespaces", "{watchNamespaces: '[[ .Watched ]]'}", "watchNamespaces={a}", "Role/a/tea"},
+		{"a: b", "false", "", "installScope=namespace", "Role/ops/tea"},
+	} {
+		watching := deployment("app", "{name: manager, image: 'example.com/app:1', env: [{name: WATCH_NAMESPACE, value: 'LIST'}]}")
+		dir := checkout(t, kustomization("config/default", stream(account, granted(listsThings), strings.Replace(watching, "LIST", "", 1))), tree{
+			"chart/Chart.yaml":            "{apiVersion: v2, name: app, version: 1.0.0}",
+			"chart/values.yaml":           c.values,
+			"chart/templates/rights.yaml": strings.Replace(rights, "NARROW", c.narrow, 1),
+			"chart/templates/pods.yaml":   strings.NewReplacer("LIST", `{{ join "," .Values.watchNamespaces }}`, ", namespace: home", "", "}}}}", "} } } }").Replace(watching),
+		})
+		keys, notes := adopt(t, dir, generator.InitOptions{})
+		fixture.Equal(t, "whether "+c.values+" gives namespaceValues", strings.Contains(strings.Join(keys, " "), "namespaceValues: "+c.config), c.config != "")
+		fixture.Equal(t, "whether new values are announced", strings.Contains(notes, "two new ones"), c.config == "")
+
+		generate(t, dir)
+		fixture.Write(t, dir+"/chart/templates/rights.yaml", regexp.MustCompile(`\{\{ include "app.gen.rbac".*\}\}`).FindString(notes))
+		for set, want := range map[string]string{"unused=1": "ClusterRole/tea", c.set: c.want} {
+			out, err := exec.Command("helm", "template", "tea", dir+"/chart", "-n", "ops", "--set", set).CombinedOutput()
+			if err != nil {
+				t.Fatalf("%v: %s", err, out)
+			}
+			fixture.Equal(t, "the roles with "+set, fixture.Parse(t, out).OfKind("Role", "ClusterRole").Keys(), list(want))
+		}
+	}
+}

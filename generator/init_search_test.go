@@ -176,7 +176,7 @@ func TestInitFailsWithOneMessage(t *testing.T) {
 	for message, files := range map[string]tree{
 		"(the first of 2 errors); or name another source with --from": {"install.yaml": wholeApp + stream(badName("A_"), badName("B_"))},
 		"reading a chart needs Helm":                                  keptChartIn("charts/app"),
-		"install it, or name a file with the rendered install": func() tree {
+		"helm is not on the PATH; install it": func() tree {
 			files := keptChartIn("charts/app")
 			maps.Copy(files, kustomization("config/default", thingCRD))
 			return files

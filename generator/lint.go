@@ -99,33 +99,6 @@ func (o LintOptions) lintService(ctx context.Context, b *bundles, report *diag.R
 	return notIgnored(found, report)
 }
 
-// addKeptChart has the chart checked beside the sources' installs, and against them.
-func (o LintOptions) addKeptChart(ctx context.Context, b *bundles, in *lint.Input, report *diag.Report) {
-	c := b.keptChart(report)
-	values := readValues(o.Values, o.Stdin, report)
-	if report.Failed() {
-		return
-	}
-	// The chart is whole, and holds none of the roles that these add.
-	whole := RenderOptions{
-		InstallScope:    o.InstallScope,
-		Namespace:       o.Namespace,
-		WatchNamespaces: o.WatchNamespaces,
-		Config:          o.Config,
-		Stdin:           o.Stdin,
-	}
-	in.Kept = map[*install.Install]lint.Kept{}
-	for _, each := range whole.inModes(ctx, c, values, b.whole, report) {
-		in.Installs = append(in.Installs, each.rendered)
-		in.Kept[each.rendered] = lint.Kept{
-			Path:       c.Path,
-			Name:       c.Name,
-			Sources:    each.planned,
-			Controller: b.whole.Controller,
-		}
-	}
-}
-
 // installsOf returns the install that the options choose, or else one for each mode.
 func (o LintOptions) installsOf(p *plan.Plan, report *diag.Report) []*install.Install {
 	if o.choosesMode() {

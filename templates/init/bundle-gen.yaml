@@ -48,8 +48,10 @@ keptChart:
 [[- with $.CRDFolder ]]
   # crds: [[ . ]]   # write the CRDs into this folder of the chart, in place of its copies
 [[- end ]]
-[[- if $.OffersNamespaces ]]
-  # The values that put it into namespace scope, so that this is checked too:
+[[- if $.NamespaceValues ]]
+  namespaceValues: [[ $.NamespaceValues ]]   # these put it into namespace scope
+[[- else if $.OffersNamespaces ]]
+  # Its values that put it into namespace scope, so that this is checked too. For example:
   # namespaceValues: {installScope: namespace, watchNamespace: "[[ "[[ .WatchList ]]" ]]"}
 [[- end ]]
 [[- end ]]

@@ -19,7 +19,7 @@ import (
 var includeLine = diag.NewNote("init-include", "`init` found files of the kept chart that a partial can replace.", "")
 
 // noteIncludes prints the line that calls each partial of the plan, with the chart's files that it replaces.
-func (a *adoption) noteIncludes(r *probed, p *plan.Plan) {
+func (a *adoption) noteIncludes(r *probed, p *plan.Plan, values scopeValues) {
 	c := r.chart
 	own := r.own()
 	controller := a.controllerIn(r)
@@ -28,14 +28,20 @@ func (a *adoption) noteIncludes(r *probed, p *plan.Plan) {
 	service := []string{"service", r.expression(webhookService(own), `"WEBHOOK-SERVICE"`)}
 	var scope, labels []string
 	if p.OffersNamespaceScope() {
-		scope = []string{"installScope", ".Values.installScope", "watchNamespace", ".Values.watchNamespace"}
+		scope = values.pairs()
+	}
+	if scope != nil && !values.isFound() {
+		a.report.Note(includeLine.At(diag.Pos{File: c.Path}, "found no value that puts the chart into namespace scope, "+
+			"so the lines below use two new ones, installScope and watchNamespace").
+			Advise("add them to its values.yaml and schema; if it has a switch of its own, write that in their place"))
 	}
 	if helper := r.helper(labelsHelper, ""); helper != "" {
 		labels = []string{"labels", helper}
 	}
 	note := func(partial string, replaced []*object.Object, what string, dict ...[]string) {
 		a.report.Note(includeLine.At(diag.Pos{File: c.Path}, "in place of %s, write: {{ %s }}",
-			cmp.Or(r.filesOf(replaced), "its "+what), includeOf(a.chartName, partial, dict...)))
+			cmp.Or(r.filesOf(replaced), "its "+what), includeOf(a.chartName, partial, dict...)).
+			Advise("keep any `if` that is around them"))
 	}
 
 	// With a chart as the source, the other sources may describe nothing but CRDs.

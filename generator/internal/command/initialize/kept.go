@@ -84,8 +84,15 @@ func (a *adoption) likeliestChart() string {
 // feedKeptChart turns the partials on, and says how the chart can use them.
 func (a *adoption) feedKeptChart(ctx context.Context) {
 	kept := &a.cfg.KeptChart
-	hasSources := len(a.cfg.Sources.Manifests) > 0 || a.marked != nil
-	if kept.Path == "" || !hasSources {
+	if kept.Path == "" {
+		return
+	}
+	var scope scopeValues
+	if a.planned != nil && a.planned.OffersNamespaceScope() {
+		scope = a.findScopeValues(ctx, a.probeKeptChart(ctx))
+		kept.NamespaceValues = scope.namespaceValues()
+	}
+	if hasSources := len(a.cfg.Sources.Manifests) > 0 || a.marked != nil; !hasSources {
 		return
 	}
 	a.say("making the partials for %s", a.cfg.Path(kept.Path))
@@ -108,7 +115,7 @@ func (a *adoption) feedKeptChart(ctx context.Context) {
 				"and then `keptChart.partials: true`"))
 		return
 	}
-	a.noteIncludes(r, p)
+	a.noteIncludes(r, p, scope)
 }
 
 // partials makes them as generate will: from the sources other than a chart.

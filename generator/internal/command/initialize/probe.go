@@ -33,9 +33,12 @@ const (
 // probed is what a kept chart renders, and what its helpers give. Without Helm it has only their names.
 type probed struct {
 	chart   *chart.Chart
+	release chart.Release
 	objects []*object.Object
 	// helpers are the chart's names for them, and gives are their texts.
 	helpers, gives map[string]string
+	// takesDict are those that want the chart's context in a dict, as helpers with further arguments do.
+	takesDict []string
 }
 
 var definition = regexp.MustCompile(`\bdefine\s+"([^"]+)"`)
@@ -55,7 +58,7 @@ func (a *adoption) probeKeptChart(ctx context.Context) *probed {
 	if values := a.cfg.Sources.Chart.Values; values != nil {
 		release.Values = []config.Values{{Root: values}}
 	}
-	a.probed = &probed{chart: c, helpers: helpersOf(c), gives: map[string]string{}}
+	a.probed = &probed{chart: c, release: release, helpers: helpersOf(c), gives: map[string]string{}}
 	a.probed.render(ctx, release)
 	return a.probed
 }
@@ -67,6 +70,10 @@ func (r *probed) render(ctx context.Context, release chart.Release) {
 	}
 	// One takes something else than the chart's context, or no template has ever called it.
 	for _, kind := range all {
+		if r.ask(ctx, release, kind) {
+			continue
+		}
+		r.takesDict = append(r.takesDict, kind)
 		if !r.ask(ctx, release, kind) {
 			delete(r.helpers, kind)
 		}
@@ -77,7 +84,7 @@ func (r *probed) render(ctx context.Context, release chart.Release) {
 func (r *probed) ask(ctx context.Context, release chart.Release, helpers ...string) bool {
 	template := "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: " + probeName + "}\ndata:\n"
 	for _, kind := range helpers {
-		template += fmt.Sprintf("  %s: {{ include %q . | trim | toJson }}\n", kind, r.helpers[kind])
+		template += fmt.Sprintf("  %s: {{ %s | trim | toJson }}\n", kind, r.helper(kind, ""))
 	}
 	files := chart.Files{"templates/" + probeName + ".yaml": []byte(template)}
 	objects, err := r.chart.With(files, func([]byte) bool { return false }).Render(ctx, release)
@@ -124,6 +131,9 @@ func helpersOf(c *chart.Chart) map[string]string {
 func (r *probed) helper(kind, fallback string) string {
 	if r.helpers[kind] == "" {
 		return fallback
+	}
+	if slices.Contains(r.takesDict, kind) {
+		return fmt.Sprintf(`(include %q (dict "context" .))`, r.helpers[kind])
 	}
 	return fmt.Sprintf("(include %q .)", r.helpers[kind])
 }

@@ -21,6 +21,7 @@ type configData struct {
 	InstallModes, Main                                       string
 	Chart, KeptChart, CRDFolder, CRDs, Certificates, Switch  string
 	Patches                                                  []string
+	NamespaceValues                                          string
 	HasController, Partials, OffersNamespaces                bool
 }
 
@@ -88,6 +89,9 @@ func (a *adoption) addCharts(data *configData) {
 	data.Partials = cfg.KeptChart.Partials
 	if len(cfg.Sources.Manifests) > 0 || a.marked != nil {
 		data.CRDFolder = a.crdFolder()
+	}
+	if values := cfg.KeptChart.NamespaceValues; values != nil {
+		data.NamespaceValues = flowOf(object.Copy(values))
 	}
 	data.OffersNamespaces = a.planned != nil && a.planned.OffersNamespaceScope()
 	if a.saving.Placement != "" {

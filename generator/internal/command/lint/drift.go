@@ -80,8 +80,10 @@ func (d drift) isTold() bool {
 	if controller == nil {
 		return true
 	}
-	list, _ := d.Watches(controller)
-	if list.Unknown || list.Value == strings.Join(d.Watch, ",") {
+	list, told := d.Watches(controller)
+	// A chart may keep its controller at home by a setting that the config does not know.
+	mayKnow := list.Unknown || !told && d.Mode == offer.OwnNamespace
+	if mayKnow || list.Value == strings.Join(d.Watch, ",") {
 		return true
 	}
 	d.inMode(d.found(controller.Pos, "the chart does not tell it to watch the namespaces that it is given").

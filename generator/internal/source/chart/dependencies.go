@@ -97,11 +97,12 @@ func (l *loader) vendored(origin string, files Files) ([]string, error) {
 		var inner Files
 		var err error
 		place := filepath.Join(origin, file)
-		if isIn("charts/*.tgz", file) {
+		switch {
+		case isIn("charts/*.tgz", file):
 			inner, err = l.unpack(place, files[file])
-		} else if isIn("charts/*/"+metadataFile, file) {
+		case isIn("charts/*/"+metadataFile, file):
 			inner, place = below(files, path.Dir(file)+"/"), filepath.Dir(place)
-		} else {
+		default:
 			continue
 		}
 		if err == nil {

@@ -1,0 +1,74 @@
+package generator
+
+import (
+	"compress/gzip"
+	"context"
+	"encoding/base64"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/command/lint"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+)
+
+// addKeptChart has the chart checked beside the sources' installs, and against them.
+func (o LintOptions) addKeptChart(ctx context.Context, b *bundles, in *lint.Input, report *diag.Report) {
+	c := b.keptChart(report)
+	values := readValues(o.Values, o.Stdin, report)
+	if report.Failed() {
+		return
+	}
+	// The chart is whole, and holds none of the roles that these add.
+	whole := RenderOptions{
+		InstallScope:    o.InstallScope,
+		Namespace:       o.Namespace,
+		WatchNamespaces: o.WatchNamespaces,
+		Config:          o.Config,
+		Stdin:           o.Stdin,
+	}
+	in.Kept = map[*install.Install]lint.Kept{}
+	for i, each := range whole.inModes(ctx, c, values, b.whole, report) {
+		if i == 0 {
+			in.Sizes = append(in.Sizes, each.size())
+		}
+		in.Installs = append(in.Installs, each.rendered)
+		in.Kept[each.rendered] = lint.Kept{
+			Path:       c.Path,
+			Name:       c.Name,
+			Sources:    each.planned,
+			Controller: b.whole.Controller,
+		}
+	}
+}
+
+// size estimates the Secret of a release. Helm stores the chart's own files, partials that nothing includes too, and
+// what its templates render.
+func (c chartInMode) size() lint.Size {
+	var texts [][]byte
+	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
+		if !strings.HasPrefix(name, "charts/") {
+			texts = append(texts, base64.StdEncoding.AppendEncode(nil, c.Files[name]))
+		}
+	}
+	for _, o := range c.rendered.Objects {
+		if !c.InCRDFolder(o.Object) {
+			text, _ := object.YAML(o.Root) // it was YAML a moment ago
+			texts = append(texts, text)
+		}
+	}
+	return lint.Size{
+		What:  "a release of the chart",
+		Pos:   diag.Pos{File: c.Path},
+		Bytes: format.CompressedSize(gzip.DefaultCompression, texts...),
+		Limit: helm.ReleaseLimit,
+		Advice: func() string {
+			return "if it has its CRDs both in the partials and in files, keep one of them, with keptChart.crds; " +
+				"or try `crds: {stripDescriptions: true}`"
+		},
+	}
+}
