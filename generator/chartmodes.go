@@ -165,8 +165,10 @@ func (o RenderOptions) reachableModes(
 // namesWatched reports whether namespaceValues depend on the watched namespaces.
 // If they do not, the chart can watch only its own.
 func namesWatched(cfg *config.Config) bool {
-	// An error in them comes again with the first mode that uses them.
-	one, _ := cfg.NamespaceValues(offer.Install{Namespace: "home", Watch: []string{"one"}})
+	one, err := cfg.NamespaceValues(offer.Install{Namespace: "home", Watch: []string{"one"}})
+	if err != nil { // it comes again with the first mode that uses them
+		return true
+	}
 	other, _ := cfg.NamespaceValues(offer.Install{Namespace: "home", Watch: []string{"other"}})
 	return !slices.EqualFunc(one, other, func(a, b config.Values) bool { return object.Equal(a.Root, b.Root) })
 }

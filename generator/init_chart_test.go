@@ -183,3 +183,16 @@ func TestInitFollowsTheChartsOwnSwitch(t *testing.T) {
 		}
 	}
 }
+
+func TestInitsLinesAreForTheChosenController(t *testing.T) {
+	needsHelm(t)
+	pods := func(name, account string) string {
+		return strings.Replace(deployment(name, "{name: main, image: 'example.com/app:1'}"), "serviceAccountName: app", "serviceAccountName: "+account, 1)
+	}
+	dir := checkout(t, kustomization("config/default", stream(account, granted(listsThings), pods("a-master", "app"), pods("a-gc", "app"))), tree{
+		"chart/Chart.yaml":          "{apiVersion: v2, name: app, version: 1.0.0}",
+		"chart/templates/pods.yaml": strings.ReplaceAll(stream(pods("app-gc", "for-gc"), pods("app-master", "for-master")), "}}", "} }"),
+	})
+	_, notes := adopt(t, dir, generator.InitOptions{Controller: "a-master"})
+	contains(t, notes, `"serviceAccount" "for-master"`)
+}

@@ -57,6 +57,9 @@ func TestInitFindsTheInstall(t *testing.T) {
 		}}, "[m/whole]", ""},
 		{"an overlay, not its base", []tree{kustomization("install/base", wholeApp), {"install/overlays/main/kustomization.yaml": "resources: [../../base]"}},
 			"[install/overlays/main]", ""},
+		{"an overlay, not a config/default whose bindings lead nowhere", []tree{
+			kustomization("config/default", wholeApp+stream(binding("more", "ClusterRole/gone", ourSubject))), kustomization("config/installs/cluster", wholeApp),
+		}, "[config/installs/cluster]", "since config/default binds roles that it lacks"},
 		{"the main one, not a variant", []tree{kustomization("k/dev", wholeApp), kustomization("k/production", wholeApp)}, "[k/production]", ""},
 		{"cluster scope before one namespace", []tree{{"deploy/a.yaml": confinedApp, "deploy/wide.yaml": wholeApp}},
 			"[deploy/wide.yaml]", "since deploy/a.yaml is for one namespace only"},

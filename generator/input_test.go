@@ -62,7 +62,7 @@ func TestBadManifests(t *testing.T) {
 		configMap("metadata: {}"):           "more.yaml:1: this ConfigMap has no metadata.name",
 		configMap("metadata: {name: ../x}"): `more.yaml:3: invalid name "../x"`,
 		configMap("metadata: {name: x}\ndata:\n  port: 80"):                                        "more.yaml:5: ConfigMap/x: data.port holds a value of the wrong type (number); quote it",
-		configMap("metadata:\n  name: {{ .Release.Name }}"):                                        "more.yaml:4: this is a template, not YAML; if it is a Helm template, render the chart first",
+		configMap("metadata:\n  name: {{ .Release.Name }}"):                                        "more.yaml:4: this is a template, not YAML; if it is a Helm template, name the chart's folder instead",
 		configMap("metadata:\n  name: '{{ .Release.Name }}'"):                                      "more.yaml:4: this is a template",
 		"{{- if .Values.on }}\n" + configMap("{{- end }}"):                                         "more.yaml:1: this is a template",
 		stream(strings.Replace(account, "home", "default, labels: {a: b}", 1)):                     "install.yaml:5: ServiceAccount/app differs from the one at",

@@ -104,7 +104,7 @@ func (d *decoder) validateOwnCharts() {
 	isDependency := Within("charts", kept.CRDs) // Helm takes all that lies there for one
 	if kept.CRDs != "" && (!isInside || isDependency || startsAtConfig) {
 		d.errorf(KeptChartKey+".crds", "keptChart.crds must be a folder inside the chart, "+
-			"written from the chart's own folder, such as crds")
+			"written from the chart's own folder; write `crds: crds`")
 	}
 	if _, isSwitch := parseBool(kept.CRDs); isSwitch {
 		d.errorf(KeptChartKey+".crds", "keptChart.crds takes a folder of the chart, as in `crds: crds`; "+

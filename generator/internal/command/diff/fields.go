@@ -32,6 +32,10 @@ func differences(path string, old, next *object.Node) []string {
 	}
 	var fields []string
 	switch {
+	case old == nil:
+		fields = []string{path + " (added)"}
+	case next == nil:
+		fields = []string{path + " (removed)"}
 	case object.IsMap(old) && object.IsMap(next):
 		var keys []string
 		for _, side := range []*object.Node{old, next} {

@@ -26,6 +26,7 @@ type flaw struct {
 var (
 	lacksCRDs     = flaw{15, "lacks the CRDs"}
 	needsOthers   = flaw{20, "needs the CRDs of another product"}
+	lacksRoles    = flaw{40, "binds roles that it lacks"}
 	isConfined    = flaw{45, "is for one namespace only"}
 	isOfOther     = flaw{150, "seems to install something else"}
 	lacksRights   = flaw{200, "grants its workload no rights"}
@@ -191,12 +192,19 @@ func (a *adoption) flawOf(p *plan.Plan) (flaw, bool) {
 		return isOfOther, true
 	case !hasRights:
 		return lacksRights, true
+	case slices.ContainsFunc(p.Access.OfWorkload(p.Controller.Workload), isDangling):
+		return lacksRoles, true
 	case slices.Equal(p.Offer.Modes, []offer.Mode{offer.OwnNamespace}):
 		return isConfined, true
 	case slices.ContainsFunc(p.Objects, isOfOthers):
 		return needsOthers, true
 	}
 	return flaw{}, false
+}
+
+// isDangling reports whether a binding's role is neither in the install nor one that every cluster has.
+func isDangling(b rbac.Binding) bool {
+	return !b.Known && !strings.HasPrefix(b.Ref.Name, "system:") && b.Ref.Namespace != "kube-system"
 }
 
 // isOwn reports whether an install looks like that of this repository's program.
@@ -215,6 +223,10 @@ func (a *adoption) noteChoice(chosen attempt, likelier []attempt, all []candidat
 		if t.err != nil {
 			a.report.Note(passedOver.At(nowhere, "passed over %s: %s", a.layout.path(t.place), firstLine(t.err)))
 		}
+	}
+	if chosen.flaw == lacksRoles {
+		a.report.Note(guessedSource.At(nowhere, "%s %s", a.describe(chosen), chosen.flaw.text).
+			Advise("unless the Go markers give those, `bundle-gen lint` names them"))
 	}
 	var others []string
 	for _, c := range all {

@@ -3,11 +3,14 @@ package initialize
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
@@ -72,6 +75,9 @@ func (a *adoption) noteIncludes(r *probed, p *plan.Plan, values scopeValues) {
 	if hasRights && scope != nil {
 		a.noteWatchInclude(c.Path, controller, includeOf(a.chartName, "watch", namespace, scope))
 	}
+	a.report.Note(includeLine.At(diag.Pos{File: c.Path}, "if its values add labels or annotations to those objects, "+
+		"pass them under the keys labels and annotations").
+		Advise("`bundle-gen diff git:HEAD %s --values FILE` shows what a user would see change", c.Path))
 }
 
 func (a *adoption) noteWatchInclude(chartPath string, controller *workload.Workload, include string) {
@@ -80,13 +86,14 @@ func (a *adoption) noteWatchInclude(chartPath string, controller *workload.Workl
 		list = "env"
 	}
 	if controller != nil {
-		pos = controller.Pos
-		if column, found := itemIndent(pos.File, list); found {
-			indent = column
+		// A helper may write the list, and then the line belongs there.
+		if column, found := itemIndent(controller.Pos.File, list); found {
+			pos, indent = controller.Pos, column
 		}
 	}
 	a.report.Note(includeLine.At(pos, "in the controller's %s, in place of what tells it what to watch, write: "+
-		"{{- %s | nindent %d }}", list, include, indent))
+		"{{- %s | nindent %d }}", list, include, indent).
+		Advise("take the old variable or argument out, even if it has another name"))
 }
 
 // itemIndent returns the indent of the items of a template's first list with that key. A template is no YAML yet.
@@ -127,6 +134,12 @@ func filter(objects []*object.Object, keep func(*object.Object) bool) []*object.
 
 // controllerIn returns the controller of the kept chart, or nil.
 func (a *adoption) controllerIn(r *probed) *workload.Workload {
+	if a.main != nil {
+		inChart, _ := install.FromObjects(object.CopyAll(r.objects), probeNamespace, nil).Counterpart(*a.main)
+		if inChart != nil && config.Within(filepath.Join(r.chart.Path, "templates"), inChart.Pos.File) {
+			return new(inChart.Workload())
+		}
+	}
 	other := a.fork()
 	other.objects = r.own()
 	if left := other.likeliest(); len(left) > 0 {

@@ -112,7 +112,7 @@ func (a *adoption) feedKeptChart(ctx context.Context) {
 		a.report.Note(noPartials.At(nowhere, "with the partials, a release of %s would take about %d KiB, "+
 			"and Helm cannot store one over 1024", c.Path, size>>10).
 			Advise("set `keptChart.crds` to the folder of its CRDs, which takes them out of the partials, " +
-				"and then `keptChart.partials: true`"))
+				"and then `keptChart.partials: true`; `generate --force` replaces its copies of them"))
 		return
 	}
 	a.noteIncludes(r, p, scope)

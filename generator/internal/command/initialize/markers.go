@@ -60,7 +60,9 @@ func (a *adoption) tryGo(ctx context.Context, manifests *plan.Plan) *plan.Plan {
 	}
 	switch {
 	case p == nil && manifests == nil && a.main == nil:
-		a.report.Add(trial.Err())
+		cause := strings.TrimPrefix(oneError(&trial).Error(), a.cfg.Pos("").File+": ") // there is no config yet
+		a.report.Errorf(nowhere, "found no workload, so the install must come from the Go markers, and that fails: %s; "+
+			"or name the operator's chart or YAML with --from", cause)
 	case p == nil:
 		a.goLeftOut = "they cannot be read"
 		a.report.Note(goLeftOut.At(nowhere,
