@@ -212,3 +212,12 @@ func TestWhatOLMCannotHold(t *testing.T) {
 		failsCleanly(t, service(t, lines+"\n", controller), message)
 	}
 }
+
+func TestTheBundlesOwnAnnotations(t *testing.T) {
+	dir := service(t, "version: 1.0.0\nolm: {bundleAnnotations: {com.redhat.openshift.versions: v4.16-v4.19, a.b/c: 'd $e'}}\n", controller, pots)
+	generate(t, dir)
+	contains(t, fixture.Read(t, dir, "deploy/olm/metadata/annotations.yaml"),
+		"  com.redhat.openshift.versions: v4.16-v4.19\n", "  a.b/c: d $e\n", "bundle.package.v1: app\n")
+	contains(t, fixture.Read(t, dir, "deploy/olm/bundle.Dockerfile"),
+		"LABEL com.redhat.openshift.versions=v4.16-v4.19\n", `LABEL a.b/c="d \$e"`+"\n", "bundle.package.v1=app\n")
+}

@@ -95,6 +95,10 @@ func TestRules(t *testing.T) {
 		"verify: {files: {etc/key: key}}":                            `invalid path "etc/key"`,
 		"verify: {files: {/etc/key: ''}}":                            "has no file for /etc/key",
 
+		"olm: {bundleAnnotations: {'a b': c}}":                                            `invalid bundle annotation "a b"`,
+		`olm: {bundleAnnotations: {a.b: "c\nd"}}`:                                         "has a line break",
+		"olm: {bundleAnnotations: {operators.operatorframework.io.bundle.package.v1: a}}": "is bundle-gen's to write",
+
 		"olm: {channels: [a], defaultChannel: b}":      `the default channel "b" is not among`,
 		"grants: [{name: a, rules: [{verbs: [get]}]}]": "a rule needs verbs, and either",
 		twin + "fields: [{to: spec.a}]}]":              "has `to` with `from` or `default`",

@@ -2,8 +2,11 @@ package config
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/Masterminds/semver/v3"
 	blang "github.com/blang/semver/v4"
@@ -13,6 +16,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
 )
 
 // OLM describes the registry+v1 bundle. docs/olm.md describes each key.
@@ -29,6 +33,9 @@ type OLM struct {
 	Samples        []string     `key:"samples"`
 	Omit           []string     `key:"omit"`
 	Patches        []Patch      `key:"patches"`
+
+	// BundleAnnotations are the bundle's own. Annotations, below, are its CSV's.
+	BundleAnnotations map[string]string `key:"bundleAnnotations"`
 
 	DisplayName    string            `key:"displayName"`
 	Description    string            `key:"description"`
@@ -74,7 +81,10 @@ type Link struct {
 	URL  string `key:"url" json:"url,omitempty"`
 }
 
-var channelName = regexp.MustCompile(`^[A-Za-z0-9][-A-Za-z0-9._]*$`)
+var (
+	channelName = regexp.MustCompile(`^[A-Za-z0-9][-A-Za-z0-9._]*$`)
+	imageLabel  = regexp.MustCompile(`^[A-Za-z0-9][-A-Za-z0-9._/]*$`)
+)
 
 func (d *decoder) validateOLM() {
 	o := d.config.OLM
@@ -85,6 +95,7 @@ func (d *decoder) validateOLM() {
 		d.errorf("olm.package", "invalid package %q: %s", o.Package, kinds.LabelRule)
 	}
 	d.validateOLMChannels(o)
+	d.validateBundleAnnotations(o)
 	if _, err := blang.ParseRange(o.SkipRange); err != nil && o.SkipRange != "" {
 		d.errorf("olm.skipRange", `invalid skipRange %q; write whole versions, such as ">=1.0.0 <1.2.0"`, o.SkipRange)
 	}
@@ -123,5 +134,22 @@ func (d *decoder) validateOLMChannels(o *OLM) {
 	if !slices.Contains(o.Channels, o.DefaultChannel) {
 		d.errorf("olm.defaultChannel", "the default channel %q is not among olm.channels%s",
 			o.DefaultChannel, diag.Suggest(o.DefaultChannel, o.Channels))
+	}
+}
+
+// validateBundleAnnotations allows what can also be a LABEL of the bundle's image.
+func (d *decoder) validateBundleAnnotations(o *OLM) {
+	for _, name := range slices.Sorted(maps.Keys(o.BundleAnnotations)) {
+		key := "olm.bundleAnnotations." + name
+		switch {
+		case !imageLabel.MatchString(name):
+			d.errorf(key, "invalid bundle annotation %q; write a name such as com.redhat.openshift.versions", name)
+		case strings.HasPrefix(name, olmrules.BundlePrefix):
+			d.errorf(key, "the bundle annotation %s is bundle-gen's to write; "+
+				"remove it, and use olm.package, olm.channels or olm.defaultChannel", name)
+		case strings.ContainsFunc(o.BundleAnnotations[name], unicode.IsControl):
+			d.errorf(key, "the bundle annotation %s has a line break or a control character, "+
+				"which a Dockerfile's LABEL cannot hold; write it on one line", name)
+		}
 	}
 }

@@ -5,36 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
 )
-
-// dockerfileData is what the template of the bundle's Dockerfile takes.
-type dockerfileData struct {
-	Notice string
-	Labels map[string]string
-}
-
-// writeMetadata writes the annotations, which the bundle's image repeats as labels.
-func (w *writer) writeMetadata() {
-	const prefix = olmrules.BundlePrefix
-	annotations := map[string]string{
-		prefix + "mediatype.v1":       "registry+v1",
-		prefix + "manifests.v1":       "manifests/",
-		prefix + "metadata.v1":        "metadata/",
-		prefix + "package.v1":         w.packageName(),
-		prefix + "channels.v1":        strings.Join(w.settings.Channels, ","),
-		prefix + "channel.default.v1": w.settings.DefaultChannel,
-	}
-	document := object.Map()
-	object.Set(document, object.From(annotations), "annotations")
-	w.AddDocument("metadata/annotations.yaml", "", document)
-
-	text, err := w.plan.Config.Render("olm/bundle.Dockerfile", dockerfileData{Notice: format.Notice, Labels: annotations})
-	w.Add("bundle.Dockerfile", text, err)
-}
 
 // blob is what the documents of a file-based catalog have as text.
 type blob struct {

@@ -35,3 +35,18 @@ func TestSkeletons(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsOfADockerfile(t *testing.T) {
+	for text, want := range map[string]string{
+		"v4.16-v4.19": `v4.16-v4.19`,
+		"stable,fast": `stable,fast`,
+		"":            `""`,
+		"=v4.16":      `"=v4.16"`,
+		"it's a b=c":  `"it's a b=c"`,
+		`"$HOME" \`:   `"\"\$HOME\" \\"`,
+	} {
+		if got := dockerfileWord(text); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
