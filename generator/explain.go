@@ -32,7 +32,8 @@ func Explain(ctx context.Context, dir string, options ExplainOptions) (Result, e
 		r = options.readable(ctx, dir, options.Files, options.Values, &report)
 	case len(options.Values) > 0:
 		if b := buildQuietly(ctx, cmp.Or(dir, "."), options.overrides(), &report); b != nil {
-			r = checkRights(options.renderWithValues(ctx, b, options.Values, &report), &report)
+			c := b.chartForValues(&report)
+			r = checkRights(options.renderWithValues(ctx, b, c, options.Values, &report), &report)
 		}
 	default:
 		if p := load(ctx, cmp.Or(dir, "."), options.overrides(), &report); p != nil {

@@ -52,3 +52,36 @@ func TestInstallerRBACForOLM(t *testing.T) {
 		contains(t, fmt.Sprint(err), message)
 	}
 }
+
+func TestInstallerRBACFollowsValues(t *testing.T) {
+	helms(t)
+	dir := service(t, watchEnv, controller, pots, granted(rule("", "pods", "list")))
+	rights := func(values string, tools ...string) (fixture.Install, error) {
+		options := generator.InstallerOptions{ServiceAccount: "ci", Tools: tools, Values: list("-")}
+		options.Namespace, options.Stdin = "ops", strings.NewReader(values)
+		result, err := generator.InstallerRBAC(t.Context(), dir, options)
+		return fixture.Parse(t, result.Output), err
+	}
+	for _, each := range []struct {
+		values, question string
+		want             bool
+	}{
+		{"{}", "create,policy,poddisruptionbudgets,ops,", false},
+		{"podDisruptionBudget: {enabled: true}", "create,policy,poddisruptionbudgets,ops,", true},
+		{"fullnameOverride: other", "patch,apps,deployments,ops,other", true},
+		{"fullnameOverride: other", "patch,apps,deployments,ops,app", false},
+		{"rbac: {extraRules: [" + rule("", "nodes", "get") + "]}", "get,,nodes,,", true},
+		{"{}", "delete,apiextensions.k8s.io,customresourcedefinitions,,pots.example.com", false},
+		{"crds: {keep: false}", "delete,apiextensions.k8s.io,customresourcedefinitions,,pots.example.com", true},
+		{"{profile: tenant, watchNamespace: a}", "list,,pods,a,", true},
+		{"{profile: tenant, watchNamespace: a}", "create,apiextensions.k8s.io,customresourcedefinitions,,", false},
+	} {
+		granted, err := rights(each.values)
+		fixture.Must(t, err)
+		q := strings.Split(each.question, ",")
+		can := fixture.Can(granted.Rules(t, "ci", q[3]), q[0], q[1], q[2], strings.Fields(q[4])...)
+		fixture.Equal(t, each.values+": "+each.question, can, each.want)
+	}
+	_, err := rights("{}", "olm")
+	contains(t, fmt.Sprint(err), "OLM installs none")
+}

@@ -130,11 +130,10 @@ func (o RenderOptions) renderFiles(
 	return r
 }
 
-// renderWithValues returns the install that the service's chart gives, or nil if it reported an error.
+// renderWithValues returns the install that c, the service's chartForValues, gives, or nil if it reported an error.
 func (o RenderOptions) renderWithValues(
-	ctx context.Context, b *bundles, valueFiles []string, report *diag.Report,
+	ctx context.Context, b *bundles, c *usedChart, valueFiles []string, report *diag.Report,
 ) *install.Install {
-	c := b.chartForValues(report)
 	values := readValues(valueFiles, o.Stdin, report)
 	if report.Failed() {
 		return nil

@@ -28,8 +28,10 @@ type InstallerOptions struct {
 	RenderOptions
 	// ServiceAccount is NAME, in the install namespace, or NAMESPACE/NAME.
 	ServiceAccount string
-	// Tools are any of "kubectl", "helm", "helm-wait" and "olm". nil means the first two.
+	// Tools are any of "kubectl", "helm", "helm-wait" and "olm". nil means the first two, or with Values "helm".
 	Tools []string
+	// Values are files with values for the service's chart, which then gives the install.
+	Values []string
 }
 
 // InstallerRBAC returns the least roles and bindings with which an account can
@@ -37,32 +39,16 @@ type InstallerOptions struct {
 func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (Result, error) {
 	var report diag.Report
 	options.RenderOptions = options.replayable()
-	p, chart := loadBoth(ctx, dir, options.overrides(), &report)
-	if report.Failed() {
-		return finish(Result{}, &report)
+	needs := installerrbac.Needs{}
+	collect := options.collect
+	if len(options.Values) > 0 {
+		collect = options.collectByValues
 	}
-	r := options.render(p, &report)
+	p, r := collect(ctx, dir, needs, &report)
 	if r == nil {
 		return finish(Result{}, &report)
 	}
 	account := options.account(r, &report)
-	if len(options.Tools) == 0 {
-		options.Tools = []string{"kubectl", "helm"}
-	}
-	needs := installerrbac.Needs{}
-	for _, tool := range options.Tools {
-		switch tool {
-		case "kubectl":
-			needs.Kubectl(r)
-		case "helm", "helm-wait":
-			options.addHelm(needs, chart, tool == "helm-wait", &report)
-		case "olm":
-			options.addOLM(needs, p, r, &report)
-		default:
-			advice := diag.Suggest(tool, []string{"kubectl", "helm", "helm-wait", "olm"})
-			report.Errorf(diag.Pos{}, "unknown tool %q%s", tool, advice)
-		}
-	}
 	if lifted := strings.Join(needs.Lift(r), ", "); lifted != "" {
 		note := liftedNeeds.At(diag.Pos{},
 			"the install creates the namespace %s, so what it needs there is granted cluster-wide", lifted)
@@ -71,6 +57,93 @@ func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (R
 	output, err := object.Stream(needs.Objects(installerName(p, r, account), account))
 	report.Add(err)
 	return finish(Result{Output: output}, &report)
+}
+
+// collect adds the needs of the install that the flags choose. It returns that, or nil if there is none.
+func (o InstallerOptions) collect(
+	ctx context.Context, dir string, needs installerrbac.Needs, report *diag.Report,
+) (*plan.Plan, *install.Install) {
+	p, chart := loadBoth(ctx, dir, o.overrides(), report)
+	if report.Failed() {
+		return nil, nil
+	}
+	r := o.render(p, report)
+	if r == nil {
+		return nil, nil
+	}
+	for _, tool := range o.toolsOr("kubectl", "helm") {
+		switch tool {
+		case "kubectl":
+			needs.Kubectl(r)
+		case "helm", "helm-wait":
+			o.addHelm(needs, chart, tool == "helm-wait", report)
+		case "olm":
+			o.addOLM(needs, p, r, report)
+		default:
+			refuseTool(tool, report)
+		}
+	}
+	return p, r
+}
+
+// collectByValues is collect for what the service's chart renders with the values.
+func (o InstallerOptions) collectByValues(
+	ctx context.Context, dir string, needs installerrbac.Needs, report *diag.Report,
+) (*plan.Plan, *install.Install) {
+	b := buildQuietly(ctx, dir, o.overrides(), report)
+	if b == nil {
+		return nil, nil
+	}
+	c := b.chartForValues(report)
+	r := o.renderWithValues(ctx, b, c, o.Values, report)
+	if r == nil {
+		return nil, nil
+	}
+	if in, err := o.asToldBy(r, b.whole).resolveMode(b.whole); err == nil {
+		r.Mode, r.Watched = in.Mode, in.Watched // for the roles' name
+	}
+	for _, tool := range o.toolsOr("helm") {
+		switch tool {
+		case "kubectl":
+			needs.Kubectl(r)
+		case "helm", "helm-wait":
+			needs.Helm(r, renderedChart(b.chart.Config, c, r, tool == "helm-wait"))
+		case "olm":
+			report.Errorf(diag.Pos{}, "--values are a chart's, and OLM installs none; leave out one of them")
+		default:
+			refuseTool(tool, report)
+		}
+	}
+	return b.whole, r
+}
+
+// renderedChart describes a chart whose objects are known. Only its release's name is not.
+func renderedChart(cfg *config.Config, c *usedChart, r *install.Install, waits bool) installerrbac.Chart {
+	isByHand := c.isKept || cfg.FolderOf(config.HelmOutput) == ""
+	isInFolder := func(o *install.Object) bool { return c.InCRDFolder(o.Object) }
+	isDeleted := func(o *install.Object) bool {
+		policy := object.Text(o.Root, "metadata", "annotations", "helm.sh/resource-policy")
+		return policy != "keep" && !isInFolder(o)
+	}
+	crds := r.OfKind(kinds.CRD)
+	return installerrbac.Chart{
+		AnyName:      isByHand || cfg.Chart.Names == config.ReleaseNames || len(cfg.Chart.Patches) > 0,
+		KeepsCRDs:    !slices.ContainsFunc(crds, isDeleted),
+		HasCRDFolder: slices.ContainsFunc(crds, isInFolder),
+		Waits:        waits,
+	}
+}
+
+func (o InstallerOptions) toolsOr(usual ...string) []string {
+	if len(o.Tools) == 0 {
+		return usual
+	}
+	return o.Tools
+}
+
+func refuseTool(tool string, report *diag.Report) {
+	advice := diag.Suggest(tool, []string{"kubectl", "helm", "helm-wait", "olm"})
+	report.Errorf(diag.Pos{}, "unknown tool %q%s", tool, advice)
 }
 
 // account reads --service-account.

@@ -65,7 +65,7 @@ func (o LintOptions) lintFiles(ctx context.Context, dir string, report *diag.Rep
 func (o LintOptions) lintService(ctx context.Context, b *bundles, report *diag.Report) []Finding {
 	cfg := b.whole.Config
 	if len(o.Values) > 0 && cfg.KeptChart.Path == "" {
-		rendered := o.renderWithValues(ctx, b, o.Values, report)
+		rendered := o.renderWithValues(ctx, b, b.chartForValues(report), o.Values, report)
 		if rendered == nil {
 			return nil
 		}

@@ -14,6 +14,7 @@ func newInstallerRBAC() *cobra.Command {
 		Long: `Print the roles and bindings with which a ServiceAccount can install, upgrade
 and remove one install of the service in DIR.`,
 		Example: `  bundle-gen installer-rbac --service-account ci/deployer --tool helm | kubectl apply -f -
+  bundle-gen installer-rbac --service-account ci/deployer --values production.yaml
   bundle-gen installer-rbac --service-account installer --tool olm --config extension.yaml`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -22,10 +23,11 @@ and remove one install of the service in DIR.`,
 		},
 	}
 	addInstallFlags(cmd, &options.RenderOptions)
+	addValuesFlag(cmd, &options.Values)
 	cmd.Flags().StringVar(&options.ServiceAccount, "service-account", "",
 		"the account: NAME in the install namespace, or NAMESPACE/NAME")
 	cmd.Flags().StringSliceVar(&options.Tools, "tool", nil,
-		"the `tools` that it uses: kubectl, helm, helm-wait or olm (default kubectl,helm)")
+		"the `tools` that it uses: kubectl, helm, helm-wait or olm (default kubectl,helm, or helm with --values)")
 	_ = cmd.MarkFlagRequired("service-account") // it exists
 	return cmd
 }
