@@ -42,7 +42,8 @@ func startCluster(t *testing.T) cluster {
 	t.Cleanup(owner.Close)
 
 	tokens := filepath.Join(owner.Dir, "tokens")
-	fixture.Write(t, tokens, "admin,admin,1,system:masters\ntenant-a,tenant-a,2\ntenant-b,tenant-b,3\n")
+	fixture.Write(t, tokens, "admin,admin,1,system:masters\ntenant-a,tenant-a,2\ntenant-b,tenant-b,3\n"+
+		"tenant-c,tenant-c,4,team-c\ntenant-d,tenant-d,5\n")
 	plane, err := controlplane.Start(t.Context(), owner, binaries, map[string]string{
 		"token-auth-file":           tokens,
 		"enable-admission-plugins":  "OwnerReferencesPermissionEnforcement",

@@ -25,7 +25,7 @@ helm() {
   case $1 in
   push) test -f "$2" ;;
   template) command helm "$@" ;;
-  *) shift; for word; do shift; [[ $word =~ ^--(reuse-values|cleanup-on-fail)$ ]] || set -- "$@" "$word"; done; command helm template "$@" ;;
+  *) shift; for word; do shift; [[ $word =~ ^--(reuse-values|cleanup-on-fail|take-ownership)$ ]] || set -- "$@" "$word"; done; command helm template "$@" ;;
   esac
 }
 kubectl() {
@@ -57,7 +57,7 @@ func documented(t *testing.T, script string) shell {
 			for to in config/default config/overlays/release; do mkdir $to; bundle-gen render >$to/all.yaml; echo 'resources: [all.yaml]' >$to/kustomization.yaml; done`)
 	}
 	for path, text := range map[string]string{
-		"my-values.yaml": "", "production.yaml": "", "ca.crt": "-----BEGIN CERTIFICATE-----\n-----END CERTIFICATE-----\n", "kinds.yaml": documentedKinds, "cluster.yaml": "{apiVersion: example.com/v1, kind: AppCatalog, metadata: {name: a}}",
+		"my-values.yaml": "", "production.yaml": "", "tenants.yaml": "{profile: admin, tenants: [{namespace: team-a}]}", "ca.crt": "-----BEGIN CERTIFICATE-----\n-----END CERTIFICATE-----\n", "kinds.yaml": documentedKinds, "cluster.yaml": "{apiVersion: example.com/v1, kind: AppCatalog, metadata: {name: a}}",
 		"extension.yaml": "{apiVersion: olm.operatorframework.io/v1, kind: ClusterExtension, spec: {namespace: ops}}",
 	} {
 		fixture.Write(t, filepath.Join(sh.dir, path), text)

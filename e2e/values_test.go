@@ -148,7 +148,8 @@ func leaves(t *testing.T, s service) map[string]probe {
 		}
 		// crds.adopt and the record show only on a cluster, in the tests of shared CRDs and of reused values.
 		name := strings.Join(own, ".")
-		if properties != nil || name == "enabled" || name == "crds.adopt" || name == "bundleGenDefaults" {
+		// The profiles exclude other values, and have tests of their own.
+		if properties != nil || slices.Contains(words("enabled crds.adopt bundleGenDefaults profile tenants"), name) {
 			return
 		}
 		p, ok := probes[name]

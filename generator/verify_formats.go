@@ -41,12 +41,12 @@ func (o *VerifyOptions) helmFormat(b *bundles, values []config.Values, report *d
 		CRDChart: folders[string(cfg.FolderOf(config.CRDChartOutput))],
 		Values:   values,
 	}
-	o.chooseBy(values, cfg)
+	o.chooseBy(values, cfg, report)
 	return helm
 }
 
 // chooseBy takes the install that a chart's values ask for.
-func (o *VerifyOptions) chooseBy(layers []config.Values, cfg *config.Config) {
+func (o *VerifyOptions) chooseBy(layers []config.Values, cfg *config.Config, report *diag.Report) {
 	valueOf := func(standard string) (last *object.Node) {
 		for _, layer := range layers {
 			last = cmp.Or(object.Get(layer.Root, cfg.PathOf(object.Path{standard})...), last)
@@ -54,10 +54,21 @@ func (o *VerifyOptions) chooseBy(layers []config.Values, cfg *config.Config) {
 		return last
 	}
 	o.Namespace = cmp.Or(o.Namespace, object.Text(valueOf("namespaceOverride")))
+	var profile config.Profile
+	if cfg.AllowsProfiles() {
+		profile = config.Profile(object.Text(valueOf(config.ProfileValue)))
+	}
+	if profile == config.AdminProfile || profile == config.CRDsProfile {
+		report.Errorf(diag.Pos{}, "--values: the profile %s installs no controller to verify; "+
+			"pass a tenant's values, and verify installs the admin's part for them", profile)
+	}
 	if o.choosesMode() {
 		return
 	}
 	o.InstallScope = object.Text(valueOf("installScope"))
+	if profile == config.TenantProfile {
+		o.InstallScope = string(offer.NamespaceScope)
+	}
 	if cfg.Chart.IgnoreWatchInCluster && o.InstallScope != string(offer.NamespaceScope) {
 		return
 	}

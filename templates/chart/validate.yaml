@@ -19,6 +19,12 @@
 {{- if and $asked (eq [[ $.Value "installScope" ]] "cluster") }}
 {{- fail [[ quote .Reasons.WatchInCluster ]] }}
 {{- end }}
+[[- if and .Profiles.Offered (not (.Offer.Has "AllNamespaces" "OwnNamespace")) ]]
+{{- if has [[ $.Value "profile" ]] (list "crds" "admin") }}
+{{- /* It installs no controller, so it needs no watch list. */}}
+{{- $mode = [[ quote (first .Offer.Modes) ]] }}
+{{- end }}
+[[- end ]]
 {{- if not (has $mode (list[[ range .Offer.Modes ]] [[ quote . ]][[ end ]])) }}
 {{- fail (printf [[ quote .Reasons.ModeNotOffered ]] $mode [[ quote .Offer.ModeList ]]) }}
 {{- end }}

@@ -16,7 +16,8 @@ const (
 	crdChart  = "crds"
 )
 
-// releases returns those of an install in their order, as docs/tenants.md has people make them.
+// releases returns those of an install in their order. The admin has a release for this tenant alone,
+// which holds what the profile admin would, and can be made of a chart without profiles too.
 func (h *Helm) releases(t *trial) []*release {
 	var all []*release
 	if h.CRDChart != nil {
@@ -33,6 +34,7 @@ func (h *Helm) releases(t *trial) []*release {
 	}
 
 	values := h.valuesOf(t)
+	values.setProfile(config.TenantProfile)
 	values.set("crds.enabled", object.Bool(false))
 	values.set("clusterResources.enabled", object.Bool(false))
 	tenant := h.release(t, values)
@@ -64,6 +66,7 @@ func (h *Helm) valuesOf(t *trial) values {
 	if t.hasTenant() {
 		scope = offer.NamespaceScope
 	}
+	v.setProfile(config.FullProfile)
 	v.set("installScope", object.String(string(scope)))
 	v.set("watchNamespace", object.String(strings.Join(t.planned.Watch, ",")))
 	v.set("namespaceOverride", object.String(""))
@@ -98,5 +101,12 @@ func newValues(cfg *config.Config, files format.Files) values {
 func (v values) set(standard string, value *object.Node) {
 	if path := v.cfg.PathOf(strings.Split(standard, ".")); object.Get(v.defaults, path...) != nil {
 		object.Set(v.root, value, path...)
+	}
+}
+
+// setProfile leaves alone a value of the service's own that has that path.
+func (v values) setProfile(profile config.Profile) {
+	if v.cfg.AllowsProfiles() {
+		v.set(config.ProfileValue, object.String(string(profile)))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
@@ -23,6 +24,8 @@ type chart struct {
 	// forCRDs is set in the chart that holds only the CRDs.
 	forCRDs bool
 	older   olderChart
+	// profiles are the choices of that value. There are none if the chart lacks it.
+	profiles []config.Profile
 
 	entries []*plan.Entry
 	objects map[*plan.Entry]*chartObject

@@ -12,8 +12,12 @@ import (
 func isCRD(e *plan.Entry) bool { return e.Object.Is(kinds.CRD) }
 
 func (c *chart) addCRDs() {
-	if !slices.ContainsFunc(c.entries, isCRD) {
+	first := slices.IndexFunc(c.entries, isCRD)
+	if first < 0 {
 		return
+	}
+	if !c.forCRDs && c.plan.OffersNamespaceScope() {
+		c.prepareIf(c.read("crds.enabled"), "data.needCRDAccess", template.Quote(c.entries[first].Object.Name()))
 	}
 	keep := c.declare("crds.keep", boolean, c.plan.Config.CRDs.Keep,
 		"Keep the CRDs, and so their resources, when the release is uninstalled.")

@@ -9,6 +9,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
@@ -61,6 +62,7 @@ type templateData struct {
 	Preparations []pipeline
 	Record       record
 	Scope        scopeData
+	Profiles     profileData
 }
 
 // note is a paragraph of NOTES.txt, and the pipeline that says when it is printed.
@@ -77,11 +79,23 @@ type account struct{ Key, Value string }
 
 // Value returns the pipeline that reads a value, wherever renames put it.
 func (d templateData) Value(standard string) (string, error) {
-	key := d.chart.key(standard)
-	if d.strict && !slices.ContainsFunc(d.chart.values, func(v value) bool { return v.path.StartsWith(key) }) {
+	if d.strict && !d.Has(standard) {
 		return "", fmt.Errorf("the chart has no value %s", standard)
 	}
-	return string(reader(key)), nil
+	return string(d.chart.read(standard)), nil
+}
+
+// Has reports whether the chart has a value, or a group of them.
+func (d templateData) Has(standard string) bool {
+	key := d.chart.key(standard)
+	return slices.ContainsFunc(d.chart.values, func(v value) bool { return v.path.StartsWith(key) })
+}
+
+// Set returns the start of an action that changes a value of a root context. The new value goes after it.
+func (d templateData) Set(root, standard string) string {
+	key := d.chart.key(standard)
+	group := pipeline(root).Read("Values").Read(key.Parent()...)
+	return string(template.Call("set", group, template.Quote(key.Last())))
 }
 
 // ValueOf is Value for a helper in which the root context is not $.

@@ -19,6 +19,7 @@ import (
 // features each declare some values, and say what those do to the objects. Their
 // order is that of the edits, and of values.yaml.
 var features = []func(*chart){
+	(*chart).addProfiles,
 	(*chart).addScope,
 	(*chart).addNames,
 	(*chart).addOlderLabels,
@@ -110,6 +111,7 @@ func (c *chart) write(description string, users []string) format.Files {
 	c.writeValues()
 	c.writeSchema()
 	data := c.templateData()
+	data.Profiles = c.profileData(users)
 	for _, file := range c.templates {
 		text, err := c.plan.Config.Render("chart/"+strings.TrimPrefix(file, "templates/"), data)
 		c.Add(file, text, err)

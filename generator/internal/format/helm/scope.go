@@ -8,12 +8,15 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
+// namespaceList is a list, or a text with commas.
+var namespaceList = schema{Type: slices.Concat(text.Type, types{"array"}), Items: &text}
+
 func (c *chart) addScope() {
 	// The scope's choices are checked in validate.yaml, with render's words.
 	c.declare("installScope", str, c.plan.Offer.DefaultScope(),
 		`"cluster" watches every namespace. "namespace" watches those in watchNamespace, with rights in them only. `+
 			"This service offers: "+c.plan.Offer.ModeList()+".")
-	c.declare("watchNamespace", schema{Type: slices.Concat(text.Type, types{"array"}), Items: &text}, "",
+	c.declare("watchNamespace", namespaceList, "",
 		"In namespace scope, the namespaces to watch, as a list or separated by commas. "+
 			"They must exist. Empty means the install namespace.")
 	crds := "Install and upgrade the CRDs. A tenant turns this off."

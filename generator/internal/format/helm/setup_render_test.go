@@ -16,6 +16,18 @@ import (
 // values, as the release it in ops. It stands in for Helm, which takes too long to start for each row of a table.
 func (c chart) renderer(t *testing.T) func(t *testing.T, members string) fixture.Install {
 	t.Helper()
+	try := c.trier(t)
+	return func(t *testing.T, members string) fixture.Install {
+		t.Helper()
+		install, err := try(t, members)
+		fixture.Must(t, err)
+		return install
+	}
+}
+
+// trier is renderer for values that the chart may refuse.
+func (c chart) trier(t *testing.T) func(t *testing.T, members string) (fixture.Install, error) {
+	t.Helper()
 	all := template.New("chart").Option("missingkey=zero").Funcs(sprig.TxtFuncMap())
 	include := func(name string, data any) (string, error) {
 		var out strings.Builder
@@ -29,7 +41,7 @@ func (c chart) renderer(t *testing.T) func(t *testing.T, members string) fixture
 			fixture.Must(t, err)
 		}
 	}
-	return func(t *testing.T, members string) fixture.Install {
+	return func(t *testing.T, members string) (fixture.Install, error) {
 		t.Helper()
 		root := map[string]any{
 			"Values":       c.values(t, members),
@@ -42,11 +54,13 @@ func (c chart) renderer(t *testing.T) func(t *testing.T, members string) fixture
 		for path := range c {
 			if strings.HasPrefix(path, "templates/") && strings.HasSuffix(path, ".yaml") {
 				text, err := include(path, root)
-				fixture.Must(t, err)
+				if err != nil {
+					return nil, err
+				}
 				stream.WriteString("---\n" + text + "\n")
 			}
 		}
-		return fixture.Parse(t, []byte(stream.String()))
+		return fixture.Parse(t, []byte(stream.String())), nil
 	}
 }
 

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-6829b368") }}
+{{- if not (hasKey $records "sha-91b16cea") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "pantry-chart.values.complete" (list $ $earlier) }}
@@ -27,6 +27,10 @@
 {{- end }}
 {{- if $.Release.IsUpgrade }}
 {{- include "pantry-chart.values.dropNulls" $.Values }}
+{{- end }}
+{{- include "pantry-chart.profile.apply" $ }}
+{{- if $.Values.crds.enabled }}
+{{- include "pantry-chart.data.needCRDAccess" (list "iamroleselectors.services.k8s.aws") }}
 {{- end }}
 {{- if $.Values.controller.enabled }}
 {{- include "pantry-chart.values.ownStrategy" (list $ $.Values.deployment "strategy" "strategy" "apps/v1/Deployment" (include "pantry-chart.namespace" $) (include "pantry-chart.name" (list $ "ack-pantry-controller"))) }}
@@ -47,7 +51,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "installScope image.repository image.tag image.pullPolicy deployment.replicas resources securityContext livenessProbe readinessProbe podSecurityContext deployment.nodeSelector deployment.dnsPolicy serviceAccount.name podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.type metrics.service.port" }}
+{{- $earlier = splitList " " "profile installScope image.repository image.tag image.pullPolicy deployment.replicas resources securityContext livenessProbe readinessProbe podSecurityContext deployment.nodeSelector deployment.dnsPolicy serviceAccount.name podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.type metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "pantry-chart.values.defaults" . | fromJson }}
@@ -202,6 +206,8 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{/* The defaults by their paths, since a template cannot read values.yaml. */}}
 {{- define "pantry-chart.values.defaults" }}
 {
+"profile": "full",
+"tenants": [],
 "installScope": "cluster",
 "watchNamespace": "",
 "crds.enabled": true,

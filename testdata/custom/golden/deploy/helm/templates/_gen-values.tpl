@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-1ae77339") }}
+{{- if not (hasKey $records "sha-c15dde91") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "oven.values.complete" (list $ $earlier) }}
@@ -34,6 +34,10 @@
 {{- $_ := set $.Values "resources" $given.resources }}
 {{- end }}
 {{- end }}
+{{- include "oven.profile.apply" $ }}
+{{- if $.Values.crds.enabled }}
+{{- include "oven.data.needCRDAccess" (list "loaves.oven.example.com") }}
+{{- end }}
 {{- include "oven.values.onlyWithType" (list $.Values.strategy "rollingUpdate" "RollingUpdate" "RollingUpdate") }}
 {{- if $.Values.controller.enabled }}
 {{- include "oven.values.ownStrategy" (list $ $.Values "strategy" "strategy" "apps/v1/Deployment" (include "oven.namespace" $) (include "oven.name" (list $ "oven"))) }}
@@ -51,7 +55,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "installScope image.repository deployment.replicas strategy resources podSecurityContext podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port" }}
+{{- $earlier = splitList " " "profile installScope image.repository deployment.replicas strategy resources podSecurityContext podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "oven.values.defaults" . | fromJson }}
@@ -206,6 +210,8 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{/* The defaults by their paths, since a template cannot read values.yaml. */}}
 {{- define "oven.values.defaults" }}
 {
+"profile": "full",
+"tenants": [],
 "installScope": "cluster",
 "watchNamespace": "",
 "crds.enabled": true,

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-6ea8c8da") }}
+{{- if not (hasKey $records "sha-9afc6c33") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "loom.values.complete" (list $ $earlier) }}
@@ -26,6 +26,10 @@
 {{- end }}
 {{- if $.Release.IsUpgrade }}
 {{- include "loom.values.dropNulls" $.Values }}
+{{- end }}
+{{- include "loom.profile.apply" $ }}
+{{- if $.Values.crds.enabled }}
+{{- include "loom.data.needCRDAccess" (list "cloths.loom.example.com") }}
 {{- end }}
 {{- if $.Values.controller.enabled }}
 {{- include "loom.values.ownStrategy" (list $ $.Values "strategy" "strategy" "apps/v1/Deployment" (include "loom.namespace" $) (include "loom.name" (list $ "loom"))) }}
@@ -46,7 +50,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port" }}
+{{- $earlier = splitList " " "profile installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "loom.values.defaults" . | fromJson }}
@@ -201,6 +205,8 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{/* The defaults by their paths, since a template cannot read values.yaml. */}}
 {{- define "loom.values.defaults" }}
 {
+"profile": "full",
+"tenants": [],
 "installScope": "cluster",
 "watchNamespace": "",
 "crds.enabled": true,

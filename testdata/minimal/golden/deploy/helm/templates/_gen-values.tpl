@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-fde06622") }}
+{{- if not (hasKey $records "sha-4b97be51") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "kettle.values.complete" (list $ $earlier) }}
@@ -26,6 +26,10 @@
 {{- end }}
 {{- if $.Release.IsUpgrade }}
 {{- include "kettle.values.dropNulls" $.Values }}
+{{- end }}
+{{- include "kettle.profile.apply" $ }}
+{{- if $.Values.crds.enabled }}
+{{- include "kettle.data.needCRDAccess" (list "pots.kettle.example.com") }}
 {{- end }}
 {{- if $.Values.controller.enabled }}
 {{- include "kettle.values.ownStrategy" (list $ $.Values "strategy" "strategy" "apps/v1/Deployment" (include "kettle.namespace" $) (include "kettle.name" (list $ "kettle"))) }}
@@ -43,7 +47,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "installScope image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port" }}
+{{- $earlier = splitList " " "profile installScope image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "kettle.values.defaults" . | fromJson }}
@@ -198,6 +202,8 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{/* The defaults by their paths, since a template cannot read values.yaml. */}}
 {{- define "kettle.values.defaults" }}
 {
+"profile": "full",
+"tenants": [],
 "installScope": "cluster",
 "watchNamespace": "",
 "crds.enabled": true,

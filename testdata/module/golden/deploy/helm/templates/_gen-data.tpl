@@ -84,6 +84,14 @@ argocd.argoproj.io/sync-wave: "1"
 {{- end }}
 {{- end }}
 
+{{/*
+Stops a tenant who may not read CRDs, before another lookup does. Takes (list NAME).
+A template cannot catch a lookup's error. But that error quotes the action, and Helm prints only what stands between these two marks.
+*/}}
+{{- define "stove.data.needCRDAccess" -}}
+{{- $_ := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" (first . | default "HELM_ERR_STARTthis release holds CRDs, and Helm cannot read those of the cluster; a tenant sets profile=tenant, or crds.enabled=false, and leaves the CRDs to a cluster adminHELM_ERR_END") }}
+{{- end }}
+
 {{/* Whether the release NAMESPACE/NAME is installed. */}}
 {{- define "stove.data.installed" -}}
 {{- $name := base . }}

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-fc8133e6") }}
+{{- if not (hasKey $records "sha-ce8a6188") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "stove.values.complete" (list $ $earlier) }}
@@ -26,6 +26,10 @@
 {{- end }}
 {{- if $.Release.IsUpgrade }}
 {{- include "stove.values.dropNulls" $.Values }}
+{{- end }}
+{{- include "stove.profile.apply" $ }}
+{{- if $.Values.crds.enabled }}
+{{- include "stove.data.needCRDAccess" (list "stoves.stove.example.com") }}
 {{- end }}
 {{- if $.Values.controller.enabled }}
 {{- include "stove.values.ownStrategy" (list $ $.Values "strategy" "strategy" "apps/v1/Deployment" (include "stove.namespace" $) (include "stove.name" (list $ "stove"))) }}
@@ -43,7 +47,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port" }}
+{{- $earlier = splitList " " "profile installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "stove.values.defaults" . | fromJson }}
@@ -198,6 +202,8 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{/* The defaults by their paths, since a template cannot read values.yaml. */}}
 {{- define "stove.values.defaults" }}
 {
+"profile": "full",
+"tenants": [],
 "installScope": "cluster",
 "watchNamespace": "",
 "crds.enabled": true,

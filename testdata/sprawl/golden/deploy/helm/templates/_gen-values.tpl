@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-f4191ce1") }}
+{{- if not (hasKey $records "sha-3688b342") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "mill.values.complete" (list $ $earlier) }}
@@ -44,6 +44,10 @@
 {{- if $.Release.IsUpgrade }}
 {{- include "mill.values.dropNulls" $.Values }}
 {{- end }}
+{{- include "mill.profile.apply" $ }}
+{{- if $.Values.crds.enabled }}
+{{- include "mill.data.needCRDAccess" (list "rivers.mill.example.com") }}
+{{- end }}
 {{- if $.Values.controller.enabled }}
 {{- include "mill.values.ownStrategy" (list $ $.Values "strategy" "strategy" "apps/v1/Deployment" (include "mill.namespace" $) (include "mill.name" (list $ "mill-operator"))) }}
 {{- end }}
@@ -69,7 +73,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "installScope image.repository replicaCount priorityClassName sidecars.proxy.image.repository workloads.mill-store.image.repository workloads.mill-store.replicaCount podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port" }}
+{{- $earlier = splitList " " "profile installScope image.repository replicaCount priorityClassName sidecars.proxy.image.repository workloads.mill-store.image.repository workloads.mill-store.replicaCount podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "mill.values.defaults" . | fromJson }}
@@ -224,6 +228,8 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{/* The defaults by their paths, since a template cannot read values.yaml. */}}
 {{- define "mill.values.defaults" }}
 {
+"profile": "full",
+"tenants": [],
 "installScope": "cluster",
 "watchNamespace": "",
 "crds.enabled": true,
