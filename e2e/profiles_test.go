@@ -136,10 +136,13 @@ func TestReleasesForEachTenantMoveIntoOne(t *testing.T) {
 	})
 }
 
+// One run tries three values, each of which would stop the controller if it were wrong.
 func TestVerifyTakesATenantsValues(t *testing.T) {
 	t.Parallel()
 	needSandbox(t)
-	sh := inExample(t, edit{"tenant.yaml", "", "profile: tenant\n"}, edit{"admin.yaml", "", "profile: admin\n"})
+	sh := inExample(t,
+		edit{"tenant.yaml", "", "profile: tenant\nwebhooks: {enabled: false}\nautomountServiceAccountToken: false\n"},
+		edit{"admin.yaml", "", "profile: admin\n"})
 	v := sh.passes("--format helm --values tenant.yaml --binary", []string{exampleBinary(t)})
 	fixture.Equal(t, "the number of modes", len(v.Modes), 1)
 	fixture.Equal(t, "the mode", v.Modes[0].Mode, ownNamespace.name)

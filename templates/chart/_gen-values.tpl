@@ -169,6 +169,12 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- end }}
 {{- end }}
 
+{{/* Puts items in front of a list value's. Takes (list GROUP KEY JSON). */}}
+{{- define "[[ .Name ]].values.prepend" -}}
+{{- $given := get (first .) (index . 1) | default list }}
+{{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
+{{- end }}
+
 {{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
 {{- define "[[ .Name ]].values.lists" -}}
 {{- range first . }}

@@ -39,6 +39,7 @@ type Config struct {
 	KeepNames          []string               `key:"keepNames"`
 	References         References             `key:"references"`
 	Certificates       Certificates           `key:"certificates"`
+	WithoutWebhooks    WithoutWebhooks        `key:"withoutWebhooks"`
 	Overlays           map[string]Overlay     `key:"overlays"`
 	Chart              Chart                  `key:"chart"`
 	CRDs               CRDs                   `key:"crds"`
@@ -91,6 +92,20 @@ type NamespaceScope struct {
 	Drop               []string          `key:"drop"`
 	LimitClusterWrites bool              `key:"limitClusterWrites"`
 	Suffix             bool              `key:"suffix"`
+}
+
+// WithoutWebhooks says how the binary is told to serve no webhooks.
+type WithoutWebhooks struct {
+	Args []string          `key:"args"`
+	Env  map[string]string `key:"env"`
+}
+
+// OrUsual returns kubebuilder's way if the config names none. Other programs pass over that variable.
+func (w WithoutWebhooks) OrUsual() WithoutWebhooks {
+	if len(w.Args)+len(w.Env) == 0 {
+		w.Env = map[string]string{"ENABLE_WEBHOOKS": "false"}
+	}
+	return w
 }
 
 // Tier says where a ClusterRole's rules hold in namespace scope.

@@ -95,6 +95,7 @@ func TestRules(t *testing.T) {
 		"verify: {files: {etc/key: key}}":                            `invalid path "etc/key"`,
 		"verify: {files: {/etc/key: ''}}":                            "has no file for /etc/key",
 
+		"withoutWebhooks: {env: {'1': a}}":                                                "invalid environment variable name",
 		"olm: {bundleAnnotations: {'a b': c}}":                                            `invalid bundle annotation "a b"`,
 		`olm: {bundleAnnotations: {a.b: "c\nd"}}`:                                         "has a line break",
 		"olm: {bundleAnnotations: {operators.operatorframework.io.bundle.package.v1: a}}": "is bundle-gen's to write",

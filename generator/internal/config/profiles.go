@@ -1,10 +1,6 @@
 package config
 
-import (
-	"slices"
-
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
-)
+import "github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 
 // Profile is a choice of parts that a chart's user makes with one value.
 type Profile string
@@ -26,12 +22,5 @@ const (
 // AllowsProfiles reports whether the paths of those two values are free.
 // A config that has values of its own there keeps them, and its chart has no profiles.
 func (c *Config) AllowsProfiles() bool {
-	return !c.takesPathOf(ProfileValue) && !c.takesPathOf(TenantsValue)
-}
-
-func (c *Config) takesPathOf(standard string) bool {
-	path := c.PathOf(object.Path{standard})
-	return slices.ContainsFunc(c.Values, func(v Value) bool {
-		return v.Renames != standard && v.Keys().Overlaps(path)
-	})
+	return !c.TakesPathOf(object.Path{ProfileValue}) && !c.TakesPathOf(object.Path{TenantsValue})
 }

@@ -32,6 +32,7 @@ func (d *decoder) validate() {
 	d.validateWatch()
 	d.validateInstallModes()
 	d.validateNamespaceScope()
+	d.validateSettings("withoutWebhooks", d.config.WithoutWebhooks.Args, d.config.WithoutWebhooks.Env)
 	d.validateResourceScopes()
 	d.validateTiers()
 	d.validateKeepNames()
@@ -103,22 +104,28 @@ func (d *decoder) validateInstallModes() {
 	}
 }
 
-func (d *decoder) validateNamespaceScope() {
+// validateSettings checks the arguments and variables that a section gives the binary.
+func (d *decoder) validateSettings(section string, args []string, env map[string]string) {
 	const isWatchSetting = "%s is the watch setting, which each install sets; remove it here"
 	c := d.config
-	for _, name := range slices.Sorted(maps.Keys(c.NamespaceScope.Env)) {
-		key := "namespaceScope.env." + name
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		key := section + ".env." + name
 		d.checkEnvName(key, name)
 		if name == c.Watch.Env {
 			d.errorf(key, isWatchSetting, name)
 		}
 	}
-	for i, arg := range c.NamespaceScope.Args {
+	for i, arg := range args {
 		if name, _, _ := strings.Cut(arg, "="); name != "" && name == c.Watch.Flag {
-			d.errorf(Item("namespaceScope.args", i), isWatchSetting, name)
+			d.errorf(Item(section+".args", i), isWatchSetting, name)
 		}
 	}
-	for i, entry := range c.NamespaceScope.Drop {
+}
+
+func (d *decoder) validateNamespaceScope() {
+	scope := d.config.NamespaceScope
+	d.validateSettings("namespaceScope", scope.Args, scope.Env)
+	for i, entry := range scope.Drop {
 		if !dropEntry.MatchString(entry) {
 			d.errorf(Item("namespaceScope.drop", i), "invalid entry %q in namespaceScope.drop; "+
 				"write a lower-case plural (nodes, clusterwidgets.acme.io) or a URL path (/metrics)", entry)

@@ -171,6 +171,15 @@ func (c *Config) PathOf(standard object.Path) object.Path {
 	return path
 }
 
+// TakesPathOf reports whether an entry of `values:` lies at, above or below a standard value that it does not rename.
+func (c *Config) TakesPathOf(standard object.Path) bool {
+	path := c.PathOf(standard)
+	return slices.ContainsFunc(c.Values, func(v Value) bool {
+		renamesIt := v.Renames != "" && standard.StartsWith(strings.Split(v.Renames, "."))
+		return !renamesIt && v.Keys().Overlaps(path)
+	})
+}
+
 // OwnValue returns the service's own value with that path, or nil.
 func (c *Config) OwnValue(path object.Path) *Value { return c.ownValues[strings.Join(path, ".")] }
 

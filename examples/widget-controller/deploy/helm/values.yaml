@@ -46,12 +46,22 @@ namespaceOverride: ""
 # of them. Set it for a second install in one namespace.
 fullnameOverride: ""
 
+# The cluster's DNS domain, in the full names of Services that the chart writes.
+clusterDomain: cluster.local
+
 webhooks:
+  # Install the admission webhooks. If not, their Service and certificate go
+  # too, and the controller is told.
+  enabled: true
   # What the API server does when a webhook cannot be reached. Empty keeps each
   # webhook's own.
   failurePolicy: ""
   # How long the API server waits for a webhook. null keeps each webhook's own.
   timeoutSeconds: null
+  # The cert-manager issuer that signs the webhooks' certificate, such as {kind:
+  # ClusterIssuer, name: internal}. It must put its CA into the Secret. Empty
+  # keeps the chart's own.
+  issuerRef: {}
   # A TLS Secret in the install namespace with the webhooks' serving
   # certificate. With this and caBundle empty, cert-manager issues one.
   existingSecret: ""
@@ -158,6 +168,9 @@ dnsPolicy: ""
 # The pod's DNS settings.
 dnsConfig: {}
 
+# How long the pod may take to stop.
+terminationGracePeriodSeconds: 10
+
 # More labels on the pods. They cannot change a label that the pods have, since
 # selectors rest on those.
 podLabels: {}
@@ -173,6 +186,8 @@ serviceAccount:
   name: ""
   # More annotations on the ServiceAccount.
   annotations: {}
+  # Have Kubernetes mount this account's token in the pods that do not say.
+  automountServiceAccountToken: null
 
 # Arguments after the container's own.
 extraArgs: []
@@ -195,6 +210,10 @@ extraContainers: []
 
 # More init containers, after the pod's own.
 extraInitContainers: []
+
+# Have Kubernetes mount the account's token in the pod. null leaves that to the
+# account. If you switch it off, the chart's containers get a projected token.
+automountServiceAccountToken: null
 
 rbac:
   # Create the roles and bindings.
@@ -256,6 +275,13 @@ metrics:
     relabelings: []
     # Rules for the samples' labels.
     metricRelabelings: []
+    # Keep the samples' labels where they collide with the target's.
+    honorLabels: false
+    # The Service's label that names the job.
+    jobLabel: ""
+    # The ServiceMonitor's namespace, if it is not the install's. The install
+    # namespace then ends its name.
+    namespace: ""
 
 # More labels on every object and pod. An object's own labels win, and selectors
 # never change.
@@ -270,4 +296,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-5810ef59: b76230f7 image.repository=example.com/widget-controller profile installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port f61ddd e8445e faa39f 4154cb 542ab8 4ad7f6 e4a31c e1d036 b18f70 56042a 0b1bba b34353
+  sha-d7a03952: bd220c55 image.repository=example.com/widget-controller profile installScope clusterDomain image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext terminationGracePeriodSeconds podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port f61ddd e8445e b4a66b faa39f 4154cb 542ab8 4ad7f6 e4a31c e1d036 b18f70 5a9b7d 56042a 0b1bba b34353

@@ -43,6 +43,7 @@ func (c *chart) addAccount(prefix object.Path, w workload.Workload) {
 	annotations := c.declareAt(prefix.At("annotations"), textMap, object.Map(), "More annotations on the ServiceAccount.")
 	values.annotations = annotations.path
 	o.annotations = annotations.read()
+	o.automount = c.tieYielding(prefix, placeAt(e), accountAutomount)
 	c.accounts = append(c.accounts, values)
 }
 

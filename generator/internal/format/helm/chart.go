@@ -38,6 +38,8 @@ type chart struct {
 	includes []inclusion
 	// accounts are the values of the workloads' ServiceAccounts.
 	accounts []accountValues
+	// webhookServices are those whose workloads need not serve while webhooks.enabled is off.
+	webhookServices []*object.Object
 	// globalPullSecrets reads that value, if the chart has it.
 	globalPullSecrets pipeline
 
@@ -69,6 +71,8 @@ type chartObject struct {
 	labels, annotations pipeline
 	// name is the pipeline that names it, if a value can.
 	name pipeline
+	// automount reads the value that says whether a ServiceAccount's token is mounted, if there is one.
+	automount pipeline
 	// claims are the fields that values set.
 	claims pathIndex[claim]
 	// base is the object as the default install has it.

@@ -9,14 +9,24 @@ import (
 
 // extendList lets a list value add items to a list of a place, which may lack it.
 func (c *chart) extendList(p place, key string, value, items pipeline) {
+	c.addToList(p, key, value, func() template.Node { return template.Block{Pipeline: items} })
+}
+
+// appendWhen has such a list end in one more item while a condition holds.
+func (c *chart) appendWhen(p place, key string, condition pipeline, item *object.Node) {
+	c.addToList(p, key, condition, func() template.Node { return template.NewList(template.Data{Node: item}) })
+}
+
+// addToList takes a function that gives the new items as a list, anew for each draft.
+func (c *chart) addToList(p place, key string, condition pipeline, items func() template.Node) {
 	c.editAt(p, func(_ *draft, holder *template.Slot) {
 		list := holder.At(key)
-		more := template.When(value, template.Splice{Pipeline: items})
+		more := template.When(condition, template.AsItems(items()))
 		switch data := list.Data(); {
 		case list == nil || data != nil && object.IsNull(data):
-			holder.Set(template.When(value, template.Block{Pipeline: items}), key)
+			holder.Set(template.When(condition, items()), key)
 		case data != nil && len(data.Content) == 0:
-			list.Set(template.Either(value, template.Block{Pipeline: items}, list.Value))
+			list.Set(template.Either(condition, items(), list.Value))
 		case isConditional(list.Value):
 			list.Set(template.NewList(template.AsItems(list.Value), more))
 		default:

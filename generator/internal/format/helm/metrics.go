@@ -3,6 +3,7 @@ package helm
 import (
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
@@ -40,6 +41,36 @@ func (c *chart) addMetrics() {
 		c.aimMonitor(service, endpoint, monitored, object.Text(c.source(port), "name"))
 	}
 	c.tie(prefix, endpoint, endpointValues...)
+	c.tieYielding(prefix, endpoint, fieldValue{"honorLabels", "honorLabels", booleanShape,
+		"Keep the samples' labels where they collide with the target's."})
+	c.tieYielding(prefix, placeAt(monitor, "spec"), fieldValue{"jobLabel", "jobLabel", textShape,
+		"The Service's label that names the job."})
+	c.addMonitorNamespace(prefix.At("namespace"), monitor)
+}
+
+// addMonitorNamespace lets the monitor lie where Prometheus looks for monitors.
+func (c *chart) addMonitorNamespace(standard object.Path, monitor *plan.Entry) {
+	if !c.isFree(standard) || monitor.Base.Part != offer.Controller {
+		return
+	}
+	name := schema{Type: text.Type, Pattern: `^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$`}
+	value := c.declareAt(standard, name, object.String(""),
+		"The ServiceMonitor's namespace, if it is not the install's. The install namespace then ends its name.")
+	elsewhere := template.All(value.read(), template.Call("ne", c.asText(value.read()), c.include("namespace")))
+	c.edit(monitor, func(d *draft) {
+		move := func(to template.Node, path ...string) {
+			d.Set(template.Either(elsewhere, to, d.At(path...).Node()), path...)
+		}
+		move(asString(c, value.read()), "metadata", "namespace")
+		// Several installs' monitors may meet there.
+		move(template.Text{Pipeline: template.Join(c.nameOf(monitor), template.Quote("."), c.include("namespace"))},
+			"metadata", "name")
+
+		// Without a selector, a monitor looks only in its own namespace.
+		selector := template.NewSlot(template.NewMap())
+		selector.Set(template.NewList(template.Text{Pipeline: c.include("namespace")}), "matchNames")
+		move(selector.Value, "spec", "namespaceSelector")
+	})
 }
 
 // addMetricsService declares the Service's values, and returns the one that switches it.

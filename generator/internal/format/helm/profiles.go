@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -33,6 +32,7 @@ func (c *chart) addProfiles() {
 	}
 	c.declare(config.ProfileValue, schema{Type: str.Type, Enum: names}, names[0],
 		"What this release installs. "+strings.Join(meanings, " "))
+	c.markLater()
 	c.preparations = append(c.preparations, c.apply("profile.apply", template.Root))
 	c.templates = append(c.templates, "templates/_gen-profiles.tpl")
 	if !c.hasTenants() {
@@ -72,7 +72,7 @@ func tenantsSchema() schema {
 			Type:                 anyMap.Type,
 			Properties:           properties,
 			Required:             required,
-			AdditionalProperties: json.RawMessage("false"),
+			AdditionalProperties: closedMap,
 		}
 	}
 	installer := closed(map[string]*schema{

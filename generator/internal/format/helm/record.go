@@ -25,7 +25,7 @@ type record struct {
 	Key, Checksum string
 	// Defaults is the JSON of a map from each value's path to its default.
 	Defaults string
-	// Standard lists the standard values that null can remove.
+	// Standard lists the standard values that null can remove, of those that a chart without a record had.
 	Standard string
 	// OwnImages are the actions that keep an earlier chart's images from running.
 	OwnImages []pipeline
@@ -59,7 +59,7 @@ func (c *chart) fillRecord() {
 			continue
 		}
 		removable = append(removable, path)
-		if v.standard != nil {
+		if v.standard != nil && !v.isLater {
 			standard = append(standard, path)
 		}
 	}

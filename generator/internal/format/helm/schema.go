@@ -55,6 +55,9 @@ var (
 	amount  = schema{Type: types{"integer", "string", "null"}, Pattern: `^[0-9]+%$`}
 )
 
+// closedMap, as a schema's AdditionalProperties, refuses the keys that it does not list.
+var closedMap = json.RawMessage("false")
+
 // reuseAdvice stands as the name of a missing value, since a schema has no
 // other way to say something.
 const reuseAdvice = "(if --reuse-values carried these over from an earlier chart, use --reset-then-reuse-values)"
@@ -110,7 +113,7 @@ func (s *schema) insert(path object.Path, leaf *schema) {
 	if s.Properties == nil {
 		s.Type = types{"object"}
 		s.Properties = map[string]*schema{}
-		s.AdditionalProperties = json.RawMessage("false")
+		s.AdditionalProperties = closedMap
 	}
 	key := path[0]
 	switch {

@@ -119,6 +119,13 @@ func (c *chart) tie(prefix object.Path, p place, values ...fieldValue) pipeline 
 
 // declareField declares a value that stands for a field, without putting it there.
 func (c *chart) declareField(prefix object.Path, p place, v fieldValue) tied {
+	c.claim(p, prefix.At(v.name), v.key)
+	return c.declareUnclaimed(prefix, p, v)
+}
+
+// declareUnclaimed is declareField for a field that the config's values may set too.
+func (c *chart) declareUnclaimed(prefix object.Path, p place, v fieldValue) tied {
+	holder, _ := p.field.In(c.base(p.entry))
 	name, source := prefix.At(v.name), c.source(p, v.key)
 	description := v.description
 	if c.differsByScope(p, v.key) {
@@ -128,7 +135,7 @@ func (c *chart) declareField(prefix object.Path, p place, v fieldValue) tied {
 	declared := c.declareAt(name, v.shape.schema, cmp.Or(source, object.From(v.shape.zero)), description)
 	t := tied{
 		name:     dotted(name),
-		path:     c.claim(p, name, v.key),
+		path:     holder.At(v.key),
 		read:     reader(declared.path),
 		initial:  declared.initial,
 		expected: source,

@@ -19,6 +19,8 @@ type value struct {
 	// standard is a standard value's path before renames. pos is set if the config had a say in its path.
 	standard object.Path
 	pos      diag.Pos
+	// isLater is set for a standard value that the charts without a record lacked.
+	isLater bool
 }
 
 // read returns the pipeline that reads the value.

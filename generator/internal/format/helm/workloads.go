@@ -23,6 +23,9 @@ var podValues = []fieldValue{
 	{"dnsConfig", "dnsConfig", mapShape, "The pod's DNS settings."},
 }
 
+var gracePeriodValue = fieldValue{"terminationGracePeriodSeconds", "terminationGracePeriodSeconds", countShape,
+	"How long the pod may take to stop."}
+
 var resourcesValue = fieldValue{"resources", "resources", mapShape, "The container's requests and limits."}
 
 var containerValues = []fieldValue{
@@ -89,6 +92,7 @@ func (c *chart) addWorkload(prefix object.Path, main workload.Container) {
 	c.tie(prefix, container, containerValues...)
 	c.addPullSecrets(prefix, pod)
 	c.tie(prefix, pod, podValues...)
+	c.tieYielding(prefix, pod, gracePeriodValue)
 	c.addPodMetadata(prefix, container.entry)
 	c.addAccount(prefix.At("serviceAccount"), w)
 
@@ -97,6 +101,8 @@ func (c *chart) addWorkload(prefix object.Path, main workload.Container) {
 	env := c.addExtraEnv(prefix, container)
 	c.addExtraLists(prefix, container, containerLists)
 	mayHoldImages := c.addExtraLists(prefix, pod, podLists)
+	c.addToken(prefix, main, reader(c.pathOf(prefix.At("extraVolumeMounts"))))
+	c.tellOfWebhooks(prefix, w)
 	c.prepare("images.mirrorAll", append([]pipeline{template.Root, env}, mayHoldImages...)...)
 
 	for _, sidecar := range w.Containers() {

@@ -238,6 +238,9 @@ topologySpreadConstraints: []
 # The pod's DNS settings.
 dnsConfig: {}
 
+# How long the pod may take to stop.
+terminationGracePeriodSeconds: 10
+
 serviceAccount:
   # Create the ServiceAccount. If not, it must exist.
   create: true
@@ -245,6 +248,8 @@ serviceAccount:
   name: ack-pantry-controller
   # More annotations on the ServiceAccount.
   annotations: {}
+  # Have Kubernetes mount this account's token in the pods that do not say.
+  automountServiceAccountToken: null
 
 # Arguments after the container's own.
 extraArgs: []
@@ -257,6 +262,10 @@ extraContainers: []
 
 # More init containers, after the pod's own.
 extraInitContainers: []
+
+# Have Kubernetes mount the account's token in the pod. null leaves that to the
+# account. If you switch it off, the chart's containers get a projected token.
+automountServiceAccountToken: null
 
 rbac:
   # Create the roles and bindings.
@@ -316,6 +325,13 @@ metrics:
     relabelings: []
     # Rules for the samples' labels.
     metricRelabelings: []
+    # Keep the samples' labels where they collide with the target's.
+    honorLabels: false
+    # The Service's label that names the job.
+    jobLabel: ""
+    # The ServiceMonitor's namespace, if it is not the install's. The install
+    # namespace then ends its name.
+    namespace: ""
 
 # More labels on every object and pod. An object's own labels win, and selectors
 # never change.
@@ -330,4 +346,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-91b16cea: 7567d7e4 image.repository=public.ecr.aws/aws-controllers-k8s/pantry-controller image.tag=1.2.3 profile installScope aws.credentials.secretKey aws.credentials.profile log.level resourceTags reconcile.resources deletionPolicy reconcile.defaultResyncPeriod reconcile.defaultMaxConcurrentSyncs featureGates deployment.containerPort image.repository image.tag image.pullPolicy deployment.replicas resources securityContext livenessProbe readinessProbe podSecurityContext deployment.nodeSelector deployment.dnsPolicy serviceAccount.name podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.type metrics.service.port f61ddd e8445e 00b81c 7d30ee 0a9b70 f4c271 f9f15b 11097c 21a075 54362d 779bd2 cb3584 23a25f bc057a 084bb0 21c5bb 8a56b3 b1be05 e0b6bd 35ddce 61a06d 4112a3 b09e32 9b44b7 56042a 6399ed b51cc3 b34353
+  sha-d1474d79: c937348c image.repository=public.ecr.aws/aws-controllers-k8s/pantry-controller image.tag=1.2.3 profile installScope aws.credentials.secretKey aws.credentials.profile log.level resourceTags reconcile.resources deletionPolicy reconcile.defaultResyncPeriod reconcile.defaultMaxConcurrentSyncs featureGates deployment.containerPort image.repository image.tag image.pullPolicy deployment.replicas resources securityContext livenessProbe readinessProbe podSecurityContext deployment.nodeSelector deployment.dnsPolicy terminationGracePeriodSeconds serviceAccount.name podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.type metrics.service.port f61ddd e8445e 00b81c 7d30ee 0a9b70 f4c271 f9f15b 11097c 21a075 54362d 779bd2 cb3584 23a25f bc057a 084bb0 21c5bb 8a56b3 b1be05 e0b6bd 35ddce 61a06d 4112a3 b09e32 5a9b7d 9b44b7 56042a 6399ed b51cc3 b34353

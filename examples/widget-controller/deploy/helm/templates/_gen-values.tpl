@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-5810ef59") }}
+{{- if not (hasKey $records "sha-d7a03952") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "widget-controller.values.complete" (list $ $earlier) }}
@@ -37,6 +37,9 @@
 {{- include "widget-controller.values.oneOf" (list $.Values.livenessProbe "httpGet" "exec" "tcpSocket" "grpc" "sleep") }}
 {{- include "widget-controller.values.oneOf" (list $.Values.readinessProbe "httpGet" "exec" "tcpSocket" "grpc" "sleep") }}
 {{- include "widget-controller.values.onlyWithType" (list (get (default dict $.Values.podSecurityContext) "seccompProfile") "localhostProfile" "Localhost" "RuntimeDefault") }}
+{{- if not $.Values.webhooks.enabled }}
+{{- include "widget-controller.values.prepend" (list $.Values "extraEnv" "[{\"name\":\"ENABLE_WEBHOOKS\",\"value\":\"false\"}]") }}
+{{- end }}
 {{- include "widget-controller.images.mirrorAll" (list $ $.Values.extraEnv $.Values.extraVolumes $.Values.extraContainers $.Values.extraInitContainers) }}
 {{- if eq $.Values.installScope "namespace" }}
 {{- include "widget-controller.scope.keepLiveRules" (list $ $.Values.rbac "extraRules") }}
@@ -50,7 +53,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "profile installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port" }}
+{{- $earlier = splitList " " "installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "widget-controller.values.defaults" . | fromJson }}
@@ -175,6 +178,12 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- end }}
 {{- end }}
 
+{{/* Puts items in front of a list value's. Takes (list GROUP KEY JSON). */}}
+{{- define "widget-controller.values.prepend" -}}
+{{- $given := get (first .) (index . 1) | default list }}
+{{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
+{{- end }}
+
 {{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
 {{- define "widget-controller.values.lists" -}}
 {{- range first . }}
@@ -216,8 +225,11 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "fullnameOverride": "",
 "crds.keep": true,
 "crds.adopt": false,
+"clusterDomain": "cluster.local",
+"webhooks.enabled": true,
 "webhooks.failurePolicy": "",
 "webhooks.timeoutSeconds": null,
+"webhooks.issuerRef": {},
 "webhooks.existingSecret": "",
 "webhooks.caBundle": "",
 "global.imageRegistry": "",
@@ -245,11 +257,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "hostNetwork": false,
 "dnsPolicy": "",
 "dnsConfig": {},
+"terminationGracePeriodSeconds": 10,
 "podLabels": {},
 "podAnnotations": {},
 "serviceAccount.create": true,
 "serviceAccount.name": "",
 "serviceAccount.annotations": {},
+"serviceAccount.automountServiceAccountToken": null,
 "extraArgs": [],
 "extraEnv": [],
 "extraEnvFrom": [],
@@ -257,6 +271,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "extraVolumes": [],
 "extraContainers": [],
 "extraInitContainers": [],
+"automountServiceAccountToken": null,
 "rbac.create": true,
 "rbac.extraRules": [],
 "rbac.extraClusterRules": [],
@@ -279,6 +294,9 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "metrics.serviceMonitor.tlsConfig": {},
 "metrics.serviceMonitor.relabelings": [],
 "metrics.serviceMonitor.metricRelabelings": [],
+"metrics.serviceMonitor.honorLabels": false,
+"metrics.serviceMonitor.jobLabel": "",
+"metrics.serviceMonitor.namespace": "",
 "commonLabels": {},
 "commonAnnotations": {},
 "extraObjects": []

@@ -183,6 +183,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "widget-controller.text" $.Values.serviceAccount.name | default (include "widget-controller.name" (list $ "widget-controller")) }}
 {{- end }}
 
+{{- define "widget-controller.automountIsOff" -}}
+{{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "widget-controller.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}

@@ -52,6 +52,9 @@ spec:
       affinity:
         {{- toYaml $.Values.affinity | nindent 8 }}
       {{- end }}
+      {{- if not (kindIs "invalid" $.Values.automountServiceAccountToken) }}
+      automountServiceAccountToken: {{ toJson $.Values.automountServiceAccountToken }}
+      {{- end }}
       containers:
       - name: manager
         args:
@@ -103,15 +106,22 @@ spec:
         startupProbe:
           {{- toYaml $.Values.startupProbe | nindent 10 }}
         {{- end }}
-        {{- if or (not (include "widget-controller.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/tmp/k8s-webhook-server/serving-certs"))) $.Values.extraVolumeMounts }}
+        {{- if or (and (not (include "widget-controller.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/tmp/k8s-webhook-server/serving-certs"))) $.Values.webhooks.enabled) $.Values.extraVolumeMounts (and (include "widget-controller.automountIsOff" $) (not (include "widget-controller.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount")))) }}
         volumeMounts:
         {{- if not (include "widget-controller.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/tmp/k8s-webhook-server/serving-certs")) }}
+        {{- if $.Values.webhooks.enabled }}
         - name: webhook-serving-cert
           mountPath: /tmp/k8s-webhook-server/serving-certs
           readOnly: true
         {{- end }}
+        {{- end }}
         {{- if $.Values.extraVolumeMounts }}
         {{- toYaml $.Values.extraVolumeMounts | nindent 8 }}
+        {{- end }}
+        {{- if and (include "widget-controller.automountIsOff" $) (not (include "widget-controller.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount"))) }}
+        - name: projected-token
+          mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+          readOnly: true
         {{- end }}
         {{- end }}
       {{- if $.Values.extraContainers }}
@@ -147,7 +157,9 @@ spec:
         {{- toYaml $.Values.podSecurityContext | nindent 8 }}
       {{- end }}
       serviceAccountName: {{ include "widget-controller.account.widget-controller" $ | quote }}
-      terminationGracePeriodSeconds: 10
+      {{- if not (kindIs "invalid" $.Values.terminationGracePeriodSeconds) }}
+      terminationGracePeriodSeconds: {{ toJson $.Values.terminationGracePeriodSeconds }}
+      {{- end }}
       {{- if $.Values.tolerations }}
       tolerations:
         {{- toYaml $.Values.tolerations | nindent 8 }}
@@ -156,15 +168,36 @@ spec:
       topologySpreadConstraints:
         {{- toYaml $.Values.topologySpreadConstraints | nindent 8 }}
       {{- end }}
-      {{- if or (not (include "widget-controller.values.lists" (list $.Values.extraVolumes "name" "webhook-serving-cert"))) $.Values.extraVolumes }}
+      {{- if or (and (not (include "widget-controller.values.lists" (list $.Values.extraVolumes "name" "webhook-serving-cert"))) $.Values.webhooks.enabled) $.Values.extraVolumes (include "widget-controller.automountIsOff" $) }}
       volumes:
       {{- if not (include "widget-controller.values.lists" (list $.Values.extraVolumes "name" "webhook-serving-cert")) }}
+      {{- if $.Values.webhooks.enabled }}
       - name: webhook-serving-cert
         secret:
           secretName: {{ include "widget-controller.text" $.Values.webhooks.existingSecret | default (include "widget-controller.name" (list $ "widget-controller-webhook-cert")) | quote }}
       {{- end }}
+      {{- end }}
       {{- if $.Values.extraVolumes }}
       {{- toYaml $.Values.extraVolumes | nindent 6 }}
+      {{- end }}
+      {{- if include "widget-controller.automountIsOff" $ }}
+      - name: projected-token
+        projected:
+          sources:
+          - serviceAccountToken:
+              expirationSeconds: 3607
+              path: token
+          - configMap:
+              name: kube-root-ca.crt
+              items:
+              - key: ca.crt
+                path: ca.crt
+          - downwardAPI:
+              items:
+              - fieldRef:
+                  apiVersion: v1
+                  fieldPath: metadata.namespace
+                path: namespace
       {{- end }}
       {{- end }}
 {{- end }}

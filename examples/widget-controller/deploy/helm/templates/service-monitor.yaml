@@ -5,8 +5,16 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "widget-controller.text" $.Values.metrics.serviceMonitor.namespace) (include "widget-controller.namespace" $)) }}
+  name: {{ print (include "widget-controller.name" (list $ "widget-controller")) "." (include "widget-controller.namespace" $) | quote }}
+  {{- else }}
   name: {{ include "widget-controller.name" (list $ "widget-controller") | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "widget-controller.text" $.Values.metrics.serviceMonitor.namespace) (include "widget-controller.namespace" $)) }}
+  namespace: {{ include "widget-controller.text" $.Values.metrics.serviceMonitor.namespace | quote }}
+  {{- else }}
   namespace: {{ include "widget-controller.namespace" $ | quote }}
+  {{- end }}
   {{- with include "widget-controller.pairs" (list (list $.Values.commonAnnotations)) }}
   annotations:
     {{- . | nindent 4 }}
@@ -18,6 +26,9 @@ metadata:
 spec:
   endpoints:
   -
+    {{- if $.Values.metrics.serviceMonitor.honorLabels }}
+    honorLabels: {{ toJson $.Values.metrics.serviceMonitor.honorLabels }}
+    {{- end }}
     {{- if $.Values.metrics.serviceMonitor.interval }}
     interval: {{ include "widget-controller.text" $.Values.metrics.serviceMonitor.interval | quote }}
     {{- end }}
@@ -38,6 +49,14 @@ spec:
     tlsConfig:
       {{- toYaml $.Values.metrics.serviceMonitor.tlsConfig | nindent 6 }}
     {{- end }}
+  {{- if $.Values.metrics.serviceMonitor.jobLabel }}
+  jobLabel: {{ include "widget-controller.text" $.Values.metrics.serviceMonitor.jobLabel | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "widget-controller.text" $.Values.metrics.serviceMonitor.namespace) (include "widget-controller.namespace" $)) }}
+  namespaceSelector:
+    matchNames:
+    - {{ include "widget-controller.namespace" $ | quote }}
+  {{- end }}
   selector:
     matchLabels:
       bundle-gen/metrics: {{ include "widget-controller.rename" (list $ "widget-controller-metrics" 63) | quote }}

@@ -168,6 +168,9 @@ dnsPolicy: ""
 # The pod's DNS settings.
 dnsConfig: {}
 
+# How long the pod may take to stop.
+terminationGracePeriodSeconds: 30
+
 # More labels on the pods. They cannot change a label that the pods have, since
 # selectors rest on those.
 podLabels: {}
@@ -184,6 +187,8 @@ serviceAccount:
   name: ""
   # More annotations on the ServiceAccount.
   annotations: {}
+  # Have Kubernetes mount this account's token in the pods that do not say.
+  automountServiceAccountToken: null
 
 # Arguments after the container's own.
 extraArgs: []
@@ -206,6 +211,10 @@ extraContainers: []
 
 # More init containers, after the pod's own.
 extraInitContainers: []
+
+# Have Kubernetes mount the account's token in the pod. null leaves that to the
+# account. If you switch it off, the chart's containers get a projected token.
+automountServiceAccountToken: null
 
 rbac:
   # Create the roles and bindings.
@@ -263,6 +272,13 @@ metrics:
     relabelings: []
     # Rules for the samples' labels.
     metricRelabelings: []
+    # Keep the samples' labels where they collide with the target's.
+    honorLabels: false
+    # The Service's label that names the job.
+    jobLabel: ""
+    # The ServiceMonitor's namespace, if it is not the install's. The install
+    # namespace then ends its name.
+    namespace: ""
 
 # More labels on every object and pod. An object's own labels win, and selectors
 # never change.
@@ -277,4 +293,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-c15dde91: e9393181 image.repository=example.com/oven profile installScope log.level limit trays gates settings.heat-level grace image.repository deployment.replicas strategy resources podSecurityContext podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port f61ddd e8445e 0a9b70 7e0ab1 ea4ec9 8cb170 c51a1c 5f6642 4391ea 933be4 e96a0b resources:eyJ2YWx1ZSI6eyJsaW1pdHMiOnsibWVtb3J5IjoiMUdpIn19fQ== 115fe0 6ce782 56042a b34353
+  sha-b7ba4c7a: abda46bb image.repository=example.com/oven profile installScope log.level limit trays gates settings.heat-level grace image.repository deployment.replicas strategy resources podSecurityContext terminationGracePeriodSeconds podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port f61ddd e8445e 0a9b70 7e0ab1 ea4ec9 8cb170 c51a1c 5f6642 4391ea 933be4 e96a0b resources:eyJ2YWx1ZSI6eyJsaW1pdHMiOnsibWVtb3J5IjoiMUdpIn19fQ== 115fe0 terminationGracePeriodSeconds:eyJ2YWx1ZSI6MzB9 6ce782 56042a b34353

@@ -122,6 +122,9 @@ dnsPolicy: ""
 # The pod's DNS settings.
 dnsConfig: {}
 
+# How long the pod may take to stop.
+terminationGracePeriodSeconds: null
+
 # More labels on the pods. They cannot change a label that the pods have, since
 # selectors rest on those.
 podLabels: {}
@@ -137,6 +140,8 @@ serviceAccount:
   name: ""
   # More annotations on the ServiceAccount.
   annotations: {}
+  # Have Kubernetes mount this account's token in the pods that do not say.
+  automountServiceAccountToken: null
 
 # Arguments after the container's own.
 extraArgs: []
@@ -159,6 +164,10 @@ extraContainers: []
 
 # More init containers, after the pod's own.
 extraInitContainers: []
+
+# Have Kubernetes mount the account's token in the pod. null leaves that to the
+# account. If you switch it off, the chart's containers get a projected token.
+automountServiceAccountToken: null
 
 rbac:
   # Create the roles and bindings.
@@ -216,6 +225,13 @@ metrics:
     relabelings: []
     # Rules for the samples' labels.
     metricRelabelings: []
+    # Keep the samples' labels where they collide with the target's.
+    honorLabels: false
+    # The Service's label that names the job.
+    jobLabel: ""
+    # The ServiceMonitor's namespace, if it is not the install's. The install
+    # namespace then ends its name.
+    namespace: ""
 
 # More labels on every object and pod. An object's own labels win, and selectors
 # never change.
@@ -230,4 +246,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-4b97be51: ffacead2 image.repository=example.com/kettle/kettle profile installScope image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port f61ddd e8445e eea10a 4154cb 56042a b34353
+  sha-e30e7446: f93e3a52 image.repository=example.com/kettle/kettle profile installScope image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port f61ddd e8445e eea10a 4154cb 56042a b34353

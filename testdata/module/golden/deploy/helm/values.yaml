@@ -130,6 +130,9 @@ dnsPolicy: ""
 # The pod's DNS settings.
 dnsConfig: {}
 
+# How long the pod may take to stop.
+terminationGracePeriodSeconds: null
+
 # More labels on the pods. They cannot change a label that the pods have, since
 # selectors rest on those.
 podLabels: {}
@@ -145,6 +148,8 @@ serviceAccount:
   name: ""
   # More annotations on the ServiceAccount.
   annotations: {}
+  # Have Kubernetes mount this account's token in the pods that do not say.
+  automountServiceAccountToken: null
 
 # Arguments after the container's own.
 extraArgs: []
@@ -167,6 +172,10 @@ extraContainers: []
 
 # More init containers, after the pod's own.
 extraInitContainers: []
+
+# Have Kubernetes mount the account's token in the pod. null leaves that to the
+# account. If you switch it off, the chart's containers get a projected token.
+automountServiceAccountToken: null
 
 rbac:
   # Create the roles and bindings.
@@ -224,6 +233,13 @@ metrics:
     relabelings: []
     # Rules for the samples' labels.
     metricRelabelings: []
+    # Keep the samples' labels where they collide with the target's.
+    honorLabels: false
+    # The Service's label that names the job.
+    jobLabel: ""
+    # The ServiceMonitor's namespace, if it is not the install's. The install
+    # namespace then ends its name.
+    namespace: ""
 
 # More labels on every object and pod. An object's own labels win, and selectors
 # never change.
@@ -238,4 +254,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-ce8a6188: 8df7757d image.repository=example.com/stove profile installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port f61ddd e8445e a844c2 b6a5d5 4154cb 56042a b34353
+  sha-96a7fd85: 91ab75b3 image.repository=example.com/stove profile installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port f61ddd e8445e a844c2 b6a5d5 4154cb 56042a b34353

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-91b16cea") }}
+{{- if not (hasKey $records "sha-d1474d79") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "pantry-chart.values.complete" (list $ $earlier) }}
@@ -51,7 +51,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "profile installScope image.repository image.tag image.pullPolicy deployment.replicas resources securityContext livenessProbe readinessProbe podSecurityContext deployment.nodeSelector deployment.dnsPolicy serviceAccount.name podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.type metrics.service.port" }}
+{{- $earlier = splitList " " "installScope image.repository image.tag image.pullPolicy deployment.replicas resources securityContext livenessProbe readinessProbe podSecurityContext deployment.nodeSelector deployment.dnsPolicy serviceAccount.name podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.type metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "pantry-chart.values.defaults" . | fromJson }}
@@ -176,6 +176,12 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- end }}
 {{- end }}
 
+{{/* Puts items in front of a list value's. Takes (list GROUP KEY JSON). */}}
+{{- define "pantry-chart.values.prepend" -}}
+{{- $given := get (first .) (index . 1) | default list }}
+{{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
+{{- end }}
+
 {{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
 {{- define "pantry-chart.values.lists" -}}
 {{- range first . }}
@@ -268,11 +274,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "deployment.hostNetwork": false,
 "deployment.dnsPolicy": "ClusterFirst",
 "dnsConfig": {},
+"terminationGracePeriodSeconds": 10,
 "deployment.labels": {},
 "deployment.annotations": {},
 "serviceAccount.create": true,
 "serviceAccount.name": "ack-pantry-controller",
 "serviceAccount.annotations": {},
+"serviceAccount.automountServiceAccountToken": null,
 "extraArgs": [],
 "deployment.extraEnvVars": [],
 "extraEnvFrom": [],
@@ -280,6 +288,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "deployment.extraVolumes": [],
 "extraContainers": [],
 "extraInitContainers": [],
+"automountServiceAccountToken": null,
 "rbac.create": true,
 "rbac.extraRules": [],
 "rbac.extraClusterRules": [],
@@ -302,6 +311,9 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "metrics.serviceMonitor.tlsConfig": {},
 "metrics.serviceMonitor.relabelings": [],
 "metrics.serviceMonitor.metricRelabelings": [],
+"metrics.serviceMonitor.honorLabels": false,
+"metrics.serviceMonitor.jobLabel": "",
+"metrics.serviceMonitor.namespace": "",
 "commonLabels": {},
 "commonAnnotations": {},
 "extraObjects": []

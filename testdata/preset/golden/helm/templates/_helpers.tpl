@@ -207,6 +207,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "pantry-chart.text" $.Values.serviceAccount.name | default "default" }}
 {{- end }}
 
+{{- define "pantry-chart.automountIsOff" -}}
+{{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "pantry-chart.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}

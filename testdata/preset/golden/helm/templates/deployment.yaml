@@ -57,6 +57,9 @@ spec:
       affinity:
         {{- toYaml $.Values.deployment.affinity | nindent 8 }}
       {{- end }}
+      {{- if not (kindIs "invalid" $.Values.automountServiceAccountToken) }}
+      automountServiceAccountToken: {{ toJson $.Values.automountServiceAccountToken }}
+      {{- end }}
       containers:
       - name: controller
         args:
@@ -156,7 +159,7 @@ spec:
         startupProbe:
           {{- toYaml $.Values.startupProbe | nindent 10 }}
         {{- end }}
-        {{- if or (and (not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumeMounts "mountPath" "/var/run/secrets/aws"))) (include "pantry-chart.isSet" $.Values.aws.credentials.secretName)) $.Values.deployment.extraVolumeMounts }}
+        {{- if or (and (not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumeMounts "mountPath" "/var/run/secrets/aws"))) (include "pantry-chart.isSet" $.Values.aws.credentials.secretName)) $.Values.deployment.extraVolumeMounts (and (include "pantry-chart.automountIsOff" $) (not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumeMounts "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount")))) }}
         volumeMounts:
         {{- if not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumeMounts "mountPath" "/var/run/secrets/aws")) }}
         {{- if include "pantry-chart.isSet" $.Values.aws.credentials.secretName }}
@@ -167,6 +170,11 @@ spec:
         {{- end }}
         {{- if $.Values.deployment.extraVolumeMounts }}
         {{- toYaml $.Values.deployment.extraVolumeMounts | nindent 8 }}
+        {{- end }}
+        {{- if and (include "pantry-chart.automountIsOff" $) (not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumeMounts "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount"))) }}
+        - name: projected-token
+          mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+          readOnly: true
         {{- end }}
         {{- end }}
       {{- if $.Values.extraContainers }}
@@ -202,7 +210,9 @@ spec:
         {{- toYaml $.Values.podSecurityContext | nindent 8 }}
       {{- end }}
       serviceAccountName: {{ include "pantry-chart.account.ack-pantry-controller" $ | quote }}
-      terminationGracePeriodSeconds: 10
+      {{- if not (kindIs "invalid" $.Values.terminationGracePeriodSeconds) }}
+      terminationGracePeriodSeconds: {{ toJson $.Values.terminationGracePeriodSeconds }}
+      {{- end }}
       {{- if $.Values.deployment.tolerations }}
       tolerations:
         {{- toYaml $.Values.deployment.tolerations | nindent 8 }}
@@ -211,7 +221,7 @@ spec:
       topologySpreadConstraints:
         {{- toYaml $.Values.topologySpreadConstraints | nindent 8 }}
       {{- end }}
-      {{- if or (and (not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumes "name" (include "pantry-chart.text" $.Values.aws.credentials.secretName)))) (include "pantry-chart.isSet" $.Values.aws.credentials.secretName)) $.Values.deployment.extraVolumes }}
+      {{- if or (and (not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumes "name" (include "pantry-chart.text" $.Values.aws.credentials.secretName)))) (include "pantry-chart.isSet" $.Values.aws.credentials.secretName)) $.Values.deployment.extraVolumes (include "pantry-chart.automountIsOff" $) }}
       volumes:
       {{- if not (include "pantry-chart.values.lists" (list $.Values.deployment.extraVolumes "name" (include "pantry-chart.text" $.Values.aws.credentials.secretName))) }}
       {{- if include "pantry-chart.isSet" $.Values.aws.credentials.secretName }}
@@ -222,6 +232,25 @@ spec:
       {{- end }}
       {{- if $.Values.deployment.extraVolumes }}
       {{- toYaml $.Values.deployment.extraVolumes | nindent 6 }}
+      {{- end }}
+      {{- if include "pantry-chart.automountIsOff" $ }}
+      - name: projected-token
+        projected:
+          sources:
+          - serviceAccountToken:
+              expirationSeconds: 3607
+              path: token
+          - configMap:
+              name: kube-root-ca.crt
+              items:
+              - key: ca.crt
+                path: ca.crt
+          - downwardAPI:
+              items:
+              - fieldRef:
+                  apiVersion: v1
+                  fieldPath: metadata.namespace
+                path: namespace
       {{- end }}
       {{- end }}
 {{- end }}

@@ -18,4 +18,7 @@ metadata:
     {{- with include "pantry-chart.pairs" (list (list (include "pantry-chart.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name" "app.kubernetes.io/version" "k8s-app") }}
     {{- . | nindent 4 }}
     {{- end }}
+{{- if not (kindIs "invalid" $.Values.serviceAccount.automountServiceAccountToken) }}
+automountServiceAccountToken: {{ toJson $.Values.serviceAccount.automountServiceAccountToken }}
+{{- end }}
 {{- end }}

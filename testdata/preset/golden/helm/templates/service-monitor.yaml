@@ -5,8 +5,16 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "pantry-chart.text" $.Values.metrics.serviceMonitor.namespace) (include "pantry-chart.namespace" $)) }}
+  name: {{ print (include "pantry-chart.name" (list $ "pantry")) "." (include "pantry-chart.namespace" $) | quote }}
+  {{- else }}
   name: {{ include "pantry-chart.name" (list $ "pantry") | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "pantry-chart.text" $.Values.metrics.serviceMonitor.namespace) (include "pantry-chart.namespace" $)) }}
+  namespace: {{ include "pantry-chart.text" $.Values.metrics.serviceMonitor.namespace | quote }}
+  {{- else }}
   namespace: {{ include "pantry-chart.namespace" $ | quote }}
+  {{- end }}
   {{- with include "pantry-chart.pairs" (list (list $.Values.commonAnnotations)) }}
   annotations:
     {{- . | nindent 4 }}
@@ -21,6 +29,9 @@ metadata:
 spec:
   endpoints:
   -
+    {{- if $.Values.metrics.serviceMonitor.honorLabels }}
+    honorLabels: {{ toJson $.Values.metrics.serviceMonitor.honorLabels }}
+    {{- end }}
     {{- if $.Values.metrics.serviceMonitor.interval }}
     interval: {{ include "pantry-chart.text" $.Values.metrics.serviceMonitor.interval | quote }}
     {{- end }}
@@ -41,6 +52,14 @@ spec:
     tlsConfig:
       {{- toYaml $.Values.metrics.serviceMonitor.tlsConfig | nindent 6 }}
     {{- end }}
+  {{- if $.Values.metrics.serviceMonitor.jobLabel }}
+  jobLabel: {{ include "pantry-chart.text" $.Values.metrics.serviceMonitor.jobLabel | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "pantry-chart.text" $.Values.metrics.serviceMonitor.namespace) (include "pantry-chart.namespace" $)) }}
+  namespaceSelector:
+    matchNames:
+    - {{ include "pantry-chart.namespace" $ | quote }}
+  {{- end }}
   selector:
     matchLabels:
       bundle-gen/metrics: {{ include "pantry-chart.rename" (list $ "ack-pantry-metrics-service" 63) | quote }}

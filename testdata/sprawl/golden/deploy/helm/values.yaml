@@ -46,12 +46,22 @@ namespaceOverride: ""
 # it for a second install in one namespace.
 fullnameOverride: ""
 
+# The cluster's DNS domain, in the full names of Services that the chart writes.
+clusterDomain: cluster.local
+
 webhooks:
+  # Install the admission webhooks. Their Service and certificate stay, since
+  # the API server needs them.
+  enabled: true
   # What the API server does when a webhook cannot be reached. Empty keeps each
   # webhook's own.
   failurePolicy: ""
   # How long the API server waits for a webhook. null keeps each webhook's own.
   timeoutSeconds: null
+  # The cert-manager issuer that signs the webhooks' certificate, such as {kind:
+  # ClusterIssuer, name: internal}. It must put its CA into the Secret. Empty
+  # keeps the chart's own.
+  issuerRef: {}
 
 global:
   # The registry of every image, before image.registry.
@@ -129,6 +139,9 @@ dnsPolicy: ""
 # The pod's DNS settings.
 dnsConfig: {}
 
+# How long the pod may take to stop.
+terminationGracePeriodSeconds: null
+
 # More labels on the pods. They cannot change a label that the pods have, since
 # selectors rest on those.
 podLabels: {}
@@ -144,6 +157,8 @@ serviceAccount:
   name: ""
   # More annotations on the ServiceAccount.
   annotations: {}
+  # Have Kubernetes mount this account's token in the pods that do not say.
+  automountServiceAccountToken: null
 
 # Arguments after the container's own.
 extraArgs: []
@@ -166,6 +181,10 @@ extraContainers: []
 
 # More init containers, after the pod's own.
 extraInitContainers: []
+
+# Have Kubernetes mount the account's token in the pod. null leaves that to the
+# account. If you switch it off, the chart's containers get a projected token.
+automountServiceAccountToken: null
 
 sidecars:
   proxy:
@@ -248,6 +267,8 @@ workloads:
     dnsPolicy: ""
     # The pod's DNS settings.
     dnsConfig: {}
+    # How long the pod may take to stop.
+    terminationGracePeriodSeconds: null
     # More labels on the pods. They cannot change a label that the pods have,
     # since selectors rest on those.
     podLabels: {}
@@ -261,6 +282,8 @@ workloads:
       name: ""
       # More annotations on the ServiceAccount.
       annotations: {}
+      # Have Kubernetes mount this account's token in the pods that do not say.
+      automountServiceAccountToken: null
     # Arguments after the container's own.
     extraArgs: []
     # More environment variables. One with the name of an existing variable
@@ -276,6 +299,10 @@ workloads:
     extraContainers: []
     # More init containers, after the pod's own.
     extraInitContainers: []
+    # Have Kubernetes mount the account's token in the pod. null leaves that to
+    # the account. If you switch it off, the chart's containers get a projected
+    # token.
+    automountServiceAccountToken: null
   mill-store:
     image:
       # Replaces the registry in the repository, or goes in front where that has
@@ -328,6 +355,8 @@ workloads:
     dnsPolicy: ""
     # The pod's DNS settings.
     dnsConfig: {}
+    # How long the pod may take to stop.
+    terminationGracePeriodSeconds: null
     # More labels on the pods. They cannot change a label that the pods have,
     # since selectors rest on those.
     podLabels: {}
@@ -341,6 +370,8 @@ workloads:
       name: ""
       # More annotations on the ServiceAccount.
       annotations: {}
+      # Have Kubernetes mount this account's token in the pods that do not say.
+      automountServiceAccountToken: null
     # Arguments after the container's own.
     extraArgs: []
     # More environment variables. One with the name of an existing variable
@@ -356,6 +387,10 @@ workloads:
     extraContainers: []
     # More init containers, after the pod's own.
     extraInitContainers: []
+    # Have Kubernetes mount the account's token in the pod. null leaves that to
+    # the account. If you switch it off, the chart's containers get a projected
+    # token.
+    automountServiceAccountToken: null
 
 rbac:
   # Create the roles and bindings.
@@ -415,6 +450,13 @@ metrics:
     relabelings: []
     # Rules for the samples' labels.
     metricRelabelings: []
+    # Keep the samples' labels where they collide with the target's.
+    honorLabels: false
+    # The Service's label that names the job.
+    jobLabel: ""
+    # The ServiceMonitor's namespace, if it is not the install's. The install
+    # namespace then ends its name.
+    namespace: ""
 
 # More labels on every object and pod. An object's own labels win, and selectors
 # never change.
@@ -429,4 +471,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-3688b342: 237b4d92 image.repository=example.com/mill/mill sidecars.proxy.image.repository=example.com/proxy workloads.mill-store.image.repository=example.com/store profile installScope image.repository replicaCount priorityClassName sidecars.proxy.image.repository workloads.mill-store.image.repository workloads.mill-store.replicaCount podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port f61ddd e8445e f71167 4154cb priorityClassName:eyJ2YWx1ZSI6Im1pbGwtaGlnaCJ9 6b4947 045ad3 ec79de 56042a e5151f b34353
+  sha-25f28374: 8e376d31 image.repository=example.com/mill/mill sidecars.proxy.image.repository=example.com/proxy workloads.mill-store.image.repository=example.com/store profile installScope clusterDomain image.repository replicaCount priorityClassName sidecars.proxy.image.repository workloads.mill-store.image.repository workloads.mill-store.replicaCount podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port f61ddd e8445e b4a66b f71167 4154cb priorityClassName:eyJ2YWx1ZSI6Im1pbGwtaGlnaCJ9 6b4947 045ad3 ec79de 56042a e5151f b34353

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-c15dde91") }}
+{{- if not (hasKey $records "sha-b7ba4c7a") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "oven.values.complete" (list $ $earlier) }}
@@ -26,6 +26,7 @@
 {{- if eq $.Values.installScope "namespace" }}
 {{- include "oven.compose.carry" (list $.Values "resources" "resources" "eyJ2YWx1ZSI6eyJsaW1pdHMiOnsibWVtb3J5IjoiMUdpIn19fQ==" $earlier) }}
 {{- end }}
+{{- include "oven.compose.carry" (list $.Values "terminationGracePeriodSeconds" "terminationGracePeriodSeconds" "eyJ2YWx1ZSI6MzB9" $earlier) }}
 {{- end }}
 {{- if $.Release.IsUpgrade }}
 {{- $given := toJson $.Values | fromJson }}
@@ -55,7 +56,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "profile installScope image.repository deployment.replicas strategy resources podSecurityContext podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port" }}
+{{- $earlier = splitList " " "installScope image.repository deployment.replicas strategy resources podSecurityContext podAnnotations podDisruptionBudget.maxUnavailable metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "oven.values.defaults" . | fromJson }}
@@ -180,6 +181,12 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- end }}
 {{- end }}
 
+{{/* Puts items in front of a list value's. Takes (list GROUP KEY JSON). */}}
+{{- define "oven.values.prepend" -}}
+{{- $given := get (first .) (index . 1) | default list }}
+{{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
+{{- end }}
+
 {{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
 {{- define "oven.values.lists" -}}
 {{- range first . }}
@@ -256,11 +263,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "hostNetwork": false,
 "dnsPolicy": "",
 "dnsConfig": {},
+"terminationGracePeriodSeconds": 30,
 "podLabels": {},
 "podAnnotations": {"example.com/scrape":"true"},
 "serviceAccount.create": true,
 "serviceAccount.name": "",
 "serviceAccount.annotations": {},
+"serviceAccount.automountServiceAccountToken": null,
 "extraArgs": [],
 "extraEnv": [],
 "extraEnvFrom": [],
@@ -268,6 +277,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "extraVolumes": [],
 "extraContainers": [],
 "extraInitContainers": [],
+"automountServiceAccountToken": null,
 "rbac.create": true,
 "rbac.extraRules": [],
 "rbac.extraClusterRules": [],
@@ -290,6 +300,9 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "metrics.serviceMonitor.tlsConfig": {},
 "metrics.serviceMonitor.relabelings": [],
 "metrics.serviceMonitor.metricRelabelings": [],
+"metrics.serviceMonitor.honorLabels": false,
+"metrics.serviceMonitor.jobLabel": "",
+"metrics.serviceMonitor.namespace": "",
 "commonLabels": {},
 "commonAnnotations": {},
 "extraObjects": []

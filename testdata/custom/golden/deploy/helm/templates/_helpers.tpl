@@ -183,6 +183,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "oven.text" $.Values.serviceAccount.name | default (include "oven.name" (list $ "oven")) }}
 {{- end }}
 
+{{- define "oven.automountIsOff" -}}
+{{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "oven.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}

@@ -15,4 +15,7 @@ metadata:
   labels:
     {{- . | nindent 4 }}
   {{- end }}
+{{- if not (kindIs "invalid" $.Values.serviceAccount.automountServiceAccountToken) }}
+automountServiceAccountToken: {{ toJson $.Values.serviceAccount.automountServiceAccountToken }}
+{{- end }}
 {{- end }}

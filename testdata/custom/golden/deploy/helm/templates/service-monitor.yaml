@@ -5,8 +5,16 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "oven.text" $.Values.metrics.serviceMonitor.namespace) (include "oven.namespace" $)) }}
+  name: {{ print (include "oven.name" (list $ "oven")) "." (include "oven.namespace" $) | quote }}
+  {{- else }}
   name: {{ include "oven.name" (list $ "oven") | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "oven.text" $.Values.metrics.serviceMonitor.namespace) (include "oven.namespace" $)) }}
+  namespace: {{ include "oven.text" $.Values.metrics.serviceMonitor.namespace | quote }}
+  {{- else }}
   namespace: {{ include "oven.namespace" $ | quote }}
+  {{- end }}
   {{- with include "oven.pairs" (list (list $.Values.commonAnnotations)) }}
   annotations:
     {{- . | nindent 4 }}
@@ -18,6 +26,9 @@ metadata:
 spec:
   endpoints:
   -
+    {{- if $.Values.metrics.serviceMonitor.honorLabels }}
+    honorLabels: {{ toJson $.Values.metrics.serviceMonitor.honorLabels }}
+    {{- end }}
     {{- if $.Values.metrics.serviceMonitor.interval }}
     interval: {{ include "oven.text" $.Values.metrics.serviceMonitor.interval | quote }}
     {{- end }}
@@ -38,6 +49,14 @@ spec:
     tlsConfig:
       {{- toYaml $.Values.metrics.serviceMonitor.tlsConfig | nindent 6 }}
     {{- end }}
+  {{- if $.Values.metrics.serviceMonitor.jobLabel }}
+  jobLabel: {{ include "oven.text" $.Values.metrics.serviceMonitor.jobLabel | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "oven.text" $.Values.metrics.serviceMonitor.namespace) (include "oven.namespace" $)) }}
+  namespaceSelector:
+    matchNames:
+    - {{ include "oven.namespace" $ | quote }}
+  {{- end }}
   selector:
     matchLabels:
       bundle-gen/metrics: {{ include "oven.rename" (list $ "oven-metrics" 63) | quote }}

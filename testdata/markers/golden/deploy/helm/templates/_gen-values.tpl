@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-9afc6c33") }}
+{{- if not (hasKey $records "sha-3df42421") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "loom.values.complete" (list $ $earlier) }}
@@ -50,7 +50,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "profile installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port" }}
+{{- $earlier = splitList " " "installScope image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "loom.values.defaults" . | fromJson }}
@@ -175,6 +175,12 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- end }}
 {{- end }}
 
+{{/* Puts items in front of a list value's. Takes (list GROUP KEY JSON). */}}
+{{- define "loom.values.prepend" -}}
+{{- $given := get (first .) (index . 1) | default list }}
+{{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
+{{- end }}
+
 {{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
 {{- define "loom.values.lists" -}}
 {{- range first . }}
@@ -216,8 +222,11 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "fullnameOverride": "",
 "crds.keep": true,
 "crds.adopt": false,
+"clusterDomain": "cluster.local",
+"webhooks.enabled": true,
 "webhooks.failurePolicy": "",
 "webhooks.timeoutSeconds": null,
+"webhooks.issuerRef": {},
 "webhooks.existingSecret": "",
 "webhooks.caBundle": "",
 "global.imageRegistry": "",
@@ -245,11 +254,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "hostNetwork": false,
 "dnsPolicy": "",
 "dnsConfig": {},
+"terminationGracePeriodSeconds": 10,
 "podLabels": {},
 "podAnnotations": {},
 "serviceAccount.create": true,
 "serviceAccount.name": "",
 "serviceAccount.annotations": {},
+"serviceAccount.automountServiceAccountToken": null,
 "extraArgs": [],
 "extraEnv": [],
 "extraEnvFrom": [],
@@ -257,6 +268,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "extraVolumes": [],
 "extraContainers": [],
 "extraInitContainers": [],
+"automountServiceAccountToken": null,
 "rbac.create": true,
 "rbac.extraRules": [],
 "rbac.extraClusterRules": [],
@@ -279,6 +291,9 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "metrics.serviceMonitor.tlsConfig": {},
 "metrics.serviceMonitor.relabelings": [],
 "metrics.serviceMonitor.metricRelabelings": [],
+"metrics.serviceMonitor.honorLabels": false,
+"metrics.serviceMonitor.jobLabel": "",
+"metrics.serviceMonitor.namespace": "",
 "commonLabels": {},
 "commonAnnotations": {},
 "extraObjects": []

@@ -19,9 +19,14 @@ metadata:
 spec:
   dnsNames:
   - {{ print (include "loom.serviceName" (list $ "loom-webhook")) "." (include "loom.namespace" $) ".svc" | quote }}
-  - {{ print (include "loom.serviceName" (list $ "loom-webhook")) "." (include "loom.namespace" $) ".svc.cluster.local" | quote }}
+  - {{ print (include "loom.serviceName" (list $ "loom-webhook")) "." (include "loom.namespace" $) ".svc.cluster.local" | replace ".svc.cluster.local" (print ".svc." ($.Values.clusterDomain | default "cluster.local")) | quote }}
+  {{- if $.Values.webhooks.issuerRef }}
+  issuerRef:
+    {{- toYaml $.Values.webhooks.issuerRef | nindent 4 }}
+  {{- else }}
   issuerRef:
     kind: Issuer
     name: {{ include "loom.name" (list $ "loom-selfsigned") | quote }}
+  {{- end }}
   secretName: {{ include "loom.name" (list $ "loom-webhook-cert") | quote }}
 {{- end }}

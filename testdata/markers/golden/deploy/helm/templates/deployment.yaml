@@ -53,6 +53,9 @@ spec:
       affinity:
         {{- toYaml $.Values.affinity | nindent 8 }}
       {{- end }}
+      {{- if not (kindIs "invalid" $.Values.automountServiceAccountToken) }}
+      automountServiceAccountToken: {{ toJson $.Values.automountServiceAccountToken }}
+      {{- end }}
       containers:
       - name: manager
         args:
@@ -107,7 +110,7 @@ spec:
         startupProbe:
           {{- toYaml $.Values.startupProbe | nindent 10 }}
         {{- end }}
-        {{- if or (not (include "loom.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/tmp/k8s-webhook-server/serving-certs"))) $.Values.extraVolumeMounts }}
+        {{- if or (not (include "loom.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/tmp/k8s-webhook-server/serving-certs"))) $.Values.extraVolumeMounts (and (include "loom.automountIsOff" $) (not (include "loom.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount")))) }}
         volumeMounts:
         {{- if not (include "loom.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/tmp/k8s-webhook-server/serving-certs")) }}
         - name: webhook-serving-cert
@@ -116,6 +119,11 @@ spec:
         {{- end }}
         {{- if $.Values.extraVolumeMounts }}
         {{- toYaml $.Values.extraVolumeMounts | nindent 8 }}
+        {{- end }}
+        {{- if and (include "loom.automountIsOff" $) (not (include "loom.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount"))) }}
+        - name: projected-token
+          mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+          readOnly: true
         {{- end }}
         {{- end }}
       {{- if $.Values.extraContainers }}
@@ -151,7 +159,9 @@ spec:
         {{- toYaml $.Values.podSecurityContext | nindent 8 }}
       {{- end }}
       serviceAccountName: {{ include "loom.account.loom" $ | quote }}
-      terminationGracePeriodSeconds: 10
+      {{- if not (kindIs "invalid" $.Values.terminationGracePeriodSeconds) }}
+      terminationGracePeriodSeconds: {{ toJson $.Values.terminationGracePeriodSeconds }}
+      {{- end }}
       {{- if $.Values.tolerations }}
       tolerations:
         {{- toYaml $.Values.tolerations | nindent 8 }}
@@ -160,7 +170,7 @@ spec:
       topologySpreadConstraints:
         {{- toYaml $.Values.topologySpreadConstraints | nindent 8 }}
       {{- end }}
-      {{- if or (not (include "loom.values.lists" (list $.Values.extraVolumes "name" "webhook-serving-cert"))) $.Values.extraVolumes }}
+      {{- if or (not (include "loom.values.lists" (list $.Values.extraVolumes "name" "webhook-serving-cert"))) $.Values.extraVolumes (include "loom.automountIsOff" $) }}
       volumes:
       {{- if not (include "loom.values.lists" (list $.Values.extraVolumes "name" "webhook-serving-cert")) }}
       - name: webhook-serving-cert
@@ -169,6 +179,25 @@ spec:
       {{- end }}
       {{- if $.Values.extraVolumes }}
       {{- toYaml $.Values.extraVolumes | nindent 6 }}
+      {{- end }}
+      {{- if include "loom.automountIsOff" $ }}
+      - name: projected-token
+        projected:
+          sources:
+          - serviceAccountToken:
+              expirationSeconds: 3607
+              path: token
+          - configMap:
+              name: kube-root-ca.crt
+              items:
+              - key: ca.crt
+                path: ca.crt
+          - downwardAPI:
+              items:
+              - fieldRef:
+                  apiVersion: v1
+                  fieldPath: metadata.namespace
+                path: namespace
       {{- end }}
       {{- end }}
 {{- end }}

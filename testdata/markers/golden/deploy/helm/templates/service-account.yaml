@@ -16,4 +16,7 @@ metadata:
     {{- with include "loom.pairs" (list (list (include "loom.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
     {{- . | nindent 4 }}
     {{- end }}
+{{- if not (kindIs "invalid" $.Values.serviceAccount.automountServiceAccountToken) }}
+automountServiceAccountToken: {{ toJson $.Values.serviceAccount.automountServiceAccountToken }}
+{{- end }}
 {{- end }}

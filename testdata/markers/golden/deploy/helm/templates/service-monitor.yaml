@@ -5,8 +5,16 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "loom.text" $.Values.metrics.serviceMonitor.namespace) (include "loom.namespace" $)) }}
+  name: {{ print (include "loom.name" (list $ "loom")) "." (include "loom.namespace" $) | quote }}
+  {{- else }}
   name: {{ include "loom.name" (list $ "loom") | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "loom.text" $.Values.metrics.serviceMonitor.namespace) (include "loom.namespace" $)) }}
+  namespace: {{ include "loom.text" $.Values.metrics.serviceMonitor.namespace | quote }}
+  {{- else }}
   namespace: {{ include "loom.namespace" $ | quote }}
+  {{- end }}
   {{- with include "loom.pairs" (list (list $.Values.commonAnnotations)) }}
   annotations:
     {{- . | nindent 4 }}
@@ -18,6 +26,9 @@ metadata:
 spec:
   endpoints:
   -
+    {{- if $.Values.metrics.serviceMonitor.honorLabels }}
+    honorLabels: {{ toJson $.Values.metrics.serviceMonitor.honorLabels }}
+    {{- end }}
     {{- if $.Values.metrics.serviceMonitor.interval }}
     interval: {{ include "loom.text" $.Values.metrics.serviceMonitor.interval | quote }}
     {{- end }}
@@ -38,6 +49,14 @@ spec:
     tlsConfig:
       {{- toYaml $.Values.metrics.serviceMonitor.tlsConfig | nindent 6 }}
     {{- end }}
+  {{- if $.Values.metrics.serviceMonitor.jobLabel }}
+  jobLabel: {{ include "loom.text" $.Values.metrics.serviceMonitor.jobLabel | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "loom.text" $.Values.metrics.serviceMonitor.namespace) (include "loom.namespace" $)) }}
+  namespaceSelector:
+    matchNames:
+    - {{ include "loom.namespace" $ | quote }}
+  {{- end }}
   selector:
     matchLabels:
       bundle-gen/metrics: {{ include "loom.rename" (list $ "loom-metrics" 63) | quote }}

@@ -183,6 +183,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "kettle.text" $.Values.serviceAccount.name | default (include "kettle.name" (list $ "kettle")) }}
 {{- end }}
 
+{{- define "kettle.automountIsOff" -}}
+{{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "kettle.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}

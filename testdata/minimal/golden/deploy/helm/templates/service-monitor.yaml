@@ -5,8 +5,16 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "kettle.text" $.Values.metrics.serviceMonitor.namespace) (include "kettle.namespace" $)) }}
+  name: {{ print (include "kettle.name" (list $ "kettle")) "." (include "kettle.namespace" $) | quote }}
+  {{- else }}
   name: {{ include "kettle.name" (list $ "kettle") | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "kettle.text" $.Values.metrics.serviceMonitor.namespace) (include "kettle.namespace" $)) }}
+  namespace: {{ include "kettle.text" $.Values.metrics.serviceMonitor.namespace | quote }}
+  {{- else }}
   namespace: {{ include "kettle.namespace" $ | quote }}
+  {{- end }}
   {{- with include "kettle.pairs" (list (list $.Values.commonAnnotations)) }}
   annotations:
     {{- . | nindent 4 }}
@@ -18,6 +26,9 @@ metadata:
 spec:
   endpoints:
   -
+    {{- if $.Values.metrics.serviceMonitor.honorLabels }}
+    honorLabels: {{ toJson $.Values.metrics.serviceMonitor.honorLabels }}
+    {{- end }}
     {{- if $.Values.metrics.serviceMonitor.interval }}
     interval: {{ include "kettle.text" $.Values.metrics.serviceMonitor.interval | quote }}
     {{- end }}
@@ -38,6 +49,14 @@ spec:
     tlsConfig:
       {{- toYaml $.Values.metrics.serviceMonitor.tlsConfig | nindent 6 }}
     {{- end }}
+  {{- if $.Values.metrics.serviceMonitor.jobLabel }}
+  jobLabel: {{ include "kettle.text" $.Values.metrics.serviceMonitor.jobLabel | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "kettle.text" $.Values.metrics.serviceMonitor.namespace) (include "kettle.namespace" $)) }}
+  namespaceSelector:
+    matchNames:
+    - {{ include "kettle.namespace" $ | quote }}
+  {{- end }}
   selector:
     matchLabels:
       bundle-gen/metrics: {{ include "kettle.rename" (list $ "kettle-metrics" 63) | quote }}

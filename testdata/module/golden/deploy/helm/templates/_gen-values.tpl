@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-ce8a6188") }}
+{{- if not (hasKey $records "sha-96a7fd85") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "stove.values.complete" (list $ $earlier) }}
@@ -47,7 +47,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "profile installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port" }}
+{{- $earlier = splitList " " "installScope defaultConfig.spec image.repository replicaCount podDisruptionBudget.maxUnavailable metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "stove.values.defaults" . | fromJson }}
@@ -172,6 +172,12 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- end }}
 {{- end }}
 
+{{/* Puts items in front of a list value's. Takes (list GROUP KEY JSON). */}}
+{{- define "stove.values.prepend" -}}
+{{- $given := get (first .) (index . 1) | default list }}
+{{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
+{{- end }}
+
 {{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
 {{- define "stove.values.lists" -}}
 {{- range first . }}
@@ -240,11 +246,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "hostNetwork": false,
 "dnsPolicy": "",
 "dnsConfig": {},
+"terminationGracePeriodSeconds": null,
 "podLabels": {},
 "podAnnotations": {},
 "serviceAccount.create": true,
 "serviceAccount.name": "",
 "serviceAccount.annotations": {},
+"serviceAccount.automountServiceAccountToken": null,
 "extraArgs": [],
 "extraEnv": [],
 "extraEnvFrom": [],
@@ -252,6 +260,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "extraVolumes": [],
 "extraContainers": [],
 "extraInitContainers": [],
+"automountServiceAccountToken": null,
 "rbac.create": true,
 "rbac.extraRules": [],
 "rbac.extraClusterRules": [],
@@ -274,6 +283,9 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "metrics.serviceMonitor.tlsConfig": {},
 "metrics.serviceMonitor.relabelings": [],
 "metrics.serviceMonitor.metricRelabelings": [],
+"metrics.serviceMonitor.honorLabels": false,
+"metrics.serviceMonitor.jobLabel": "",
+"metrics.serviceMonitor.namespace": "",
 "commonLabels": {},
 "commonAnnotations": {},
 "extraObjects": []

@@ -185,6 +185,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "stove.text" $.Values.serviceAccount.name | default (include "stove.name" (list $ "stove")) }}
 {{- end }}
 
+{{- define "stove.automountIsOff" -}}
+{{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "stove.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}

@@ -50,6 +50,9 @@ spec:
       affinity:
         {{- toYaml $.Values.affinity | nindent 8 }}
       {{- end }}
+      {{- if not (kindIs "invalid" $.Values.automountServiceAccountToken) }}
+      automountServiceAccountToken: {{ toJson $.Values.automountServiceAccountToken }}
+      {{- end }}
       containers:
       - name: manager
         {{- if $.Values.extraArgs }}
@@ -88,9 +91,16 @@ spec:
         startupProbe:
           {{- toYaml $.Values.startupProbe | nindent 10 }}
         {{- end }}
-        {{- if $.Values.extraVolumeMounts }}
+        {{- if or $.Values.extraVolumeMounts (and (include "stove.automountIsOff" $) (not (include "stove.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount")))) }}
         volumeMounts:
-          {{- toYaml $.Values.extraVolumeMounts | nindent 10 }}
+        {{- if $.Values.extraVolumeMounts }}
+        {{- toYaml $.Values.extraVolumeMounts | nindent 8 }}
+        {{- end }}
+        {{- if and (include "stove.automountIsOff" $) (not (include "stove.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount"))) }}
+        - name: projected-token
+          mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+          readOnly: true
+        {{- end }}
         {{- end }}
       {{- if $.Values.extraContainers }}
       {{- toYaml $.Values.extraContainers | nindent 6 }}
@@ -125,6 +135,9 @@ spec:
         {{- toYaml $.Values.podSecurityContext | nindent 8 }}
       {{- end }}
       serviceAccountName: {{ include "stove.account.stove" $ | quote }}
+      {{- if not (kindIs "invalid" $.Values.terminationGracePeriodSeconds) }}
+      terminationGracePeriodSeconds: {{ toJson $.Values.terminationGracePeriodSeconds }}
+      {{- end }}
       {{- if $.Values.tolerations }}
       tolerations:
         {{- toYaml $.Values.tolerations | nindent 8 }}
@@ -133,9 +146,30 @@ spec:
       topologySpreadConstraints:
         {{- toYaml $.Values.topologySpreadConstraints | nindent 8 }}
       {{- end }}
-      {{- if $.Values.extraVolumes }}
+      {{- if or $.Values.extraVolumes (include "stove.automountIsOff" $) }}
       volumes:
-        {{- toYaml $.Values.extraVolumes | nindent 8 }}
+      {{- if $.Values.extraVolumes }}
+      {{- toYaml $.Values.extraVolumes | nindent 6 }}
+      {{- end }}
+      {{- if include "stove.automountIsOff" $ }}
+      - name: projected-token
+        projected:
+          sources:
+          - serviceAccountToken:
+              expirationSeconds: 3607
+              path: token
+          - configMap:
+              name: kube-root-ca.crt
+              items:
+              - key: ca.crt
+                path: ca.crt
+          - downwardAPI:
+              items:
+              - fieldRef:
+                  apiVersion: v1
+                  fieldPath: metadata.namespace
+                path: namespace
+      {{- end }}
       {{- end }}
 {{- end }}
 

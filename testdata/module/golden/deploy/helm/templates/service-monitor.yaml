@@ -5,8 +5,16 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "stove.text" $.Values.metrics.serviceMonitor.namespace) (include "stove.namespace" $)) }}
+  name: {{ print (include "stove.name" (list $ "stove")) "." (include "stove.namespace" $) | quote }}
+  {{- else }}
   name: {{ include "stove.name" (list $ "stove") | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "stove.text" $.Values.metrics.serviceMonitor.namespace) (include "stove.namespace" $)) }}
+  namespace: {{ include "stove.text" $.Values.metrics.serviceMonitor.namespace | quote }}
+  {{- else }}
   namespace: {{ include "stove.namespace" $ | quote }}
+  {{- end }}
   {{- with include "stove.pairs" (list (list $.Values.commonAnnotations)) }}
   annotations:
     {{- . | nindent 4 }}
@@ -18,6 +26,9 @@ metadata:
 spec:
   endpoints:
   -
+    {{- if $.Values.metrics.serviceMonitor.honorLabels }}
+    honorLabels: {{ toJson $.Values.metrics.serviceMonitor.honorLabels }}
+    {{- end }}
     {{- if $.Values.metrics.serviceMonitor.interval }}
     interval: {{ include "stove.text" $.Values.metrics.serviceMonitor.interval | quote }}
     {{- end }}
@@ -38,6 +49,14 @@ spec:
     tlsConfig:
       {{- toYaml $.Values.metrics.serviceMonitor.tlsConfig | nindent 6 }}
     {{- end }}
+  {{- if $.Values.metrics.serviceMonitor.jobLabel }}
+  jobLabel: {{ include "stove.text" $.Values.metrics.serviceMonitor.jobLabel | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "stove.text" $.Values.metrics.serviceMonitor.namespace) (include "stove.namespace" $)) }}
+  namespaceSelector:
+    matchNames:
+    - {{ include "stove.namespace" $ | quote }}
+  {{- end }}
   selector:
     matchLabels:
       bundle-gen/metrics: {{ include "stove.rename" (list $ "stove-metrics" 63) | quote }}

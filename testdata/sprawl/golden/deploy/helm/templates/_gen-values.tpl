@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-3688b342") }}
+{{- if not (hasKey $records "sha-25f28374") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "mill.values.complete" (list $ $earlier) }}
@@ -73,7 +73,7 @@
 {{- $earlier := last . }}
 {{- if and (not $earlier) (hasKey $values "clusterResources") }}
 {{- /* A chart of bundle-gen's without a record had the standard values. */}}
-{{- $earlier = splitList " " "profile installScope image.repository replicaCount priorityClassName sidecars.proxy.image.repository workloads.mill-store.image.repository workloads.mill-store.replicaCount podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port" }}
+{{- $earlier = splitList " " "installScope image.repository replicaCount priorityClassName sidecars.proxy.image.repository workloads.mill-store.image.repository workloads.mill-store.replicaCount podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port" }}
 {{- end }}
 {{- $made := dict }}
 {{- range $path, $default := include "mill.values.defaults" . | fromJson }}
@@ -198,6 +198,12 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- end }}
 {{- end }}
 
+{{/* Puts items in front of a list value's. Takes (list GROUP KEY JSON). */}}
+{{- define "mill.values.prepend" -}}
+{{- $given := get (first .) (index . 1) | default list }}
+{{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
+{{- end }}
+
 {{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
 {{- define "mill.values.lists" -}}
 {{- range first . }}
@@ -239,8 +245,11 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "fullnameOverride": "",
 "crds.keep": true,
 "crds.adopt": false,
+"clusterDomain": "cluster.local",
+"webhooks.enabled": true,
 "webhooks.failurePolicy": "",
 "webhooks.timeoutSeconds": null,
+"webhooks.issuerRef": {},
 "global.imageRegistry": "",
 "global.imagePullSecrets": [],
 "image.registry": "",
@@ -266,11 +275,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "hostNetwork": false,
 "dnsPolicy": "",
 "dnsConfig": {},
+"terminationGracePeriodSeconds": null,
 "podLabels": {},
 "podAnnotations": {},
 "serviceAccount.create": true,
 "serviceAccount.name": "",
 "serviceAccount.annotations": {},
+"serviceAccount.automountServiceAccountToken": null,
 "extraArgs": [],
 "extraEnv": [],
 "extraEnvFrom": [],
@@ -278,6 +289,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "extraVolumes": [],
 "extraContainers": [],
 "extraInitContainers": [],
+"automountServiceAccountToken": null,
 "sidecars.proxy.image.registry": "",
 "sidecars.proxy.image.repository": "example.com/proxy",
 "sidecars.proxy.image.tag": null,
@@ -312,11 +324,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "workloads.mill-agent.hostNetwork": false,
 "workloads.mill-agent.dnsPolicy": "",
 "workloads.mill-agent.dnsConfig": {},
+"workloads.mill-agent.terminationGracePeriodSeconds": null,
 "workloads.mill-agent.podLabels": {},
 "workloads.mill-agent.podAnnotations": {},
 "workloads.mill-agent.serviceAccount.create": true,
 "workloads.mill-agent.serviceAccount.name": "",
 "workloads.mill-agent.serviceAccount.annotations": {},
+"workloads.mill-agent.serviceAccount.automountServiceAccountToken": null,
 "workloads.mill-agent.extraArgs": [],
 "workloads.mill-agent.extraEnv": [],
 "workloads.mill-agent.extraEnvFrom": [],
@@ -324,6 +338,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "workloads.mill-agent.extraVolumes": [],
 "workloads.mill-agent.extraContainers": [],
 "workloads.mill-agent.extraInitContainers": [],
+"workloads.mill-agent.automountServiceAccountToken": null,
 "workloads.mill-store.image.registry": "",
 "workloads.mill-store.image.repository": "example.com/store",
 "workloads.mill-store.image.tag": null,
@@ -347,11 +362,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "workloads.mill-store.hostNetwork": false,
 "workloads.mill-store.dnsPolicy": "",
 "workloads.mill-store.dnsConfig": {},
+"workloads.mill-store.terminationGracePeriodSeconds": null,
 "workloads.mill-store.podLabels": {},
 "workloads.mill-store.podAnnotations": {},
 "workloads.mill-store.serviceAccount.create": true,
 "workloads.mill-store.serviceAccount.name": "",
 "workloads.mill-store.serviceAccount.annotations": {},
+"workloads.mill-store.serviceAccount.automountServiceAccountToken": null,
 "workloads.mill-store.extraArgs": [],
 "workloads.mill-store.extraEnv": [],
 "workloads.mill-store.extraEnvFrom": [],
@@ -359,6 +376,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "workloads.mill-store.extraVolumes": [],
 "workloads.mill-store.extraContainers": [],
 "workloads.mill-store.extraInitContainers": [],
+"workloads.mill-store.automountServiceAccountToken": null,
 "rbac.create": true,
 "rbac.extraRules": [],
 "rbac.extraClusterRules": [],
@@ -381,6 +399,9 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "metrics.serviceMonitor.tlsConfig": {},
 "metrics.serviceMonitor.relabelings": [],
 "metrics.serviceMonitor.metricRelabelings": [],
+"metrics.serviceMonitor.honorLabels": false,
+"metrics.serviceMonitor.jobLabel": "",
+"metrics.serviceMonitor.namespace": "",
 "commonLabels": {},
 "commonAnnotations": {},
 "extraObjects": []

@@ -187,6 +187,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "mill.text" $.Values.serviceAccount.name | default (include "mill.name" (list $ "mill-operator")) }}
 {{- end }}
 
+{{- define "mill.automountIsOff" -}}
+{{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
+{{- end }}
+
 {{- define "mill.image.sidecars.proxy" -}}
 {{- include "mill.imageRef" (list $ (include "mill.text" $.Values.sidecars.proxy.image.registry) (include "mill.text" $.Values.sidecars.proxy.image.repository) (include "mill.images.orOwn" (list $.Values.sidecars.proxy.image.tag "1")) (include "mill.images.orOwn" (list $.Values.sidecars.proxy.image.digest "")) "1" "") }}
 {{- end }}
@@ -203,12 +207,20 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- include "mill.text" (index $.Values "workloads" "mill-agent" "serviceAccount" "name") | default (include "mill.name" (list $ "mill-agent")) }}
 {{- end }}
 
+{{- define "mill.automountIsOff.workloads.mill-agent" -}}
+{{- ternary "true" "" (eq (toJson (ternary (index $.Values "workloads" "mill-agent" "serviceAccount" "automountServiceAccountToken") (index $.Values "workloads" "mill-agent" "automountServiceAccountToken") (kindIs "invalid" (index $.Values "workloads" "mill-agent" "automountServiceAccountToken")))) "false") }}
+{{- end }}
+
 {{- define "mill.image.workloads.mill-store" -}}
 {{- include "mill.imageRef" (list $ (include "mill.text" (index $.Values "workloads" "mill-store" "image" "registry")) (include "mill.text" (index $.Values "workloads" "mill-store" "image" "repository")) (include "mill.images.orOwn" (list (index $.Values "workloads" "mill-store" "image" "tag") "3")) (include "mill.images.orOwn" (list (index $.Values "workloads" "mill-store" "image" "digest") "")) "3" "") }}
 {{- end }}
 
 {{- define "mill.account.mill-store" -}}
 {{- include "mill.text" (index $.Values "workloads" "mill-store" "serviceAccount" "name") | default (include "mill.name" (list $ "mill-store")) }}
+{{- end }}
+
+{{- define "mill.automountIsOff.workloads.mill-store" -}}
+{{- ternary "true" "" (eq (toJson (ternary (index $.Values "workloads" "mill-store" "serviceAccount" "automountServiceAccountToken") (index $.Values "workloads" "mill-store" "automountServiceAccountToken") (kindIs "invalid" (index $.Values "workloads" "mill-store" "automountServiceAccountToken")))) "false") }}
 {{- end }}
 
 {{/* Whether the release takes over CRDs that are not its own. */}}

@@ -18,8 +18,13 @@ metadata:
 spec:
   dnsNames:
   - {{ print (include "mill.serviceName" (list $ "mill-webhook")) "." (include "mill.namespace" $) ".svc" | quote }}
-  - {{ print (include "mill.serviceName" (list $ "mill-webhook")) "." (include "mill.namespace" $) ".svc.cluster.local" | quote }}
+  - {{ print (include "mill.serviceName" (list $ "mill-webhook")) "." (include "mill.namespace" $) ".svc.cluster.local" | replace ".svc.cluster.local" (print ".svc." ($.Values.clusterDomain | default "cluster.local")) | quote }}
+  {{- if $.Values.webhooks.issuerRef }}
+  issuerRef:
+    {{- toYaml $.Values.webhooks.issuerRef | nindent 4 }}
+  {{- else }}
   issuerRef:
     name: {{ include "mill.name" (list $ "selfsigned") | quote }}
+  {{- end }}
   secretName: {{ include "mill.name" (list $ "mill-cert") | quote }}
 {{- end }}

@@ -40,6 +40,9 @@ spec:
       affinity:
         {{- toYaml (index $.Values "workloads" "mill-agent" "affinity") | nindent 8 }}
       {{- end }}
+      {{- if not (kindIs "invalid" (index $.Values "workloads" "mill-agent" "automountServiceAccountToken")) }}
+      automountServiceAccountToken: {{ toJson (index $.Values "workloads" "mill-agent" "automountServiceAccountToken") }}
+      {{- end }}
       containers:
       - name: agent
         args:
@@ -85,9 +88,16 @@ spec:
         startupProbe:
           {{- toYaml (index $.Values "workloads" "mill-agent" "startupProbe") | nindent 10 }}
         {{- end }}
-        {{- if (index $.Values "workloads" "mill-agent" "extraVolumeMounts") }}
+        {{- if or (index $.Values "workloads" "mill-agent" "extraVolumeMounts") (and (include "mill.automountIsOff.workloads.mill-agent" $) (not (include "mill.values.lists" (list (index $.Values "workloads" "mill-agent" "extraVolumeMounts") "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount")))) }}
         volumeMounts:
-          {{- toYaml (index $.Values "workloads" "mill-agent" "extraVolumeMounts") | nindent 10 }}
+        {{- if (index $.Values "workloads" "mill-agent" "extraVolumeMounts") }}
+        {{- toYaml (index $.Values "workloads" "mill-agent" "extraVolumeMounts") | nindent 8 }}
+        {{- end }}
+        {{- if and (include "mill.automountIsOff.workloads.mill-agent" $) (not (include "mill.values.lists" (list (index $.Values "workloads" "mill-agent" "extraVolumeMounts") "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount"))) }}
+        - name: projected-token
+          mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+          readOnly: true
+        {{- end }}
         {{- end }}
       {{- if (index $.Values "workloads" "mill-agent" "extraContainers") }}
       {{- toYaml (index $.Values "workloads" "mill-agent" "extraContainers") | nindent 6 }}
@@ -122,6 +132,9 @@ spec:
         {{- toYaml (index $.Values "workloads" "mill-agent" "podSecurityContext") | nindent 8 }}
       {{- end }}
       serviceAccountName: {{ include "mill.account.mill-agent" $ | quote }}
+      {{- if not (kindIs "invalid" (index $.Values "workloads" "mill-agent" "terminationGracePeriodSeconds")) }}
+      terminationGracePeriodSeconds: {{ toJson (index $.Values "workloads" "mill-agent" "terminationGracePeriodSeconds") }}
+      {{- end }}
       {{- if (index $.Values "workloads" "mill-agent" "tolerations") }}
       tolerations:
         {{- toYaml (index $.Values "workloads" "mill-agent" "tolerations") | nindent 8 }}
@@ -130,9 +143,30 @@ spec:
       topologySpreadConstraints:
         {{- toYaml (index $.Values "workloads" "mill-agent" "topologySpreadConstraints") | nindent 8 }}
       {{- end }}
-      {{- if (index $.Values "workloads" "mill-agent" "extraVolumes") }}
+      {{- if or (index $.Values "workloads" "mill-agent" "extraVolumes") (include "mill.automountIsOff.workloads.mill-agent" $) }}
       volumes:
-        {{- toYaml (index $.Values "workloads" "mill-agent" "extraVolumes") | nindent 8 }}
+      {{- if (index $.Values "workloads" "mill-agent" "extraVolumes") }}
+      {{- toYaml (index $.Values "workloads" "mill-agent" "extraVolumes") | nindent 6 }}
+      {{- end }}
+      {{- if include "mill.automountIsOff.workloads.mill-agent" $ }}
+      - name: projected-token
+        projected:
+          sources:
+          - serviceAccountToken:
+              expirationSeconds: 3607
+              path: token
+          - configMap:
+              name: kube-root-ca.crt
+              items:
+              - key: ca.crt
+                path: ca.crt
+          - downwardAPI:
+              items:
+              - fieldRef:
+                  apiVersion: v1
+                  fieldPath: metadata.namespace
+                path: namespace
+      {{- end }}
       {{- end }}
   {{- if (index $.Values "workloads" "mill-agent" "strategy") }}
   updateStrategy:

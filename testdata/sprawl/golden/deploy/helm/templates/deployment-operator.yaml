@@ -68,6 +68,9 @@ spec:
       affinity:
         {{- toYaml $.Values.affinity | nindent 8 }}
       {{- end }}
+      {{- if not (kindIs "invalid" $.Values.automountServiceAccountToken) }}
+      automountServiceAccountToken: {{ toJson $.Values.automountServiceAccountToken }}
+      {{- end }}
       containers:
       - name: proxy
         image: {{ include "mill.image.sidecars.proxy" $ | quote }}
@@ -77,6 +80,12 @@ spec:
         {{- if $.Values.sidecars.proxy.resources }}
         resources:
           {{- toYaml $.Values.sidecars.proxy.resources | nindent 10 }}
+        {{- end }}
+        {{- if include "mill.automountIsOff" $ }}
+        volumeMounts:
+        - name: projected-token
+          mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+          readOnly: true
         {{- end }}
       - name: manager
         args:
@@ -130,7 +139,7 @@ spec:
         startupProbe:
           {{- toYaml $.Values.startupProbe | nindent 10 }}
         {{- end }}
-        {{- if or (not (include "mill.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/certs"))) (not (include "mill.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/settings"))) $.Values.extraVolumeMounts }}
+        {{- if or (not (include "mill.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/certs"))) (not (include "mill.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/settings"))) $.Values.extraVolumeMounts (and (include "mill.automountIsOff" $) (not (include "mill.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount")))) }}
         volumeMounts:
         {{- if not (include "mill.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/certs")) }}
         - name: cert
@@ -142,6 +151,11 @@ spec:
         {{- end }}
         {{- if $.Values.extraVolumeMounts }}
         {{- toYaml $.Values.extraVolumeMounts | nindent 8 }}
+        {{- end }}
+        {{- if and (include "mill.automountIsOff" $) (not (include "mill.values.lists" (list $.Values.extraVolumeMounts "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount"))) }}
+        - name: projected-token
+          mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+          readOnly: true
         {{- end }}
         {{- end }}
       {{- if $.Values.extraContainers }}
@@ -173,6 +187,12 @@ spec:
         resources:
           {{- toYaml $.Values.sidecars.migrate.resources | nindent 10 }}
         {{- end }}
+        {{- if include "mill.automountIsOff" $ }}
+        volumeMounts:
+        - name: projected-token
+          mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+          readOnly: true
+        {{- end }}
       {{- if $.Values.extraInitContainers }}
       {{- toYaml $.Values.extraInitContainers | nindent 6 }}
       {{- end }}
@@ -192,6 +212,9 @@ spec:
         {{- toYaml $.Values.podSecurityContext | nindent 8 }}
       {{- end }}
       serviceAccountName: {{ include "mill.account.mill-operator" $ | quote }}
+      {{- if not (kindIs "invalid" $.Values.terminationGracePeriodSeconds) }}
+      terminationGracePeriodSeconds: {{ toJson $.Values.terminationGracePeriodSeconds }}
+      {{- end }}
       {{- if $.Values.tolerations }}
       tolerations:
         {{- toYaml $.Values.tolerations | nindent 8 }}
@@ -200,7 +223,7 @@ spec:
       topologySpreadConstraints:
         {{- toYaml $.Values.topologySpreadConstraints | nindent 8 }}
       {{- end }}
-      {{- if or (not (include "mill.values.lists" (list $.Values.extraVolumes "name" "cert"))) (not (include "mill.values.lists" (list $.Values.extraVolumes "name" "settings"))) $.Values.extraVolumes }}
+      {{- if or (not (include "mill.values.lists" (list $.Values.extraVolumes "name" "cert"))) (not (include "mill.values.lists" (list $.Values.extraVolumes "name" "settings"))) $.Values.extraVolumes (include "mill.automountIsOff" $) }}
       volumes:
       {{- if not (include "mill.values.lists" (list $.Values.extraVolumes "name" "cert")) }}
       - name: cert
@@ -218,6 +241,25 @@ spec:
       {{- end }}
       {{- if $.Values.extraVolumes }}
       {{- toYaml $.Values.extraVolumes | nindent 6 }}
+      {{- end }}
+      {{- if include "mill.automountIsOff" $ }}
+      - name: projected-token
+        projected:
+          sources:
+          - serviceAccountToken:
+              expirationSeconds: 3607
+              path: token
+          - configMap:
+              name: kube-root-ca.crt
+              items:
+              - key: ca.crt
+                path: ca.crt
+          - downwardAPI:
+              items:
+              - fieldRef:
+                  apiVersion: v1
+                  fieldPath: metadata.namespace
+                path: namespace
       {{- end }}
       {{- end }}
 {{- end }}

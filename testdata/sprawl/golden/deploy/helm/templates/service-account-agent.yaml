@@ -15,4 +15,7 @@ metadata:
   labels:
     {{- . | nindent 4 }}
   {{- end }}
+{{- if not (kindIs "invalid" (index $.Values "workloads" "mill-agent" "serviceAccount" "automountServiceAccountToken")) }}
+automountServiceAccountToken: {{ toJson (index $.Values "workloads" "mill-agent" "serviceAccount" "automountServiceAccountToken") }}
+{{- end }}
 {{- end }}

@@ -16,4 +16,7 @@ metadata:
     {{- with include "mill.pairs" (list (list (include "mill.labels" $ | fromYaml) $.Values.commonLabels) "app.kubernetes.io/name") }}
     {{- . | nindent 4 }}
     {{- end }}
+{{- if not (kindIs "invalid" (index $.Values "workloads" "mill-store" "serviceAccount" "automountServiceAccountToken")) }}
+automountServiceAccountToken: {{ toJson (index $.Values "workloads" "mill-store" "serviceAccount" "automountServiceAccountToken") }}
+{{- end }}
 {{- end }}

@@ -5,8 +5,16 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "mill.text" $.Values.metrics.serviceMonitor.namespace) (include "mill.namespace" $)) }}
+  name: {{ print (include "mill.name" (list $ "mill")) "." (include "mill.namespace" $) | quote }}
+  {{- else }}
   name: {{ include "mill.name" (list $ "mill") | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "mill.text" $.Values.metrics.serviceMonitor.namespace) (include "mill.namespace" $)) }}
+  namespace: {{ include "mill.text" $.Values.metrics.serviceMonitor.namespace | quote }}
+  {{- else }}
   namespace: {{ include "mill.namespace" $ | quote }}
+  {{- end }}
   {{- with include "mill.pairs" (list (list $.Values.commonAnnotations)) }}
   annotations:
     {{- . | nindent 4 }}
@@ -18,6 +26,9 @@ metadata:
 spec:
   endpoints:
   -
+    {{- if $.Values.metrics.serviceMonitor.honorLabels }}
+    honorLabels: {{ toJson $.Values.metrics.serviceMonitor.honorLabels }}
+    {{- end }}
     {{- if $.Values.metrics.serviceMonitor.interval }}
     interval: {{ include "mill.text" $.Values.metrics.serviceMonitor.interval | quote }}
     {{- end }}
@@ -38,6 +49,14 @@ spec:
     tlsConfig:
       {{- toYaml $.Values.metrics.serviceMonitor.tlsConfig | nindent 6 }}
     {{- end }}
+  {{- if $.Values.metrics.serviceMonitor.jobLabel }}
+  jobLabel: {{ include "mill.text" $.Values.metrics.serviceMonitor.jobLabel | quote }}
+  {{- end }}
+  {{- if and $.Values.metrics.serviceMonitor.namespace (ne (include "mill.text" $.Values.metrics.serviceMonitor.namespace) (include "mill.namespace" $)) }}
+  namespaceSelector:
+    matchNames:
+    - {{ include "mill.namespace" $ | quote }}
+  {{- end }}
   selector:
     matchLabels:
       bundle-gen/metrics: {{ include "mill.rename" (list $ "mill-metrics" 63) | quote }}

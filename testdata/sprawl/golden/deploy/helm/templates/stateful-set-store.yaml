@@ -47,6 +47,9 @@ spec:
       affinity:
         {{- toYaml (index $.Values "workloads" "mill-store" "affinity") | nindent 8 }}
       {{- end }}
+      {{- if not (kindIs "invalid" (index $.Values "workloads" "mill-store" "automountServiceAccountToken")) }}
+      automountServiceAccountToken: {{ toJson (index $.Values "workloads" "mill-store" "automountServiceAccountToken") }}
+      {{- end }}
       containers:
       - name: store
         {{- if (index $.Values "workloads" "mill-store" "extraArgs") }}
@@ -83,9 +86,16 @@ spec:
         startupProbe:
           {{- toYaml (index $.Values "workloads" "mill-store" "startupProbe") | nindent 10 }}
         {{- end }}
-        {{- if (index $.Values "workloads" "mill-store" "extraVolumeMounts") }}
+        {{- if or (index $.Values "workloads" "mill-store" "extraVolumeMounts") (and (include "mill.automountIsOff.workloads.mill-store" $) (not (include "mill.values.lists" (list (index $.Values "workloads" "mill-store" "extraVolumeMounts") "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount")))) }}
         volumeMounts:
-          {{- toYaml (index $.Values "workloads" "mill-store" "extraVolumeMounts") | nindent 10 }}
+        {{- if (index $.Values "workloads" "mill-store" "extraVolumeMounts") }}
+        {{- toYaml (index $.Values "workloads" "mill-store" "extraVolumeMounts") | nindent 8 }}
+        {{- end }}
+        {{- if and (include "mill.automountIsOff.workloads.mill-store" $) (not (include "mill.values.lists" (list (index $.Values "workloads" "mill-store" "extraVolumeMounts") "mountPath" "/var/run/secrets/kubernetes.io/serviceaccount"))) }}
+        - name: projected-token
+          mountPath: /var/run/secrets/kubernetes.io/serviceaccount
+          readOnly: true
+        {{- end }}
         {{- end }}
       {{- if (index $.Values "workloads" "mill-store" "extraContainers") }}
       {{- toYaml (index $.Values "workloads" "mill-store" "extraContainers") | nindent 6 }}
@@ -118,6 +128,9 @@ spec:
         {{- toYaml (index $.Values "workloads" "mill-store" "podSecurityContext") | nindent 8 }}
       {{- end }}
       serviceAccountName: {{ include "mill.account.mill-store" $ | quote }}
+      {{- if not (kindIs "invalid" (index $.Values "workloads" "mill-store" "terminationGracePeriodSeconds")) }}
+      terminationGracePeriodSeconds: {{ toJson (index $.Values "workloads" "mill-store" "terminationGracePeriodSeconds") }}
+      {{- end }}
       {{- if (index $.Values "workloads" "mill-store" "tolerations") }}
       tolerations:
         {{- toYaml (index $.Values "workloads" "mill-store" "tolerations") | nindent 8 }}
@@ -126,9 +139,30 @@ spec:
       topologySpreadConstraints:
         {{- toYaml (index $.Values "workloads" "mill-store" "topologySpreadConstraints") | nindent 8 }}
       {{- end }}
-      {{- if (index $.Values "workloads" "mill-store" "extraVolumes") }}
+      {{- if or (index $.Values "workloads" "mill-store" "extraVolumes") (include "mill.automountIsOff.workloads.mill-store" $) }}
       volumes:
-        {{- toYaml (index $.Values "workloads" "mill-store" "extraVolumes") | nindent 8 }}
+      {{- if (index $.Values "workloads" "mill-store" "extraVolumes") }}
+      {{- toYaml (index $.Values "workloads" "mill-store" "extraVolumes") | nindent 6 }}
+      {{- end }}
+      {{- if include "mill.automountIsOff.workloads.mill-store" $ }}
+      - name: projected-token
+        projected:
+          sources:
+          - serviceAccountToken:
+              expirationSeconds: 3607
+              path: token
+          - configMap:
+              name: kube-root-ca.crt
+              items:
+              - key: ca.crt
+                path: ca.crt
+          - downwardAPI:
+              items:
+              - fieldRef:
+                  apiVersion: v1
+                  fieldPath: metadata.namespace
+                path: namespace
+      {{- end }}
       {{- end }}
   {{- if (index $.Values "workloads" "mill-store" "strategy") }}
   updateStrategy:

@@ -2,7 +2,7 @@
 {{- include "mill.values.prepare" $ }}
 {{- $namespaced := eq $.Values.installScope "namespace" }}
 {{- $watchesOwn := eq (include "mill.mode" $) "OwnNamespace" }}
-{{- if $.Values.clusterResources.enabled }}
+{{- if and $.Values.clusterResources.enabled $.Values.webhooks.enabled }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
