@@ -6,7 +6,8 @@ import "github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 var topKeys = []string{
 	"apiVersion", "name", "preset", "extends", "data", "version", "bareVersion", "namespace", "image",
 	"sources", "markers", "controller", "watch", "installModes", "namespaceScope", "splitRoles", "tiers", "grants",
-	"resourceScopes", "keepNames", "references", "certificates", "overlays", "chart", KeptChartKey, "crds",
+	"resourceScopes", "keepNames", "references", "certificates", "withoutWebhooks", "overlays",
+	"chart", KeptChartKey, "crds",
 	"values", "patches", "templates", "files", "lint", "verify", "defaultConfig", "twins", "managementPolicies",
 	"olm", "kyma", "output", "fileNames", chartOnlyKey,
 }
