@@ -129,6 +129,7 @@ func TestReleasesForEachTenantMoveIntoOne(t *testing.T) {
 			if err == nil || !strings.Contains(said, advice) || strings.Contains(said, "lookup") {
 				t.Errorf("%s, for a tenant who forgets the CRDs: %v: %s", helm, err, said)
 			}
+			c.refused("name", words(helm, "template widget --set webhooks.issuerRef.kind=ClusterIssuer", s.chart())...)
 			if notes := c.run(words(install, "--set crds.enabled=false --dry-run=server")...); !strings.Contains(notes, "installScope=namespace") {
 				t.Errorf("%s, for a tenant who forgets the scope: %s", helm, notes)
 			}

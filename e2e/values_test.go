@@ -191,6 +191,9 @@ func prerequisites(t *testing.T, path string) values {
 	if path == "webhooks.existingSecret" || path == "webhooks.caBundle" {
 		v.set(t, "webhooks", "{existingSecret: other, caBundle: '"+pem+"'}")
 	}
+	if strings.HasPrefix(path, "webhooks.issuerRef.") {
+		v.set(t, "webhooks.issuerRef.name", "other")
+	}
 	for _, group := range []string{"podDisruptionBudget.", "networkPolicy.", "metrics.service.", "metrics.serviceMonitor."} {
 		if strings.HasPrefix(path, group) && path != group+"enabled" {
 			v.set(t, group+"enabled", "true")

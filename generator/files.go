@@ -145,7 +145,8 @@ func (o RenderOptions) renderWithValues(
 		return nil
 	}
 	if o.choosesMode() || len(o.Parts) > 0 || o.AggregatedRoles || o.InstallerRole {
-		report.Errorf(diag.Pos{}, "--values choose the install; of the flags that do, only --namespace goes with them")
+		report.Errorf(diag.Pos{}, "--values choose the install, so leave out --install-scope, --watch-namespace, --config, "+
+			"--parts, --aggregated-roles and --installer-role; set the chart's values in their place")
 		return nil
 	}
 	report.Note(c.Misspelt(values)...)

@@ -296,4 +296,4 @@ extraObjects: []
 # Do not set this. It lets a later chart tell this one's defaults from your
 # values, after `helm upgrade --reuse-values`.
 bundleGenDefaults:
-  sha-d7a03952: bd220c55 image.repository=example.com/widget-controller profile installScope clusterDomain image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext terminationGracePeriodSeconds podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port f61ddd e8445e b4a66b faa39f 4154cb 542ab8 4ad7f6 e4a31c e1d036 b18f70 5a9b7d 56042a 0b1bba b34353
+  sha-237d8c90: f716bc17 image.repository=example.com/widget-controller profile installScope clusterDomain image.repository replicaCount resources securityContext livenessProbe readinessProbe podSecurityContext terminationGracePeriodSeconds podDisruptionBudget.maxUnavailable networkPolicy.ingress metrics.service.port f61ddd e8445e b4a66b faa39f 4154cb 542ab8 4ad7f6 e4a31c e1d036 b18f70 5a9b7d 56042a 0b1bba b34353

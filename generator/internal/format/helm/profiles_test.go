@@ -89,6 +89,8 @@ func TestSlipsAreRefused(t *testing.T) {
 		{"", pots, admin + "[{namespace: ''}]", "has an empty namespace"},
 		{"", pots, admin + "[{namespace: Team}]", `invalid namespace "Team"`},
 		{"", pots, admin + "[{namespace: ops, installers: [{kind: User, name: u}]}]", "install it in a namespace of your own"},
+		{"", pots, admin + "[{namespace: a, installers: [{kind: ServiceAccount, name: ci/x}]}]", `the invalid name "ci/x"`},
+		{"", pots, admin + "[{namespace: a, installers: [{kind: Group, name: ''}]}]", `the invalid name ""`},
 		{"", pots, "tenants: [{namespace: a}]", `set it to "admin"`},
 		{"", pots, "profile: admin, watchNamespace: a", "move it into that tenant's entry"},
 		{"", pots, "profile: admin, namespaceOverride: a", "list that namespace in tenants"},
@@ -122,4 +124,11 @@ func TestOwnValuesKeepThePathsOfTheProfiles(t *testing.T) {
 
 	moved := chartOf(t, "values: [{path: profile, default: small, env: PROFILE}, {path: install.as, renames: profile}]", pots)
 	fixture.Equal(t, "the objects", moved.renderer(t)(t, "install: {as: crds}").Keys(), []string{"CustomResourceDefinition/pots.example.com"})
+}
+
+func TestATenantsOwnNamespaceCountsWhereItIsAlwaysWatched(t *testing.T) {
+	c, err := tryChartWith(t, "watch: {env: WATCH, ownNamespace: true}", "")
+	fixture.Must(t, err)
+	_, err = c.trier(t)(t, "profile: admin, tenants: [{namespace: a, watchNamespace: c}, {namespace: b, watchNamespace: a}]")
+	fixture.Equal(t, "it is refused", strings.Contains(fmt.Sprint(err), "namespace a watched twice"), true)
 }

@@ -21,6 +21,7 @@ type schema struct {
 	Maximum              *int               `json:"maximum,omitempty"`
 	Items                *schema            `json:"items,omitempty"`
 	Properties           map[string]*schema `json:"properties,omitempty"`
+	MinProperties        int                `json:"minProperties,omitempty"`
 	Required             []string           `json:"required,omitempty"`
 	AdditionalProperties json.RawMessage    `json:"additionalProperties,omitempty"`
 	If                   *schema            `json:"if,omitempty"`

@@ -178,6 +178,9 @@ func (c *chart) addIssuer() {
 		Type:                 anyMap.Type,
 		Properties:           map[string]*schema{"name": &str, "kind": &str, "group": &str},
 		AdditionalProperties: closedMap,
+		// Only the empty map needs no name.
+		If:   &schema{MinProperties: 1},
+		Then: &schema{Required: []string{"name"}},
 	}
 	issuer := c.declare("webhooks.issuerRef", reference, struct{}{},
 		"The cert-manager issuer that signs the webhooks' certificate, such as {kind: ClusterIssuer, name: internal}. "+

@@ -30,10 +30,16 @@ type chart map[string]string
 // tryChart returns the chart of the controller and more objects, with more lines of config.
 func tryChart(t *testing.T, config string, objects ...string) (chart, error) {
 	t.Helper()
+	return tryChartWith(t, "watch: {env: WATCH}", config, objects...)
+}
+
+// tryChartWith is tryChart with another line for the watch setting.
+func tryChartWith(t *testing.T, watch, config string, objects ...string) (chart, error) {
+	t.Helper()
 	dir := fixture.Folder(t, map[string]string{
 		"app.yaml": strings.Join(append([]string{controller}, objects...), "\n---\n"),
 		"bundle-gen.yaml": "apiVersion: bundle-gen/v1\nname: app\nversion: v1.2.3\nsources: {manifests: [app.yaml]}\n" +
-			"controller: Deployment/app\nwatch: {env: WATCH}\noutput: {kustomize: false}\n" + config + "\n",
+			"controller: Deployment/app\n" + watch + "\noutput: {kustomize: false}\n" + config + "\n",
 	})
 	if _, err := generator.Generate(t.Context(), dir, generator.GenerateOptions{}); err != nil {
 		return nil, err

@@ -20,7 +20,7 @@
 {{- end }}
 {{- end }}
 
-{{/* Refuses the values that the profile would leave without effect. */}}
+{{/* Refuses the values that ask for another install than the profile's. */}}
 {{- define "widget-controller.profile.check" -}}
 {{- $profile := $.Values.profile | default "full" }}
 {{- if and (has $profile (list "crds" "admin")) $.Values.extraObjects }}
@@ -73,11 +73,17 @@
 {{- fail (printf "tenants lists the namespace %s twice; keep one entry, with all that it watches in its watchNamespace" $namespace) }}
 {{- end }}
 {{- $_ := set .installs $install true }}
-{{- range $watched := include "widget-controller.watchList" .tenant | splitList "," }}
+{{- range $watched := include "widget-controller.watched" .tenant | splitList "," }}
 {{- with get $.watchers $watched }}
 {{- fail (printf "tenants has the namespace %s watched twice, by the tenants %s and %s, whose controllers would fight; take it from one" $watched . $namespace) }}
 {{- end }}
 {{- $_ := set $.watchers $watched $namespace }}
+{{- end }}
+{{- range .entry.installers }}
+{{- $name := include "widget-controller.text" .name }}
+{{- if or (not $name) (and (eq .kind "ServiceAccount") (not (regexMatch "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$" $name))) }}
+{{- fail (printf "the tenant %s has an installer with the invalid name %q; write one like {kind: ServiceAccount, namespace: ci, name: deployer}" $namespace $name) }}
+{{- end }}
 {{- end }}
 {{- if and .entry.installers (has .tenant.Release.Namespace (include "widget-controller.profile.namespacesOf" .tenant | splitList ",")) }}
 {{- fail (printf "this release lies in %s, where the tenant %s could change what Helm applies with an admin's rights; install it in a namespace of your own" .tenant.Release.Namespace $namespace) }}

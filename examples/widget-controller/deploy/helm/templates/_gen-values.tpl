@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-d7a03952") }}
+{{- if not (hasKey $records "sha-237d8c90") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "widget-controller.values.complete" (list $ $earlier) }}

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-3df42421") }}
+{{- if not (hasKey $records "sha-528ca026") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "loom.values.complete" (list $ $earlier) }}

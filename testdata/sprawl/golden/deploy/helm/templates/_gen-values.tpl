@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-25f28374") }}
+{{- if not (hasKey $records "sha-0e684cd9") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "mill.values.complete" (list $ $earlier) }}
