@@ -40,81 +40,98 @@ func InstallerRBAC(ctx context.Context, dir string, options InstallerOptions) (R
 	var report diag.Report
 	options.RenderOptions = options.replayable()
 	needs := installerrbac.Needs{}
-	collect := options.collect
+	choose := options.chosenByFlags
 	if len(options.Values) > 0 {
-		collect = options.collectByValues
+		choose = options.chosenByValues
 	}
-	p, r := collect(ctx, dir, needs, &report)
-	if r == nil {
+	chosen := choose(ctx, dir, needs, &report)
+	if chosen == nil {
 		return finish(Result{}, &report)
 	}
+	r := chosen.install
 	account := options.account(r, &report)
+	if len(options.Tools) == 0 {
+		options.Tools = chosen.usualTools
+	}
+	for _, tool := range options.Tools {
+		switch tool {
+		case "kubectl":
+			needs.Kubectl(r)
+		case "helm", "helm-wait":
+			chosen.addHelm(tool == "helm-wait")
+		case "olm":
+			chosen.addOLM()
+		default:
+			advice := diag.Suggest(tool, []string{"kubectl", "helm", "helm-wait", "olm"})
+			report.Errorf(diag.Pos{}, "unknown tool %q%s", tool, advice)
+		}
+	}
 	if lifted := strings.Join(needs.Lift(r), ", "); lifted != "" {
 		note := liftedNeeds.At(diag.Pos{},
 			"the install creates the namespace %s, so what it needs there is granted cluster-wide", lifted)
 		report.Note(note.Advise("to avoid that, take the Namespace out of the sources and create it first"))
 	}
-	output, err := object.Stream(needs.Objects(installerName(p, r, account), account))
+	output, err := object.Stream(needs.Objects(installerName(chosen.plan, r, account), account))
 	report.Add(err)
 	return finish(Result{Output: output}, &report)
 }
 
-// collect adds the needs of the install that the flags choose. It returns that, or nil if there is none.
-func (o InstallerOptions) collect(
+// chosenInstall is the install that an account is to make, with what differs by how it was chosen.
+type chosenInstall struct {
+	plan       *plan.Plan
+	install    *install.Install
+	usualTools []string
+	// addHelm and addOLM add what those tools need.
+	addHelm func(waits bool)
+	addOLM  func()
+}
+
+// chosenByFlags returns nil if it reported an error.
+func (o InstallerOptions) chosenByFlags(
 	ctx context.Context, dir string, needs installerrbac.Needs, report *diag.Report,
-) (*plan.Plan, *install.Install) {
+) *chosenInstall {
 	p, chart := loadBoth(ctx, dir, o.overrides(), report)
 	if report.Failed() {
-		return nil, nil
+		return nil
 	}
 	r := o.render(p, report)
 	if r == nil {
-		return nil, nil
+		return nil
 	}
-	for _, tool := range o.toolsOr("kubectl", "helm") {
-		switch tool {
-		case "kubectl":
-			needs.Kubectl(r)
-		case "helm", "helm-wait":
-			o.addHelm(needs, chart, tool == "helm-wait", report)
-		case "olm":
-			o.addOLM(needs, p, r, report)
-		default:
-			refuseTool(tool, report)
-		}
+	return &chosenInstall{
+		plan:       p,
+		install:    r,
+		usualTools: []string{"kubectl", "helm"},
+		addHelm:    func(waits bool) { o.addHelm(needs, chart, waits, report) },
+		addOLM:     func() { o.addOLM(needs, p, r, report) },
 	}
-	return p, r
 }
 
-// collectByValues is collect for what the service's chart renders with the values.
-func (o InstallerOptions) collectByValues(
+// chosenByValues is chosenByFlags for what the service's chart renders with the values.
+func (o InstallerOptions) chosenByValues(
 	ctx context.Context, dir string, needs installerrbac.Needs, report *diag.Report,
-) (*plan.Plan, *install.Install) {
+) *chosenInstall {
 	b := buildQuietly(ctx, dir, o.overrides(), report)
 	if b == nil {
-		return nil, nil
+		return nil
 	}
 	c := b.chartForValues(report)
 	r := o.renderWithValues(ctx, b, c, o.Values, report)
 	if r == nil {
-		return nil, nil
+		return nil
 	}
 	if in, err := o.asToldBy(r, b.whole).resolveMode(b.whole); err == nil {
 		r.Mode, r.Watched = in.Mode, in.Watched // for the roles' name
 	}
-	for _, tool := range o.toolsOr("helm") {
-		switch tool {
-		case "kubectl":
-			needs.Kubectl(r)
-		case "helm", "helm-wait":
-			needs.Helm(r, renderedChart(b.chart.Config, c, r, tool == "helm-wait"))
-		case "olm":
+	return &chosenInstall{
+		plan:       b.whole,
+		install:    r,
+		usualTools: []string{"helm"},
+		addHelm:    func(waits bool) { needs.Helm(r, renderedChart(b.chart.Config, c, r, waits)) },
+		addOLM: func() {
 			report.Errorf(diag.Pos{}, "--values are a chart's, and OLM installs none; leave out one of them")
-		default:
-			refuseTool(tool, report)
-		}
+		},
 	}
-	return b.whole, r
 }
 
 // renderedChart describes a chart whose objects are known. Only its release's name is not.
@@ -127,23 +144,16 @@ func renderedChart(cfg *config.Config, c *usedChart, r *install.Install, waits b
 	}
 	crds := r.OfKind(kinds.CRD)
 	return installerrbac.Chart{
-		AnyName:      isByHand || cfg.Chart.Names == config.ReleaseNames || len(cfg.Chart.Patches) > 0,
+		AnyName:      isByHand || hasOwnNames(cfg),
 		KeepsCRDs:    !slices.ContainsFunc(crds, isDeleted),
 		HasCRDFolder: slices.ContainsFunc(crds, isInFolder),
 		Waits:        waits,
 	}
 }
 
-func (o InstallerOptions) toolsOr(usual ...string) []string {
-	if len(o.Tools) == 0 {
-		return usual
-	}
-	return o.Tools
-}
-
-func refuseTool(tool string, report *diag.Report) {
-	advice := diag.Suggest(tool, []string{"kubectl", "helm", "helm-wait", "olm"})
-	report.Errorf(diag.Pos{}, "unknown tool %q%s", tool, advice)
+// hasOwnNames reports whether a generated chart may name its objects otherwise than the plan does.
+func hasOwnNames(cfg *config.Config) bool {
+	return cfg.Chart.Names == config.ReleaseNames || len(cfg.Chart.Patches) > 0
 }
 
 // account reads --service-account.
@@ -185,7 +195,7 @@ func (o InstallerOptions) addHelm(needs installerrbac.Needs, chart *plan.Plan, w
 	cfg := chart.Config
 	inFolder := cfg.CRDs.Placement == config.InFolder
 	needs.Helm(r.AtWidest(), installerrbac.Chart{
-		AnyName:      cfg.Chart.Names == config.ReleaseNames || len(cfg.Chart.Patches) > 0,
+		AnyName:      hasOwnNames(cfg),
 		KeepsCRDs:    cfg.CRDs.Keep || inFolder,
 		HasCRDFolder: inFolder,
 		Waits:        waits,

@@ -173,12 +173,9 @@ func (c *chart) addPullSecrets(prefix object.Path, pod place) {
 
 // declareGlobalPullSecrets gives way to a value of the service's own at that path.
 func (c *chart) declareGlobalPullSecrets() {
-	const standard = "global.imagePullSecrets"
-	for _, v := range c.plan.Values.All {
-		if v.Keys().StartsWith(c.key(standard)) && v.Renames != standard && v.Renames != "global" {
-			return
-		}
+	if !c.isFree(object.Path{"global", "imagePullSecrets"}) {
+		return
 	}
-	c.globalPullSecrets = c.declare(standard, secretNames, []any{},
+	c.globalPullSecrets = c.declare("global.imagePullSecrets", secretNames, []any{},
 		"Secrets for pulling the images of every pod, beside each workload's own.")
 }

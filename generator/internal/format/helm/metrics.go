@@ -110,7 +110,7 @@ func (c *chart) aimMonitor(service *plan.Entry, endpoint place, monitored pipeli
 		}
 		if strings.HasPrefix(port, "https") { // kubebuilder's, which asks for a token
 			endpoint.Set(template.String("https"), "scheme")
-			endpoint.Set(template.String("/var/run/secrets/kubernetes.io/serviceaccount/token"), "bearerTokenFile")
+			endpoint.Set(template.String(tokenFolder+"/token"), "bearerTokenFile")
 		}
 	})
 }

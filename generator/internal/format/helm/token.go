@@ -9,6 +9,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
 const (
@@ -33,11 +34,12 @@ func (c *chart) addToken(prefix object.Path, main workload.Container, mounts pip
 	w := main.Workload
 	pod := placeAt(c.plan.EntryOf(w.Object), w.PodPath()...)
 	ofPod := c.tieYielding(prefix, pod, podAutomount)
-	if ofPod == "" || c.isWithoutToken(pod, w) {
+	account := c.plan.EntryOf(c.plan.AccountOf(w))
+	if ofPod == "" || c.isWithoutToken(pod, account) {
 		return
 	}
 	chosen := ofPod
-	if account := c.plan.EntryOf(c.plan.AccountOf(w)); account != nil && c.objects[account].automount != "" {
+	if account != nil && c.objects[account].automount != "" {
 		chosen = template.Call("ternary", c.objects[account].automount, ofPod, template.IsNull(ofPod))
 	}
 	isFalse := template.Call("eq", template.Call("toJson", chosen), template.Quote("false"))
@@ -67,24 +69,14 @@ func (c *chart) addToken(prefix object.Path, main workload.Container, mounts pip
 
 // isWithoutToken reports whether the sources switch the token off, in any scope.
 // The pod then needs none, or has its own way.
-func (c *chart) isWithoutToken(pod place, w workload.Workload) bool {
-	places := []place{pod}
-	if account := c.plan.EntryOf(c.plan.AccountOf(w)); account != nil {
-		places = append(places, placeAt(account))
-	}
-	for _, in := range c.casesOf(pod.entry) {
-		for _, p := range places {
-			v := p.entry.Variants[in]
-			if v == nil || p.in(v.Tree, automountKey) == nil {
-				continue
-			}
-			if object.Equal(p.in(v.Tree, automountKey), object.Bool(false)) {
-				return true
-			}
-			break // the pod's word wins over the account's
+func (c *chart) isWithoutToken(pod place, account *plan.Entry) bool {
+	return slices.ContainsFunc(c.casesOf(pod.entry), func(in plan.Case) bool {
+		setting := pod.in(pod.entry.Variants[in].Tree, automountKey)
+		if setting == nil && account != nil && account.Variants[in] != nil {
+			setting = object.Get(account.Variants[in].Tree, automountKey)
 		}
-	}
-	return false
+		return setting != nil && object.Equal(setting, object.Bool(false))
+	})
 }
 
 // tokenVolume holds what Kubernetes would mount by itself.
