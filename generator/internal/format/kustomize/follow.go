@@ -123,6 +123,9 @@ func (w *writer) restore(e *plan.Entry, sightings []*sighting) []transformer {
 		if !done[selected.Kind] {
 			done[selected.Kind] = true
 			text := string(object.JSON(patch.Node()))
+			if s.id.Namespace != "" {
+				selected.Kind += "(" + hiddenIn + ".*)?"
+			}
 			transformers = append(transformers, transformer{Patch: text, Target: target(selected)})
 		}
 	}

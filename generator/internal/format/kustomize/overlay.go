@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"slices"
 
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
@@ -15,12 +14,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-// Strategic merge patches that apply to whatever their target selects.
-const (
-	deletePatch = "{$patch: delete, apiVersion: v1, kind: Any, metadata: {name: any}}"
-	hidePatch   = `{apiVersion: v1, kind: Any, ` +
-		`metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}`
-)
+// deletePatch is a strategic merge patch that applies to whatever its target selects.
+const deletePatch = "{$patch: delete, apiVersion: v1, kind: Any, metadata: {name: any}}"
 
 // overlay is the folder of one install. It sets no `namespace:`, which would
 // also move what belongs in watched namespaces and in kube-system.
@@ -52,7 +47,8 @@ func (w *writer) writeOverlay(name, header string, of written) {
 			o.addPatch(cmp.Or(placingPatch(instance.Entry), stem), instance)
 		}
 	}
-	o.k.Patches = append(o.k.Patches, keepParts(of.instances, of.Parts...)...)
+	o.standApart(of)
+	o.k.Patches = append(o.k.Patches, keepParts(name, of, of.Parts...)...)
 	w.writeKustomization(o.folder, w.header(header, of.Install), o.k)
 }
 
@@ -89,27 +85,11 @@ func (o *overlay) freeFile(stem, extension string) string {
 
 // writePart writes an overlay that holds one part of overlays/namespaced.
 func (w *writer) writePart(name string, part offer.Part, of written) {
-	k := types.Kustomization{Resources: []string{"../namespaced"}, Patches: keepParts(of.instances, part)}
+	k := types.Kustomization{Resources: []string{"../namespaced"}, Patches: keepParts(name, of, part)}
 	if !kinds.IsSystemNamespace(of.Namespace) {
 		k.Patches = append(k.Patches, inline(deletePatch, object.IDOf(w.plan.NamespaceTree(of.Install))))
 	}
 	w.writeKustomization(path.Join("overlays", name), w.header(name, of.Install), k)
-}
-
-// keepParts returns the patches that take the other parts out. Objects that
-// others refer to are only hidden: references to a deleted one would not follow
-// a user's namePrefix.
-func keepParts(instances []plan.Instance, parts ...offer.Part) []types.Patch {
-	var patches []types.Patch
-	if !slices.Contains(parts, offer.CRDs) {
-		patches = append(patches, inline(deletePatch, object.ID{GroupKind: kinds.CRD}))
-	}
-	for _, instance := range instances {
-		if part := instance.Variant.Part; part != offer.CRDs && !slices.Contains(parts, part) {
-			patches = append(patches, inline(hidePatch, object.IDOf(instance.Tree)))
-		}
-	}
-	return patches
 }
 
 func inline(patch string, id object.ID) types.Patch {

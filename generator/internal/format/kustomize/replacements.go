@@ -17,6 +17,10 @@ type source struct {
 	field, text string
 }
 
+func (s source) selector() *types.SourceSelector {
+	return &types.SourceSelector{ResId: resID(s.of), FieldPath: s.field}
+}
+
 // step copies one source into a field, or between the delimiters in it.
 type step struct {
 	from      source
@@ -109,7 +113,7 @@ func (f *follower) follow(sightings []*sighting) {
 func (f *follower) field(s *sighting, link plan.Link) followed {
 	path, first := link.Path, link.Text[0]
 	switch {
-	case link.Native || f.namespace.field == "":
+	case isNative(s.Entry, link) || f.namespace.field == "":
 		return followed{}
 	case first.Of == s.Entry && slices.Equal(path, object.Path{"metadata", "name"}):
 		if s.in.Mode == offer.AllNamespaces {
@@ -144,6 +148,14 @@ func (f *follower) field(s *sighting, link plan.Link) followed {
 		return followed{fieldPath(s.Tree, path), copying, steps}
 	}
 	return followed{fieldPath(s.Tree, path), rebuilding, rebuild(texts, sources)}
+}
+
+// isNative reports whether kustomize follows a link by itself. From a watched namespace
+// it does not find a hidden ClusterRole, which lies in the install's.
+func isNative(e *plan.Entry, link plan.Link) bool {
+	copies := e.Variants[plan.WatchingOthers]
+	isOutOfSight := copies != nil && copies.PerNamespace && link.Path.EndsWith("roleRef", "name")
+	return link.Native && !isOutOfSight
 }
 
 // inPlace returns steps that each replace one source where it stands. That needs
@@ -205,9 +217,12 @@ func (f *follower) replacements() []types.Replacement {
 		if r.from.field == "" {
 			out.SourceValue = &r.from.text
 		} else {
-			out.Source = &types.SourceSelector{ResId: resID(r.from.of), FieldPath: r.from.field}
+			out.Source = r.from.selector()
 		}
 		all = append(all, out)
+	}
+	if f.namespace.field != "" {
+		all = append(all, claim(f.namespace))
 	}
 	return all
 }

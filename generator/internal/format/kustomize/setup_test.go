@@ -70,8 +70,14 @@ func generated(t *testing.T, config, more string) service {
 // build runs kustomize on a user's overlay on a folder of the bundle, which has the settings.
 func (s service) build(t *testing.T, folder, settings string) (fixture.Install, error) {
 	t.Helper()
-	overlay := filepath.Join(string(s), "user")
-	fixture.Write(t, filepath.Join(overlay, "kustomization.yaml"), "resources: [../out/"+folder+"]\n"+settings)
+	return s.buildOwn(t, "user", "resources: [../out/"+folder+"]\n"+settings)
+}
+
+// buildOwn writes a kustomization into a folder beside out/, and runs kustomize on it.
+func (s service) buildOwn(t *testing.T, folder, kustomization string) (fixture.Install, error) {
+	t.Helper()
+	overlay := filepath.Join(string(s), folder)
+	fixture.Write(t, filepath.Join(overlay, "kustomization.yaml"), kustomization)
 	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), overlay)
 	if err != nil {
 		return nil, err

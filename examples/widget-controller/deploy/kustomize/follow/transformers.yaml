@@ -170,3 +170,17 @@ replacements:
       kind: ValidatingWebhookConfiguration
       name: widget-controller-validating-webhook
       group: admissionregistration.k8s.io
+- source:
+    kind: Deployment
+    name: widget-controller
+    namespace: widget-system
+    fieldPath: metadata.namespace
+    group: apps
+  targets:
+  - fieldPaths:
+    - metadata.annotations.[internal.config.kubernetes.io/prefixes]
+    options:
+      create: true
+      delimiter: ','
+      index: 1000
+    select: {}

@@ -71,3 +71,17 @@ replacements:
       name: ack-pantry-controller
       namespace: ack-system
       group: apps
+- source:
+    kind: Deployment
+    name: ack-pantry-controller
+    namespace: ack-system
+    fieldPath: metadata.namespace
+    group: apps
+  targets:
+  - fieldPaths:
+    - metadata.annotations.[internal.config.kubernetes.io/prefixes]
+    options:
+      create: true
+      delimiter: ','
+      index: 1000
+    select: {}

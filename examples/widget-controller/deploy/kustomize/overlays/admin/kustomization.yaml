@@ -12,58 +12,58 @@ patches:
   target:
     kind: CustomResourceDefinition
     group: apiextensions.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ServiceAccount-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: ServiceAccount
     name: widget-controller
     namespace: widget-system
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Role-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Role
     name: widget-controller
     namespace: widget-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Role-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Role
     name: widget-controller-leader-election
     namespace: widget-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"RoleBinding-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: RoleBinding
     name: widget-controller
     namespace: widget-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"RoleBinding-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: RoleBinding
     name: widget-controller-leader-election
     namespace: widget-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Service-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Service
     name: widget-controller-metrics
     namespace: widget-system
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Service-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Service
     name: widget-controller-webhook
     namespace: widget-system
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Certificate-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Certificate
     name: widget-controller-webhook
     namespace: widget-system
     group: cert-manager.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Issuer-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Issuer
     name: widget-controller-selfsigned
     namespace: widget-system
     group: cert-manager.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Deployment-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Deployment
     name: widget-controller

@@ -46,3 +46,6 @@ patches:
     kind: ValidatingWebhookConfiguration
     name: widget-controller-validating-webhook
     group: admissionregistration.k8s.io
+- patch: '[{"op":"copy","from":"/kind","path":"/kind"}]'
+  target:
+    kind: ServiceAccount|Service|Role|ClusterRole|PriorityClass

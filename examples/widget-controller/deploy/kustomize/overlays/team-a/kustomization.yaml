@@ -89,3 +89,17 @@ patches:
     kind: ValidatingWebhookConfiguration
     name: widget-controller-validating-webhook
     group: admissionregistration.k8s.io
+replacements:
+- source:
+    kind: ServiceAccount
+    name: widget-controller
+    namespace: ops
+    fieldPath: metadata.namespace
+  targets:
+  - fieldPaths:
+    - metadata.annotations.[internal.config.kubernetes.io/prefixes]
+    options:
+      create: true
+      delimiter: ','
+      index: 1000
+    select: {}

@@ -12,7 +12,7 @@ patches:
   target:
     kind: CustomResourceDefinition
     group: apiextensions.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ValidatingWebhookConfiguration-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"widget-system"}]'
   target:
     kind: ValidatingWebhookConfiguration
     name: widget-controller-validating-webhook\.widget-system

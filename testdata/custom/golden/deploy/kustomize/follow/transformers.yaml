@@ -57,3 +57,17 @@ replacements:
       kind: ClusterRole
       name: oven-view.oven-system
       group: rbac.authorization.k8s.io
+- source:
+    kind: Deployment
+    name: oven
+    namespace: oven-system
+    fieldPath: metadata.namespace
+    group: apps
+  targets:
+  - fieldPaths:
+    - metadata.annotations.[internal.config.kubernetes.io/prefixes]
+    options:
+      create: true
+      delimiter: ','
+      index: 1000
+    select: {}

@@ -15,7 +15,7 @@ metadata:
   name: follow-2
 patch: '[{"op":"add","path":"/metadata/namespace","value":"shared"}]'
 target:
-  kind: Role
+  kind: Role(-hidden-in-.*)?
   name: loom
   namespace: shared
   group: rbac.authorization.k8s.io
@@ -26,7 +26,7 @@ metadata:
   name: follow-3
 patch: '[{"op":"add","path":"/metadata/namespace","value":"shared"}]'
 target:
-  kind: RoleBinding
+  kind: RoleBinding(-hidden-in-.*)?
   name: loom
   namespace: shared
   group: rbac.authorization.k8s.io
@@ -270,3 +270,17 @@ replacements:
       name: loom-webhook
       namespace: loom-system
       group: cert-manager.io
+- source:
+    kind: Deployment
+    name: loom
+    namespace: loom-system
+    fieldPath: metadata.namespace
+    group: apps
+  targets:
+  - fieldPaths:
+    - metadata.annotations.[internal.config.kubernetes.io/prefixes]
+    options:
+      create: true
+      delimiter: ','
+      index: 1000
+    select: {}

@@ -75,3 +75,17 @@ replacements:
       kind: ClusterRoleBinding
       name: kettle-cluster.kettle
       group: rbac.authorization.k8s.io
+- source:
+    kind: Deployment
+    name: kettle
+    namespace: kettle
+    fieldPath: metadata.namespace
+    group: apps
+  targets:
+  - fieldPaths:
+    - metadata.annotations.[internal.config.kubernetes.io/prefixes]
+    options:
+      create: true
+      delimiter: ','
+      index: 1000
+    select: {}

@@ -15,7 +15,7 @@ metadata:
   name: follow-2
 patch: '[{"op":"add","path":"/metadata/name","value":"default"}]'
 target:
-  kind: Stove
+  kind: Stove(-hidden-in-.*)?
   name: default
   namespace: kitchen
   group: stove.example.com
@@ -68,3 +68,17 @@ replacements:
       kind: ClusterRole
       name: stove-view.kitchen
       group: rbac.authorization.k8s.io
+- source:
+    kind: Deployment
+    name: stove
+    namespace: kitchen
+    fieldPath: metadata.namespace
+    group: apps
+  targets:
+  - fieldPaths:
+    - metadata.annotations.[internal.config.kubernetes.io/prefixes]
+    options:
+      create: true
+      delimiter: ','
+      index: 1000
+    select: {}

@@ -31,3 +31,6 @@ patches:
     name: ack-pantry-controller
     namespace: ack-system
     group: apps
+- patch: '[{"op":"copy","from":"/kind","path":"/kind"}]'
+  target:
+    kind: ServiceAccount|Service|Role|ClusterRole|PriorityClass

@@ -15,7 +15,7 @@ metadata:
   name: follow-2
 patch: '[{"op":"add","path":"/metadata/namespace","value":"kube-system"}]'
 target:
-  kind: RoleBinding
+  kind: RoleBinding(-hidden-in-.*)?
   name: mill-auth-reader
   namespace: kube-system
   group: rbac.authorization.k8s.io
@@ -26,7 +26,7 @@ metadata:
   name: follow-3
 patch: '[{"op":"add","path":"/metadata/name","value":"mill-known"}]'
 target:
-  kind: ConfigMap
+  kind: ConfigMap(-hidden-in-.*)?
   name: mill-known
   namespace: mill
 ---
@@ -787,3 +787,17 @@ replacements:
       namespace: mill
       annotationSelector: bundle-gen/watches=other-namespaces
       group: apps
+- source:
+    kind: Deployment
+    name: mill-operator
+    namespace: mill
+    fieldPath: metadata.namespace
+    group: apps
+  targets:
+  - fieldPaths:
+    - metadata.annotations.[internal.config.kubernetes.io/prefixes]
+    options:
+      create: true
+      delimiter: ','
+      index: 1000
+    select: {}

@@ -12,17 +12,17 @@ patches:
   target:
     kind: CustomResourceDefinition
     group: apiextensions.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ServiceAccount-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: ServiceAccount
     name: oven
     namespace: oven-system
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ConfigMap-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: ConfigMap
     name: oven
     namespace: oven-system
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Deployment-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Deployment
     name: oven

@@ -26,3 +26,6 @@ patches:
     name: oven
     namespace: oven-system
     group: apps
+- patch: '[{"op":"copy","from":"/kind","path":"/kind"}]'
+  target:
+    kind: ServiceAccount|Service|Role|ClusterRole|PriorityClass

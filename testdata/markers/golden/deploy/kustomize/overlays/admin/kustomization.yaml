@@ -12,58 +12,58 @@ patches:
   target:
     kind: CustomResourceDefinition
     group: apiextensions.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ServiceAccount-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: ServiceAccount
     name: loom
     namespace: loom-system
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Role-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Role
     name: loom-watched
     namespace: loom-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Role-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Role
     name: loom-leader-election
     namespace: loom-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"RoleBinding-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: RoleBinding
     name: loom-watched
     namespace: loom-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"RoleBinding-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: RoleBinding
     name: loom-leader-election
     namespace: loom-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Service-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Service
     name: loom-metrics
     namespace: loom-system
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Service-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Service
     name: loom-webhook
     namespace: loom-system
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Certificate-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Certificate
     name: loom-webhook
     namespace: loom-system
     group: cert-manager.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Issuer-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Issuer
     name: loom-selfsigned
     namespace: loom-system
     group: cert-manager.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Deployment-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Deployment
     name: loom

@@ -70,3 +70,6 @@ patches:
     kind: MutatingWebhookConfiguration
     name: loom-mutating-webhook
     group: admissionregistration.k8s.io
+- patch: '[{"op":"copy","from":"/kind","path":"/kind"}]'
+  target:
+    kind: ServiceAccount|Service|Role|ClusterRole|PriorityClass

@@ -12,29 +12,29 @@ patches:
   target:
     kind: CustomResourceDefinition
     group: apiextensions.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ClusterRole-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"loom-system"}]'
   target:
     kind: ClusterRole
     name: loom-cluster\.loom-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Role-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Role
     name: loom\.loom-system
     namespace: shared
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ClusterRoleBinding-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"loom-system"}]'
   target:
     kind: ClusterRoleBinding
     name: loom-cluster\.loom-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"RoleBinding-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: RoleBinding
     name: loom\.loom-system
     namespace: shared
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"MutatingWebhookConfiguration-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"loom-system"}]'
   target:
     kind: MutatingWebhookConfiguration
     name: loom-mutating-webhook\.loom-system

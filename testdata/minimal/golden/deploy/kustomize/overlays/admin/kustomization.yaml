@@ -12,36 +12,36 @@ patches:
   target:
     kind: CustomResourceDefinition
     group: apiextensions.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ServiceAccount-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: ServiceAccount
     name: kettle
     namespace: kettle
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Role-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Role
     name: kettle
     namespace: kettle
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Role-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Role
     name: kettle-leader-election
     namespace: kettle
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"RoleBinding-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: RoleBinding
     name: kettle
     namespace: kettle
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"RoleBinding-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: RoleBinding
     name: kettle-leader-election
     namespace: kettle
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Deployment-hidden-in-admin"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: Deployment
     name: kettle

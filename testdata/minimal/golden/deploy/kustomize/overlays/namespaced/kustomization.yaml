@@ -43,3 +43,6 @@ patches:
     name: kettle
     namespace: kettle
     group: apps
+- patch: '[{"op":"copy","from":"/kind","path":"/kind"}]'
+  target:
+    kind: ServiceAccount|Service|Role|ClusterRole|PriorityClass

@@ -12,12 +12,12 @@ patches:
   target:
     kind: CustomResourceDefinition
     group: apiextensions.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ClusterRole-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"kettle"}]'
   target:
     kind: ClusterRole
     name: kettle-cluster\.kettle
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ClusterRoleBinding-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"kettle"}]'
   target:
     kind: ClusterRoleBinding
     name: kettle-cluster\.kettle

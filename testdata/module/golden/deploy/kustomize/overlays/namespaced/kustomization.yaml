@@ -33,3 +33,6 @@ patches:
     name: stove
     namespace: kitchen
     group: apps
+- patch: '[{"op":"copy","from":"/kind","path":"/kind"}]'
+  target:
+    kind: ServiceAccount|Service|Role|ClusterRole|PriorityClass

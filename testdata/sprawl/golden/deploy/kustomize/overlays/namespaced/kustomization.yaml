@@ -135,3 +135,6 @@ patches:
     kind: ValidatingWebhookConfiguration
     name: mill-checks
     group: admissionregistration.k8s.io
+- patch: '[{"op":"copy","from":"/kind","path":"/kind"}]'
+  target:
+    kind: ServiceAccount|Service|Role|ClusterRole|PriorityClass

@@ -274,3 +274,17 @@ patches:
     kind: ValidatingWebhookConfiguration
     name: mill-checks
     group: admissionregistration.k8s.io
+replacements:
+- source:
+    kind: ServiceAccount
+    name: mill-agent
+    namespace: ops
+    fieldPath: metadata.namespace
+  targets:
+  - fieldPaths:
+    - metadata.annotations.[internal.config.kubernetes.io/prefixes]
+    options:
+      create: true
+      delimiter: ','
+      index: 1000
+    select: {}

@@ -12,58 +12,58 @@ patches:
   target:
     kind: CustomResourceDefinition
     group: apiextensions.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ClusterRole-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"mill"}]'
   target:
     kind: ClusterRole
     name: mill-operator-cluster\.mill
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ClusterRole-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"mill"}]'
   target:
     kind: ClusterRole
     name: mill:plugin-jobs\.mill
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ClusterRoleBinding-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"mill"}]'
   target:
     kind: ClusterRoleBinding
     name: mill-agent-view\.mill
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ClusterRoleBinding-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"mill"}]'
   target:
     kind: ClusterRoleBinding
     name: mill-operator-cluster\.mill
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"RoleBinding-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"}]'
   target:
     kind: RoleBinding
     name: mill-auth-reader\.mill
     namespace: kube-system
     group: rbac.authorization.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"PriorityClass-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"mill"}]'
   target:
     kind: PriorityClass
     name: mill-high\.mill
     group: scheduling.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"Brake-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"mill"}]'
   target:
     kind: Brake
     name: mill-brake
     group: other.example.com
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '{$patch: delete, apiVersion: v1, kind: Any, metadata: {name: any}}'
   target:
     kind: MutatingWebhookConfiguration
     name: mill-defaults
     group: admissionregistration.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ValidatingAdmissionPolicy-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"mill"}]'
   target:
     kind: ValidatingAdmissionPolicy
     name: mill-names\.mill
     group: admissionregistration.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ValidatingAdmissionPolicyBinding-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"mill"}]'
   target:
     kind: ValidatingAdmissionPolicyBinding
     name: mill-names\.mill
     group: admissionregistration.k8s.io
-- patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {config.kubernetes.io/local-config: "true"}}}'
+- patch: '[{"op":"add","path":"/kind","value":"ValidatingWebhookConfiguration-hidden-in-tenant"},{"op":"add","path":"/metadata/annotations/config.kubernetes.io~1local-config","value":"true"},{"op":"add","path":"/metadata/namespace","value":"mill"}]'
   target:
     kind: ValidatingWebhookConfiguration
     name: mill-checks\.mill
