@@ -181,6 +181,9 @@ func finish(cfg *config.Config, set *Set, whole completed, custom customised, re
 	if cfg.CRDs.StripDescriptions {
 		crd.StripDescriptions(set.OfKind(kinds.CRD))
 	}
+	for _, o := range set.withNamespace() {
+		set.Unhook(o)
+	}
 	warnOfLargeCRDs(cfg, set.OfKind(kinds.CRD), report)
 	sortByID(set.Objects)
 

@@ -73,6 +73,7 @@ func patchClusterScope(b *bundle.Bundle, e *Entry, patches []patch.Patch, report
 	if !ok {
 		return
 	}
+	b.Unhook(patched)
 	if w, isWorkload := workload.Of(patched.Root); isWorkload {
 		asPatched := object.Copy(patched.Root)
 		b.ClearWatch(w)
@@ -109,6 +110,7 @@ func patchNamespaceScope(b *bundle.Bundle, e *Entry, patches []patch.Patch, note
 		if !ok {
 			return
 		}
+		b.Unhook(patched)
 		origins = patched.Origins
 		v.Tree = patched.Root
 

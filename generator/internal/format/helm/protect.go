@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
@@ -11,19 +12,12 @@ const (
 	syncOptions    = "argocd.argoproj.io/sync-options"
 )
 
-// hookAnnotations make Helm or Argo CD delete an object and create it anew.
-var hookAnnotations = []string{
-	"helm.sh/hook",
-	"helm.sh/hook-delete-policy",
-	"argocd.argoproj.io/hook",
-	"argocd.argoproj.io/hook-delete-policy",
-}
-
 // protect keeps Helm and Argo CD from deleting an object that holds users' data,
 // while the condition holds.
 func (c *chart) protect(e *plan.Entry, condition pipeline) {
 	c.edit(e, func(d *draft) {
-		for _, key := range hookAnnotations {
+		// The sources' hooks are gone, but a patch for one scope may have added one.
+		for _, key := range bundle.HookAnnotations {
 			d.Delete(annotationsPath.At(key)...)
 		}
 

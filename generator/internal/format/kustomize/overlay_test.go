@@ -93,3 +93,14 @@ func TestTextsThatKustomizeStumblesOn(t *testing.T) {
 		}
 	}
 }
+
+// Argo CD deletes a hook at each sync, and a CRD's resources go with it.
+func TestAPatchForOneScopeMakesNoHookOfData(t *testing.T) {
+	for scope, folder := range map[string]string{"cluster": "default", "namespace": "overlays/namespaced"} {
+		const patch = "patch: {metadata: {annotations: {helm.sh/hook: pre-install, team: a}}}"
+		s := generated(t, watches+"patches: [{target: Widget/w, scope: "+scope+", "+patch+"}]",
+			"---\n{apiVersion: acme.io/v1, kind: Widget, metadata: {name: w, namespace: home}}\n")
+		widget := s.built(t, folder, "").Get(t, "Widget/home/w")
+		fixture.Equal(t, scope, widget.GetAnnotations(), map[string]string{"team": "a"})
+	}
+}

@@ -79,8 +79,8 @@ func checkForm(o *object.Object, report *diag.Report) {
 	}
 	Report(o, References(o.Root), report)
 	if hook := object.Text(o.Root, "metadata", "annotations", "helm.sh/hook"); hook != "" {
-		const message = "%s is a Helm hook (%s): only the chart runs it as one, " +
-			"and a pre-install hook runs before its ServiceAccount exists"
+		const message = "%s is a Helm hook (%s): Helm and Argo CD run it as one unless it holds users' data, " +
+			"kubectl and OLM never do, and a pre-install hook runs before its ServiceAccount exists"
 		report.Note(helmHook.At(o.Pos, message, o.ID(), hook).
 			On(o.ID().Label()).
 			Advise("remove the annotation with `patches:`, or the object"))
