@@ -3,23 +3,28 @@
 package e2e
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
 
-// application treats a chart as Argo CD does, with pruning on. Its rules are those of
-// pkg/sync in argoproj/gitops-engine at 5baed56, and of shouldBeDeleted in argoproj/argo-cd at 37ee009.
+// application treats a chart or a kustomization as Argo CD does, with pruning on. Its rules are
+// those of gitops-engine/pkg/sync and of shouldBeDeleted, in argoproj/argo-cd at 37ee009.
 type application struct {
 	name, namespace string
+	// helm is the program that renders. Argo CD has shipped both Helm 3 and Helm 4.
+	helm       string
+	serverSide bool
 	// managed holds what the syncs have applied, by key.
 	managed map[string]fixture.Object
 }
 
 func newApplication(name, namespace string) *application {
-	return &application{name, namespace, map[string]fixture.Object{}}
+	return &application{name: name, namespace: namespace, helm: "helm3", managed: map[string]fixture.Object{}}
 }
 
 // render has no cluster, and is told the cluster's versions and kinds.
@@ -31,7 +36,7 @@ func (a *application) render(c cluster, chart []string, values string) fixture.I
 		version, kind := columns[len(columns)-3], columns[len(columns)-1]
 		served = append(served, version, version+"/"+kind)
 	}
-	return on(c.t).objects(words("helm3 template --include-crds", a.name, chart, "-n", a.namespace,
+	return on(c.t).objects(words(a.helm, "template --include-crds", a.name, chart, "-n", a.namespace,
 		"--api-versions", strings.Join(served, ","), values)...)
 }
 
@@ -45,18 +50,33 @@ func isArgoHook(o fixture.Object) bool {
 
 func (a *application) kubectl(c cluster, command string, objects ...fixture.Object) string {
 	c.t.Helper()
+	var placed fixture.Install
+	for _, o := range objects {
+		o = o.DeepCopy()
+		o.SetNamespace(cmp.Or(o.GetNamespace(), a.namespace))
+		placed = append(placed, o)
+	}
+	return c.with(jsonStream(c.t, placed)).run(words("kubectl", command, "-f -")...)
+}
+
+func jsonStream(t *testing.T, objects fixture.Install) string {
+	t.Helper()
 	var stream []byte
 	for _, o := range objects {
 		data, err := o.MarshalJSON()
-		fixture.Must(c.t, err)
+		fixture.Must(t, err)
 		stream = append(stream, data...)
 	}
-	return c.with(string(stream)).run(words("kubectl", command, "-f -")...)
+	return string(stream)
 }
 
 func (a *application) sync(c cluster, chart []string, values string) {
 	c.t.Helper()
-	target := a.render(c, chart, values)
+	a.syncTo(c, a.render(c, chart, values))
+}
+
+func (a *application) syncTo(c cluster, target fixture.Install) {
+	c.t.Helper()
 	for _, key := range slices.Sorted(maps.Keys(a.managed)) {
 		if target.Find(key) != nil {
 			continue
@@ -71,25 +91,42 @@ func (a *application) sync(c cluster, chart []string, values string) {
 		delete(a.managed, key)
 	}
 
-	var first, later fixture.Install
+	// Whatever its wave or phase, a CRD or a Namespace is moved ahead of what needs it.
+	var definitions, first, later fixture.Install
 	for _, o := range target {
-		if isArgoHook(o) || o.GetAnnotations()["argocd.argoproj.io/sync-wave"] != "" {
+		switch {
+		case o.GetKind() == "CustomResourceDefinition" || o.GetKind() == "Namespace":
+			definitions = append(definitions, o)
+		case isArgoHook(o) || o.GetAnnotations()["argocd.argoproj.io/sync-wave"] != "":
 			later = append(later, o)
-		} else {
+		default:
 			first = append(first, o)
 		}
 		if !isArgoHook(o) {
 			a.managed[fixture.Key(o)] = o
 		}
 	}
-	a.kubectl(c, "apply", first...)
+	a.apply(c, definitions)
 	c.awaitCRDs()
-	for _, o := range later {
+	a.apply(c, first)
+	a.apply(c, later)
+}
+
+func (a *application) apply(c cluster, objects fixture.Install) {
+	c.t.Helper()
+	if len(objects) == 0 {
+		return
+	}
+	for _, o := range objects {
 		// Every policy deletes a hook: before it is applied, or when the sync succeeds or fails.
 		if isArgoHook(o) {
 			a.kubectl(c, "delete --ignore-not-found", o)
 		}
-		a.kubectl(c, "apply", o)
+	}
+	if a.serverSide {
+		a.kubectl(c, "apply --server-side --force-conflicts --field-manager argocd-controller", objects...)
+	} else {
+		a.kubectl(c, "apply", objects...)
 	}
 }
 
