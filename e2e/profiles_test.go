@@ -137,6 +137,17 @@ func TestReleasesForEachTenantMoveIntoOne(t *testing.T) {
 	})
 }
 
+func TestVerifyCallsAWebhookAtAnotherPort(t *testing.T) {
+	t.Parallel()
+	needSandbox(t)
+	const values = "installScope: namespace\nextraArgs: [--webhook-port=10260]\n" +
+		"webhooks: {port: 10260, objectSelector: {matchExpressions: [{key: skip, operator: DoesNotExist}]}}\n"
+	sh := inExample(t, edit{"values.yaml", "", values})
+	sh.passes("--format helm --values values.yaml --logs logs --binary", []string{exampleBinary(t)})
+	log := fixture.Read(t, sh.dir, "logs", ownNamespace.name, "controller.log")
+	fixture.Equal(t, "it served at that port", strings.Contains(log, `"port":10260`), true)
+}
+
 // One run tries three values, each of which would stop the controller if it were wrong.
 func TestVerifyTakesATenantsValues(t *testing.T) {
 	t.Parallel()

@@ -29,3 +29,8 @@ olm:
 
 overlays:
   team-a: {namespace: ops, watchNamespace: [a, b]}
+
+# Told its port, the controller follows the chart's webhooks.port.
+patches:
+- target: Deployment/widget-controller
+  patch: [{op: add, path: /spec/template/spec/containers/0/args/-, value: --webhook-port=9443}]

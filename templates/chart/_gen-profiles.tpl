@@ -156,8 +156,8 @@ metadata:
   name: {{ $role | quote }}
   namespace: {{ $namespace | quote }}
   labels:
-    {{- include "[[ .Name ]].pairs" (list (list (include "[[ .Name ]].labels" $tenant | fromYaml) [[ .ValueOf "$tenant" "commonLabels" ]])) | nindent 4 }}
-  {{- with include "[[ .Name ]].pairs" (list (list [[ .ValueOf "$tenant" "commonAnnotations" ]])) }}
+    {{- include "[[ .Name ]].objectLabels" (dict "root" $tenant) | nindent 4 }}
+  {{- with include "[[ .Name ]].stringMap" [[ .ValueOf "$tenant" "commonAnnotations" ]] }}
   annotations:
     {{- . | nindent 4 }}
   {{- end }}

@@ -97,7 +97,7 @@
 {{- end }}
 
 {{/* The image settings that were carried over and so are ignored, each as PATH=VALUE, or nothing. */}}
-{{- define "[[ .Name ]].values.carried" -}}
+{{- define "[[ .Name ]].values.ignoredImageSettings" -}}
 {{- $.bundleGenCarried | default list | join " " }}
 {{- end }}
 
@@ -174,11 +174,20 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- $given := get (first .) (index . 1) | default list }}
 {{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
 {{- end }}
+[[- end ]]
+[[- if .HasWebhookPort ]]
 
-{{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
-{{- define "[[ .Name ]].values.lists" -}}
-{{- range first . }}
-{{- if eq (get . (index $ 1) | toString) (last $) }}true{{ end }}
+{{/* Changes each field "port" that has one number to another, however deep it lies. Takes (list FROM TO VALUE). */}}
+{{- define "[[ .Name ]].values.movePort" -}}
+{{- $value := last . }}
+{{- if or (kindIs "map" $value) (kindIs "slice" $value) }}
+{{- range $key, $member := $value }}
+{{- if and (eq (toString $key) "port") (eq (toJson $member) (toJson (first $))) }}
+{{- $_ := set $value "port" (index $ 1) }}
+{{- else }}
+{{- include "[[ .Name ]].values.movePort" (append (initial $) $member) }}
+{{- end }}
+{{- end }}
 {{- end }}
 {{- end }}
 [[- end ]]

@@ -38,8 +38,13 @@ type chart struct {
 	includes []inclusion
 	// accounts are the values of the workloads' ServiceAccounts.
 	accounts []accountValues
+	serving  serving
 	// webhookServices are those whose workloads need not serve while webhooks.enabled is off.
 	webhookServices []*object.Object
+	// webhookPort is nil if the chart lacks that value.
+	webhookPort *webhookPort
+	// hasSelectors and hasClusterDomain are set if it has those.
+	hasSelectors, hasClusterDomain bool
 	// globalPullSecrets reads that value, if the chart has it.
 	globalPullSecrets pipeline
 
@@ -86,12 +91,14 @@ type namedHelper struct{ Name, Pipeline pipeline }
 
 func newChart(p *plan.Plan, report *diag.Report, name string, isWanted func(*plan.Entry) bool) *chart {
 	c := &chart{
-		plan:      p,
-		report:    report,
-		name:      name,
-		older:     olderChartOf(p),
-		objects:   map[*plan.Entry]*chartObject{},
-		templates: []string{"templates/_helpers.tpl", "templates/_gen-values.tpl", "templates/_gen-data.tpl"},
+		plan:    p,
+		report:  report,
+		name:    name,
+		older:   olderChartOf(p),
+		objects: map[*plan.Entry]*chartObject{},
+		templates: []string{
+			"templates/_helpers.tpl", "templates/_gen-merge.tpl", "templates/_gen-values.tpl", "templates/_gen-data.tpl",
+		},
 	}
 	for _, v := range p.Values.All {
 		if v.Renames != "" {
@@ -133,6 +140,12 @@ func (c *chart) helper(name string) pipeline { return template.Quote(c.name + ".
 // define adds a helper that is one pipeline.
 func (c *chart) define(name string, body pipeline) {
 	c.helpers = append(c.helpers, namedHelper{c.helper(name), body})
+}
+
+// defineCondition gives a condition that is true or false a name, and returns the pipeline that asks for it.
+func (c *chart) defineCondition(name string, condition pipeline) pipeline {
+	c.define(name, template.Call("ternary", template.Quote("true"), template.Quote(""), condition))
+	return c.include(name)
 }
 
 // include calls a helper with the root context, and with the arguments if any.

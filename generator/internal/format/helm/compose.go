@@ -71,7 +71,8 @@ func (c *chart) composed(d *draft, t tied, planned template.Node) pipeline {
 	sides := template.NewSlot(template.NewMap())
 	sides.Set(template.Data{Node: t.initial}, "default")
 	sides.Set(planned, "planned")
-	both := c.defineIn(d, "field."+c.objects[d.entry].stem+"."+t.name, sides.Value)
+	both := c.defineIn(d, "field."+c.objects[d.entry].stem+"."+t.name, sides.Value,
+		"The value's default, and the field in this install. What you change in the value applies on top of the field.")
 	return c.apply("compose.field", template.List(t.read, both)).Then("fromJson").AsOperand().Read("value")
 }
 

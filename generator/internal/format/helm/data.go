@@ -42,6 +42,8 @@ type templateData struct {
 	HasConditions                   bool
 	Notes                           []note
 	HasController, HasDefaultConfig bool
+	// These say which helpers the values need.
+	HasSelectors, HasClusterDomain, HasWebhookPort bool
 	// CRDs are the service's, and Templated is set if this chart's templates hold them.
 	CRDs      []string
 	Templated bool
@@ -136,6 +138,9 @@ func (c *chart) templateData() templateData {
 		Notes:            c.notes,
 		HasController:    p.Controller != nil && !c.forCRDs,
 		HasDefaultConfig: p.DefaultConfig != nil && !c.forCRDs,
+		HasSelectors:     c.hasSelectors,
+		HasClusterDomain: c.hasClusterDomain,
+		HasWebhookPort:   c.webhookPort != nil,
 		Templated:        slices.ContainsFunc(c.entries, isCRD),
 		Certificate:      p.Serving != nil,
 		Values:           c.rows(),

@@ -21,10 +21,10 @@ func (c *chart) addClusterDomain() {
 	if !c.isFree(object.Path{"clusterDomain"}) || !slices.ContainsFunc(c.entries, namesOne) {
 		return
 	}
-	domain := c.declare("clusterDomain", schema{Type: str.Type, Pattern: `^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`}, usualDomain,
+	c.declare("clusterDomain", schema{Type: str.Type, Pattern: `^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`}, usualDomain,
 		"The cluster's DNS domain, in the full names of Services that the chart writes.")
 	c.markLater()
-	chosen := template.Join(template.Quote(beforeDomain), domain.Then("default", template.Quote(usualDomain)))
+	c.hasClusterDomain = true
 	for _, e := range c.entries {
 		if isCRD(e) {
 			continue
@@ -33,7 +33,7 @@ func (c *chart) addClusterDomain() {
 			for _, path := range fullNamesIn(d.variant.Tree) {
 				slot := d.At(path...)
 				if name := template.TextOf(slot.Inner().Node()); name != "" {
-					slot.SetInner(template.Text{Pipeline: name.Then("replace", template.Quote(beforeDomain+usualDomain), chosen)})
+					slot.SetInner(template.Text{Pipeline: c.include("inClusterDomain", name)})
 				}
 			}
 		})

@@ -29,6 +29,8 @@ type draft struct {
 type definition struct {
 	name pipeline
 	body template.Node
+	// comment says what becomes of them, if that needs saying.
+	comment string
 }
 
 // pin says who needs a slot.
@@ -80,8 +82,8 @@ func (d *draft) find(field object.Field) *template.Slot {
 }
 
 // defineIn adds a named template, and returns the pipeline that gives its text.
-func (c *chart) defineIn(d *draft, name string, body template.Node) pipeline {
-	d.definitions = append(d.definitions, definition{c.helper(name), body})
+func (c *chart) defineIn(d *draft, name string, body template.Node, comment string) pipeline {
+	d.definitions = append(d.definitions, definition{c.helper(name), body, comment})
 	return c.include(name)
 }
 

@@ -41,17 +41,6 @@ func isConditional(n template.Node) bool {
 	return is
 }
 
-// yieldItems drops each item of a list while a list value has one with the same merge key.
-func (c *chart) yieldItems(p place, key, mergeKey string, value pipeline) {
-	c.editAt(p, func(_ *draft, holder *template.Slot) {
-		for _, item := range holder.At(key).Items() {
-			if id := template.TextOf(item.At(mergeKey).Node()); id != "" {
-				item.Guard(template.Not(c.apply("values.lists", template.List(value, template.Quote(mergeKey), id))))
-			}
-		}
-	})
-}
-
 // extendMap adds the maps that the pipelines give to a map of strings, which may
 // be absent. The keys that it has already win, and so do those that are to stay out.
 func (c *chart) extendMap(d *draft, path object.Path, maps []pipeline, out ...string) {
@@ -66,19 +55,44 @@ func (c *chart) extendSlot(d *draft, m *template.Slot, maps []pipeline, out ...s
 	maps = slices.Concat(d.takeExtensions(m), maps)
 	maps = slices.DeleteFunc(maps, func(p pipeline) bool { return p == "" })
 	m.Value = template.WithConditionInside(m.Value) // a patch that removes the map does not remove what is added
-	var own []string
+	taken := slices.Clone(out)
 	for _, field := range m.Fields() {
-		own = append(own, field.Key.Value)
+		taken = append(taken, field.Key.Value)
 	}
-	pairs := c.pairs(maps, slices.Concat(own, out))
-	if len(own) > 0 {
-		m.Append(template.With{Pipeline: pairs, Body: template.Splice{Pipeline: template.Dot}})
-	} else {
-		m.Set(template.With{Pipeline: pairs, Body: template.Block{Pipeline: template.Dot}})
+
+	hasOwn := len(taken) > len(out)
+	slices.Sort(taken)
+	taken = slices.Compact(taken)
+	more := c.mergeMaps(maps, taken)
+	isReleaseLabels := slices.Equal(maps, c.releaseLabels()) // these are never empty
+	if isReleaseLabels {
+		more = c.apply("objectLabels", withExceptions("root", template.Root, taken))
+	}
+	switch {
+	case isReleaseLabels && hasOwn:
+		m.Append(template.Splice{Pipeline: more})
+	case isReleaseLabels:
+		m.Set(template.Block{Pipeline: more})
+	case hasOwn:
+		m.Append(template.With{Pipeline: more, Body: template.Splice{Pipeline: template.Dot}})
+	default:
+		m.Set(template.With{Pipeline: more, Body: template.Block{Pipeline: template.Dot}})
 	}
 }
 
-// pairs is the pipeline that writes maps as one of strings, less some keys.
-func (c *chart) pairs(maps []pipeline, less []string) pipeline {
-	return c.apply("pairs", template.List(append([]pipeline{template.List(maps...)}, template.QuoteAll(less...)...)...))
+// mergeMaps is the pipeline that writes maps as one of strings, less some keys.
+func (c *chart) mergeMaps(maps []pipeline, except []string) pipeline {
+	if len(maps) == 1 && len(except) == 0 {
+		return c.apply("stringMap", maps[0])
+	}
+	return c.apply("mergeMaps", withExceptions("maps", template.List(maps...), except))
+}
+
+// withExceptions returns a helper's dict: one argument, and the keys to leave out, if there are any.
+func withExceptions(name string, argument pipeline, except []string) pipeline {
+	args := []pipeline{template.Quote(name), argument}
+	if len(except) > 0 {
+		args = append(args, template.Quote("except"), template.List(template.QuoteAll(except...)...))
+	}
+	return template.Call("dict", args...)
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // features each declare some values, and say what those do to the objects. Their
-// order is that of the edits, and of values.yaml.
+// order is that of the edits.
 var features = []func(*chart){
 	(*chart).addProfiles,
 	(*chart).addScope,
@@ -29,9 +29,12 @@ var features = []func(*chart){
 	(*chart).addNamespaces,
 	(*chart).addOwnValues,
 	(*chart).addConditions,
+	(*chart).addLeases,
+	(*chart).addWebhookPort,
 	(*chart).addPatches,
 	(*chart).keepOwnFields,
 	(*chart).addClusterDomain,
+	(*chart).findServing,
 	(*chart).addWebhookSwitch,
 	(*chart).addWebhooks,
 	(*chart).addIssuer,
@@ -47,6 +50,7 @@ var features = []func(*chart){
 	(*chart).addExtensions,
 	(*chart).addOwnCollections,
 	(*chart).yieldRivals,
+	(*chart).addWebhookSelectors,
 	(*chart).addNotes,
 	(*chart).addExtraObjects,
 	(*chart).addScopeChecks,

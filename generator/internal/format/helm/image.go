@@ -142,7 +142,7 @@ func (c *chart) keepOwnImage(v value, part imagePart, owner *plan.Entry) {
 	if part.changes {
 		*actions = append(*actions, c.include("values.ownRunningImage", append(setting, c.identityOf(owner)...)...))
 		c.edit(owner, func(d *draft) {
-			d.Set(textIfAny(c.include("values.carried")), annotationsPath.At("bundle-gen/carried-over")...)
+			d.Set(textIfAny(c.include("values.ignoredImageSettings")), annotationsPath.At("bundle-gen/carried-over")...)
 		})
 	}
 	*actions = append(*actions, c.include("values.noteOtherImage", setting...), "end")

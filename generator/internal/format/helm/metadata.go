@@ -24,15 +24,29 @@ func (c *chart) addMetadata() {
 		"More labels on every object and pod. An object's own labels win, and selectors never change.")
 	annotations := c.declare("commonAnnotations", textMap, struct{}{},
 		"More annotations on every object. An object's own win.")
-	release := c.include("labels").Then("fromYaml")
+	release := c.releaseLabels()[0]
 	for _, e := range c.entries {
+		// The mark stays out in every case, so that one line serves them all.
+		var marks []string
+		if slices.ContainsFunc(e.Trees(), hasCaseMark) {
+			marks = []string{plan.CaseAnnotation}
+		}
 		c.edit(e, func(d *draft) {
 			d.Delete(labelsPath.At("helm.sh/chart")...)
 			d.Delete(labelsPath.At("app.kubernetes.io/managed-by")...)
 			c.extendMap(d, labelsPath, []pipeline{release, c.objects[e].labels, labels})
-			c.extendMap(d, annotationsPath, []pipeline{c.objects[e].annotations, annotations})
+			c.extendMap(d, annotationsPath, []pipeline{c.objects[e].annotations, annotations}, marks...)
 		})
 	}
+}
+
+func hasCaseMark(tree *object.Node) bool {
+	return object.Get(tree, annotationsPath.At(plan.CaseAnnotation)...) != nil
+}
+
+// releaseLabels are the maps of labels that every object gets, as the helper objectLabels has them.
+func (c *chart) releaseLabels() []pipeline {
+	return []pipeline{c.include("labels").Then("fromYaml"), c.read("commonLabels")}
 }
 
 func (c *chart) addPodMetadata(prefix object.Path, e *plan.Entry) {

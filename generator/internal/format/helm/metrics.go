@@ -56,7 +56,8 @@ func (c *chart) addMonitorNamespace(standard object.Path, monitor *plan.Entry) {
 	name := schema{Type: text.Type, Pattern: `^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$`}
 	value := c.declareAt(standard, name, object.String(""),
 		"The ServiceMonitor's namespace, if it is not the install's. The install namespace then ends its name.")
-	elsewhere := template.All(value.read(), template.Call("ne", c.asText(value.read()), c.include("namespace")))
+	chosen := c.asText(value.read()).Then("default", c.include("namespace"))
+	elsewhere := c.defineCondition("monitorIsElsewhere", template.Call("ne", chosen, c.include("namespace")))
 	c.edit(monitor, func(d *draft) {
 		move := func(to template.Node, path ...string) {
 			d.Set(template.Either(elsewhere, to, d.At(path...).Node()), path...)
@@ -82,7 +83,8 @@ func (c *chart) addMetricsService(service *plan.Entry, port place) pipeline {
 	c.yieldToServiceType(spec, serviceType)
 
 	portShape := countShape
-	portShape.schema = schema{Type: types{"integer"}, Minimum: new(1), Maximum: new(65535)}
+	portShape.schema = portNumber
+	portShape.schema.Type = types{"integer"}
 	chosen := c.tie(prefix, port, fieldValue{"port", "port", portShape, "The Service's port."})
 	c.objects[service].annotations = c.declareAt(prefix.At("annotations"), textMap, object.Map(),
 		"More annotations on the Service.").read()

@@ -95,11 +95,7 @@ func (c *chart) mirrorSetting(s *template.Slot, setting, prefix string) {
 	if pattern == nil || !pattern.MatchString(reference) {
 		return
 	}
-	mirrored := c.mirrored(template.Quote(reference))
-	if prefix != "" {
-		mirrored = template.Join(template.Quote(prefix), mirrored)
-	}
-	s.SetInner(template.Text{Pipeline: mirrored})
+	s.SetInner(template.Text{Pipeline: afterPrefix(prefix, c.mirrored(template.Quote(reference)))})
 }
 
 // mirrorImage rewrites a field that holds an image, as literal text or from a patch's action.

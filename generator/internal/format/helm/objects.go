@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/cases"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
@@ -21,7 +23,12 @@ var partSwitches = map[offer.Part]string{
 
 // templateHead starts every template. Its notice is a template comment, so that it is not in what is installed.
 func (c *chart) templateHead() string {
-	return "{{- /* " + format.Notice + " */}}\n{{- " + string(c.include("values.prepare")) + " }}\n"
+	var head template.Writer
+	head.Comment(format.Notice)
+	head.Comment("Completes the values, such as with the switches that the profile stands for. It renders nothing.")
+	head.Action("", c.include("values.prepare"))
+	text, _ := head.Text() // only data can fail to be written
+	return text
 }
 
 // fileOf returns the path of an entry's template, below templates/.
@@ -38,6 +45,8 @@ type document struct {
 	condition    pipeline
 	perNamespace bool
 	substitute   *substitute
+	// isOfUsualKind is set if the object's fields have a customary order.
+	isOfUsualKind bool
 }
 
 func (c *chart) writeObjects() {
@@ -51,7 +60,7 @@ func (c *chart) writeObjects() {
 	}
 	paths := slices.Sorted(maps.Keys(files))
 	results := parallel.Map(paths, func(path string) result {
-		text, err := c.textOf(files[path])
+		text, err := c.textOf(strings.TrimSuffix(path, ".yaml"), files[path])
 		return result{text, err}
 	})
 	for i, path := range paths {
@@ -60,7 +69,7 @@ func (c *chart) writeObjects() {
 }
 
 func (c *chart) documentOf(e *plan.Entry) document {
-	doc := document{substitute: c.objects[e].substitute}
+	doc := document{substitute: c.objects[e].substitute, isOfUsualKind: !isCRD(e) && !c.isCustomResource(e)}
 	having := c.casesOf(e)
 	var parts []pipeline
 	for _, in := range having {
@@ -84,21 +93,34 @@ func (c *chart) documentOf(e *plan.Entry) document {
 }
 
 // textOf returns the template of one file. It only reads the chart, so files can be written side by side.
-func (c *chart) textOf(documents []document) (string, error) {
-	var body template.Writer
+func (c *chart) textOf(stem string, documents []document) (string, error) {
+	var definitions []definition
+	for _, doc := range documents {
+		definitions = append(definitions, doc.definitions()...)
+	}
+	body := template.Writer{Define: func(key string, members template.Node) pipeline {
+		isTaken := func(name string) bool {
+			return slices.ContainsFunc(definitions, func(d definition) bool { return d.name == c.helper(name) })
+		}
+		name := kinds.Free(key+"."+stem, isTaken)
+		definitions = append(definitions, definition{c.helper(name), members, "A field above, which is left out while empty."})
+		return c.include(name)
+	}}
 	for _, doc := range documents {
 		c.writeDocument(&body, doc)
 	}
 	text, err := c.withVariables(&body)
 	text = c.templateHead() + text
-	for _, doc := range documents {
-		for _, each := range doc.definitions() {
-			var members template.Writer
-			members.Members(each.body)
-			lines, linesErr := c.withVariables(&members)
-			text += "\n{{- define " + string(each.name) + " }}\n" + lines + "{{- end }}\n"
-			err = cmp.Or(err, linesErr)
+	for _, each := range definitions {
+		var members template.Writer
+		members.Members(each.body)
+		lines, linesErr := c.withVariables(&members)
+		text += "\n"
+		if each.comment != "" {
+			text += "{{- /* " + each.comment + " */}}\n"
 		}
+		text += "{{- define " + string(each.name) + " }}\n" + lines + "{{- end }}\n"
+		err = cmp.Or(err, linesErr)
 	}
 	return text, err
 }
@@ -108,7 +130,8 @@ func (c *chart) writeDocument(w *template.Writer, doc document) {
 	w.Action("if", doc.condition)
 	defer end()
 	if doc.perNamespace {
-		// In cluster scope the list is one empty string, which gives one copy.
+
+		w.Comment("A copy for each watched namespace. In cluster scope there is one, without a namespace.")
 		w.Action("range "+string(cases.ThisNamespace)+" :=", c.watched())
 		defer end()
 	}
@@ -122,7 +145,11 @@ func (c *chart) writeDocument(w *template.Writer, doc document) {
 	for _, d := range doc.drafts {
 		versions = append(versions, template.Version{Cases: cases.Of(d.in), Node: d.Value})
 	}
-	w.Document(cases.Tell.Merge(versions))
+	merged := cases.Tell.Merge(versions)
+	if doc.isOfUsualKind {
+		merged = template.InCustomaryOrder(merged)
+	}
+	w.Document(merged)
 }
 
 // definitions returns the drafts' named templates, each with its versions merged.

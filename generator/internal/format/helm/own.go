@@ -153,7 +153,7 @@ func (c *chart) writeOwn(field bundle.ValueField, value pipeline) template.Node 
 	case field.Form == bundle.AsText || field.Type == config.StringType:
 		return template.Text{Pipeline: c.joined(field.Value, value)}
 	case field.Form == bundle.AsTextMap:
-		return template.Block{Pipeline: c.pairs([]pipeline{value}, nil).Then("default", template.Quote("{}"))}
+		return template.Block{Pipeline: c.apply("stringMap", value).Then("default", template.Quote("{}"))}
 	case field.Type == config.NumberType:
 		return template.Inline{Pipeline: template.Call("float64", value).Then("toJson")}
 	case field.IsCollection():

@@ -54,7 +54,7 @@ func (c *chart) ownScopedStrategy(spec place, key string) {
 	c.editAt(spec, func(d *draft, holder *template.Slot) {
 		group := template.NewSlot(template.NewMap())
 		group.Set(cmp.Or(holder.At(key).Node(), template.Node(template.NewMap())), "strategy")
-		finished := c.defineIn(d, "strategy."+c.objects[d.entry].stem, group.Value)
+		finished := c.defineIn(d, "strategy."+c.objects[d.entry].stem, group.Value, "")
 		args := append([]pipeline{finished, template.Quote(key)}, c.identityOf(d.entry)...)
 		owned := c.include("compose.strategy", args...)
 		holder.Set(template.With{Pipeline: owned, Body: template.Block{Pipeline: template.Dot}}, key)

@@ -22,8 +22,8 @@ type serving struct {
 	issuers []*object.Object
 }
 
-func (c *chart) findServing() serving {
-	var s serving
+func (c *chart) findServing() {
+	s := &c.serving
 	add := func(to *[]*object.Object, o *object.Object) {
 		if o != nil && !slices.Contains(*to, o) {
 			*to = append(*to, o)
@@ -46,7 +46,6 @@ func (c *chart) findServing() serving {
 			s.issuers = slices.DeleteFunc(s.issuers, func(o *object.Object) bool { return o == c.issuerOf(other) })
 		}
 	}
-	return s
 }
 
 // issuerOf returns a certificate's Issuer, or nil if the bundle lacks it.
@@ -77,7 +76,7 @@ func (c *chart) addWebhookSwitch() {
 		return
 	}
 
-	s := c.findServing()
+	s := c.serving
 	c.guardAll(slices.Concat(s.certificates, s.issuers), enabled)
 	for _, service := range s.services {
 		if len(object.Items(service.Root, "spec", "ports")) == 1 { // another port has another use
@@ -170,7 +169,7 @@ func (c *chart) tellOfWebhooks(prefix object.Path, w workload.Workload) {
 
 // addIssuer lets the cluster's own issuer sign the webhooks' certificates.
 func (c *chart) addIssuer() {
-	s := c.findServing()
+	s := c.serving
 	if len(s.certificates) == 0 || !c.isFree(object.Path{"webhooks", "issuerRef"}) {
 		return
 	}

@@ -120,7 +120,7 @@ func TestATokenIsProjectedWhereTheUserSwitchesItOff(t *testing.T) {
 		{"", accountOff, "projected-token"},
 		{"", accountOff + ", automountServiceAccountToken: true", ""},
 		{"", accountOff + ", " + ownMount, "own"},
-		{"", accountOff + ", extraVolumeMounts: [{name: more, mountPath: /more}]", "more projected-token"},
+		{"", accountOff + ", extraVolumeMounts: [{name: more, mountPath: /more}]", "projected-token more"},
 		{sourceOff, "", ""},
 	} {
 		install := chartOf(t, each.config).renderer(t)(t, each.values)
@@ -140,6 +140,7 @@ func TestLaterValuesYieldToTheConfigs(t *testing.T) {
 	const deployment = "Deployment/ops/app"
 	for _, path := range []string{
 		"automountServiceAccountToken", "serviceAccount.automountServiceAccountToken", "clusterDomain", "terminationGracePeriodSeconds",
+		"webhooks.port", "webhooks.namespaceSelector", "webhooks.objectSelector.label",
 		"webhooks.enabled", "webhooks.issuerRef.name", "metrics.serviceMonitor.namespace", "metrics.serviceMonitor.jobLabel",
 	} {
 		install := chartOf(t, "values: [{path: "+path+", default: own, env: OWN}]", admission).renderer(t)(t, "")

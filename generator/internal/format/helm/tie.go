@@ -75,7 +75,7 @@ func asString(c *chart, value pipeline) template.Node {
 }
 
 func asStrings(c *chart, value pipeline) template.Node {
-	return template.Block{Pipeline: c.pairs([]pipeline{value}, nil)}
+	return template.Block{Pipeline: c.apply("stringMap", value)}
 }
 
 var (
@@ -90,6 +90,7 @@ var (
 
 func oneOf(choices ...string) shape {
 	s := textShape
+	s.write = func(_ *chart, value pipeline) template.Node { return template.Text{Pipeline: value} }
 	s.schema = schema{Type: types{"string"}, Enum: append([]string{""}, choices...)}
 	return s
 }

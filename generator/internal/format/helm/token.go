@@ -29,8 +29,7 @@ var (
 )
 
 // addToken lets an install switch the automatic token off, as some clusters' policies demand.
-// mounts reads the value with the main container's extra mounts.
-func (c *chart) addToken(prefix object.Path, main workload.Container, mounts pipeline) {
+func (c *chart) addToken(prefix object.Path, main workload.Container) {
 	w := main.Workload
 	pod := placeAt(c.plan.EntryOf(w.Object), w.PodPath()...)
 	ofPod := c.tieYielding(prefix, pod, podAutomount)
@@ -43,9 +42,7 @@ func (c *chart) addToken(prefix object.Path, main workload.Container, mounts pip
 		chosen = template.Call("ternary", c.objects[account].automount, ofPod, template.IsNull(ofPod))
 	}
 	isFalse := template.Call("eq", template.Call("toJson", chosen), template.Quote("false"))
-	helper := dotted(object.Path{"automountIsOff"}.At(prefix...))
-	c.define(helper, template.Call("ternary", template.Quote("true"), template.Quote(""), isFalse))
-	isOff := c.include(helper)
+	isOff := c.defineCondition(dotted(object.Path{"automountIsOff"}.At(prefix...)), isFalse)
 
 	isTaken := func(name string) bool {
 		return slices.ContainsFunc(w.Volumes(), func(v workload.Volume) bool { return v.Name == name })
@@ -56,13 +53,8 @@ func (c *chart) addToken(prefix object.Path, main workload.Container, mounts pip
 	mount := object.From(corev1.VolumeMount{Name: volume.Name, MountPath: tokenFolder, ReadOnly: true})
 	hasToken := func(m workload.Mount) bool { return m.Folder == tokenFolder }
 	for _, container := range w.Containers() {
-		needsOne := isOff
-		if container.Name() == main.Name() {
-			hasExtra := c.apply("values.lists", template.List(mounts, template.Quote("mountPath"), template.Quote(tokenFolder)))
-			needsOne = template.All(isOff, template.Not(hasExtra))
-		}
 		if !slices.ContainsFunc(container.Mounts(), hasToken) {
-			c.appendWhen(c.placeOf(container), "volumeMounts", needsOne, mount)
+			c.appendWhen(c.placeOf(container), "volumeMounts", isOff, mount)
 		}
 	}
 }

@@ -8,32 +8,51 @@ import (
 )
 
 func (c *chart) writeValues() {
-	var out strings.Builder
-	out.WriteString(format.Comment(format.Notice))
-	err := c.writeLevel(&out, c.valueIndex(), 0)
-	c.Add("values.yaml", []byte(out.String()), err)
+	var file valuesFile
+	file.WriteString(format.Comment(format.Notice))
+	var index pathIndex[value]
+	for _, v := range c.inSections() {
+		index.add(v.path, v)
+	}
+	err := file.writeLevel(&index, 0)
+	c.Add("values.yaml", []byte(file.String()), err)
 }
 
-// writeLevel writes a group of values, in the order in which they were declared.
-func (c *chart) writeLevel(out *strings.Builder, group *pathIndex[int], depth int) error {
+// valuesFile is values.yaml, as far as it is written.
+type valuesFile struct {
+	strings.Builder
+	heading string
+}
+
+// startKey goes before a key of the top level. That lies in the section of its first value.
+func (f *valuesFile) startKey(first value) {
+	if heading := sections[positionOf(first).section].heading; heading != f.heading {
+		f.heading = heading
+		f.WriteString("\n# === " + heading + " ===\n")
+	}
+	f.WriteString("\n")
+}
+
+// writeLevel writes a group of values.
+func (f *valuesFile) writeLevel(group *pathIndex[value], depth int) error {
 	indent := strings.Repeat("  ", depth)
 	for _, key := range group.keys {
-		if depth == 0 {
-			out.WriteString("\n")
-		}
 		child := group.children[key]
+		if depth == 0 {
+			f.startKey(child.overlapping(nil)[0])
+		}
 		if len(child.items) == 0 {
 			name, err := object.YAML(object.String(key))
 			if err != nil {
 				return err
 			}
-			out.WriteString(indent + strings.TrimSpace(string(name)) + ":\n")
-			if err := c.writeLevel(out, child, depth+1); err != nil {
+			f.WriteString(indent + strings.TrimSpace(string(name)) + ":\n")
+			if err := f.writeLevel(child, depth+1); err != nil {
 				return err
 			}
 			continue
 		}
-		v := c.values[child.items[0]]
+		v := child.items[0]
 		field := object.Map()
 		object.Set(field, v.initial, key)
 		yaml, err := object.YAML(field)
@@ -41,7 +60,7 @@ func (c *chart) writeLevel(out *strings.Builder, group *pathIndex[int], depth in
 			return err
 		}
 		for line := range strings.Lines(format.Comment(wrap(v.description, 78-len(indent))) + string(yaml)) {
-			out.WriteString(indent + line)
+			f.WriteString(indent + line)
 		}
 	}
 	return nil
@@ -65,7 +84,7 @@ type row struct{ Path, Default, Description string }
 func (c *chart) rows() []row {
 	cell := strings.NewReplacer("|", `\|`, "\n", " ")
 	rows := make([]row, len(c.values))
-	for i, v := range c.values {
+	for i, v := range c.inSections() {
 		initial := "`" + string(object.JSON(v.initial)) + "`"
 		if len(initial) > 60 || strings.Count(initial, "`") > 2 {
 			initial = "see values.yaml"

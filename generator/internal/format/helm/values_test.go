@@ -2,6 +2,8 @@ package helm_test
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,4 +119,18 @@ func TestAValueIsDescribedInEachFile(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestValuesAreGroupedWithTheUsualOnesFirst(t *testing.T) {
+	const config = "values: [{path: log, default: info, env: LOG}, {path: deployment.replicas, renames: replicaCount}]"
+	var headed []string
+	for part := range strings.SplitSeq(chartOf(t, config, admission)["values.yaml"], "# === ") {
+		heading, text, _ := strings.Cut(part, " ===")
+		headed = append(headed, heading+": "+strings.Join(slices.Sorted(maps.Keys(decoded(t, text))), " "))
+	}
+	fixture.Equal(t, "the first sections", headed[1:4], []string{
+		"The controller: deployment extraArgs extraEnv extraEnvFrom image resources",
+		"This service's own settings: log",
+		"What it watches: installScope watchNamespace",
+	})
 }

@@ -40,19 +40,21 @@ var containerValues = []fieldValue{
 type extraList struct {
 	// name is the value's, and key the list's.
 	name, key string
-	// mergeKey is set if an item replaces the one of the source's that has the same.
-	mergeKey    string
+	// merger is the helper by which an item replaces one of the source's, if it can.
+	merger      string
 	description string
 }
 
-var containerLists = []extraList{
-	{"extraEnvFrom", "envFrom", "", "More ConfigMaps and Secrets to take variables from."},
-	{"extraVolumeMounts", "volumeMounts", "mountPath",
-		"More mounts in the container. One at an existing path replaces that."},
-}
+var (
+	extraEnv = extraList{"extraEnv", "env", "mergeEnv",
+		"More environment variables. One with the name of an existing variable replaces it."}
+	extraEnvFrom = extraList{"extraEnvFrom", "envFrom", "", "More ConfigMaps and Secrets to take variables from."}
+	extraMounts  = extraList{"extraVolumeMounts", "volumeMounts", "mergeVolumeMounts",
+		"More mounts in the container. One at an existing path replaces that."}
+)
 
 var podLists = []extraList{
-	{"extraVolumes", "volumes", "name", "More volumes in the pod. One with an existing name replaces that."},
+	{"extraVolumes", "volumes", "mergeVolumes", "More volumes in the pod. One with an existing name replaces that."},
 	{"extraContainers", "containers", "", "More containers in the pod."},
 	{"extraInitContainers", "initContainers", "", "More init containers, after the pod's own."},
 }
@@ -98,12 +100,17 @@ func (c *chart) addWorkload(prefix object.Path, main workload.Container) {
 
 	args := c.declareAt(prefix.At("extraArgs"), texts, object.List(), "Arguments after the container's own.").read()
 	c.extendList(container, "args", args, c.apply("strings", args))
-	env := c.addExtraEnv(prefix, container)
-	c.addExtraLists(prefix, container, containerLists)
-	mayHoldImages := c.addExtraLists(prefix, pod, podLists)
-	c.addToken(prefix, main, reader(c.pathOf(prefix.At("extraVolumeMounts"))))
+	c.addToken(prefix, main)
+	variable := schema{Type: anyMap.Type, Required: []string{"name"}, Properties: map[string]*schema{"name": &str}}
+	mayHoldImages := []pipeline{c.addExtraList(prefix, container, extraEnv, schema{Type: objects.Type, Items: &variable})}
+	c.addExtraList(prefix, container, extraEnvFrom, objects)
+	c.addExtraList(prefix, container, extraMounts, objects)
+	for _, list := range podLists {
+		mayHoldImages = append(mayHoldImages, c.addExtraList(prefix, pod, list, objects))
+	}
 	c.tellOfWebhooks(prefix, w)
-	c.prepare("images.mirrorAll", append([]pipeline{template.Root, env}, mayHoldImages...)...)
+	c.movePortInValues(prefix, w)
+	c.prepare("images.mirrorAll", append([]pipeline{template.Root}, mayHoldImages...)...)
 
 	for _, sidecar := range w.Containers() {
 		if sidecar.Name() != main.Name() {
@@ -113,35 +120,25 @@ func (c *chart) addWorkload(prefix object.Path, main workload.Container) {
 	}
 }
 
-// addExtraLists declares values that add to the lists of a place, and returns the pipelines that read them.
-func (c *chart) addExtraLists(prefix object.Path, p place, lists []extraList) []pipeline {
-	var values []pipeline
-	for _, list := range lists {
-		value := c.declareAt(prefix.At(list.name), objects, object.List(), list.description).read()
-		if list.mergeKey != "" {
-			c.yieldItems(p, list.key, list.mergeKey, value)
-		}
-		c.extendList(p, list.key, value, template.Call("toYaml", value))
-		values = append(values, value)
+// addExtraList declares a value that adds to a list of a place, and returns the pipeline that reads it.
+func (c *chart) addExtraList(prefix object.Path, p place, list extraList, s schema) pipeline {
+	value := c.declareAt(prefix.At(list.name), s, object.List(), list.description)
+	if list.merger == "" {
+		c.extendList(p, list.key, value.read(), template.Call("toYaml", value.read()))
+		return value.read()
 	}
-	return values
-}
-
-func (c *chart) addExtraEnv(prefix object.Path, container place) pipeline {
-	variable := schema{Type: types{"object"}, Required: []string{"name"}, Properties: map[string]*schema{"name": &str}}
-	variables := schema{Type: types{"array"}, Items: &variable}
-	value := c.declareAt(prefix.At("extraEnv"), variables, object.List(),
-		"More environment variables. One with the name of an existing variable replaces it.").read()
-	c.editAt(container, func(d *draft, holder *template.Slot) {
+	c.editAt(p, func(d *draft, holder *template.Slot) {
 		own := template.NewList()
-		switch env := holder.At("env"); {
-		case isConditional(env.Node()):
-			own = template.NewList(template.AsItems(env.Value))
-		case env.IsList():
-			own = env.Open()
+		switch items := holder.At(list.key); {
+		case isConditional(items.Node()):
+			own = template.NewList(template.AsItems(items.Value))
+		case items.IsList():
+			own = items.Open()
 		}
-		merged := c.apply("mergeEnv", template.List(c.defineIn(d, "env."+c.objects[d.entry].stem, own), value))
-		holder.Set(template.With{Pipeline: merged, Body: template.Block{Pipeline: template.Dot}}, "env")
+		comment := "The chart's own " + list.key + ", which " + value.path.Last() + " adds to."
+		defined := c.defineIn(d, list.key+"."+c.objects[d.entry].stem, own, comment)
+		merged := c.apply(list.merger, template.List(defined, value.read()))
+		holder.Set(template.With{Pipeline: merged, Body: template.Block{Pipeline: template.Dot}}, list.key)
 	})
-	return value
+	return value.read()
 }

@@ -123,8 +123,8 @@ metadata:
   name: {{ $role | quote }}
   namespace: {{ $namespace | quote }}
   labels:
-    {{- include "widget-controller.pairs" (list (list (include "widget-controller.labels" $tenant | fromYaml) $tenant.Values.commonLabels)) | nindent 4 }}
-  {{- with include "widget-controller.pairs" (list (list $tenant.Values.commonAnnotations)) }}
+    {{- include "widget-controller.objectLabels" (dict "root" $tenant) | nindent 4 }}
+  {{- with include "widget-controller.stringMap" $tenant.Values.commonAnnotations }}
   annotations:
     {{- . | nindent 4 }}
   {{- end }}

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-237d8c90") }}
+{{- if not (hasKey $records "sha-bf3ffe68") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "widget-controller.values.complete" (list $ $earlier) }}
@@ -39,6 +39,9 @@
 {{- include "widget-controller.values.onlyWithType" (list (get (default dict $.Values.podSecurityContext) "seccompProfile") "localhostProfile" "Localhost" "RuntimeDefault") }}
 {{- if not $.Values.webhooks.enabled }}
 {{- include "widget-controller.values.prepend" (list $.Values "extraEnv" "[{\"name\":\"ENABLE_WEBHOOKS\",\"value\":\"false\"}]") }}
+{{- end }}
+{{- if ne ($.Values.webhooks.port | default 9443 | int) 9443 }}
+{{- include "widget-controller.values.movePort" (list 9443 $.Values.webhooks.port (list $.Values.livenessProbe $.Values.readinessProbe $.Values.startupProbe $.Values.networkPolicy.ingress)) }}
 {{- end }}
 {{- include "widget-controller.images.mirrorAll" (list $ $.Values.extraEnv $.Values.extraVolumes $.Values.extraContainers $.Values.extraInitContainers) }}
 {{- if eq $.Values.installScope "namespace" }}
@@ -106,7 +109,7 @@
 {{- end }}
 
 {{/* The image settings that were carried over and so are ignored, each as PATH=VALUE, or nothing. */}}
-{{- define "widget-controller.values.carried" -}}
+{{- define "widget-controller.values.ignoredImageSettings" -}}
 {{- $.bundleGenCarried | default list | join " " }}
 {{- end }}
 
@@ -184,10 +187,17 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
 {{- end }}
 
-{{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
-{{- define "widget-controller.values.lists" -}}
-{{- range first . }}
-{{- if eq (get . (index $ 1) | toString) (last $) }}true{{ end }}
+{{/* Changes each field "port" that has one number to another, however deep it lies. Takes (list FROM TO VALUE). */}}
+{{- define "widget-controller.values.movePort" -}}
+{{- $value := last . }}
+{{- if or (kindIs "map" $value) (kindIs "slice" $value) }}
+{{- range $key, $member := $value }}
+{{- if and (eq (toString $key) "port") (eq (toJson $member) (toJson (first $))) }}
+{{- $_ := set $value "port" (index $ 1) }}
+{{- else }}
+{{- include "widget-controller.values.movePort" (append (initial $) $member) }}
+{{- end }}
+{{- end }}
 {{- end }}
 {{- end }}
 
@@ -225,6 +235,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "fullnameOverride": "",
 "crds.keep": true,
 "crds.adopt": false,
+"webhooks.port": null,
 "clusterDomain": "cluster.local",
 "webhooks.enabled": true,
 "webhooks.failurePolicy": "",
@@ -265,13 +276,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "serviceAccount.annotations": {},
 "serviceAccount.automountServiceAccountToken": null,
 "extraArgs": [],
+"automountServiceAccountToken": null,
 "extraEnv": [],
 "extraEnvFrom": [],
 "extraVolumeMounts": [],
 "extraVolumes": [],
 "extraContainers": [],
 "extraInitContainers": [],
-"automountServiceAccountToken": null,
 "rbac.create": true,
 "rbac.extraRules": [],
 "rbac.extraClusterRules": [],
@@ -299,6 +310,8 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "metrics.serviceMonitor.namespace": "",
 "commonLabels": {},
 "commonAnnotations": {},
+"webhooks.namespaceSelector": {},
+"webhooks.objectSelector": {},
 "extraObjects": []
 }
 {{- end }}

@@ -187,6 +187,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
 {{- end }}
 
+{{- define "widget-controller.monitorIsElsewhere" -}}
+{{- ternary "true" "" (ne (include "widget-controller.text" $.Values.metrics.serviceMonitor.namespace | default (include "widget-controller.namespace" $)) (include "widget-controller.namespace" $)) }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "widget-controller.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}

@@ -63,6 +63,7 @@ spec:
                 - --leader-elect
                 - --metrics-bind-address=:8080
                 - --health-probe-bind-address=:8081
+                - --webhook-port=9443
                 env:
                 - name: POD_NAMESPACE
                   valueFrom:

@@ -12,7 +12,12 @@ import (
 
 // Writer turns trees into the lines of a template.
 type Writer struct {
+	// Define, if it is set, makes a named template of a field's members, and returns
+	// the pipeline that includes it. The writer asks for that in place of a long condition.
+	Define func(key string, members Node) Pipeline
+
 	lines []string
+	open  nesting
 	// actions has the text of every action that was written.
 	actions []string
 	err     error
@@ -40,6 +45,9 @@ func (w *Writer) Uses(variable Pipeline) bool {
 // Action writes an action that gives no text, such as if or end.
 func (w *Writer) Action(keyword string, p Pipeline) { w.action(0, keyword, p) }
 
+// Comment writes a line that is not in what the template gives.
+func (w *Writer) Comment(text string) { w.line(0, "{{- /* "+text+" */}}") }
+
 // Document writes an object, after the line that starts a YAML document.
 func (w *Writer) Document(n Node) {
 	w.line(0, "---")
@@ -61,9 +69,18 @@ func (w *Writer) line(indent int, text string) {
 }
 
 func (w *Writer) action(indent int, keyword string, p Pipeline) {
-	text := strings.TrimSpace(keyword + " " + string(p))
+	text := strings.TrimSpace(keyword + " " + string(w.inPlace(p)))
 	w.actions = append(w.actions, text)
 	w.line(indent, "{{- "+text+" }}")
+	w.open = w.open.after(keyword)
+}
+
+// inPlace returns a pipeline as it reads best in the next line.
+func (w *Writer) inPlace(p Pipeline) Pipeline {
+	if w.open.isDotRoot() {
+		return p.fromDot()
+	}
+	return p
 }
 
 // indented writes the lines that a pipeline gives.
@@ -82,13 +99,14 @@ func (w *Writer) inline(n Node) (string, bool) {
 	default:
 		return "", false
 	}
+	p = w.inPlace(p)
 	w.actions = append(w.actions, string(p))
 	return "{{ " + string(p) + " }}", true
 }
 
 // slots writes the members of one map or list.
 func (w *Writer) slots(slots []*Slot, indent int) {
-	slots = flatten(slots)
+	slots = w.flatten(slots)
 	for len(slots) > 0 {
 		first, count := slots[0], 1
 		switch n := first.Value.(type) {
@@ -112,17 +130,40 @@ func (w *Writer) slots(slots []*Slot, indent int) {
 }
 
 // flatten puts a group's items in its place, and hoists the others.
-func flatten(slots []*Slot) []*Slot {
+func (w *Writer) flatten(slots []*Slot) []*Slot {
 	var flat []*Slot
 	for _, s := range slots {
 		if group, isGroup := s.Value.(Group); isGroup {
-			flat = append(flat, flatten(group.Slots)...)
+			flat = append(flat, w.flatten(group.Slots)...)
 		} else {
-			flat = append(flat, s.holding(Hoist(s.Value)))
+			flat = append(flat, s.holding(w.hoist(s)))
 		}
 	}
 	return flat
 }
+
+// longestCondition is how long a condition that Hoist has put together may be, and still be read.
+const longestCondition = 80
+
+// hoist is Hoist, but gives a field whose condition would be longer a named template for its members.
+func (w *Writer) hoist(s *Slot) Node {
+	hoisted := Hoist(s.Value)
+	members, wasContainer := s.Value.(*Container)
+	conditional, isConditional := hoisted.(*If)
+	if w.Define == nil || s.Key == nil || !wasContainer || !isConditional {
+		return hoisted
+	}
+	// A named template sees neither the dot nor the variable of a range around it.
+	if len(conditional.Branches[0].Condition) <= longestCondition || !w.open.isDotRoot() {
+		return hoisted
+	}
+	return With{w.Define(s.Key.Value, members), lines{}}
+}
+
+// lines is the dot, as lines of YAML that each start with a line break.
+type lines struct{}
+
+func (lines) isNode() {}
 
 // conditional writes the first slot's if, and returns how many slots that took:
 // neighbours under the same plain condition share it.
@@ -136,6 +177,11 @@ func (w *Writer) conditional(slots []*Slot, indent int) int {
 			break
 		}
 		shared = append(shared, s.holding(next.Branches[0].Body))
+	}
+
+	if with, canBe := asWith(first); canBe && len(shared) == 0 {
+		w.slots([]*Slot{slots[0].holding(with)}, indent)
+		return 1
 	}
 
 	keyword := "if"
@@ -214,6 +260,8 @@ func (w *Writer) nested(n Node, indent int) {
 	switch n := n.(type) {
 	case Block:
 		w.indented(indent, n.Pipeline)
+	case lines:
+		w.action(indent, "", Dot.Then("indent", Number(indent)))
 	case *Container:
 		w.slots(n.Slots, indent)
 	}

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
@@ -57,6 +58,14 @@ func TestTheTemplateReadsLikeOneWrittenByHand(t *testing.T) {
 			"l:\n- a: {{ .a | quote }}\n  b: x\n"},
 		{"one condition for all fields stands once, around the map", fields("m", fields("a", When(".c", x), "b", When(".c", x))),
 			"{{- if .c }}\nm:\n  a: x\n  b: x\n{{- end }}\n"},
+		{"a value that is only written stands in a with", fields("a", When("$.Values.a", Block{"toYaml $.Values.a"})),
+			"{{- with .Values.a }}\na:\n  {{- toYaml . | nindent 2 }}\n{{- end }}\n"},
+		{"the root is the dot, until that moves", fields("a", With{"f $", Text{"f $ $.Values.ab ."}}, "b", Text{"f $.Values.b"}),
+			"{{- with f . }}\na: {{ f $ $.Values.ab . | quote }}\n{{- end }}\nb: {{ f .Values.b | quote }}\n"},
+		{"a longer path is another value", fields("a", When("$.Values.a", Inline{"f $.Values.ab"})),
+			"{{- if .Values.a }}\na: {{ f .Values.ab }}\n{{- end }}\n"},
+		{"strings and variables stay", fields("a", Inline{"f \"\\\"$.a $\" `$.b` '\"' $c $c.d $"}),
+			"a: {{ f \"\\\"$.a $\" `$.b` '\"' $c $c.d . }}\n"},
 		{"a guarded list gets no condition around it", fields("l", &Container{Guarded: true, Slots: NewList(When(".c", x)).Slots}),
 			"l:\n{{- if .c }}\n- x\n{{- end }}\n"},
 	} {
@@ -80,4 +89,40 @@ func TestOnlyActionsUseAVariable(t *testing.T) {
 			fixture.Equal(t, "Uses", w.Uses("$v"), c.want)
 		})
 	}
+}
+
+func TestALongConditionBecomesANamedTemplate(t *testing.T) {
+	long := Pipeline("." + strings.Repeat("c", longestCondition))
+	members := fields("a", When(long, String("x")), "b", When(".b", String("z")))
+	w := Writer{Define: func(key string, _ Node) Pipeline { return Call("include", Quote(key), Root) }}
+	w.Members(fields("long", members, "short", fields("a", When(".a", String("x")), "b", When(".b", String("z")))))
+	text, err := w.Text()
+	fixture.Must(t, err)
+	const want = "{{- with include \"long\" . }}\nlong:\n  {{- . | indent 2 }}\n{{- end }}\n{{- if or .a .b }}\nshort:\n"
+	fixture.Equal(t, "the template", text[:len(want)], want)
+}
+
+func TestFieldsComeInTheirCustomaryOrder(t *testing.T) {
+	container := fields("args", data("[a]"), "image", Text{".image"}, "name", String("c"), "tty", data("true"))
+	pod := fields("affinity", When(".a", data("{}")), "containers", NewList(container), "serviceAccountName", String("s"))
+	object := fields("data", data("{spec: {a: b, selector: c}}"), "spec", fields("template", fields("spec", pod)))
+	const want = `data:
+  spec:
+    a: b
+    selector: c
+spec:
+  template:
+    spec:
+      serviceAccountName: s
+      containers:
+      - name: c
+        image: {{ .image | quote }}
+        args:
+        - a
+        tty: true
+      {{- if .a }}
+      affinity: {}
+      {{- end }}
+`
+	fixture.Equal(t, "the template", written(t, InCustomaryOrder(object)), want)
 }

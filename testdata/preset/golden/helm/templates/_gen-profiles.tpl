@@ -126,8 +126,8 @@ metadata:
   name: {{ $role | quote }}
   namespace: {{ $namespace | quote }}
   labels:
-    {{- include "pantry-chart.pairs" (list (list (include "pantry-chart.labels" $tenant | fromYaml) $tenant.Values.commonLabels)) | nindent 4 }}
-  {{- with include "pantry-chart.pairs" (list (list $tenant.Values.commonAnnotations)) }}
+    {{- include "pantry-chart.objectLabels" (dict "root" $tenant) | nindent 4 }}
+  {{- with include "pantry-chart.stringMap" $tenant.Values.commonAnnotations }}
   annotations:
     {{- . | nindent 4 }}
   {{- end }}

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-d1474d79") }}
+{{- if not (hasKey $records "sha-e7815fc2") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "pantry-chart.values.complete" (list $ $earlier) }}
@@ -104,7 +104,7 @@
 {{- end }}
 
 {{/* The image settings that were carried over and so are ignored, each as PATH=VALUE, or nothing. */}}
-{{- define "pantry-chart.values.carried" -}}
+{{- define "pantry-chart.values.ignoredImageSettings" -}}
 {{- $.bundleGenCarried | default list | join " " }}
 {{- end }}
 
@@ -180,13 +180,6 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- define "pantry-chart.values.prepend" -}}
 {{- $given := get (first .) (index . 1) | default list }}
 {{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
-{{- end }}
-
-{{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
-{{- define "pantry-chart.values.lists" -}}
-{{- range first . }}
-{{- if eq (get . (index $ 1) | toString) (last $) }}true{{ end }}
-{{- end }}
 {{- end }}
 
 {{/* Helm merges a map with its default. Where only one of some keys may be set, this removes the default's if another is. Takes (list MAP DEFAULT-KEY OTHER-KEY...). */}}
@@ -282,13 +275,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "serviceAccount.annotations": {},
 "serviceAccount.automountServiceAccountToken": null,
 "extraArgs": [],
+"automountServiceAccountToken": null,
 "deployment.extraEnvVars": [],
 "extraEnvFrom": [],
 "deployment.extraVolumeMounts": [],
 "deployment.extraVolumes": [],
 "extraContainers": [],
 "extraInitContainers": [],
-"automountServiceAccountToken": null,
 "rbac.create": true,
 "rbac.extraRules": [],
 "rbac.extraClusterRules": [],

@@ -211,6 +211,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
 {{- end }}
 
+{{- define "pantry-chart.monitorIsElsewhere" -}}
+{{- ternary "true" "" (ne (include "pantry-chart.text" $.Values.metrics.serviceMonitor.namespace | default (include "pantry-chart.namespace" $)) (include "pantry-chart.namespace" $)) }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "pantry-chart.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}

@@ -123,8 +123,8 @@ metadata:
   name: {{ $role | quote }}
   namespace: {{ $namespace | quote }}
   labels:
-    {{- include "oven.pairs" (list (list (include "oven.labels" $tenant | fromYaml) $tenant.Values.commonLabels)) | nindent 4 }}
-  {{- with include "oven.pairs" (list (list $tenant.Values.commonAnnotations)) }}
+    {{- include "oven.objectLabels" (dict "root" $tenant) | nindent 4 }}
+  {{- with include "oven.stringMap" $tenant.Values.commonAnnotations }}
   annotations:
     {{- . | nindent 4 }}
   {{- end }}

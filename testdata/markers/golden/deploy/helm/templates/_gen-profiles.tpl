@@ -123,8 +123,8 @@ metadata:
   name: {{ $role | quote }}
   namespace: {{ $namespace | quote }}
   labels:
-    {{- include "loom.pairs" (list (list (include "loom.labels" $tenant | fromYaml) $tenant.Values.commonLabels)) | nindent 4 }}
-  {{- with include "loom.pairs" (list (list $tenant.Values.commonAnnotations)) }}
+    {{- include "loom.objectLabels" (dict "root" $tenant) | nindent 4 }}
+  {{- with include "loom.stringMap" $tenant.Values.commonAnnotations }}
   annotations:
     {{- . | nindent 4 }}
   {{- end }}

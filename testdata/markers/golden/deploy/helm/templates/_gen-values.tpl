@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-528ca026") }}
+{{- if not (hasKey $records "sha-e1b61304") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "loom.values.complete" (list $ $earlier) }}
@@ -37,6 +37,12 @@
 {{- include "loom.values.oneOf" (list $.Values.livenessProbe "httpGet" "exec" "tcpSocket" "grpc" "sleep") }}
 {{- include "loom.values.oneOf" (list $.Values.readinessProbe "httpGet" "exec" "tcpSocket" "grpc" "sleep") }}
 {{- include "loom.values.onlyWithType" (list (get (default dict $.Values.podSecurityContext) "seccompProfile") "localhostProfile" "Localhost" "RuntimeDefault") }}
+{{- if ne ($.Values.webhooks.port | default 9443 | int) 9443 }}
+{{- include "loom.values.movePort" (list 9443 $.Values.webhooks.port (list $.Values.livenessProbe $.Values.readinessProbe $.Values.startupProbe $.Values.networkPolicy.ingress)) }}
+{{- end }}
+{{- if and $.Values.controller.enabled (ne ($.Values.webhooks.port | default 9443 | int) 9443) (not (contains (toJson $.Values.webhooks.port) (list $.Values.extraArgs $.Values.extraEnv | toJson))) }}
+{{- fail "webhooks.port is set, but the program would still listen on 9443; pass it the new port too, by its own flag in extraArgs or its own variable in extraEnv" }}
+{{- end }}
 {{- include "loom.images.mirrorAll" (list $ $.Values.extraEnv $.Values.extraVolumes $.Values.extraContainers $.Values.extraInitContainers) }}
 {{- if eq $.Values.installScope "namespace" }}
 {{- include "loom.scope.keepLiveRules" (list $ $.Values.rbac "extraRules") }}
@@ -103,7 +109,7 @@
 {{- end }}
 
 {{/* The image settings that were carried over and so are ignored, each as PATH=VALUE, or nothing. */}}
-{{- define "loom.values.carried" -}}
+{{- define "loom.values.ignoredImageSettings" -}}
 {{- $.bundleGenCarried | default list | join " " }}
 {{- end }}
 
@@ -181,10 +187,17 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
 {{- end }}
 
-{{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
-{{- define "loom.values.lists" -}}
-{{- range first . }}
-{{- if eq (get . (index $ 1) | toString) (last $) }}true{{ end }}
+{{/* Changes each field "port" that has one number to another, however deep it lies. Takes (list FROM TO VALUE). */}}
+{{- define "loom.values.movePort" -}}
+{{- $value := last . }}
+{{- if or (kindIs "map" $value) (kindIs "slice" $value) }}
+{{- range $key, $member := $value }}
+{{- if and (eq (toString $key) "port") (eq (toJson $member) (toJson (first $))) }}
+{{- $_ := set $value "port" (index $ 1) }}
+{{- else }}
+{{- include "loom.values.movePort" (append (initial $) $member) }}
+{{- end }}
+{{- end }}
 {{- end }}
 {{- end }}
 
@@ -222,6 +235,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "fullnameOverride": "",
 "crds.keep": true,
 "crds.adopt": false,
+"webhooks.port": null,
 "clusterDomain": "cluster.local",
 "webhooks.enabled": true,
 "webhooks.failurePolicy": "",
@@ -262,13 +276,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "serviceAccount.annotations": {},
 "serviceAccount.automountServiceAccountToken": null,
 "extraArgs": [],
+"automountServiceAccountToken": null,
 "extraEnv": [],
 "extraEnvFrom": [],
 "extraVolumeMounts": [],
 "extraVolumes": [],
 "extraContainers": [],
 "extraInitContainers": [],
-"automountServiceAccountToken": null,
 "rbac.create": true,
 "rbac.extraRules": [],
 "rbac.extraClusterRules": [],
@@ -296,6 +310,8 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "metrics.serviceMonitor.namespace": "",
 "commonLabels": {},
 "commonAnnotations": {},
+"webhooks.namespaceSelector": {},
+"webhooks.objectSelector": {},
 "extraObjects": []
 }
 {{- end }}

@@ -187,6 +187,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
 {{- end }}
 
+{{- define "loom.monitorIsElsewhere" -}}
+{{- ternary "true" "" (ne (include "loom.text" $.Values.metrics.serviceMonitor.namespace | default (include "loom.namespace" $)) (include "loom.namespace" $)) }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "loom.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}

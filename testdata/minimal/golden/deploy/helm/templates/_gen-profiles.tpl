@@ -123,8 +123,8 @@ metadata:
   name: {{ $role | quote }}
   namespace: {{ $namespace | quote }}
   labels:
-    {{- include "kettle.pairs" (list (list (include "kettle.labels" $tenant | fromYaml) $tenant.Values.commonLabels)) | nindent 4 }}
-  {{- with include "kettle.pairs" (list (list $tenant.Values.commonAnnotations)) }}
+    {{- include "kettle.objectLabels" (dict "root" $tenant) | nindent 4 }}
+  {{- with include "kettle.stringMap" $tenant.Values.commonAnnotations }}
   annotations:
     {{- . | nindent 4 }}
   {{- end }}

@@ -187,6 +187,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
 {{- end }}
 
+{{- define "kettle.monitorIsElsewhere" -}}
+{{- ternary "true" "" (ne (include "kettle.text" $.Values.metrics.serviceMonitor.namespace | default (include "kettle.namespace" $)) (include "kettle.namespace" $)) }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "kettle.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}

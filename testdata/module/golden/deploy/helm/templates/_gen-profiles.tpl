@@ -123,8 +123,8 @@ metadata:
   name: {{ $role | quote }}
   namespace: {{ $namespace | quote }}
   labels:
-    {{- include "stove.pairs" (list (list (include "stove.labels" $tenant | fromYaml) $tenant.Values.commonLabels)) | nindent 4 }}
-  {{- with include "stove.pairs" (list (list $tenant.Values.commonAnnotations)) }}
+    {{- include "stove.objectLabels" (dict "root" $tenant) | nindent 4 }}
+  {{- with include "stove.stringMap" $tenant.Values.commonAnnotations }}
   annotations:
     {{- . | nindent 4 }}
   {{- end }}

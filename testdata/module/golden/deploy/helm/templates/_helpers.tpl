@@ -189,6 +189,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- ternary "true" "" (eq (toJson (ternary $.Values.serviceAccount.automountServiceAccountToken $.Values.automountServiceAccountToken (kindIs "invalid" $.Values.automountServiceAccountToken))) "false") }}
 {{- end }}
 
+{{- define "stove.monitorIsElsewhere" -}}
+{{- ternary "true" "" (ne (include "stove.text" $.Values.metrics.serviceMonitor.namespace | default (include "stove.namespace" $)) (include "stove.namespace" $)) }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "stove.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}

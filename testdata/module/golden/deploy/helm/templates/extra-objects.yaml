@@ -2,10 +2,19 @@
 {{- include "stove.values.prepare" $ }}
 {{- if $.Values.controller.enabled }}
 {{- $namespace := include "stove.namespace" $ }}
+{{- /* Helm installs a List's items, so each needs the same care as an entry. */}}
+{{- $entries := list }}
+{{- range $.Values.extraObjects }}
+{{- if and (hasSuffix "List" .kind) (kindIs "slice" .items) }}
+{{- $entries = concat $entries .items }}
+{{- else }}
+{{- $entries = append $entries . }}
+{{- end }}
+{{- end }}
 {{- /* Of two entries for one object, the later wins. */}}
 {{- $keys := list }}
 {{- $objects := dict }}
-{{- range $.Values.extraObjects }}
+{{- range $entries }}
 {{- $key := print (dir .apiVersion) "/" .kind "/" (.metadata.namespace | default $namespace) "/" (.metadata.name | default (len $keys)) }}
 {{- $keys = append $keys $key }}
 {{- $_ := set $objects $key (deepCopy .) }}
@@ -39,6 +48,8 @@
 {{- else }}
 {{- /* Its CRD comes with this revision, so a hook creates it. With Helm's marks on it, the next upgrade takes it into the release. */}}
 {{- $_ := merge $annotations (include "stove.data.createdOnce" $ | fromYaml) }}
+{{- /* A hook of the user's own must not run before the CRD either. */}}
+{{- $_ := set $annotations "helm.sh/hook" (regexReplaceAll "pre-(install|upgrade)" (get $annotations "helm.sh/hook") "post-${1}") }}
 {{- $_ := set $annotations "bundle-gen/created" (print $.Release.Revision " " $checksum) }}
 {{- $_ := set $annotations "meta.helm.sh/release-name" $.Release.Name }}
 {{- $_ := set $annotations "meta.helm.sh/release-namespace" $.Release.Namespace }}

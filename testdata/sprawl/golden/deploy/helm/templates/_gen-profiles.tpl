@@ -123,8 +123,8 @@ metadata:
   name: {{ $role | quote }}
   namespace: {{ $namespace | quote }}
   labels:
-    {{- include "mill.pairs" (list (list (include "mill.labels" $tenant | fromYaml) $tenant.Values.commonLabels)) | nindent 4 }}
-  {{- with include "mill.pairs" (list (list $tenant.Values.commonAnnotations)) }}
+    {{- include "mill.objectLabels" (dict "root" $tenant) | nindent 4 }}
+  {{- with include "mill.stringMap" $tenant.Values.commonAnnotations }}
   annotations:
     {{- . | nindent 4 }}
   {{- end }}

@@ -11,7 +11,7 @@
 {{- fail "bundleGenDefaults is the chart's own record of its defaults; take it out of your values" }}
 {{- end }}
 {{- end }}
-{{- if not (hasKey $records "sha-0e684cd9") }}
+{{- if not (hasKey $records "sha-f6440a4c") }}
 {{- /* --reuse-values has put an earlier chart's values.yaml in the place of this one's. */}}
 {{- $earlier := values $records | join " " | splitList " " | compact }}
 {{- include "mill.values.complete" (list $ $earlier) }}
@@ -50,6 +50,12 @@
 {{- end }}
 {{- if $.Values.controller.enabled }}
 {{- include "mill.values.ownStrategy" (list $ $.Values "strategy" "strategy" "apps/v1/Deployment" (include "mill.namespace" $) (include "mill.name" (list $ "mill-operator"))) }}
+{{- end }}
+{{- if ne ($.Values.webhooks.port | default 9443 | int) 9443 }}
+{{- include "mill.values.movePort" (list 9443 $.Values.webhooks.port (list $.Values.livenessProbe $.Values.readinessProbe $.Values.startupProbe $.Values.networkPolicy.ingress)) }}
+{{- end }}
+{{- if and $.Values.controller.enabled (ne ($.Values.webhooks.port | default 9443 | int) 9443) (not (contains (toJson $.Values.webhooks.port) (list $.Values.extraArgs $.Values.extraEnv | toJson))) }}
+{{- fail "webhooks.port is set, but the program would still listen on 9443; pass it the new port too, by its own flag in extraArgs or its own variable in extraEnv" }}
 {{- end }}
 {{- include "mill.images.mirrorAll" (list $ $.Values.extraEnv $.Values.extraVolumes $.Values.extraContainers $.Values.extraInitContainers) }}
 {{- include "mill.images.mirrorAll" (list $ (index $.Values "workloads" "mill-agent" "extraEnv") (index $.Values "workloads" "mill-agent" "extraVolumes") (index $.Values "workloads" "mill-agent" "extraContainers") (index $.Values "workloads" "mill-agent" "extraInitContainers")) }}
@@ -126,7 +132,7 @@
 {{- end }}
 
 {{/* The image settings that were carried over and so are ignored, each as PATH=VALUE, or nothing. */}}
-{{- define "mill.values.carried" -}}
+{{- define "mill.values.ignoredImageSettings" -}}
 {{- $.bundleGenCarried | default list | join " " }}
 {{- end }}
 
@@ -204,10 +210,17 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 {{- $_ := set (first .) (index . 1) (concat (fromJsonArray (last .)) $given) }}
 {{- end }}
 
-{{/* Whether a list has an item with that value for a key. Takes (list LIST KEY VALUE). */}}
-{{- define "mill.values.lists" -}}
-{{- range first . }}
-{{- if eq (get . (index $ 1) | toString) (last $) }}true{{ end }}
+{{/* Changes each field "port" that has one number to another, however deep it lies. Takes (list FROM TO VALUE). */}}
+{{- define "mill.values.movePort" -}}
+{{- $value := last . }}
+{{- if or (kindIs "map" $value) (kindIs "slice" $value) }}
+{{- range $key, $member := $value }}
+{{- if and (eq (toString $key) "port") (eq (toJson $member) (toJson (first $))) }}
+{{- $_ := set $value "port" (index $ 1) }}
+{{- else }}
+{{- include "mill.values.movePort" (append (initial $) $member) }}
+{{- end }}
+{{- end }}
 {{- end }}
 {{- end }}
 
@@ -245,6 +258,7 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "fullnameOverride": "",
 "crds.keep": true,
 "crds.adopt": false,
+"webhooks.port": null,
 "clusterDomain": "cluster.local",
 "webhooks.enabled": true,
 "webhooks.failurePolicy": "",
@@ -283,13 +297,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "serviceAccount.annotations": {},
 "serviceAccount.automountServiceAccountToken": null,
 "extraArgs": [],
+"automountServiceAccountToken": null,
 "extraEnv": [],
 "extraEnvFrom": [],
 "extraVolumeMounts": [],
 "extraVolumes": [],
 "extraContainers": [],
 "extraInitContainers": [],
-"automountServiceAccountToken": null,
 "sidecars.proxy.image.registry": "",
 "sidecars.proxy.image.repository": "example.com/proxy",
 "sidecars.proxy.image.tag": null,
@@ -332,13 +346,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "workloads.mill-agent.serviceAccount.annotations": {},
 "workloads.mill-agent.serviceAccount.automountServiceAccountToken": null,
 "workloads.mill-agent.extraArgs": [],
+"workloads.mill-agent.automountServiceAccountToken": null,
 "workloads.mill-agent.extraEnv": [],
 "workloads.mill-agent.extraEnvFrom": [],
 "workloads.mill-agent.extraVolumeMounts": [],
 "workloads.mill-agent.extraVolumes": [],
 "workloads.mill-agent.extraContainers": [],
 "workloads.mill-agent.extraInitContainers": [],
-"workloads.mill-agent.automountServiceAccountToken": null,
 "workloads.mill-store.image.registry": "",
 "workloads.mill-store.image.repository": "example.com/store",
 "workloads.mill-store.image.tag": null,
@@ -370,13 +384,13 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "workloads.mill-store.serviceAccount.annotations": {},
 "workloads.mill-store.serviceAccount.automountServiceAccountToken": null,
 "workloads.mill-store.extraArgs": [],
+"workloads.mill-store.automountServiceAccountToken": null,
 "workloads.mill-store.extraEnv": [],
 "workloads.mill-store.extraEnvFrom": [],
 "workloads.mill-store.extraVolumeMounts": [],
 "workloads.mill-store.extraVolumes": [],
 "workloads.mill-store.extraContainers": [],
 "workloads.mill-store.extraInitContainers": [],
-"workloads.mill-store.automountServiceAccountToken": null,
 "rbac.create": true,
 "rbac.extraRules": [],
 "rbac.extraClusterRules": [],
@@ -404,6 +418,8 @@ A client-side patch removes it with a null. Server-side apply removes only what 
 "metrics.serviceMonitor.namespace": "",
 "commonLabels": {},
 "commonAnnotations": {},
+"webhooks.namespaceSelector": {},
+"webhooks.objectSelector": {},
 "extraObjects": []
 }
 {{- end }}

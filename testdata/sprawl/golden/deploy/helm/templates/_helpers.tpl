@@ -223,6 +223,10 @@ helm.sh/chart: {{ regexReplaceAll "[-._]+$" (print .Chart.Name "-" .Chart.Versio
 {{- ternary "true" "" (eq (toJson (ternary (index $.Values "workloads" "mill-store" "serviceAccount" "automountServiceAccountToken") (index $.Values "workloads" "mill-store" "automountServiceAccountToken") (kindIs "invalid" (index $.Values "workloads" "mill-store" "automountServiceAccountToken")))) "false") }}
 {{- end }}
 
+{{- define "mill.monitorIsElsewhere" -}}
+{{- ternary "true" "" (ne (include "mill.text" $.Values.metrics.serviceMonitor.namespace | default (include "mill.namespace" $)) (include "mill.namespace" $)) }}
+{{- end }}
+
 {{/* Whether the release takes over CRDs that are not its own. */}}
 {{- define "mill.adopts" -}}
 {{- if $.Values.crds.adopt }}true{{ end }}
