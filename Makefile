@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)$(if $(KUBEBUILDER_ASSETS),:$(KUBEBUILDER_ASSETS))
 
-.PHONY: help build dist test race fuzz golden e2e survey bench bench-growth bench-verify lint vet tools
+.PHONY: help build dist test race fuzz golden e2e survey bench bench-growth bench-verify bench-delete lint vet tools
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[-a-z0-9]+:.*## / {printf "%-13s %s\n", $$1, $$2}' Makefile
@@ -45,6 +45,9 @@ bench-growth: ## Measure what larger input, a fleet and migrate cost
 
 bench-verify: tools ## Measure verify on the example; RUNS=N repeats it, and fails if one run does
 	go test ./cmd/bundle-gen -run '^$$' -bench Verify -benchtime $(or $(RUNS),3)x -timeout 0 $(ARGS)
+
+bench-delete: tools ## Measure a guarded delete on the API server, with 200 and 2,000 referrers
+	go test -tags e2e ./e2e -run '^$$' -bench Delete -benchtime 20x
 
 lint: tools ## Run golangci-lint on all code
 	env golangci-lint run ./...

@@ -62,6 +62,9 @@ func TestThreeTenantsInFourCommands(t *testing.T) {
 	c.apply("---\n" + yaml)
 	before := c.webhookOf("b") + c.webhookOf("c")
 
+	for _, helm := range helms {
+		c.refused("pass its values file again", words(helm, "upgrade platform -n elsewhere --set webhooks.timeoutSeconds=5", s.chart())...)
+	}
 	c.as("tenant-d").refused("forbidden", words("helm install widget --set profile=tenant -n d", s.chart())...)
 	c.run(words("helm upgrade platform -n elsewhere", s.chart(), adminValues(t, "a", "b", "c", "d"))...)
 	install("helm3", "d")

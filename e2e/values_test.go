@@ -71,7 +71,7 @@ var probes = map[string]probe{
 	"automountServiceAccountToken":  {"false", "workload", container + "volumeMounts mountPath", "/serviceaccount"},
 	"podLabels":                     {"{pod-probe: 1}", "workload", "spec template metadata labels pod-probe", "1"},
 	"podAnnotations":                {"{probe: a}", "workload", "spec template metadata annotations probe", "a"},
-	"extraArgs":                     {"[--probe, 1]", "workload", container + "args", "--probe 1]"},
+	"extraArgs":                     {"[--probe, 10250]", "workload", container + "args", "--probe 10250]"},
 	"extraEnv":                      {"[{name: PROBE, value: 1}]", "workload", container + "env", "name:PROBE value:1"},
 	"extraEnvFrom":                  {"[{secretRef: {name: probe}}]", "workload", container + "envFrom secretRef name", "probe"},
 	"extraVolumeMounts":             {"[{name: probe, mountPath: /probe}]", "workload", container + "volumeMounts mountPath", "/probe"},
@@ -185,8 +185,13 @@ func leaves(t *testing.T, s service) map[string]probe {
 }
 
 // prerequisites returns the values without which one has no effect.
-func prerequisites(t *testing.T, path string) values {
+func prerequisites(t *testing.T, path string, all map[string]probe) values {
 	v := values{}
+	for other, p := range all {
+		if path == "webhooks.port" && strings.HasSuffix(other, "extraArgs") { // their probe tells the program that port
+			v.set(t, other, p.value)
+		}
+	}
 	if !strings.HasPrefix(path, "crds.") {
 		v.set(t, "crds.enabled", "false")
 	}
@@ -248,7 +253,8 @@ func TestEveryValueChangesTheRender(t *testing.T) {
 				}
 				return fmt.Sprint(found)
 			}
-			before, after := look(template(prerequisites(t, path))), look(template(prerequisites(t, path).set(t, path, p.value)))
+			given := func() values { return prerequisites(t, path, all) }
+			before, after := look(template(given())), look(template(given().set(t, path, p.value)))
 			if before == after || !strings.Contains(after, p.want) {
 				t.Errorf("%s=%s: %s %s went from %s to %s, want %q", path, p.value, p.kind, p.path, before, after, p.want)
 			}

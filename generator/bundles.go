@@ -35,6 +35,7 @@ func build(ctx context.Context, dir string, overrides config.Overrides, report *
 	if b.fed == nil {
 		b.fed = partials.Format(b.whole, report)
 	}
+	noteUnguardedChart(b.whole, report)
 	files, reports := make([]format.Files, len(formats)), make([]diag.Report, len(formats))
 	var running sync.WaitGroup
 	for i, f := range formats {

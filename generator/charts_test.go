@@ -129,7 +129,7 @@ func TestAChartThatCannotBeReadGetsOneMessage(t *testing.T) {
 		secret(`(genCA "a" 1).Key`):                    varies,
 		secret("now | unixEpoch"):                      varies,
 		secret(`now | date "2006-01-02"`):              varies,
-		secret(`required "set the key" .Values.key`):   "extra.yaml:5: the chart does not render: set the key; set the values that it needs under sources.chart.values",
+		secret(`required "set the key" .Values.key`):   "extra.yaml:5: the chart does not render: set the key; set or correct its values under sources.chart.values",
 		secret(".Values.a.b"):                          "extra.yaml:5: the chart does not render: ",
 		"\n{{ nosuch }}":                               `extra.yaml:2: the chart does not render: function "nosuch" not defined`,
 		"a: b\n c: d":                                  "extra.yaml: the chart does not render: ",

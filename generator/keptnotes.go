@@ -8,6 +8,8 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
+	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 	"github.com/bundle-gen/bundle-gen/generator/internal/writer"
 )
 
@@ -31,6 +33,15 @@ func noteIdleChartKeys(cfg *config.Config, report *diag.Report) {
 	if top, _, _ := strings.Cut(folder, "/"); cfg.KeptChart.CRDs != "" && top != "crds" && top != "templates" {
 		report.Note(crdsNotInstalled.At(cfg.Pos("keptChart.crds"), "Helm installs nothing from a chart's %s", folder).
 			Advise("write `crds: crds`, unless a template reads those files"))
+	}
+}
+
+// noteUnguardedChart says that no partial holds the policies which refuse to delete what is in use.
+func noteUnguardedChart(p *plan.Plan, report *diag.Report) {
+	if p.Config.KeptChart.Path != "" && len(p.Guards) > 0 {
+		report.Note(format.Unguarded.At(p.Guards[0].Pos,
+			"with the chart %s, what is in use can be deleted: its partials hold no ValidatingAdmissionPolicy",
+			p.Config.KeptChart.Path))
 	}
 }
 

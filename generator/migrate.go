@@ -25,6 +25,9 @@ type MigrateOptions struct {
 	Status bool
 	// Report asks who refers to what, in place of the twins.
 	Report bool
+	// Only is "twins" for the twins alone, or "patches" for a shell script that changes just
+	// the referrers' fields. Empty gives the twins and the whole referrers.
+	Only string
 }
 
 var nothingToMigrate = diag.NewNote("nothing-to-migrate",
@@ -38,6 +41,7 @@ func Migrate(ctx context.Context, dir string, options MigrateOptions) (Result, e
 	report.MergeQuietly(&loading)
 	resources := options.resources(&report)
 	targets := options.targets(&report)
+	options.checkOnly(&report)
 	if p != nil && len(p.Twins) == 0 && (p.Config.ManagementPolicies == nil || options.Report) {
 		report.Errorf(p.Config.Pos(""), "the config has no `twins`, so there is nothing to migrate; "+
 			"add one, or `managementPolicies: {}` to convert only those")
@@ -51,16 +55,40 @@ func Migrate(ctx context.Context, dir string, options MigrateOptions) (Result, e
 		output, failed := migration.Report()
 		return finish(Result{Output: output, Failed: failed}, &report)
 	}
-	docs := migration.Run(migrate.Options{Targets: targets, Status: options.Status})
+	docs, changes := migration.Run(migrate.Options{Targets: targets, Status: options.Status})
 	if report.Failed() {
 		return finish(Result{}, &report)
 	}
-	if len(docs) == 0 {
+	if len(docs)+len(changes) == 0 {
 		report.Note(nothingToMigrate.At(diag.Pos{}, "there is nothing to migrate"))
+	}
+	switch options.Only {
+	case onlyPatches:
+		return finish(Result{Output: migration.Script(changes)}, &report)
+	case "":
+		for _, change := range changes {
+			docs = append(docs, change.Tree)
+		}
 	}
 	output, err := object.Stream(docs)
 	report.Add(err)
 	return finish(Result{Output: output}, &report)
+}
+
+// The choices for MigrateOptions.Only.
+const (
+	onlyTwins   = "twins"
+	onlyPatches = "patches"
+)
+
+func (o MigrateOptions) checkOnly(report *diag.Report) {
+	switch {
+	case o.Only == "":
+	case o.Only != onlyTwins && o.Only != onlyPatches:
+		report.Errorf(diag.Pos{}, "unknown --only %q; write %s or %s", o.Only, onlyTwins, onlyPatches)
+	case o.Report:
+		report.Errorf(diag.Pos{}, "--report prints neither twins nor patches; leave out --only")
+	}
 }
 
 func (o MigrateOptions) resources(report *diag.Report) []*object.Object {

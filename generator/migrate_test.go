@@ -55,11 +55,37 @@ func TestMigrate(t *testing.T) {
 
 	report, err := migrate(t, dir, generator.MigrateOptions{Report: true}, input...)
 	fixture.Must(t, err)
-	contains(t, string(report.Output), "References to originals (3):\n  Order/x in far: spec.store -> Store/one\n", "Dangling references (2):\n  Order/lost in far: spec.store -> Shop/gone\n", "  Store/one (used by 1)\n")
+	contains(t, string(report.Output), "References to originals (2):\n  Order/x in far: spec.store -> Store/one\n", "Dangling references (2):\n  Order/lost in far: spec.store -> Shop/gone\n", "  Store/one (used by 1)\n")
 	done, err := migrate(t, dir, generator.MigrateOptions{Report: true}, after...)
 	fixture.Must(t, err)
 	contains(t, string(done.Output), "  Shop/one in a (used by 1)\n", "Not used by anything in the input (3):\n  Store/one\n")
 	fixture.Equal(t, "it fails before and after", []bool{report.Failed, done.Failed}, []bool{true, false})
+}
+
+func TestAReferenceWithANamespaceMeansATwin(t *testing.T) {
+	dir := service(t, shopTwin, shelves, orders)
+	result, err := migrate(t, dir, generator.MigrateOptions{Report: true},
+		resource("Order", "name: x, namespace: own", "store: s, storeNamespace: a"), resource("Store", "name: s", ""))
+	fixture.Must(t, err)
+	contains(t, string(result.Output), "Not used by anything in the input (1):\n  Store/s\n", "name a twin that is missing")
+	fixture.Equal(t, "it fails", result.Failed, true)
+}
+
+func TestPatchesChangeOnlyTheNamespaceField(t *testing.T) {
+	dir := service(t, shopTwin, shelves, orders)
+	input := list(resource("Store", "name: s", ""), resource("Order", "name: x, namespace: own", `store: "it's", more: [{name: s}]`))
+	result, err := migrate(t, dir, generator.MigrateOptions{Namespace: "a", Only: "patches"}, input...)
+	fixture.Must(t, err)
+	fixture.Equal(t, "the script", string(result.Output), `failed=0
+kubectl patch 'orders.v1.example.com/x' --namespace='own' --type=json --patch='[`+
+		`{"op":"test","path":"/spec/more/0/name","value":"s"},`+
+		`{"op":"test","path":"/spec/store","value":"it'\''s"},`+
+		`{"op":"test","path":"/spec/more/0/namespace","value":null},`+
+		`{"op":"add","path":"/spec/more/0/namespace","value":"a"}]' || failed=1
+test "$failed" = 0
+`)
+	_, err = migrate(t, dir, generator.MigrateOptions{Only: "patch"}, input...)
+	contains(t, fmt.Sprint(err), "write twins or patches")
 }
 
 func TestAnEmptyNamespaceFollowsTheFallbacks(t *testing.T) {

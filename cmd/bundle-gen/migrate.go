@@ -14,6 +14,7 @@ func newMigrate() *cobra.Command {
 		Long: `Read resources as kubectl prints them, and print their twins and the updated
 referrers, for kubectl apply. It talks to no cluster, and deletes nothing.`,
 		Example: `  kubectl get appcatalogs,catalogs,apps -A -o yaml | bundle-gen migrate -f - -n platform
+  bundle-gen migrate -f stored.yaml -n platform --only patches | sh
   kubectl get appcatalogs,catalogs,apps -A -o yaml | bundle-gen migrate -f - --report`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -30,6 +31,8 @@ referrers, for kubectl apply. It talks to no cluster, and deletes nothing.`,
 	flags.StringVar(&options.NamespaceLabel, "namespace-label", "",
 		"the `label` that holds the namespace, for those that the map lacks")
 	flags.StringVarP(&options.Namespace, "namespace", "n", "", "the namespace for all others")
+	flags.StringVar(&options.Only, "only", "",
+		"print only the `twins`, or only patches: kubectl commands that change just the referrers' fields")
 	flags.BoolVar(&options.Status, "status", false, "carry each original's status over")
 	flags.BoolVar(&options.Report, "report", false,
 		"list who refers to what, and exit with 1 while a referrer depends on an original")

@@ -115,7 +115,11 @@ and its upgrade does unless the live CRD says so. This refuses the step that wou
 {{- $name := last . }}
 {{- $keep := [[ .ValueOf "$root" "crds.keep" ]] }}
 {{- $self := print $root.Release.Namespace "/" $root.Release.Name }}
-{{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
+{{- $live := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
+[[- if .Profiles.Tenants ]]
+{{- include "[[ .Name ]].profile.remember" (dict "root" $root "crd" $live) }}
+[[- end ]]
+{{- with $live }}
 {{- $annotations := .metadata.annotations | default dict }}
 {{- $owner := include "[[ .Name ]].data.owner" . }}
 {{- $kept := and (include "[[ .Name ]].data.kept" .) (ne (get $annotations "bundle-gen/keep") "false") }}

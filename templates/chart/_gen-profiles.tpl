@@ -32,7 +32,7 @@
 {{- end }}
 [[- if .Profiles.Tenants ]]
 {{- if and [[ $.Value "tenants" ]] (ne $profile "admin") }}
-{{- fail (printf "[[ .Key "tenants" ]] is for a cluster admin's release, but [[ .Key "profile" ]] is %q; set it to \"admin\", or clear the list" $profile) }}
+{{- fail (printf "[[ .Key "tenants" ]] is for a cluster admin's release, but [[ .Key "profile" ]] is %q; an admin sets it to \"admin\", and anyone else leaves the list out" $profile) }}
 {{- end }}
 {{- if eq $profile "admin" }}
 {{- if [[ $.Value "watchNamespace" ]] }}
@@ -62,6 +62,23 @@
 [[- end ]]
 {{- end }}
 [[- if .Profiles.Tenants ]]
+
+{{/*
+The annotation by which a CRD remembers that its release is an admin's. Takes "root", and "crd" as the cluster has it.
+An upgrade that leaves out the admin's values would remove every tenant's objects, and start a controller for the whole cluster.
+*/}}
+{{- define "[[ .Name ]].profile.remember" -}}
+{{- $profile := [[ .ValueOf ".root" "profile" ]] | default "full" }}
+{{- $earlier := dig "metadata" "annotations" "bundle-gen/profile" "" .crd }}
+{{- if and .root.Release.IsUpgrade (eq $earlier "admin") (eq $profile "full") [[ .ValueOf ".root" "controller.enabled" ]] }}
+{{- if eq (include "[[ .Name ]].data.owner" .crd) (print .root.Release.Namespace "/" .root.Release.Name) }}
+{{- fail "this is a cluster admin's release, and these values would remove its tenants and install a controller; pass its values file again. To mean that, first upgrade with [[ .Key "profile" ]]=crds" }}
+{{- end }}
+{{- end }}
+{{- if or $earlier (and (eq $profile "admin") (include "[[ .Name ]].data.connected" .root)) }}
+bundle-gen/profile: {{ $profile }}
+{{- end }}
+{{- end }}
 
 {{/* Puts into "tenant" the root context of a release that holds just one entry's cluster part. Takes (dict "root" $ "entry" ENTRY). */}}
 {{- define "[[ .Name ]].profile.tenant" -}}

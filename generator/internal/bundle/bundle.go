@@ -4,6 +4,7 @@
 package bundle
 
 import (
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/inuse"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/patch"
@@ -35,6 +36,8 @@ type Bundle struct {
 	DefaultConfig *object.Object
 	// Twins are the cluster-scoped kinds that move into namespaces.
 	Twins Twins
+	// Guards refuse to delete what is in use.
+	Guards inuse.Guards
 	// Values are the service's own, and what each of them sets.
 	Values Values
 	// ScopedPatches are the user's patches for one scope, which the plan applies.
@@ -177,6 +180,7 @@ func customise(cfg *config.Config, set *Set, whole completed, report *diag.Repor
 func finish(cfg *config.Config, set *Set, whole completed, custom customised, report *diag.Report) *Bundle {
 	supplyAccounts(set, report) // a patch or a value may have named another
 	mirrorRights(cfg, set, whole.twins, report)
+	mirrorWebhooks(cfg, set, whole.twins, report)
 	enforcePolicies(cfg, set.OfKind(kinds.CRD), report)
 	if cfg.CRDs.StripDescriptions {
 		crd.StripDescriptions(set.OfKind(kinds.CRD))
@@ -195,6 +199,7 @@ func finish(cfg *config.Config, set *Set, whole completed, custom customised, re
 		Serving:       whole.serving,
 		DefaultConfig: whole.defaultConfig,
 		Twins:         whole.twins,
+		Guards:        findGuards(cfg, set, whole.twins, report),
 		Values:        custom.values,
 		ScopedPatches: custom.scopedPatches,
 	}

@@ -17,8 +17,7 @@ import (
 var (
 	twinConversion = diag.NewNote("twin-conversion",
 		"A twin shares its original's conversion webhook.", "have the webhook convert the twin's versions")
-	twinField     = diag.NewNote("twin-field", "A twin's `fields` name a field that neither kind has.", "")
-	twinAdmission = diag.NewNote("twin-admission", "A webhook admits the original, and none admits its twin.", "")
+	twinField = diag.NewNote("twin-field", "A twin's `fields` name a field that neither kind has.", "")
 )
 
 // Twins are the cluster-scoped kinds that move into namespaces.
@@ -170,37 +169,4 @@ func addReference(set *Set, twins Twins, pair *twin.Pair, r config.Reference) er
 		_ = pair.Refer(r, set.CRDOf(own.Twin.GroupKind())) // a twin from the sources may lack the field
 	}
 	return nil
-}
-
-// mirrorRights lets each ClusterRole do to a twin what it can do to the original.
-func mirrorRights(cfg *config.Config, set *Set, twins Twins, report *diag.Report) {
-	if len(twins) == 0 {
-		return
-	}
-	// A rule for the original does nothing in a namespace, and its mirror would.
-	boundLocally, boundWidely := map[*object.Object]bool{}, map[*object.Object]bool{}
-	for _, b := range set.access().Bindings {
-		if b.IsClusterWide() {
-			boundWidely[b.Role] = true
-		} else {
-			boundLocally[b.Role] = true
-		}
-	}
-	for _, pair := range twins {
-		pos := cfg.Pos(pair.Key)
-		for _, role := range set.OfKind(kinds.ClusterRole) {
-			if boundLocally[role] && !boundWidely[role] || rbac.Aggregates(role) {
-				continue
-			}
-			for _, rule := range rbac.Mirror(rbac.Of(role), pair.Original.Resource, pair.Twin) {
-				object.Append(role.Root, object.Path{"rules"}, object.From(rule))
-				role.Origins = append(slices.Clip(role.Origins), object.Origin{Rule: object.From(rule), Pos: pos})
-			}
-		}
-		if admitsCreation(set, pair.Original.GroupKind()) && !admitsCreation(set, pair.Twin.GroupKind()) {
-			const message = "a webhook admits each %s, and none admits a %s"
-			report.Note(twinAdmission.At(pos, message, pair.Original.Kind, pair.Twin.Kind).
-				Advise("add a rule for %s once the controller serves one", pair.Twin.Resource))
-		}
-	}
 }

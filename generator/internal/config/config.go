@@ -6,6 +6,10 @@
 package config
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
@@ -50,6 +54,7 @@ type Config struct {
 	Verify             Verify                 `key:"verify"`
 	DefaultConfig      *DefaultConfig         `key:"defaultConfig"`
 	Twins              []Twin                 `key:"twins"`
+	InUse              []InUse                `key:"inUse"`
 	ManagementPolicies *ManagementPolicies    `key:"managementPolicies"`
 	OLM                *OLM                   `key:"olm"`
 	Kyma               *Kyma                  `key:"kyma"`
@@ -106,6 +111,15 @@ func (w WithoutWebhooks) OrUsual() WithoutWebhooks {
 		w.Env = map[string]string{"ENABLE_WEBHOOKS": "false"}
 	}
 	return w
+}
+
+// String lists the arguments, then the variables.
+func (w WithoutWebhooks) String() string {
+	words := slices.Clone(w.Args)
+	for _, name := range slices.Sorted(maps.Keys(w.Env)) {
+		words = append(words, name+"="+w.Env[name])
+	}
+	return strings.Join(words, " ")
 }
 
 // Tier says where a ClusterRole's rules hold in namespace scope.

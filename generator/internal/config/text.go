@@ -8,8 +8,8 @@ var topKeys = []string{
 	"sources", "markers", "controller", "watch", "installModes", "namespaceScope", "splitRoles", "tiers", "grants",
 	"resourceScopes", "keepNames", "references", "certificates", "withoutWebhooks", "overlays",
 	"chart", KeptChartKey, "crds",
-	"values", "patches", "templates", "files", "lint", "verify", "defaultConfig", "twins", "managementPolicies",
-	"olm", "kyma", "output", "fileNames", chartOnlyKey,
+	"values", "patches", "templates", "files", "lint", "verify", "defaultConfig", "twins", "inUse",
+	"managementPolicies", "olm", "kyma", "output", "fileNames", chartOnlyKey,
 }
 
 // Text returns the merged config as one file that gives the same result.

@@ -7,8 +7,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
@@ -23,9 +21,12 @@ type Twin struct {
 	FallbackNamespaces []string    `key:"fallbackNamespaces"`
 	References         []Reference `key:"references"`
 	Fields             []Mapping   `key:"fields"`
+	Protect            bool        `key:"protect"`
+	// Namespaces are where else referrers live.
+	Namespaces []string `key:"namespaces"`
 }
 
-// Reference is a field of a kind that names an original.
+// Reference is a field of a kind that names a resource.
 type Reference struct {
 	Kind               string           `key:"kind"`
 	Field              object.FieldPath `key:"field"`
@@ -53,6 +54,7 @@ func (d *decoder) validateTwins() {
 	for i, t := range d.config.Twins {
 		key := Item("twins", i)
 		d.validateTwinNames(key, t)
+		d.validateProtection(key, t)
 		for j := range t.References {
 			r := &t.References[j]
 			r.fillIn(t)
@@ -90,35 +92,30 @@ func (r *Reference) fillIn(t Twin) {
 	if r.FallbackNamespaces == nil {
 		r.FallbackNamespaces = t.FallbackNamespaces
 	}
-	if r.NamespaceField != "" {
-		return
-	}
-	r.NamespaceField = r.Field + "Namespace"
+	r.NamespaceField = cmp.Or(r.NamespaceField, r.UsualNamespaceField())
+}
+
+// UsualNamespaceField returns where the namespace lies unless the config says otherwise.
+func (r Reference) UsualNamespaceField() object.FieldPath {
 	if parent, last := r.Field.Split(); last == "name" {
-		r.NamespaceField = parent + ".namespace"
+		return parent + ".namespace"
 	}
+	return r.Field + "Namespace"
 }
 
 func endsInItem(field object.FieldPath) bool { return strings.HasSuffix(string(field), "]") }
 
 func (d *decoder) validateReference(key string, r Reference, owners map[kindField]object.FieldPath) {
-	items, _ := r.Field.Path().CutAtItems()
-	namespaceItems, _ := r.NamespaceField.Path().CutAtItems()
 	switch {
 	case r.Kind == "" || !r.Field.Valid() || !r.NamespaceField.Valid() || endsInItem(r.NamespaceField):
 		d.errorf(key, "write a reference like {kind: App, field: spec.catalog, namespaceField: spec.catalogNamespace}; "+
 			"one in a list, like spec.sources[].name")
 	case slices.Contains([]string{"metadata", "status"}, r.NamespaceField.Path()[0]):
 		d.errorf(key, "%s is no field that users write; put it into the spec", r.NamespaceField)
-	case !slices.Equal(items, namespaceItems) || r.Field == r.NamespaceField:
-		d.errorf(key+".namespaceField",
-			"%s must be another field than %s, in the same list item if it lies in one", r.NamespaceField, r.Field)
+	default:
+		d.checkSameItem(key, r)
 	}
-	for _, namespace := range r.FallbackNamespaces {
-		if !kinds.IsLabel(namespace) {
-			d.errorf(key+".fallbackNamespaces", "fallbackNamespaces: "+offer.BadNamespace, namespace)
-		}
-	}
+	d.validateNamespaces(key, "fallbackNamespaces", r.FallbackNamespaces)
 	held := kindField{r.Kind, r.NamespaceField}
 	if owner := owners[held]; owner != "" && owner != r.Field {
 		d.errorf(key,
@@ -126,6 +123,15 @@ func (d *decoder) validateReference(key string, r Reference, owners map[kindFiel
 		return
 	}
 	owners[held] = r.Field
+}
+
+func (d *decoder) checkSameItem(key string, r Reference) {
+	items, _ := r.Field.Path().CutAtItems()
+	namespaceItems, _ := r.NamespaceField.Path().CutAtItems()
+	if !slices.Equal(items, namespaceItems) || r.Field == r.NamespaceField {
+		d.errorf(key+".namespaceField",
+			"%s must be another field than %s, in the same list item if it lies in one", r.NamespaceField, r.Field)
+	}
 }
 
 func (d *decoder) validateMapping(key string, m Mapping) {

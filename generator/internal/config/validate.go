@@ -43,6 +43,7 @@ func (d *decoder) validate() {
 	d.validateLint()
 	d.validateVerify()
 	d.validateTwins()
+	d.validateInUse()
 	d.validatePolicies()
 	d.validateKyma()
 	d.validateValues()

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/inuse"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -20,6 +21,8 @@ type Entry struct {
 	When []*condition.Condition
 	// Conditional is set for the role of a grant, and for its binding.
 	Conditional *Conditional
+	// Guard is set for a policy that refuses to delete what is in use, and for its bindings.
+	Guard *inuse.Guard
 	// Autoscalers are the entries that set this workload's replicas.
 	Autoscalers []*Entry
 	// Base is the unpatched object.
@@ -47,7 +50,8 @@ const (
 // Variant is an entry in one case.
 type Variant struct {
 	Part offer.Part
-	// PerNamespace places a copy in each watched namespace.
+	// PerNamespace places a copy in each watched namespace. Of a cluster-scoped
+	// kind there is a copy for each, whose name ends in that namespace.
 	PerNamespace bool
 	// Tree has a stand-in in each of its holes.
 	Tree *object.Node

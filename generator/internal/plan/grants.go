@@ -54,8 +54,7 @@ func (c *Conditional) AnyRule() *condition.Condition {
 func addGrants(b *bundle.Bundle, entries *table, report *diag.Report) {
 	for i, g := range b.Config.Grants {
 		key := config.Item("grants", i)
-		c := &Conditional{Rules: g.Rules, defaults: b.Config.DefaultAt}
-		dead := rbac.Dead(c.All(), b.Catalog)
+		dead := rbac.Dead((&Conditional{Rules: g.Rules}).All(), b.Catalog)
 		switch pos := b.Config.Pos(key); {
 		case b.Controller == nil:
 			report.Errorf(pos, "grant %s is for the controller, and the sources have none", g.Name)
@@ -65,12 +64,26 @@ func addGrants(b *bundle.Bundle, entries *table, report *diag.Report) {
 			const wide = "grant %s names %s, which no namespace holds; give it `in: cluster`"
 			report.Errorf(pos, wide, g.Name, strings.Join(rbac.Names(dead), ", "))
 		default:
-			report.Add(addGrant(b, entries, g, c, key))
+			report.Add(addGrant(b, entries, g, key))
+		}
+	}
+	if b.Controller != nil {
+		addMirroredGrants(b, entries, report)
+	}
+}
+
+// addMirroredGrants gives the same rights on the twins, in the watched namespaces, where twins lie.
+func addMirroredGrants(b *bundle.Bundle, entries *table, report *diag.Report) {
+	for i, g := range b.Config.Grants {
+		if rules := b.Twins.MirrorGrant(g, b.Config.Grants); len(rules) > 0 {
+			name := entries.freeName(kinds.NameFor(kinds.Role, g.Name+"-twins"), rbacKinds...)
+			report.Add(addGrant(b, entries, config.Grant{Name: name, Rules: rules}, config.Item("grants", i)))
 		}
 	}
 }
 
-func addGrant(b *bundle.Bundle, entries *table, g config.Grant, c *Conditional, key string) error {
+func addGrant(b *bundle.Bundle, entries *table, g config.Grant, key string) error {
+	c := &Conditional{Rules: g.Rules, defaults: b.Config.DefaultAt}
 	kind := kinds.ClusterRole
 	if g.In == config.InInstall {
 		kind = kinds.Role

@@ -14,6 +14,8 @@ import (
 type Instance struct {
 	*Entry
 	Variant *Variant
+	// This is the watched namespace that a copy is for, or "".
+	This string
 	// Patch leads from BaseTree to Tree.
 	Patch object.Patch
 	Tree  *object.Node
@@ -68,7 +70,7 @@ func (p *Plan) Instances(in offer.Install) ([]Instance, error) {
 			if err != nil {
 				return nil, err
 			}
-			instance := Instance{Entry: e, Variant: v, Patch: patch, Tree: tree}
+			instance := Instance{Entry: e, Variant: v, This: this, Patch: patch, Tree: tree}
 			instance.settleRules(in)
 			instances = append(instances, instance)
 		}

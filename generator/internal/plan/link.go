@@ -35,7 +35,7 @@ func link(b *bundle.Bundle, entries []*Entry, report *diag.Report) {
 					continue
 				}
 				l := linker{Bundle: b, report: report, names: names, entry: e, tree: v.Tree, id: v.ID(), linked: map[string]bool{}}
-				l.linkIdentity()
+				l.linkIdentity(v.PerNamespace)
 				selectors.link(&l)
 				l.linkImage()
 				l.linkFields(v.holeLinks())
@@ -81,9 +81,14 @@ const (
 	notNative = false
 )
 
-func (l *linker) linkIdentity() {
-	l.add(object.Path{"metadata", "name"}, !l.entry.Suffixed, l.nameOf(named{l.id, l.entry}))
-	if !l.Catalog.ClusterScoped(l.id.GroupKind) && object.Get(l.tree, namespacePath...) == nil {
+func (l *linker) linkIdentity(isCopied bool) {
+	isClusterScoped := l.Catalog.ClusterScoped(l.id.GroupKind)
+	name := Text{l.nameOf(named{l.id, l.entry})}
+	if isCopied && isClusterScoped {
+		name = append(name, literal("."), Piece{Kind: ThisNamespace})
+	}
+	l.add(object.Path{"metadata", "name"}, !l.entry.Suffixed, name...)
+	if !isClusterScoped && object.Get(l.tree, namespacePath...) == nil {
 		l.add(namespacePath, native, Piece{Kind: InstallNamespace})
 	}
 }
@@ -123,6 +128,8 @@ func (l *linker) isOpaque(path object.Path) bool {
 	case l.id.GroupKind == kinds.CRD:
 		return len(path) == 2 && path[0] == "spec" && path[1] != "conversion"
 	case l.entry.Conditional != nil && path[0] == "rules": // an install has only some of them
+		return true
+	case l.entry.Guard != nil && slices.Equal(path, ReferrersNamespace): // a listed namespace does not move
 		return true
 	case l.id.GroupKind == kinds.ConfigMap || l.id.GroupKind == kinds.Secret:
 		return path[0] != "metadata"

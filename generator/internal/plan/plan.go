@@ -46,6 +46,7 @@ func New(b *bundle.Bundle, report *diag.Report) *Plan {
 
 	// What only some installs hold. The installer role must cover all that comes before it.
 	addGrants(b, entries, report)
+	addGuards(b, entries, report)
 	addSwitches(b.Values.Switches, entries)
 	addAggregatedRoles(b, entries)
 	if offersNamespaceScope(cases) {

@@ -71,8 +71,7 @@ func (p *Pair) Refer(written config.Reference, definition *object.Object) error 
 		}
 	}
 	if len(r.Versions) == 0 {
-		advice := diag.Suggest(string(r.Field), siblings(r.Field, definition))
-		return fmt.Errorf("%s has no field %s%s", r.From.Kind, r.Field, advice)
+		return NoSuchField(r.Field, definition)
 	}
 	p.References = append(p.References, r)
 	return nil
@@ -118,6 +117,12 @@ func (p *Pair) addNamespaceField(r Reference, schema *object.Node) (added bool, 
 		object.Set(existing, object.String(strings.TrimSpace(description+" "+p.whenEmpty(r))), "description")
 	}
 	return false, nil
+}
+
+// NoSuchField returns the error for a field that no version of a CRD has.
+func NoSuchField(field object.FieldPath, definition *object.Object) error {
+	advice := diag.Suggest(string(field), siblings(field, definition))
+	return fmt.Errorf("%s has no field %s%s", kinds.CustomOf(definition).Kind, field, advice)
 }
 
 // siblings lists the fields that any version of a CRD has beside one, for a suggestion.

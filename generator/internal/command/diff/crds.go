@@ -20,7 +20,7 @@ var (
 		"keep it; its clients would get a 404")
 )
 
-// crdRules each return what breaks an upgrade between two versions of a CRD.
+// crdRules each compare two versions of a CRD. An error is what breaks an upgrade.
 var crdRules = []func(old, next *install.Object) []diag.Finding{scopeChange, kindChange, versionChanges, schemaChanges}
 
 // compareCRD takes nil for a CRD that the new install lacks.
@@ -40,7 +40,11 @@ func (r *Report) compareCRD(old, next *install.Object) {
 	r.Changed = append(r.Changed, objectChanged.At(next.Pos, "%s", r.changedFields(old.Root, next.Root)).On(subject))
 	for _, rule := range crdRules {
 		for _, f := range rule(old, next) {
-			r.breaks(f.On(subject))
+			if f.Severity == diag.Error {
+				r.breaks(f.On(subject))
+			} else {
+				r.Changed = append(r.Changed, advised(f.On(subject)))
+			}
 		}
 	}
 }

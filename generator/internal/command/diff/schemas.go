@@ -38,9 +38,15 @@ var adviceFor = map[string]string{
 	"required":             "make it optional",
 }
 
-var schemaChanged = define("schema-changed", diag.Error, "A CRD's schema changes in a way that OLM v1 refuses.",
-	"OLM refuses such an upgrade, and unless it only allows more, "+
-		"stored resources may no longer be valid or mean the same; make it in a new API version")
+var (
+	schemaChanged = define("schema-changed", diag.Error,
+		"A CRD's schema changes so that stored resources may no longer be valid, or mean the same.",
+		"stored resources may no longer be valid or mean the same, and OLM refuses such an upgrade; "+
+			"make it in a new API version")
+	schemaLoosened = define("schema-loosened", diag.Warning,
+		"A CRD's schema only allows more, and OLM v1 refuses the upgrade all the same.",
+		"users of OLM v1 must switch its CRD upgrade check off once; other installs upgrade as they are")
+)
 
 func schemaChanges(old, next *install.Object) []diag.Finding {
 	before, oldErr := forCrdify(old)
@@ -49,19 +55,39 @@ func schemaChanges(old, next *install.Object) []diag.Finding {
 		return []diag.Finding{schemaChanged.At(next.Pos, "its schemas cannot be compared: %v", err).
 			Advise("correct the CRD; `bundle-gen lint` says where")}
 	}
+	byOLM := refusals(before, after)
+	if len(byOLM) == 0 {
+		return nil
+	}
+
+	var changes []diag.Finding
+	breaking := refusals(loosened(before, after), after)
+	for _, r := range breaking {
+		changes = append(changes, schemaChanged.At(next.Pos, "%s", r.message).Advise("%s", adviceFor[r.check]))
+	}
+	for _, r := range byOLM {
+		if !slices.ContainsFunc(breaking, func(other refusal) bool { return other.field == r.field }) {
+			changes = append(changes, schemaLoosened.At(next.Pos, "%s only allows more, but OLM v1 refuses the change", r.field))
+		}
+	}
+	slices.SortFunc(changes, func(a, b diag.Finding) int { return cmp.Compare(a.Message, b.Message) })
+	return slices.CompactFunc(changes, func(a, b diag.Finding) bool { return a.Message == b.Message })
+}
+
+// refusal is what one of crdify's checks has against a change.
+type refusal struct{ check, field, message string }
+
+func refusals(before, after *apiextensionsv1.CustomResourceDefinition) []refusal {
 	run, _ := runner.New(&checks, runner.DefaultRegistry()) // the settings are fixed
 	results := run.Run(before, after)
 
-	var changes []diag.Finding
-	add := func(check, message string) {
-		changes = append(changes, schemaChanged.At(next.Pos, "%s", message).Advise("%s", adviceFor[check]))
-	}
+	var all []refusal
 	var gone []string
 	for _, result := range results.CRDValidation {
 		for _, text := range result.Errors {
 			for line := range strings.Lines(text) {
 				line = strings.ReplaceAll(strings.TrimSpace(line), ".^", "")
-				add(result.Name, line)
+				all = append(all, refusal{result.Name, line, line})
 				gone = append(gone, line)
 			}
 		}
@@ -74,13 +100,12 @@ func schemaChanges(old, next *install.Object) []diag.Finding {
 			}
 			for _, result := range property.ComparisonResults {
 				for _, text := range result.Errors {
-					add(result.Name, field+": "+reword(result.Name, text))
+					all = append(all, refusal{result.Name, field, field + ": " + reword(result.Name, text)})
 				}
 			}
 		}
 	}
-	slices.SortFunc(changes, func(a, b diag.Finding) int { return cmp.Compare(a.Message, b.Message) })
-	return changes
+	return all
 }
 
 // forCrdify gives each version a schema, since crdify expects one.

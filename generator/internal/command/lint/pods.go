@@ -43,7 +43,7 @@ func podSecurity(p *pass) {
 		f := p.found(o.Source.PosOf(w.PodPath()...),
 			"a namespace at the restricted level refuses its pods: %s", result.ForbiddenReason())
 		details := slices.DeleteFunc(result.ForbiddenDetails, func(detail string) bool { return detail == "" })
-		p.report(o, f.Advise("%s", strings.Join(details, "; ")))
+		p.report(o, f.Advise("change this: %s", strings.Join(details, "; ")))
 	}
 }
 

@@ -108,11 +108,10 @@ type Options struct {
 	Status bool
 }
 
-// Run returns the twins, and then the other resources that change. They count
+// Run returns the twins, and the other resources that change. They count
 // only if it reported no error.
-func (m *Migration) Run(options Options) []*object.Node {
+func (m *Migration) Run(options Options) (twins []*object.Node, changed []Change) {
 	targets := m.targets(options.Targets)
-	var twins, changed []*object.Node
 	made := map[object.ID]*object.Object{}
 	for _, o := range m.resources {
 		pair := m.bundle.Twins.Of(o.ID().GroupKind)
@@ -140,10 +139,10 @@ func (m *Migration) Run(options Options) []*object.Node {
 		if upgraded || redirected {
 			tree := forUpdate(o.Root)
 			m.check(o, "correct the resource first; if the field is immutable, create it anew with the change", stored, tree)
-			changed = append(changed, tree)
+			changed = append(changed, Change{tree, m.patchOf(stored, tree)})
 		}
 	}
-	return append(twins, changed...)
+	return twins, changed
 }
 
 // noteOn returns a note at a resource's place.

@@ -15,6 +15,8 @@ var absentKind = diag.NewNote("absent-kind", "The input of migrate has no resour
 // usage is who refers to what. Each line is one reference.
 type usage struct {
 	onOriginals, onTwins, dangling []string
+	// isHalfway is set if a reference names a twin that is missing, while its original is there.
+	isHalfway bool
 	// referrers counts the resources that refer to each.
 	referrers map[*object.Object]int
 }
@@ -43,6 +45,9 @@ func (m *Migration) Report() (text []byte, depends bool) {
 	if len(all.onOriginals) > 0 {
 		return append(text, "Some referrers still depend on an original.\n"...), true
 	}
+	if all.isHalfway {
+		return append(text, "Some referrers name a twin that is missing; create it before you delete its original.\n"...), true
+	}
 	return append(text, "No referrer in the input depends on an original.\n"...), false
 }
 
@@ -50,20 +55,19 @@ func (all *usage) add(referrer *object.Object, uses []use) {
 	targets := map[*object.Object]bool{}
 	for _, u := range uses {
 		line := fmt.Sprintf("%s: %s -> ", referrer.ID(), u.Field)
-		if u.twin != nil {
+		switch {
+		case u.twin != nil:
 			all.onTwins = append(all.onTwins, line+u.twin.ID().String())
 			targets[u.twin] = true
-			continue
-		}
-		if u.original != nil {
+		case u.original != nil && u.wanted.Namespace == "": // one that names a namespace means a twin
 			all.onOriginals = append(all.onOriginals, line+u.original.ID().String())
 			targets[u.original] = true
-		}
-		// One that names a namespace means a twin, even while an original answers.
-		if u.original == nil || u.wanted.Namespace != "" {
+		default:
 			all.dangling = append(all.dangling, line+u.wanted.String())
+			all.isHalfway = all.isHalfway || u.original != nil
 		}
 	}
+	delete(targets, referrer) // a resource that names itself does not keep itself in use
 	for target := range targets {
 		all.referrers[target]++
 	}

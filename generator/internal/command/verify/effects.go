@@ -251,13 +251,17 @@ func (j *judge) ofRefusal(o *observation, r refusal) symptom {
 			label = planned.Label()
 		}
 	}
-	if missing, ok := errors.AsType[*kubeapi.NotServed](r.cause); ok && !kinds.IsBuiltin(r.object.ID().GroupKind) {
+	missing, isUnserved := errors.AsType[*kubeapi.NotServed](r.cause)
+	if isUnserved && !kinds.IsBuiltin(r.object.ID().GroupKind) {
 		return j.ofMissingKind(o, missing.Kind.Kind, missing.Kind.Group, pos, nil)
 	}
 
 	what := "the API server refused it"
 	remedy := installRefused.Remedy
 	switch isDenied := strings.Contains(r.cause.Error(), fmt.Sprintf("%q", tenantUser)); {
+	case isUnserved && missing.Kind.Kind == kinds.ValidatingPolicy.Kind:
+		what = "the API server is older than Kubernetes 1.30, which an admission policy needs"
+		remedy = "verify with a newer control plane, and tell your users that they need one"
 	case r.ofPod && apierrors.IsNotFound(r.cause):
 		what = "its pod cannot be created"
 		remedy = "add the ServiceAccount to the sources, or to verify.manifests if the cluster is to provide it"

@@ -29,7 +29,8 @@ func (c *chart) addAccount(prefix object.Path, w workload.Workload) {
 	o.name = template.Quote(e.Object.Name())
 	if !e.Fixed {
 		name := c.declareAt(prefix.At("name"), text, object.String(""),
-			"The ServiceAccount's name, which every binding follows. Empty means "+e.Object.Name()+", under fullnameOverride.")
+			"The ServiceAccount's name, which every binding follows. Empty means "+e.Object.Name()+
+				", or what fullnameOverride makes of that.")
 		values.name = name.path
 		unnamed := c.nameOf(e)
 		if c.redefinition(prefix.At("name")).Default != nil { // the usual name is no longer what empty is for

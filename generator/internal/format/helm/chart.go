@@ -70,6 +70,8 @@ type chartObject struct {
 	edits []func(*draft)
 	// guards are conditions on it, beyond its part and its cases.
 	guards []pipeline
+	// copiesFor gives the namespaces for each of which there is a copy, if a value lists them.
+	copiesFor pipeline
 	// substitute takes its place under a condition, if it is set.
 	substitute *substitute
 	// labels and annotations give more of those, if they are set.

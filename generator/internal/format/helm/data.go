@@ -65,6 +65,7 @@ type templateData struct {
 	Record       record
 	Scope        scopeData
 	Profiles     profileData
+	Guards       []guardData
 }
 
 // note is a paragraph of NOTES.txt, and the pipeline that says when it is printed.
@@ -147,6 +148,7 @@ func (c *chart) templateData() templateData {
 		Preparations:     c.preparations,
 		Record:           c.record,
 		Scope:            c.scope,
+		Guards:           c.guardData(),
 	}
 	for _, custom := range p.Catalog.Customs {
 		data.Kinds = append(data.Kinds, custom.Group+"/"+custom.Kind)

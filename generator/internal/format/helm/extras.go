@@ -53,6 +53,6 @@ func (c *chart) addNetworkPolicy() {
 func (c *chart) addExtraObjects() {
 	anObject := schema{Type: anyMap.Type, Required: []string{"apiVersion", "kind", "metadata"}}
 	c.declare("extraObjects", schema{Type: objects.Type, Items: &anObject}, []any{},
-		"More objects in the controller part. They are data, not templates.")
+		"More objects to install with the controller. They are data, not templates.")
 	c.templates = append(c.templates, "templates/extra-objects.yaml")
 }

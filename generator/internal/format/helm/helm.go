@@ -43,6 +43,7 @@ var features = []func(*chart){
 	(*chart).addWorkloads,
 	(*chart).shareAccounts,
 	(*chart).addRBAC,
+	(*chart).addGuards,
 	(*chart).addBudget,
 	(*chart).addNetworkPolicy,
 	(*chart).addMetrics,

@@ -43,7 +43,7 @@ func imageParts(ref image.Ref) []imagePart {
 		},
 		{
 			name:        "digest",
-			description: "The image's digest, such as sha256:0123.... The default one is dropped when the tag changes.",
+			description: "The image's digest, such as sha256:0123.... If the chart has one, another tag drops it.",
 			schema:      schema{Type: str.Type, Pattern: `^([a-z0-9]+:[0-9a-f]+)?$`},
 			own:         ref.Digest,
 			changes:     true,
@@ -52,7 +52,7 @@ func imageParts(ref image.Ref) []imagePart {
 }
 
 var pullPolicyValue = fieldValue{
-	"pullPolicy", "imagePullPolicy", oneOf("Always", "IfNotPresent", "Never"), "When the image is pulled.",
+	"pullPolicy", "imagePullPolicy", oneOf("Always", "IfNotPresent", "Never"), "When the image is pulled. Empty leaves it to Kubernetes.",
 }
 
 // addImage declares a container's image. The controller's is the helper "image",
@@ -61,7 +61,7 @@ func (c *chart) addImage(prefix object.Path, container workload.Container) {
 	p, own := c.placeOf(container), container.Image()
 	isController := len(prefix) == 0
 	if isController {
-		c.declare("global.imageRegistry", str, "", "The registry of every image, before image.registry.")
+		c.declare("global.imageRegistry", str, "", "The registry of every image. It wins over image.registry.")
 		c.declareGlobalPullSecrets()
 	}
 

@@ -18,7 +18,8 @@ var job = object.GroupKind{Group: "batch", Kind: "Job"}
 func (c *chart) addNames() {
 	c.declare("namespaceOverride", text, "", "The install namespace, if it is not the release's.")
 	description := "Replaces a leading " + strconv.Quote(c.plan.Config.Name) +
-		" in the objects' names, or goes in front of them. Set it for a second install in one namespace."
+		" in the objects' names, or goes in front of them. Set it for a second install in one namespace. " +
+		"That gets a leader's lease of its own only if a flag or a variable names the lease."
 	c.declare("fullnameOverride", text, "", cmp.Or(c.older.fullnameDescription(), description))
 }
 

@@ -25,7 +25,7 @@ var partSwitches = map[offer.Part]string{
 func (c *chart) templateHead() string {
 	var head template.Writer
 	head.Comment(format.Notice)
-	head.Comment("Completes the values, such as with the switches that the profile stands for. It renders nothing.")
+	head.Comment("The next line checks and completes the values. The chart's README.md explains each helper.")
 	head.Action("", c.include("values.prepare"))
 	text, _ := head.Text() // only data can fail to be written
 	return text
@@ -44,6 +44,7 @@ type document struct {
 	drafts       []*draft
 	condition    pipeline
 	perNamespace bool
+	copiesFor    pipeline
 	substitute   *substitute
 	// isOfUsualKind is set if the object's fields have a customary order.
 	isOfUsualKind bool
@@ -69,7 +70,11 @@ func (c *chart) writeObjects() {
 }
 
 func (c *chart) documentOf(e *plan.Entry) document {
-	doc := document{substitute: c.objects[e].substitute, isOfUsualKind: !isCRD(e) && !c.isCustomResource(e)}
+	doc := document{
+		substitute:    c.objects[e].substitute,
+		copiesFor:     c.objects[e].copiesFor,
+		isOfUsualKind: !isCRD(e) && !c.isCustomResource(e),
+	}
 	having := c.casesOf(e)
 	var parts []pipeline
 	for _, in := range having {
@@ -103,7 +108,7 @@ func (c *chart) textOf(stem string, documents []document) (string, error) {
 			return slices.ContainsFunc(definitions, func(d definition) bool { return d.name == c.helper(name) })
 		}
 		name := kinds.Free(key+"."+stem, isTaken)
-		definitions = append(definitions, definition{c.helper(name), members, "A field above, which is left out while empty."})
+		definitions = append(definitions, definition{c.helper(name), members, "The " + key + " above. They stand here so that the field is left out when there are none."})
 		return c.include(name)
 	}}
 	for _, doc := range documents {
@@ -133,6 +138,10 @@ func (c *chart) writeDocument(w *template.Writer, doc document) {
 
 		w.Comment("A copy for each watched namespace. In cluster scope there is one, without a namespace.")
 		w.Action("range "+string(cases.ThisNamespace)+" :=", c.watched())
+		defer end()
+	}
+	if doc.copiesFor != "" {
+		w.Action("range "+string(cases.ThisNamespace)+" :=", doc.copiesFor)
 		defer end()
 	}
 	if doc.substitute != nil {

@@ -122,10 +122,7 @@ func (c *chart) refuseTwoChoices(fields []bundle.ValueField) {
 			}
 			const both = "%s and %s are both set, and Kubernetes allows only one of %s and %s; leave one empty"
 			message := fmt.Sprintf(both, a.Path, b.Path, a.At.Last(), b.At.Last())
-			c.preparations = append(c.preparations,
-				"if "+template.All(c.hasChosen(a), c.hasChosen(b)),
-				template.Call("fail", template.Quote(message)),
-				"end")
+			c.failIf(template.All(c.hasChosen(a), c.hasChosen(b)), message)
 		}
 	}
 }

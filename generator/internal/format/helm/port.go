@@ -185,6 +185,7 @@ func (c *chart) movePortInValues(prefix object.Path, w workload.Workload) {
 	}
 	isMoved := template.Call("ne", p.chosen().Then("int"), template.Number(p.port))
 	c.prepareIf(isMoved, "values.movePort", template.Number(p.port), p.read, template.List(holders...))
+	c.refuseTakenPort(p)
 	if p.isTold {
 		return
 	}
@@ -200,8 +201,21 @@ func (c *chart) movePortInValues(prefix object.Path, w workload.Workload) {
 	message := fmt.Sprintf(untold, dotted(c.key("webhooks.port")), p.port,
 		dotted(c.pathOf(prefix.At("extraArgs"))), dotted(c.pathOf(prefix.At("extraEnv"))))
 	isMentioned := template.Call("contains", template.Call("toJson", p.read), template.List(tellers...).Then("toJson"))
-	c.preparations = append(c.preparations,
-		"if "+template.All(c.read("controller.enabled"), isMoved, template.Not(isMentioned)),
-		template.Call("fail", template.Quote(message)),
-		"end")
+	c.failIf(template.All(c.read("controller.enabled"), isMoved, template.Not(isMentioned)), message)
+}
+
+// refuseTakenPort has the chart fail where the port moves to another of the pod's.
+func (c *chart) refuseTakenPort(p *webhookPort) {
+	var taken []pipeline
+	for _, container := range p.Containers() {
+		for _, port := range object.Items(container.Node(), "ports") {
+			if number, _ := object.Int(port, "containerPort"); number != p.port {
+				taken = append(taken, template.Number(number))
+			}
+		}
+	}
+	if len(taken) > 0 {
+		c.failIf(template.Call("has", p.chosen().Then("int"), template.List(taken...)),
+			dotted(c.key("webhooks.port"))+" is one of the pod's other ports; choose a free one")
+	}
 }

@@ -102,6 +102,12 @@ func TestAPortThatTheProgramIsNotToldIsRefused(t *testing.T) {
 	}
 }
 
+func TestAPortThatIsTakenIsRefused(t *testing.T) {
+	config := withContainer("args: [--port=443], ports: [{containerPort: 8080}]")
+	_, err := chartOf(t, config, admission).trier(t)(t, "webhooks: {port: 8080}")
+	fixture.Equal(t, "it is refused", err != nil && strings.Contains(err.Error(), "choose a free one"), true)
+}
+
 func TestSelectorsOnlyNarrow(t *testing.T) {
 	const own = "patches: [{target: " + hooksKey + ", patch: {webhooks: [{name: a.example.com, " +
 		"namespaceSelector: {matchExpressions: [{key: system, operator: DoesNotExist}]}, objectSelector: {matchLabels: {inject: 'true'}}}]}}]"

@@ -13,7 +13,7 @@ import (
 )
 
 var profileMeanings = map[config.Profile]string{
-	config.FullProfile:   "the parts that are enabled",
+	config.FullProfile:   "all that crds, clusterResources and controller leave enabled",
 	config.CRDsProfile:   "the CRDs alone",
 	config.AdminProfile:  "the CRDs, and what each entry of tenants needs from a cluster admin",
 	config.TenantProfile: "the controller alone, always in namespace scope",

@@ -91,7 +91,7 @@ func TestSlipsAreRefused(t *testing.T) {
 		{"", pots, admin + "[{namespace: ops, installers: [{kind: User, name: u}]}]", "install it in a namespace of your own"},
 		{"", pots, admin + "[{namespace: a, installers: [{kind: ServiceAccount, name: ci/x}]}]", `the invalid name "ci/x"`},
 		{"", pots, admin + "[{namespace: a, installers: [{kind: Group, name: ''}]}]", `the invalid name ""`},
-		{"", pots, "tenants: [{namespace: a}]", `set it to "admin"`},
+		{"", pots, "tenants: [{namespace: a}]", `an admin sets it to "admin"`},
 		{"", pots, "profile: admin, watchNamespace: a", "move it into that tenant's entry"},
 		{"", pots, "profile: admin, namespaceOverride: a", "list that namespace in tenants"},
 		{"", pots, "profile: crds, extraObjects: [{kind: ConfigMap}]", "which the profile crds does not install"},

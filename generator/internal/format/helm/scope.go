@@ -15,11 +15,11 @@ func (c *chart) addScope() {
 	// The scope's choices are checked in validate.yaml, with render's words.
 	c.declare("installScope", str, c.plan.Offer.DefaultScope(),
 		`"cluster" watches every namespace. "namespace" watches those in watchNamespace, with rights in them only. `+
-			"This service offers: "+c.plan.Offer.ModeList()+".")
+			"Together the two make an install mode, of which this service offers: "+c.plan.Offer.ModeList()+".")
 	c.declare("watchNamespace", namespaceList, "",
 		"In namespace scope, the namespaces to watch, as a list or separated by commas. "+
 			"They must exist. Empty means the install namespace.")
-	crds := "Install and upgrade the CRDs. A tenant turns this off."
+	crds := "Install and upgrade the CRDs."
 	switch c.plan.Config.CRDs.Placement {
 	case config.InFolder:
 		crds = "Only changes the release's notes: Helm installs the crds/ folder unless it is given --skip-crds."
@@ -28,7 +28,7 @@ func (c *chart) addScope() {
 	}
 	c.declare("crds.enabled", boolean, true, crds)
 	c.declare("clusterResources.enabled", boolean, true,
-		"Install the other cluster-scoped objects, and those in fixed namespaces. A tenant turns this off.")
+		"Install the other cluster-scoped objects, and those that belong in a namespace such as kube-system.")
 	c.declare("controller.enabled", boolean, true,
 		"Install the controller and its objects in the install and watched namespaces.")
 }

@@ -23,7 +23,7 @@ var sections = []section{
 	{"What it watches", "installScope watchNamespace"},
 	{"What this release installs", "profile tenants crds clusterResources controller extraObjects"},
 	{"Its account and rights", "serviceAccount automountServiceAccountToken rbac"},
-	{"Webhooks", "webhooks"},
+	{"Admission", "webhooks inUse"},
 	{"Metrics, evictions and traffic", "metrics podDisruptionBudget networkPolicy"},
 	{"Where its pods run", "nodeSelector tolerations affinity topologySpreadConstraints priorityClassName"},
 	{"Registries", "global imagePullSecrets"},

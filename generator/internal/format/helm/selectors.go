@@ -34,9 +34,9 @@ var labelSelector = schema{
 func (c *chart) addWebhookSelectors() {
 	c.addWebhookSelector("namespaceSelector",
 		"A label selector for the namespaces that the webhooks see. "+
-			"It holds beside each webhook's own, and in namespace scope beside the limit to the watched ones.")
+			"A namespace must also match each webhook's own, and in namespace scope be a watched one.")
 	c.addWebhookSelector("objectSelector",
-		"A label selector for the objects that the webhooks see. It holds beside each webhook's own.")
+		"A label selector for the objects that the webhooks see. An object must also match each webhook's own.")
 }
 
 func (c *chart) addWebhookSelector(key, description string) {

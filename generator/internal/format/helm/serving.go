@@ -66,7 +66,8 @@ func (c *chart) addWebhookSwitch() {
 	servesMore := slices.ContainsFunc(c.plan.Objects, func(o *object.Object) bool {
 		return webhook.Converts(o) || o.Is(kinds.APIService)
 	})
-	description := "Install the admission webhooks. If not, their Service and certificate go too, and the controller is told."
+	description := "Install the admission webhooks. If not, their Service and cert-manager's certificate go too, " +
+		"and the program gets " + c.plan.Config.WithoutWebhooks.OrUsual().String() + ". One that ignores that may not start."
 	if servesMore {
 		description = "Install the admission webhooks. Their Service and certificate stay, since the API server needs them."
 	}

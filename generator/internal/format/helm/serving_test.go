@@ -121,6 +121,7 @@ func TestATokenIsProjectedWhereTheUserSwitchesItOff(t *testing.T) {
 		{"", accountOff + ", automountServiceAccountToken: true", ""},
 		{"", accountOff + ", " + ownMount, "own"},
 		{"", accountOff + ", extraVolumeMounts: [{name: more, mountPath: /more}]", "projected-token more"},
+		{"", accountOff + ", " + strings.Replace(ownMount, "account}", "account/}", 1), "own"},
 		{sourceOff, "", ""},
 	} {
 		install := chartOf(t, each.config).renderer(t)(t, each.values)

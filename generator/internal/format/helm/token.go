@@ -25,7 +25,7 @@ var (
 		"Have Kubernetes mount the account's token in the pod. null leaves that to the account. " +
 			"If you switch it off, the chart's containers get a projected token."}
 	accountAutomount = fieldValue{automountKey, automountKey, choiceShape,
-		"Have Kubernetes mount this account's token in the pods that do not say."}
+		"Have Kubernetes mount this account's token in each pod that has no such setting itself."}
 )
 
 // addToken lets an install switch the automatic token off, as some clusters' policies demand.

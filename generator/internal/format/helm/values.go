@@ -94,5 +94,10 @@ func (c *chart) prepareIf(condition pipeline, helper string, args ...pipeline) {
 	c.preparations = append(c.preparations, "end")
 }
 
+// failIf has the chart refuse its values under a condition.
+func (c *chart) failIf(condition pipeline, message string) {
+	c.preparations = append(c.preparations, "if "+condition, template.Call("fail", template.Quote(message)), "end")
+}
+
 // asText is the pipeline that gives a value of the schema text as a string.
 func (c *chart) asText(value pipeline) pipeline { return c.apply("text", value) }

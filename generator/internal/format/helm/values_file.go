@@ -9,7 +9,7 @@ import (
 
 func (c *chart) writeValues() {
 	var file valuesFile
-	file.WriteString(format.Comment(format.Notice))
+	file.WriteString(format.Comment(format.Notice + "\nSet your own values with Helm's --values or --set."))
 	var index pathIndex[value]
 	for _, v := range c.inSections() {
 		index.add(v.path, v)

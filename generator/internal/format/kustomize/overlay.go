@@ -37,7 +37,7 @@ func (w *writer) writeOverlay(name, header string, of written) {
 		stem := w.stems[instance.Entry]
 		if of.isFurtherCopy(i) {
 			// A patch cannot multiply an object, so further copies are written out.
-			o.addResource(stem+"."+object.IDOf(instance.Tree).Namespace, instance.Tree)
+			o.addResource(stem+"."+instance.This, instance.Tree)
 			continue
 		}
 		if !w.inBase(instance.Entry) {

@@ -2,9 +2,11 @@ package olm
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
@@ -18,6 +20,19 @@ var (
 	fixedNamespace = diag.NewNote("olm-fixed-namespace",
 		"A field names the install namespace, which OLM does not fill in.", "")
 )
+
+// leaveOutGuards says once what writeManifests would say of each policy and binding.
+func (w *writer) leaveOutGuards() {
+	for _, m := range slices.Clone(w.union.Members) {
+		if m.Entry != nil && m.Entry.Guard != nil {
+			w.union.Omit(object.Selector(m.ID().Label()))
+		}
+	}
+	if guards := w.plan.Guards; len(guards) > 0 {
+		w.report.Note(format.Unguarded.At(guards[0].Pos,
+			"under OLM, what is in use can be deleted: OLM v0 installs no ValidatingAdmissionPolicy"))
+	}
+}
 
 // writeManifests writes what no step took, one object a file.
 func (w *writer) writeManifests() {

@@ -92,6 +92,7 @@ func (w *writer) write() format.Files {
 
 // customise applies olm.omit and olm.patches.
 func (w *writer) customise() {
+	w.leaveOutGuards()
 	for i, selector := range w.settings.Omit {
 		if !w.union.Omit(object.Selector(selector)) {
 			note := idleOmit.At(w.pos(config.Item("olm.omit", i)), "olm.omit: there is no %s", selector)

@@ -44,7 +44,7 @@ func (c *Chart) Failure(said, valuesHint string) error {
 	cause := strings.TrimPrefix(strings.Join(strings.FieldsFunc(said, isGap), " "), "INSTALLATION FAILED: ")
 
 	pos := diag.Pos{File: c.Path}
-	setValue := "set the values that it needs " + cmp.Or(valuesHint, "with --values")
+	setValue := "set or correct its values " + cmp.Or(valuesHint, "with --values")
 	advice := "correct the chart, or " + setValue
 	if strings.HasPrefix(cause, schemaComplaint) {
 		pos.File = filepath.Join(c.Path, schemaFile)

@@ -17,14 +17,14 @@ import (
 func TestHelmsWordsBecomeOneMessage(t *testing.T) {
 	c := &Chart{Path: "dir", borrowed: map[string]string{"charts/near/": "elsewhere"}}
 	for said, want := range map[string]string{
-		"Error: execution error at (c/templates/a.yaml:12:4): name is required\n\n" + debugAdvice: "dir/templates/a.yaml:12: the chart does not render: name is required; set the values that it needs here",
+		"Error: execution error at (c/templates/a.yaml:12:4): name is required\n\n" + debugAdvice: "dir/templates/a.yaml:12: the chart does not render: name is required; set or correct its values here",
 		"Error: execution error at (c/templates/a.yaml:1:3): c.gen.rbac needs a key; add it":      "dir/templates/a.yaml:1: the chart does not render: c.gen.rbac needs a key; add it",
-		"Error: parse error at (c/charts/near/templates/a.yaml:5): unexpected EOF":                "elsewhere/templates/a.yaml:5: the chart does not render: unexpected EOF; correct the chart, or set the values that it needs here",
-		"Error: template: c/templates/a.yaml:3:14: executing x: nil pointer":                      "dir/templates/a.yaml:3: the chart does not render: executing x: nil pointer; correct the chart, or set the values that it needs here",
-		"level=WARN a\nError: c/templates/a.yaml:3:14\n  executing x:\n    nil \x1bpointer":       "dir/templates/a.yaml:3: the chart does not render: executing x: nil pointer; correct the chart, or set the values that it needs here",
-		"Error: YAML parse error on c/templates/a.yaml: line 5: bad":                              "dir/templates/a.yaml: the chart does not render: line 5: bad; correct the chart, or set the values that it needs here",
-		"Error: " + schemaComplaint + ":\n- at '/a': no":                                          "dir/values.schema.json: the chart does not render: " + schemaComplaint + ": - at '/a': no; set the values that it needs here",
-		"signal: killed": "dir: the chart does not render: signal: killed; correct the chart, or set the values that it needs here",
+		"Error: parse error at (c/charts/near/templates/a.yaml:5): unexpected EOF":                "elsewhere/templates/a.yaml:5: the chart does not render: unexpected EOF; correct the chart, or set or correct its values here",
+		"Error: template: c/templates/a.yaml:3:14: executing x: nil pointer":                      "dir/templates/a.yaml:3: the chart does not render: executing x: nil pointer; correct the chart, or set or correct its values here",
+		"level=WARN a\nError: c/templates/a.yaml:3:14\n  executing x:\n    nil \x1bpointer":       "dir/templates/a.yaml:3: the chart does not render: executing x: nil pointer; correct the chart, or set or correct its values here",
+		"Error: YAML parse error on c/templates/a.yaml: line 5: bad":                              "dir/templates/a.yaml: the chart does not render: line 5: bad; correct the chart, or set or correct its values here",
+		"Error: " + schemaComplaint + ":\n- at '/a': no":                                          "dir/values.schema.json: the chart does not render: " + schemaComplaint + ": - at '/a': no; set or correct its values here",
+		"signal: killed": "dir: the chart does not render: signal: killed; correct the chart, or set or correct its values here",
 	} {
 		fixture.Equal(t, said, filepath.ToSlash(c.Failure(said, "here").Error()), want)
 	}

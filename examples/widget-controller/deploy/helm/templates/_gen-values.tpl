@@ -43,6 +43,9 @@
 {{- if ne ($.Values.webhooks.port | default 9443 | int) 9443 }}
 {{- include "widget-controller.values.movePort" (list 9443 $.Values.webhooks.port (list $.Values.livenessProbe $.Values.readinessProbe $.Values.startupProbe $.Values.networkPolicy.ingress)) }}
 {{- end }}
+{{- if has ($.Values.webhooks.port | default 9443 | int) (list 8080 8081) }}
+{{- fail "webhooks.port is one of the pod's other ports; choose a free one" }}
+{{- end }}
 {{- include "widget-controller.images.mirrorAll" (list $ $.Values.extraEnv $.Values.extraVolumes $.Values.extraContainers $.Values.extraInitContainers) }}
 {{- if eq $.Values.installScope "namespace" }}
 {{- include "widget-controller.scope.keepLiveRules" (list $ $.Values.rbac "extraRules") }}

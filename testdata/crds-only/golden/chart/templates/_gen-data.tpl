@@ -104,7 +104,8 @@ and its upgrade does unless the live CRD says so. This refuses the step that wou
 {{- $name := last . }}
 {{- $keep := $root.Values.crds.keep }}
 {{- $self := print $root.Release.Namespace "/" $root.Release.Name }}
-{{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
+{{- $live := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
+{{- with $live }}
 {{- $annotations := .metadata.annotations | default dict }}
 {{- $owner := include "atlas.data.owner" . }}
 {{- $kept := and (include "atlas.data.kept" .) (ne (get $annotations "bundle-gen/keep") "false") }}

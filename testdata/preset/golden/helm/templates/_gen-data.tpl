@@ -112,7 +112,9 @@ and its upgrade does unless the live CRD says so. This refuses the step that wou
 {{- $name := last . }}
 {{- $keep := $root.Values.crds.keep }}
 {{- $self := print $root.Release.Namespace "/" $root.Release.Name }}
-{{- with lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
+{{- $live := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $name }}
+{{- include "pantry-chart.profile.remember" (dict "root" $root "crd" $live) }}
+{{- with $live }}
 {{- $annotations := .metadata.annotations | default dict }}
 {{- $owner := include "pantry-chart.data.owner" . }}
 {{- $kept := and (include "pantry-chart.data.kept" .) (ne (get $annotations "bundle-gen/keep") "false") }}

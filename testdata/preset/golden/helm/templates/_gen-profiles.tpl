@@ -27,7 +27,7 @@
 {{- fail (printf "extraObjects go with the controller, which the profile %s does not install; set them in the release that has the controller" $profile) }}
 {{- end }}
 {{- if and $.Values.tenants (ne $profile "admin") }}
-{{- fail (printf "tenants is for a cluster admin's release, but profile is %q; set it to \"admin\", or clear the list" $profile) }}
+{{- fail (printf "tenants is for a cluster admin's release, but profile is %q; an admin sets it to \"admin\", and anyone else leaves the list out" $profile) }}
 {{- end }}
 {{- if eq $profile "admin" }}
 {{- if $.Values.watchNamespace }}
@@ -40,6 +40,23 @@
 {{- if $.Values.crds.adopt }}
 {{- fail "crds.adopt is set, but the profile tenant installs no CRDs; set it in the cluster admin's release" }}
 {{- end }}
+{{- end }}
+{{- end }}
+
+{{/*
+The annotation by which a CRD remembers that its release is an admin's. Takes "root", and "crd" as the cluster has it.
+An upgrade that leaves out the admin's values would remove every tenant's objects, and start a controller for the whole cluster.
+*/}}
+{{- define "pantry-chart.profile.remember" -}}
+{{- $profile := .root.Values.profile | default "full" }}
+{{- $earlier := dig "metadata" "annotations" "bundle-gen/profile" "" .crd }}
+{{- if and .root.Release.IsUpgrade (eq $earlier "admin") (eq $profile "full") .root.Values.controller.enabled }}
+{{- if eq (include "pantry-chart.data.owner" .crd) (print .root.Release.Namespace "/" .root.Release.Name) }}
+{{- fail "this is a cluster admin's release, and these values would remove its tenants and install a controller; pass its values file again. To mean that, first upgrade with profile=crds" }}
+{{- end }}
+{{- end }}
+{{- if or $earlier (and (eq $profile "admin") (include "pantry-chart.data.connected" .root)) }}
+bundle-gen/profile: {{ $profile }}
 {{- end }}
 {{- end }}
 

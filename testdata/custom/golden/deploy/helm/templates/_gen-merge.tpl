@@ -27,13 +27,13 @@
 {{- include "oven.mergeLists" (dict "own" (first .) "extra" (last .) "by" "mountPath") }}
 {{- end }}
 
-{{/* The items of the YAML "own" that no item of "extra" matches in the field "by", and then those of "extra". */}}
+{{/* The items of the YAML "own" that no item of "extra" matches in the field "by", and then those of "extra". A slash at the end does not count. */}}
 {{- define "oven.mergeLists" -}}
 {{- $replaced := list }}
-{{- range .extra }}{{ $replaced = append $replaced (get . $.by | toString) }}{{ end }}
+{{- range .extra }}{{ $replaced = append $replaced (get . $.by | toString | clean) }}{{ end }}
 {{- $items := list }}
 {{- range .own | fromYamlArray }}
-{{- if not (has (get . $.by | toString) $replaced) }}{{ $items = append $items . }}{{ end }}
+{{- if not (has (get . $.by | toString | clean) $replaced) }}{{ $items = append $items . }}{{ end }}
 {{- end }}
 {{- with concat $items (.extra | default list) }}{{ toYaml . }}{{ end }}
 {{- end }}

@@ -40,6 +40,9 @@
 {{- if ne ($.Values.webhooks.port | default 9443 | int) 9443 }}
 {{- include "loom.values.movePort" (list 9443 $.Values.webhooks.port (list $.Values.livenessProbe $.Values.readinessProbe $.Values.startupProbe $.Values.networkPolicy.ingress)) }}
 {{- end }}
+{{- if has ($.Values.webhooks.port | default 9443 | int) (list 8080 8081) }}
+{{- fail "webhooks.port is one of the pod's other ports; choose a free one" }}
+{{- end }}
 {{- if and $.Values.controller.enabled (ne ($.Values.webhooks.port | default 9443 | int) 9443) (not (contains (toJson $.Values.webhooks.port) (list $.Values.extraArgs $.Values.extraEnv | toJson))) }}
 {{- fail "webhooks.port is set, but the program would still listen on 9443; pass it the new port too, by its own flag in extraArgs or its own variable in extraEnv" }}
 {{- end }}

@@ -1,0 +1,101 @@
+package bundle
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/bundle/inuse"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+)
+
+// findGuards returns those that the protected twins and `inUse` ask for.
+func findGuards(cfg *config.Config, set *Set, twins Twins, report *diag.Report) inuse.Guards {
+	var guards inuse.Guards
+	for i, pair := range twins {
+		entry := cfg.Twins[i]
+		if !entry.Protect {
+			continue
+		}
+		for _, r := range pair.References {
+			for _, target := range []kinds.Custom{pair.Twin, pair.Original} {
+				guards.Add(target, set.CRDOf(r.From.GroupKind()), inuse.OfTwin(r), entry.Namespaces, cfg.Pos(pair.Key))
+			}
+		}
+	}
+	for i, entry := range cfg.InUse {
+		key := config.Item("inUse", i)
+		target, err := findTarget(set, entry.Kind)
+		if err != nil {
+			report.Errorf(cfg.Pos(key+".kind"), "inUse: %w", err)
+			continue
+		}
+		for j, written := range entry.References {
+			if err := addUse(&guards, set, target, written, entry.Namespaces, cfg.Pos(key)); err != nil {
+				report.Errorf(cfg.Pos(config.Item(key+".references", j)), "inUse of %s: %w", entry.Kind, err)
+			}
+		}
+	}
+	for _, g := range guards {
+		if g.Version == "" {
+			const unread = "no version of %s that is served has the reference to %s; name a field of a served one"
+			report.Errorf(g.Pos, unread, g.Referrer.Kind, g.Target.Kind)
+		}
+	}
+	freeOwnObjects(set, guards)
+	return guards
+}
+
+func addUse(
+	guards *inuse.Guards, set *Set, target kinds.Custom, written config.Reference, namespaces []string, pos diag.Pos,
+) error {
+	referrer, err := set.FindKind(written.Kind)
+	if err != nil {
+		return err
+	}
+	r, err := inuse.Read(written, target, referrer)
+	if err == nil {
+		guards.Add(target, referrer, r, namespaces, pos)
+	}
+	return err
+}
+
+// findTarget returns one of the bundle's kinds, or else one of Kubernetes' own or of a known add-on.
+func findTarget(set *Set, name string) (kinds.Custom, error) {
+	own, err := set.FindKind(name)
+	if err == nil {
+		return kinds.CustomOf(own), nil
+	}
+	kind, group, hasGroup := strings.Cut(name, ".")
+	if slices.ContainsFunc(set.Catalog.Customs, func(c kinds.Custom) bool { return c.Kind == name }) {
+		return kinds.Custom{}, err // several have it
+	}
+	groups := []string{group}
+	if !hasGroup {
+		groups = slices.Sorted(maps.Keys(kinds.Spellings))
+	}
+	for _, group := range groups {
+		resource := set.Catalog.Resource(object.GroupKind{Group: group, Kind: kind})
+		spellings, isKnownGroup := kinds.Spellings[group]
+		exists := slices.Contains(spellings, kind) && group != "extensions" || !isKnownGroup && !set.Catalog.Complete(group)
+		if scope := set.Catalog.Scope(resource); exists && scope != kinds.Unknown {
+			return kinds.Custom{Resource: resource, Kind: kind, Scope: scope}, nil
+		}
+	}
+	return kinds.Custom{}, fmt.Errorf("%w. Nor is it one of Kubernetes' own; "+
+		"write another project's as Kind.group, and give its scope under resourceScopes", err)
+}
+
+// freeOwnObjects lets an uninstall delete the bundle's own objects, which a resource that outlives it may name.
+// Those of the service's own kinds stay guarded: they are users' data, and no uninstall deletes them but with their CRD.
+func freeOwnObjects(set *Set, guards inuse.Guards) {
+	for _, o := range set.Objects {
+		if kind := o.ID().GroupKind; guards.Protects(kind) && !set.Catalog.Defines(kind) {
+			object.Set(o.Root, object.String("true"), "metadata", "annotations", inuse.AllowDelete)
+		}
+	}
+}
