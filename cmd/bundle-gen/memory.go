@@ -8,11 +8,16 @@ import (
 	"runtime/metrics"
 )
 
-// smallMemory is the size below which collecting garbage only costs time.
-const smallMemory = 76 << 20
+const (
+	// smallMemory is the size below which collecting garbage only costs time.
+	smallMemory = 76 << 20
+	// largeHeap is the live heap from which garbage may add only tightPace percent, in place of the usual 100.
+	largeHeap = 100 << 20
+	tightPace = 35
+)
 
-// paceCollector collects only at smallMemory, until the live heap takes half of
-// that. It leaves a pace that the user has set alone.
+// paceCollector collects seldom while the heap is small, and often once it is
+// large. It leaves a pace that the user has set alone.
 func paceCollector() {
 	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(smallMemory)
@@ -20,14 +25,18 @@ func paceCollector() {
 	}
 }
 
-// watchHeap runs again after each collection, until it restores the usual pace.
+// watchHeap runs again after each collection, until the heap is large.
 func watchHeap(usual int) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	if live[0].Value.Uint64() < smallMemory/2 {
-		runtime.AddCleanup(new([32]byte), watchHeap, usual)
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := sample[0].Value.Uint64()
+	if live >= smallMemory/2 {
+		debug.SetGCPercent(usual)
+		debug.SetMemoryLimit(math.MaxInt64)
+	}
+	if live >= largeHeap {
+		debug.SetGCPercent(tightPace)
 		return
 	}
-	debug.SetGCPercent(usual)
-	debug.SetMemoryLimit(math.MaxInt64)
+	runtime.AddCleanup(new([32]byte), watchHeap, usual)
 }

@@ -26,10 +26,11 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 	inventory, err := readOutput(cfg.Path(InventoryName))
 	report.Add(err)
 	c := &Changes{
-		cfg:       cfg,
-		inventory: inventory,
-		listed:    parseInventory(inventory),
-		wanted:    slices.Sorted(maps.Keys(files)),
+		cfg:         cfg,
+		realFolders: map[string]string{},
+		inventory:   inventory,
+		listed:      parseInventory(inventory),
+		wanted:      slices.Sorted(maps.Keys(files)),
 	}
 	var folders []string
 	for _, folder := range cfg.OutputFolders() {
@@ -142,6 +143,9 @@ func (c *Changes) findStale(folders []string, report *diag.Report) {
 
 // isInside reports whether the file lies in one of the folders, links resolved.
 func (c *Changes) isInside(folders []string, path string) bool {
-	parent := c.cfg.Abs(filepath.Dir(path))
-	return slices.ContainsFunc(folders, func(folder string) bool { return config.Within(folder, parent) })
+	dir := filepath.Dir(path)
+	if c.realFolders[dir] == "" {
+		c.realFolders[dir] = c.cfg.Abs(dir)
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool { return config.Within(folder, c.realFolders[dir]) })
 }

@@ -41,6 +41,8 @@ type Changes struct {
 	// inventory is the inventory's own text on disk, or nil.
 	inventory []byte
 	files     []change
+	// realFolders has the folders whose links were resolved.
+	realFolders map[string]string
 }
 
 func (c *Changes) pos(path string) diag.Pos { return diag.Pos{File: c.cfg.Path(path)} }

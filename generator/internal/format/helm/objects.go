@@ -50,11 +50,30 @@ type document struct {
 	isOfUsualKind bool
 }
 
+// filesAtOnce limits how many files' drafts are in memory.
+const filesAtOnce = 256
+
 func (c *chart) writeObjects() {
-	files := map[string][]document{}
+	entries := map[string][]*plan.Entry{}
+	var paths []string
 	for _, e := range c.entries {
-		files[c.fileOf(e)] = append(files[c.fileOf(e)], c.documentOf(e))
+		if entries[c.fileOf(e)] == nil {
+			paths = append(paths, c.fileOf(e))
+		}
+		entries[c.fileOf(e)] = append(entries[c.fileOf(e)], e)
 	}
+	for some := range slices.Chunk(paths, filesAtOnce) {
+		files := map[string][]document{}
+		for _, path := range some {
+			for _, e := range entries[path] {
+				files[path] = append(files[path], c.documentOf(e))
+			}
+		}
+		c.writeFiles(files)
+	}
+}
+
+func (c *chart) writeFiles(files map[string][]document) {
 	type result struct {
 		text string
 		err  error

@@ -11,6 +11,13 @@ import (
 
 // YAML serialises a tree as one document.
 func YAML(n *Node) ([]byte, error) {
+	if IsMap(n) || IsList(n) {
+		return inPieces(n)
+	}
+	return encode(n)
+}
+
+func encode(n *Node) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	if err := encoder.Encode(n); err != nil {

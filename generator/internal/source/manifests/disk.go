@@ -18,10 +18,12 @@ type limitedDisk struct {
 	read []string
 	// refusal is the error of a file past a limit, which kustomize would bury in its own.
 	refusal error
+	// schemas, unless it is nil, takes those of the CRDs that are read.
+	schemas heldSchemas
 }
 
 func (d *limitedDisk) ReadFile(path string) ([]byte, error) {
-	data, err := readWithinLimits(path)
+	data, err := d.readWithinLimits(path)
 	if err == nil {
 		d.read = append(d.read, config.RealPath(path))
 	}
@@ -31,7 +33,7 @@ func (d *limitedDisk) ReadFile(path string) ([]byte, error) {
 	return data, err
 }
 
-func readWithinLimits(path string) ([]byte, error) {
+func (d *limitedDisk) readWithinLimits(path string) ([]byte, error) {
 	data, err := object.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -41,16 +43,18 @@ func readWithinLimits(path string) ([]byte, error) {
 			return nil, err
 		}
 	}
-	return data, checkLimits(path, data)
-}
-
-// checkLimits returns an error if the text is past a limit. Kustomize words all other mistakes.
-func checkLimits(path string, data []byte) error {
-	docs, err := object.Parse(path, data)
+	// Kustomize words every mistake but a text that is past a limit.
+	docs, err := object.ParseVerbatim(path, data)
 	if errors.Is(err, object.ErrLimit) {
-		return err
+		return nil, err
 	}
-	return checkInlinePatches(path, docs) // there are none after an error
+	if err := checkInlinePatches(path, docs); err != nil { // there are none after an error
+		return nil, err
+	}
+	if d.schemas != nil {
+		data = d.schemas.hold(path, data, docs)
+	}
+	return data, nil
 }
 
 // checkInlinePatches looks into the strings, which kustomize may parse as patches.

@@ -35,8 +35,12 @@ func Kustomization(dir string) string {
 var remoteFailure = regexp.MustCompile(`git fetch|no 'git' program|Get "https?://|HTTP Error|hit \S+ timeout`)
 
 func (r *reader) readKustomization(file string) {
-	disk := &limitedDisk{FileSystem: filesys.MakeFsOnDisk()}
+	disk := &limitedDisk{FileSystem: filesys.MakeFsOnDisk(), schemas: heldSchemas{}}
 	docs, err := build(disk, filepath.Dir(file))
+	if len(disk.schemas) > 0 && (err != nil || !disk.schemas.restore(docs)) {
+		disk = &limitedDisk{FileSystem: disk.FileSystem}
+		docs, err = build(disk, filepath.Dir(file))
+	}
 	r.files = append(r.files, disk.read...)
 	pos := diag.Pos{File: file}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -100,5 +101,48 @@ func TestWhatAClusterAssignedIsRemoved(t *testing.T) {
 	} {
 		objects := Parse("a.yaml", []byte(c.text), new(diag.Report))
 		fixture.Equal(t, c.text, object.Text(objects[0].Root, "spec", "clusterIP"), c.want)
+	}
+}
+
+func TestAKustomizationGivesTheSameWithSchemasHeldBack(t *testing.T) {
+	const definition = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: pots.example.com}
+spec:
+  versions:
+  - name: v1
+    schema:
+      openAPIV3Schema:
+        properties:
+          answer: &answer {enum: [yes, "no", 0x10, 1.50]}
+          again: *answer
+`
+	const schema = "/spec/versions/0/schema/openAPIV3Schema"
+	patch := func(op string) string {
+		return "patches: [{target: {kind: CustomResourceDefinition}, patch: '[" + op + "]'}]"
+	}
+	for _, c := range []struct {
+		name, settings string
+		isQuick        bool
+	}{
+		{"nothing touches it", "namePrefix: a-\nlabels: [{pairs: {a: b}}]", true},
+		{"a patch beside it", patch(`{"op": "add", "path": "/spec/conversion", "value": {"strategy": "None"}}`), true},
+		{"a patch inside it", patch(`{"op": "add", "path": "` + schema + `/type", "value": "object"}`), false},
+		{"it is replaced", patch(`{"op": "replace", "path": "` + schema + `", "value": {}}`), false},
+		{"it is copied", patch(`{"op": "copy", "from": "/spec/versions/0", "path": "/spec/versions/-"}`), false},
+		{"it is copied elsewhere", patch(`{"op": "copy", "from": "` + schema + `", "path": "/spec/other"}`), false},
+		{"its file is a Secret's data too", "secretGenerator: [{name: s, files: [crd.yaml]}]", false},
+	} {
+		dir := fixture.Folder(t, map[string]string{"crd.yaml": definition, "kustomization.yaml": "resources: [crd.yaml]\n" + c.settings})
+		want, err := build(&limitedDisk{FileSystem: filesys.MakeFsOnDisk()}, dir)
+		fixture.Must(t, err)
+
+		disk := &limitedDisk{FileSystem: filesys.MakeFsOnDisk(), schemas: heldSchemas{}}
+		got, err := build(disk, dir)
+		isQuick := err == nil && disk.schemas.restore(got)
+		fixture.Equal(t, c.name+": one build is enough", isQuick, c.isQuick)
+		if isQuick {
+			fixture.Equal(t, c.name, string(object.JSON(object.List(got...))), string(object.JSON(object.List(want...))))
+		}
 	}
 }
