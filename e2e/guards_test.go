@@ -102,7 +102,7 @@ func TestCatalogsInUseCannotBeDeleted(t *testing.T) {
 		}
 
 		patch(`{"catalog": "other"}`)
-		c.with(patches).refused("", "sh")
+		c.with(patches).refused("App/of-old in b was not patched", "sh")
 		patch(`{"catalog": "old", "version": "edited"}`)
 		c.with(patches).run("sh")
 		fixture.Equal(t, "the App", c.run(words("kubectl get app of-old -n b -o jsonpath={.spec.version}/{.spec.catalogNamespace}")...), "edited/a")

@@ -92,9 +92,13 @@ func TestTheBundlesOwnObjectsCanAlwaysGo(t *testing.T) {
 func TestBadGuards(t *testing.T) {
 	const byOrder = "references: [{kind: Order, field: spec.store}]"
 	for config, messages := range map[string][]string{
-		"inUse: [{kind: Stor, " + byOrder + "}]":                                                          {"bundle-gen.yaml:4: inUse: the bundle has no CRD of the kind Stor", `did you mean "Store"?`},
-		"inUse: [{kind: Secret.apps, " + byOrder + "}]":                                                   {"Nor is it one of Kubernetes' own"},
-		"inUse: [{kind: Route.other.io, " + byOrder + "}]":                                                {"resourceScopes"},
+		"inUse: [{kind: Stor, " + byOrder + "}]":                                                          {"bundle-gen.yaml:4: inUse: neither the bundle nor Kubernetes has the kind Stor", `did you mean "Store"?`},
+		"inUse: [{kind: Secret.apps, " + byOrder + "}]":                                                   {"has the kind Secret.apps"},
+		"inUse: [{kind: secret, " + byOrder + "}]":                                                        {`did you mean "Secret"?`},
+		"inUse: [{kind: Store, references: [{kind: Order, field: spec.more.name}]}]":                      {`did you mean "spec.more[].name"?`},
+		"inUse: [{kind: Store, references: [{kind: Order, field: 'spec.mor[].name'}]}]":                   {`did you mean "spec.more[].name"?`},
+		"inUse: [{kind: Store, references: [{kind: Order, field: spec.more[].name}]}]":                    {"a field with [] needs quotes"},
+		"inUse: [{kind: Route.other.io, " + byOrder + "}]":                                                {"add `resourceScopes: {routes.other.io: Namespaced}`"},
 		"inUse: [{kind: Store}]":                                                                          {"write an entry of inUse like"},
 		"inUse: [{kind: Store, references: [{kind: Ordr, field: spec.store}]}]":                           {`did you mean "Order"?`},
 		"inUse: [{kind: Store, references: [{kind: Order, field: spec.stor}]}]":                           {`Order has no field spec.stor; did you mean "spec.store"?`},

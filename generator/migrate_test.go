@@ -81,7 +81,8 @@ kubectl patch 'orders.v1.example.com/x' --namespace='own' --type=json --patch='[
 		`{"op":"test","path":"/spec/more/0/name","value":"s"},`+
 		`{"op":"test","path":"/spec/store","value":"it'\''s"},`+
 		`{"op":"test","path":"/spec/more/0/namespace","value":null},`+
-		`{"op":"add","path":"/spec/more/0/namespace","value":"a"}]' || failed=1
+		`{"op":"add","path":"/spec/more/0/namespace","value":"a"}]' ||
+  { failed=1; printf '%s\n' 'Order/x in own was not patched; if it has changed since it was read, run migrate again' >&2; }
 test "$failed" = 0
 `)
 	_, err = migrate(t, dir, generator.MigrateOptions{Only: "patch"}, input...)

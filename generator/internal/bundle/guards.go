@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -64,30 +65,54 @@ func addUse(
 	return err
 }
 
-// findTarget returns one of the bundle's kinds, or else one of Kubernetes' own or of a known add-on.
+// findTarget returns one of the bundle's kinds, or else one of Kubernetes' own or of another project's.
 func findTarget(set *Set, name string) (kinds.Custom, error) {
-	own, err := set.FindKind(name)
-	if err == nil {
-		return kinds.CustomOf(own), nil
-	}
-	kind, group, hasGroup := strings.Cut(name, ".")
-	if slices.ContainsFunc(set.Catalog.Customs, func(c kinds.Custom) bool { return c.Kind == name }) {
-		return kinds.Custom{}, err // several have it
-	}
-	groups := []string{group}
-	if !hasGroup {
-		groups = slices.Sorted(maps.Keys(kinds.Spellings))
-	}
-	for _, group := range groups {
-		resource := set.Catalog.Resource(object.GroupKind{Group: group, Kind: kind})
-		spellings, isKnownGroup := kinds.Spellings[group]
-		exists := slices.Contains(spellings, kind) && group != "extensions" || !isKnownGroup && !set.Catalog.Complete(group)
-		if scope := set.Catalog.Scope(resource); exists && scope != kinds.Unknown {
-			return kinds.Custom{Resource: resource, Kind: kind, Scope: scope}, nil
+	var known []kinds.Custom
+	for _, group := range slices.Sorted(maps.Keys(kinds.Spellings)) {
+		for _, kind := range kinds.Spellings[group] {
+			if c := foreignKind(set, group, kind); c.Scope != kinds.Unknown && group != "extensions" { // that one is gone
+				known = append(known, c)
+			}
 		}
 	}
-	return kinds.Custom{}, fmt.Errorf("%w. Nor is it one of Kubernetes' own; "+
-		"write another project's as Kind.group, and give its scope under resourceScopes", err)
+	isNamed := func(c kinds.Custom) bool { return name == c.Kind || name == c.Kind+"."+c.Group }
+	if slices.ContainsFunc(set.Catalog.Customs, isNamed) {
+		own, err := set.FindKind(name)
+		if err != nil {
+			return kinds.Custom{}, err
+		}
+		return kinds.CustomOf(own), nil
+	}
+	if i := slices.IndexFunc(known, isNamed); i >= 0 {
+		return known[i], nil
+	}
+
+	kind, group, hasGroup := strings.Cut(name, ".")
+	if !hasGroup || set.Catalog.Complete(group) {
+		return kinds.Custom{}, noSuchKind(name, slices.Concat(set.Catalog.Customs, known))
+	}
+	foreign := foreignKind(set, group, kind)
+	if foreign.Scope == kinds.Unknown {
+		return foreign, fmt.Errorf("the scope of %s is not known; add `resourceScopes: {%s: Namespaced}`, or Cluster",
+			name, foreign.Resource)
+	}
+	return foreign, nil
+}
+
+func foreignKind(set *Set, group, kind string) kinds.Custom {
+	resource := set.Catalog.Resource(object.GroupKind{Group: group, Kind: kind})
+	return kinds.Custom{Resource: resource, Kind: kind, Scope: set.Catalog.Scope(resource)}
+}
+
+func noSuchKind(name string, all []kinds.Custom) error {
+	var near []string
+	for _, c := range all {
+		if kind, _, _ := strings.Cut(name, "."); diag.Distance(kind, c.Kind) <= 2 {
+			near = append(near, c.Kind)
+		}
+	}
+	advice := cmp.Or(diag.Suggest(name, near), "; write another project's as Kind.group")
+	return fmt.Errorf("neither the bundle nor Kubernetes has the kind %s%s", name, advice)
 }
 
 // freeOwnObjects lets an uninstall delete the bundle's own objects, which a resource that outlives it may name.

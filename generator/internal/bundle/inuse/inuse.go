@@ -109,7 +109,7 @@ func Read(written config.Reference, target kinds.Custom, referrer *object.Object
 		return r, twin.NoSuchField(written.Field, referrer)
 	case !isString(r.Field):
 		return r, fmt.Errorf("%s of %s is no string; name the field that holds the %s's name, "+
-			"such as %[1]s.name, or %[1]s[] in a list of names", r.Field, from.Kind, target.Kind)
+			"and write [] after each list", r.Field, from.Kind, target.Kind)
 	case r.NamespaceField != "" && !isString(r.NamespaceField):
 		return r, fmt.Errorf("%s has no string %s; name the field that holds the %s's namespace, or leave it out",
 			from.Kind, r.NamespaceField, target.Kind)

@@ -121,20 +121,28 @@ func (p *Pair) addNamespaceField(r Reference, schema *object.Node) (added bool, 
 
 // NoSuchField returns the error for a field that no version of a CRD has.
 func NoSuchField(field object.FieldPath, definition *object.Object) error {
-	advice := diag.Suggest(string(field), siblings(field, definition))
+	var names []string
+	for _, version := range object.Items(definition.Root, "spec", "versions") {
+		names = append(names, nearMisses(field.Path(), crd.Schema(version))...)
+	}
+	slices.Sort(names)
+	advice := diag.Suggest(string(field), slices.Compact(names))
 	return fmt.Errorf("%s has no field %s%s", kinds.CustomOf(definition).Kind, field, advice)
 }
 
-// siblings lists the fields that any version of a CRD has beside one, for a suggestion.
-func siblings(field object.FieldPath, definition *object.Object) []string {
-	spelled, _ := field.Split()
-	parent := spelled.Path()
-	var names []string
-	for _, version := range object.Items(definition.Root, "spec", "versions") {
-		for name := range object.Fields(parent.Schema(crd.Schema(version)), "properties") {
-			names = append(names, parent.At(name).Dotted())
-		}
+// nearMisses returns the path with each step that the schema has in the place of the first one that it lacks.
+func nearMisses(path object.Path, schema *object.Node) []string {
+	wrong := 0
+	for wrong < len(path)-1 && path[:wrong+1].Schema(schema) != nil {
+		wrong++
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	holder := path[:wrong].Schema(schema)
+	if object.Get(holder, "items") != nil {
+		return []string{path[:wrong].At(object.AnyStep).At(path[wrong:]...).Dotted()}
+	}
+	var names []string
+	for name := range object.Fields(holder, "properties") {
+		names = append(names, path[:wrong].At(name).At(path[wrong+1:]...).Dotted())
+	}
+	return names
 }

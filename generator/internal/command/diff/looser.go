@@ -1,9 +1,12 @@
 package diff
 
 import (
+	"math"
+	"reflect"
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/utils/ptr"
 )
 
 type schemaProps = apiextensionsv1.JSONSchemaProps
@@ -58,9 +61,24 @@ var loosenings = []func(old, next *schemaProps){
 	},
 	func(old, next *schemaProps) {
 		drop(&old.Pattern, next.Pattern)
-		drop(&old.MultipleOf, next.MultipleOf)
 		drop(&old.Not, next.Not)
 		old.Nullable = old.Nullable || next.Nullable
+		if isOn(next.XPreserveUnknownFields) {
+			old.XPreserveUnknownFields = next.XPreserveUnknownFields
+		}
+	},
+	func(old, next *schemaProps) {
+		if next.MultipleOf == nil || old.MultipleOf != nil && math.Mod(*old.MultipleOf, *next.MultipleOf) == 0 {
+			old.MultipleOf = next.MultipleOf
+		}
+	},
+	func(old, next *schemaProps) { // a default that is spelled out changes nothing
+		if ptr.Deref(old.XListType, "atomic") == ptr.Deref(next.XListType, "atomic") {
+			old.XListType = next.XListType
+		}
+		if ptr.Deref(old.XMapType, "granular") == ptr.Deref(next.XMapType, "granular") {
+			old.XMapType = next.XMapType
+		}
 	},
 	func(old, next *schemaProps) {
 		drop(&old.Format, next.Format)
@@ -89,8 +107,9 @@ var loosenings = []func(old, next *schemaProps){
 				*lists[0] = nil
 			}
 		}
-		if len(next.AnyOf) == 0 && !old.XIntOrString {
-			old.AnyOf = nil
+		isSame := func(a, b schemaProps) bool { return reflect.DeepEqual(a, b) }
+		if len(next.AnyOf) == 0 && !old.XIntOrString || len(old.AnyOf) > 0 && hasAll(next.AnyOf, old.AnyOf, isSame) {
+			old.AnyOf = next.AnyOf
 		}
 	},
 }
@@ -102,7 +121,8 @@ const (
 )
 
 func widen(old **int64, next *int64, direction int64) {
-	if next == nil || *old != nil && (*next-**old)*direction >= 0 {
+	isNoLimit := next == nil || direction == down && *next == 0
+	if isNoLimit || *old != nil && (*next-**old)*direction >= 0 {
 		*old = next
 	}
 }
@@ -131,4 +151,4 @@ func hasAll[Item any](list, wanted []Item, isSame func(a, b Item) bool) bool {
 	})
 }
 
-func isOn(setting *bool) bool { return setting != nil && *setting }
+func isOn(setting *bool) bool { return ptr.Deref(setting, false) }

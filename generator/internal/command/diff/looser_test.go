@@ -36,6 +36,15 @@ func TestAChangeThatOnlyAllowsMoreBreaksNothing(t *testing.T) {
 		{"type: string, pattern: a, maxLength: 3", "type: string, maxLength: 2", breaks},
 		{"type: array, items: {type: string, pattern: a}", "type: array, items: {type: string}", butOLM},
 		{"type: object, additionalProperties: {type: string, format: uri}", "type: object, additionalProperties: {type: string}", butOLM},
+		{"type: integer, multipleOf: 4", "type: integer, multipleOf: 2", butOLM},
+		{"type: integer, multipleOf: 2", "type: integer, multipleOf: 4", breaks},
+		{"type: string", "type: string, minLength: 0", butOLM},
+		{"type: array, items: {type: string}", "type: array, items: {type: string}, x-kubernetes-list-type: atomic", butOLM},
+		{"type: array, items: {type: string}", "type: array, items: {type: string}, x-kubernetes-list-type: set", breaks},
+		{"type: object", "type: object, x-kubernetes-preserve-unknown-fields: true", butOLM},
+		{"type: object, x-kubernetes-preserve-unknown-fields: true", "type: object", breaks},
+		{"type: string, anyOf: [{pattern: a}]", "type: string, anyOf: [{pattern: a}, {pattern: b}]", butOLM},
+		{"type: string, anyOf: [{pattern: a}, {pattern: b}]", "type: string, anyOf: [{pattern: a}]", breaks},
 		{"type: string, not: {maxLength: 3}", "type: string, not: {maxLength: 9}", breaks},
 	} {
 		with := func(schema string) string { return strings.Replace(released, "{type: integer}", "{"+schema+"}", 1) }

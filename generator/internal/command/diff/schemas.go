@@ -87,7 +87,7 @@ func refusals(before, after *apiextensionsv1.CustomResourceDefinition) []refusal
 		for _, text := range result.Errors {
 			for line := range strings.Lines(text) {
 				line = strings.ReplaceAll(strings.TrimSpace(line), ".^", "")
-				all = append(all, refusal{result.Name, line, line})
+				all = append(all, refusal{result.Name, strings.TrimPrefix(line, "removed field : "), line})
 				gone = append(gone, line)
 			}
 		}

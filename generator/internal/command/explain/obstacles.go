@@ -57,7 +57,8 @@ func roleReason(r *install.Install, rules []rbac.Rule) string {
 		return "it grants its rules in every namespace; in namespace scope (--install-scope namespace) Roles take its place"
 	}
 	reason := "it grants " + strings.Join(rbac.Names(rules), ", ") + " cluster-wide; " +
-		"namespaceScope.drop takes that away, and `bundle-gen verify` shows whether the controller can do without"
+		"namespaceScope.drop takes that away, or in `grants` the condition `watched == 0`, " +
+		"and `bundle-gen verify` shows whether the controller can do without"
 	granted := rbac.Names(tiers.Cluster)
 	for _, custom := range r.Catalog.Customs {
 		if custom.Scope == kinds.Cluster && slices.Contains(granted, custom.Resource.String()) {

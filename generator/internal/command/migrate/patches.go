@@ -56,7 +56,10 @@ func (m *Migration) Script(changes []Change) []byte {
 		if id.Namespace != "" {
 			script = fmt.Appendf(script, " --namespace=%s", shellWord(id.Namespace))
 		}
-		script = fmt.Appendf(script, " --type=json --patch=%s || failed=1\n", shellWord(string(object.JSON(change.Patch.Node()))))
+		// The API server's own words for a failed test name neither the resource nor the cause.
+		complaint := id.String() + " was not patched; if it has changed since it was read, run migrate again"
+		script = fmt.Appendf(script, " --type=json --patch=%s ||\n  { failed=1; printf '%%s\\n' %s >&2; }\n",
+			shellWord(string(object.JSON(change.Patch.Node()))), shellWord(complaint))
 	}
 	return append(script, "test \"$failed\" = 0\n"...)
 }

@@ -121,6 +121,9 @@ func syntaxError(file string, data []byte, err error) error {
 	if bytes.Contains(data, []byte(": [[")) || bytes.Contains(data, []byte(": !")) {
 		advice += ", and quote a string that starts with [[ or !"
 	}
+	if bytes.Contains(data, []byte("[].")) {
+		advice += "; between { and }, a field with [] needs quotes"
+	}
 	return diag.Errorf(pos, "broken YAML: %s; %s", cause, advice)
 }
 
