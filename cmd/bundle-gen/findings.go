@@ -16,6 +16,7 @@ var findingFormats = []string{"text", "json", "github"}
 type findingsOutput struct {
 	cmd      *cobra.Command
 	format   string
+	verbose  bool
 	gathered []generator.Finding
 }
 
@@ -26,6 +27,9 @@ func newFindingsOutput(cmd *cobra.Command, format string) (*findingsOutput, erro
 }
 
 func (o *findingsOutput) isText() bool { return o.format == "text" || o.format == "" }
+
+// isBrief reports whether notes may be counted instead of printed. A program always gets them all.
+func (o *findingsOutput) isBrief() bool { return o.isText() && !o.verbose }
 
 // add takes the findings and the error of one service. A finding without a place
 // gets the config as its place, which tells a program whose it is.

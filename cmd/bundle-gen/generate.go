@@ -13,11 +13,15 @@ import (
 func newGenerate() *cobra.Command {
 	var options generator.GenerateOptions
 	var output string
+	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "generate [DIR...]",
 		Short: "Write every bundle of each service",
-		Long: `Write every bundle of the service in each DIR, which holds a bundle-gen.yaml.
-DIR defaults to the current folder. DIR/... stands for every service in and below it.`,
+		Long: `Write every bundle of the service in each DIR, a folder with a bundle-gen.yaml.
+DIR defaults to the current folder. DIR/... stands for every service in and below it.
+
+The notes of a service that is up to date are only counted; --verbose prints them.
+-o json and -o github always include them.`,
 		Example: `  bundle-gen generate
   bundle-gen generate --version v1.2.3 --image example.com/acme/widget
   bundle-gen generate --check services/widget services/gadget
@@ -30,12 +34,14 @@ DIR defaults to the current folder. DIR/... stands for every service in and belo
 			if err != nil {
 				return err
 			}
+			out.verbose = verbose
 			return generateAll(cmd, dirs, options, out)
 		},
 	}
 	cmd.Flags().BoolVar(&options.Check, "check", false,
 		"write nothing; print a diff and exit 1 if a file is changed, missing or stale")
 	cmd.Flags().BoolVar(&options.Force, "force", false, "overwrite files that bundle-gen did not write")
+	cmd.Flags().BoolVar(&verbose, "verbose", false, "print the notes even if nothing changed")
 	addReleaseFlags(cmd, &options.Version, &options.Image)
 	addOutputFlag(cmd, &output, findingFormats...)
 	return cmd
@@ -63,6 +69,11 @@ func generateAll(cmd *cobra.Command, dirs []string, options generator.GenerateOp
 
 func printOutcome(cmd *cobra.Command, o generator.Outcome, out *findingsOutput) {
 	stderr := cmd.ErrOrStderr()
+	// The run that wrote the files has printed these notes already.
+	if isUpToDate(o) && len(o.Notes) > 0 && out.isBrief() {
+		fmt.Fprintf(stderr, "%s: up to date (%s; see --verbose)\n", o.Dir, count(len(o.Notes), "note"))
+		return
+	}
 	out.add(filepath.Join(o.Dir, "bundle-gen.yaml"), o.Findings, o.Err)
 	switch {
 	case o.Err != nil:
@@ -72,11 +83,15 @@ func printOutcome(cmd *cobra.Command, o generator.Outcome, out *findingsOutput) 
 	case o.Diff != "":
 		fmt.Fprint(out.forText(), o.Diff)
 		fmt.Fprintf(stderr, "%s: out of date; run `bundle-gen generate`\n", o.Dir)
-	case len(o.Written)+len(o.Removed) == 0:
+	case isUpToDate(o):
 		fmt.Fprintf(stderr, "%s: up to date\n", o.Dir)
 	default:
-		fmt.Fprintf(stderr, "%s: wrote %s, removed %d\n", o.Dir, files(len(o.Written)), len(o.Removed))
+		fmt.Fprintf(stderr, "%s: wrote %s, removed %d\n", o.Dir, count(len(o.Written), "file"), len(o.Removed))
 	}
+}
+
+func isUpToDate(o generator.Outcome) bool {
+	return o.Err == nil && o.Diff == "" && len(o.Written)+len(o.Removed) == 0
 }
 
 // tally counts the services of a run by how they ended.
@@ -92,7 +107,7 @@ func (t *tally) add(o generator.Outcome) {
 		t.failed = append(t.failed, o.Dir)
 	case o.Diff != "":
 		t.outOfDate = append(t.outOfDate, o.Dir)
-	case len(o.Written)+len(o.Removed) == 0:
+	case isUpToDate(o):
 		t.upToDate++
 	default:
 		t.written++
@@ -124,9 +139,9 @@ func naming(state string, dirs []string) string {
 	return fmt.Sprintf(", %d %s (%s)", len(dirs), state, strings.Join(dirs, ", "))
 }
 
-func files(n int) string {
+func count(n int, noun string) string {
 	if n == 1 {
-		return "1 file"
+		return "1 " + noun
 	}
-	return fmt.Sprintf("%d files", n)
+	return fmt.Sprintf("%d %ss", n, noun)
 }
