@@ -22,7 +22,7 @@ const (
 	APIVersion = "bundle-gen/v1"
 )
 
-// Config is bundle-gen.yaml. docs/config.md describes each key.
+// Config is bundle-gen.yaml. The package reference describes each key.
 type Config struct {
 	Head
 	Imitation

@@ -19,7 +19,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/olmrules"
 )
 
-// OLM describes the registry+v1 bundle. docs/olm.md describes each key.
+// OLM describes the registry+v1 bundle.
 type OLM struct {
 	Package        string       `key:"package"`
 	Channels       []string     `key:"channels"`

@@ -2,10 +2,12 @@ package config
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/policy"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config/reference"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
@@ -17,6 +19,7 @@ const SchemaFile = ".bundle-gen.schema.json"
 type schema struct {
 	Version              string             `json:"$schema,omitempty"`
 	Title                string             `json:"title,omitempty"`
+	Description          string             `json:"description,omitempty"`
 	Type                 []string           `json:"type,omitempty"`
 	Enum                 []*string          `json:"enum,omitempty"`
 	Items                *schema            `json:"items,omitempty"`
@@ -45,6 +48,7 @@ func Schema() ([]byte, error) {
 	root.Properties[chartOnlyKey] = chartOnlySchema(root)
 	root.Properties["apiVersion"] = enum(APIVersion)
 	root.Properties["preset"] = enum(Presets()...)
+	root.describe("", descriptions())
 	root.Version = "http://json-schema.org/draft-07/schema#"
 	root.Title = FileName
 	root.Type = []string{"object"}
@@ -58,6 +62,35 @@ func Schema() ([]byte, error) {
 		},
 	}
 	return object.IndentedJSON(object.From(root))
+}
+
+// descriptions returns each key's description by its path.
+func descriptions() map[string]string {
+	byPath := map[string]string{}
+	for _, section := range reference.Sections() {
+		for _, key := range section.Keys {
+			byPath[key.Path] = key.Description()
+		}
+	}
+	return byPath
+}
+
+// describe gives a description to each key below the schema, which is that of the path.
+func (s *schema) describe(path string, byPath map[string]string) {
+	if path == chartOnlyKey {
+		return // it shares the schemas of the top-level keys
+	}
+	for key, property := range s.Properties {
+		below := strings.TrimPrefix(path+"."+key, ".")
+		property.Description = byPath[below]
+		property.describe(below, byPath)
+	}
+	if s.Items != nil {
+		s.Items.describe(path+"[]", byPath)
+	}
+	if entries, isMap := s.AdditionalProperties.(*schema); isMap {
+		entries.describe(path+".*", byPath)
+	}
 }
 
 func schemaOf(t reflect.Type) *schema {
