@@ -26,8 +26,8 @@ fuzz: ## Fuzz each parser for FUZZTIME; commit what it finds
 	  go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(or $(FUZZTIME),30s) -fuzzminimizetime 100x || exit; \
 	done
 
-golden: ## Rewrite the golden files, the examples' bundles and the list of ids; read the diff
-	go test ./generator -run 'TestGolden|TestTheDocsListEachID' -update
+golden: ## Rewrite the golden files, the examples' bundles and the docs' tables; read the diff
+	go test ./generator -run 'TestGolden|TestTheDocsListEach' -update
 	go run ./cmd/bundle-gen generate $(EXAMPLES)
 
 e2e: tools ## Test against real Helm, kustomize and a control plane on loopback

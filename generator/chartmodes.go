@@ -15,7 +15,8 @@ import (
 )
 
 var modeNotReached = diag.NewNote("chart-mode-not-reached",
-	"The config does not say how to put the kept chart into a mode that the service offers.", "")
+	"The config has no values that put the kept chart into one of the service's install modes.",
+	"set keptChart.values for cluster scope, and keptChart.namespaceValues for namespace scope")
 
 const addNamespaceValues = "give the values that do under keptChart.namespaceValues, " +
 	"with `[[ .WatchList ]]` for the watched namespaces"

@@ -24,7 +24,8 @@ type ConfigResult struct {
 }
 
 var chartHasConfig = diag.NewNote("chart-has-own-config",
-	"`config` prints the config of the other formats, and the chart has another.", "")
+	"`config` printed the config of the other formats, and `chartOnly` gives the chart a different one.",
+	"run `bundle-gen config --chart` to see the chart's")
 
 // Config returns the config of the service in dir, merged with its preset and
 // the files that it extends.

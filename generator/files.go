@@ -23,9 +23,12 @@ import (
 )
 
 var (
-	unknownScope = diag.NewNote("unknown-scope-in-file", "A file grants a resource whose scope it does not tell.", "")
-	scopeNotSet  = diag.NewNote("scope-not-set",
-		"`--install-scope namespace` came with a chart whose values do not say so.", "")
+	unknownScope = diag.NewNote("unknown-scope-in-file",
+		"The YAML under `-f` grants a resource without its CRD, so the resource counts as namespaced.",
+		"add the CRDs with another -f")
+	scopeNotSet = diag.NewNote("scope-not-set",
+		"`--install-scope namespace` was passed with a chart whose values tell no controller what to watch.",
+		"choose the chart's scope with --values")
 )
 
 // readInput reads a file, or standard input for "-", and names it for messages.

@@ -32,7 +32,9 @@ func FormatFindings(format string, findings []Finding) ([]byte, error) {
 }
 
 var unknownID = diag.NewNote("unknown-id",
-	"An entry of `lint.ignore` names neither a note nor a lint rule. For `lint` and `release` that is an error.", "")
+	"An entry of `lint.ignore` has an id that does not exist or cannot be ignored. "+
+		"For `lint` and `release` that is an error.",
+	"correct the id, or remove the entry")
 
 // notesOf is the way out for every command's notes. It returns those that the
 // user does not ignore, as lines and as findings.

@@ -22,42 +22,13 @@ func TestEachKindOfFindingIsSound(t *testing.T) {
 		case !kebabCase.MatchString(kind.ID):
 			t.Errorf("the id %q is not in kebab-case", kind.ID)
 		case !strings.HasSuffix(kind.Summary, "."):
-			t.Errorf("%s needs a sentence as its summary", kind.ID)
-		case kind.Remedy == "" || kind.Severity == "":
-			t.Errorf("%s needs a remedy and a severity", kind.ID)
+			t.Errorf("%s needs a sentence as its summary, which is its cause in the docs", kind.ID)
+		case kind.Remedy == "" || strings.HasSuffix(kind.Remedy, "."):
+			t.Errorf("%s needs a remedy without a full stop, which is its cure in the docs", kind.ID)
+		case kind.Severity == "":
+			t.Errorf("%s needs a severity", kind.ID)
 		}
 		seen[kind.ID] = true
-	}
-}
-
-// withTable replaces the first table below a heading by that of a family.
-func withTable(t *testing.T, page, heading string, family diag.Family) string {
-	t.Helper()
-	table := "| Id | When |\n|---|---|\n"
-	for _, kind := range diag.Kinds() {
-		if kind.Family == family {
-			table += fmt.Sprintf("| `%s` | %s |\n", kind.ID, strings.ReplaceAll(kind.Summary, "|", `\|`))
-		}
-	}
-	above, section, _ := strings.Cut(page, heading)
-	old := regexp.MustCompile(`(?m)(^\|.*\n)+`).FindString(section)
-	if old == "" {
-		t.Fatalf("there is no table below %q", heading)
-	}
-	return above + heading + strings.Replace(section, old, table, 1)
-}
-
-func TestTheDocsListEachID(t *testing.T) {
-	path := fixture.Root("docs", "findings.md")
-	page := fixture.Read(t, path)
-	want := withTable(t, page, "\n## Failures\n", diag.Failures)
-	want = withTable(t, want, "\n## Changes\n", diag.Changes)
-	want = withTable(t, want, "\n## Trials\n", diag.Trials)
-	want = withTable(t, want, "\n## Notes\n", diag.Notes)
-	if *update {
-		fixture.Write(t, path, want)
-	} else if page != want {
-		t.Error("docs/findings.md is out of date; run `go test ./generator -run TestTheDocsListEachID -update`")
 	}
 }
 

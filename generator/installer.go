@@ -21,7 +21,8 @@ import (
 )
 
 var liftedNeeds = diag.NewNote("installer-cluster-wide",
-	"An installer's rights in a namespace are cluster-wide, since the install creates that namespace.", "")
+	"The install creates a namespace, so the installer's permissions for it must be granted cluster-wide.",
+	"take the Namespace out of the sources, and create it first")
 
 // InstallerOptions are the flags of `bundle-gen installer-rbac`.
 type InstallerOptions struct {

@@ -16,7 +16,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/extension"
 )
 
-var emptyConfig = diag.NewNote("empty-config", "The file of --config is empty.", "")
+var emptyConfig = diag.NewNote("empty-config", "The file of `--config` is empty, which OLM treats as no config.",
+	"check the command that wrote the file")
 
 func (o RenderOptions) overrides() config.Overrides {
 	return config.Overrides{Version: o.Version, Image: o.Image}

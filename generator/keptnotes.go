@@ -15,11 +15,14 @@ import (
 
 var (
 	unusedChartVersion = diag.NewNote("unused-chart-version",
-		"`chart.version` is set, and no chart is generated.", "")
+		"`chart.version` is set, and no chart is generated.",
+		"remove chart.version; a chart of your own has its version in its Chart.yaml")
 	crdsNotInstalled = diag.NewNote("crds-not-installed",
-		"`keptChart.crds` names a folder that Helm does not install.", "")
+		"`keptChart.crds` names a folder that Helm does not install.",
+		"write `crds: crds`, unless a template reads those files")
 	keptChartStale = diag.NewNote("kept-chart-stale",
-		"`release` found the kept chart's generated files out of date.", "")
+		"`release` found the kept chart's generated files out of date.",
+		"run `bundle-gen generate` before you package the chart")
 )
 
 // noteIdleChartKeys points out the settings for a chart that do nothing by themselves.

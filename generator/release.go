@@ -23,7 +23,7 @@ type ReleaseOptions struct {
 }
 
 var lintWarning = diag.NewNote("lint-warning", "`release` went on in spite of a warning of `lint`.",
-	"`bundle-gen lint` prints its remedy")
+	"run `bundle-gen lint` for the warning's remedy")
 
 // Release lints the service in dir, and writes its release. The result's Output
 // lists the files, or the findings if it Failed; then nothing was written.

@@ -22,9 +22,9 @@ import (
 
 var (
 	chartNotTried = diag.NewNote("chart-not-tried", "`verify` installed another format than the kept chart.",
-		"--format helm tries it")
-	chartAlone = diag.NewNote("chart-without-config", "`verify` tried a chart without a bundle-gen.yaml.",
-		"`bundle-gen init --from CHART` writes one")
+		"pass --format helm to test it")
+	chartAlone = diag.NewNote("chart-without-config", "`verify` tested a chart without a bundle-gen.yaml.",
+		"write one with `bundle-gen init --from CHART`")
 )
 
 // tryChart has a request install a service's chart that is written by hand, in each mode that it can have.

@@ -18,7 +18,7 @@ import (
 )
 
 var droppedCA = diag.NewNote("dropped-ca",
-	"Someone else fills in an object's caBundle, so the one in the sources is left out.",
+	"A CA injector or the controller fills in an object's caBundle, so the one in the sources is left out.",
 	"remove the caBundle from the sources")
 
 // caBundles returns where an object has a caBundle.

@@ -18,7 +18,8 @@ import (
 )
 
 var addedCertificate = diag.NewNote("added-certificate",
-	"The webhooks have no certificate, so the bundles ask cert-manager for one.", "")
+	"The webhooks have no certificate, so the bundles ask cert-manager for one.",
+	"confirm it with `certificates: cert-manager`, or set `certificates: none` and provide a certificate yourself")
 
 // Serving is the certificate handling that we supplied for the webhooks.
 type Serving struct {

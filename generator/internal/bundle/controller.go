@@ -13,7 +13,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
-var noImage = diag.NewNote("no-image", "Neither the sources nor the config name an image.", "")
+var noImage = diag.NewNote("no-image", "Neither the sources nor the config name an image.",
+	"set `image:`")
 
 // Candidates returns the workloads that could be a controller, each once.
 func Candidates(objects []*object.Object) []workload.Workload {

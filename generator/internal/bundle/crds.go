@@ -8,7 +8,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
 )
 
-var largeCRD = diag.NewNote("large-crd", "A CRD is too large for client-side apply.", "")
+var largeCRD = diag.NewNote("large-crd", "A CRD is too large for client-side apply.",
+	"apply it with `kubectl apply --server-side`, or set `crds: {stripDescriptions: true}`")
 
 // mergeCRDs lets the markers describe a CRD's API. A manifest of the same CRD
 // keeps the rest, such as its conversion webhook.

@@ -20,13 +20,17 @@ import (
 
 var (
 	defaultConfigName = diag.NewNote("default-config-name",
-		"The default configuration has another name than users look for.", "")
+		"The default configuration is not named `default`, which users and Kyma look for.",
+		"set `defaultConfig: {name: default}`")
 	defaultConfigShared = diag.NewNote("default-config-shared",
-		"The default configuration is cluster-scoped, so installs share it.", "")
+		"The default configuration is cluster-scoped, so installs share it.",
+		"make its kind namespaced, or have a cluster admin create it once")
 	defaultConfigUnread = diag.NewNote("default-config-unread",
-		"A controller that watches other namespaces cannot read its default configuration.", "")
+		"A controller that watches other namespaces cannot read its default configuration.",
+		"grant its kind by a Role in the install namespace, or set watch.ownNamespace")
 	defaultConfigWaits = diag.NewNote("default-config-needs-wait",
-		"A webhook must admit the default configuration.", "install with --wait")
+		"The controller's own webhook must admit the default configuration.",
+		"install the chart with `helm install --wait`")
 )
 
 const defaultName = "default"

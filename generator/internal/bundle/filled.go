@@ -16,7 +16,8 @@ import (
 )
 
 var aggregatedRulesDropped = diag.NewNote("aggregated-rules",
-	"An aggregated ClusterRole has rules of its own, which the cluster would replace.", "")
+	"An aggregated ClusterRole has rules of its own, which the cluster would replace.",
+	"move the rules to a ClusterRole that its aggregationRule selects")
 
 // FilledIn returns the fields of an object that a controller or an injector
 // writes. A list's items come in ascending order. The object is one of the

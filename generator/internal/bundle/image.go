@@ -10,8 +10,10 @@ import (
 
 var (
 	imageMissesVersion = diag.NewNote("image-misses-version",
-		"The controller's image does not take the version that was given.", "")
-	noVersion = diag.NewNote("no-version", "The image is to take the version, and there is none.", "")
+		"The controller's image has a fixed tag or digest, so it does not take the version.",
+		"give `image:` or --image without a tag")
+	noVersion = diag.NewNote("no-version", "The image takes its tag from the version, and no version is set.",
+		"set `version:`, or pass --version")
 )
 
 // setImage puts the config's image wherever the source names the controller's.

@@ -13,7 +13,7 @@ import (
 
 // DroppedMarks is the note on the marks that the bundles leave out.
 var DroppedMarks = diag.NewNote("installer-labels",
-	"The manifests have labels of the installer that rendered them, which are left out.",
+	"The manifests have labels of the tool that rendered them, such as Helm's, which are left out.",
 	"remove them from the manifests, or set the ones that you mean with a patch")
 
 // mark is a label or an annotation that describes one release of an installer.

@@ -17,7 +17,7 @@ import (
 )
 
 var twinAdmission = diag.NewNote("twin-admission", "A webhook that admits the original now admits its twin too.",
-	"have the controller take the twin at that path, or give the twin a webhook of its own")
+	"make the controller accept the twin at that path, or give the twin a webhook of its own")
 
 // mirrorRights lets each ClusterRole do to a twin what it can do to the original.
 func mirrorRights(cfg *config.Config, set *Set, twins Twins, report *diag.Report) {

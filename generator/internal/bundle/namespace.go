@@ -13,7 +13,8 @@ import (
 )
 
 var unknownKindScope = diag.NewNote("unknown-kind-scope",
-	"It is not known whether an object's kind is namespaced.", "")
+	"It is not known whether an object's kind is namespaced.",
+	"give the kind's scope under `resourceScopes`, or add its CRD to the sources")
 
 // relocate decides which objects follow the install namespace, and takes their namespace away.
 func relocate(cfg *config.Config, objects []*object.Object, controller *workload.Workload, report *diag.Report) *Set {

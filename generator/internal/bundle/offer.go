@@ -13,8 +13,11 @@ import (
 
 var (
 	confinedSources = diag.NewNote("confined-sources",
-		"The sources grant the controller its own resources by Role only.", "")
-	noWatch = diag.NewNote("no-watch", "The config does not say how the controller is told what to watch.", "")
+		"The sources grant the controller its custom resources by Role only, so it can watch only its own namespace.",
+		"grant them by a ClusterRole and a ClusterRoleBinding, or offer only OwnNamespace")
+	noWatch = diag.NewNote("no-watch",
+		"The config names no environment variable or flag that tells the controller what to watch.",
+		"add `watch: {env: NAME}` or `watch: {flag: --name}`, whichever the controller reads")
 )
 
 // offerOf settles which modes the service offers.

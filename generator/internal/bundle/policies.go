@@ -9,7 +9,7 @@ import (
 )
 
 var noPolicyField = diag.NewNote("no-policy-field",
-	"managementPolicies finds no list of strings to add its rule to.",
+	"`managementPolicies` is set, and no CRD has `spec.managementPolicies` as a list of strings.",
 	"give the CRD that field, or remove managementPolicies")
 
 // enforcePolicies makes the API server refuse the sets that the controller would.

@@ -15,7 +15,8 @@ import (
 )
 
 var newMarkerRole = diag.NewNote("new-marker-role",
-	"The RBAC markers match no role in the manifests, so they get a new one.", "")
+	"The RBAC markers match no role in the manifests, so they get a new one.",
+	"name the ClusterRole that they belong in under markers.roleName")
 
 // mergeRoles puts the markers' rules into the manifests' roles, or into new
 // ones that the controller is bound to. ClusterRoles come first among the marked.

@@ -17,7 +17,8 @@ import (
 var (
 	twinConversion = diag.NewNote("twin-conversion",
 		"A twin shares its original's conversion webhook.", "have the webhook convert the twin's versions")
-	twinField = diag.NewNote("twin-field", "A twin's `fields` name a field that neither kind has.", "")
+	twinField = diag.NewNote("twin-field", "A twin's `fields` name a field that neither kind has.",
+		"correct the field's path under the twin's `fields`")
 )
 
 // Twins are the cluster-scoped kinds that move into namespaces.

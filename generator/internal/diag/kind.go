@@ -13,7 +13,9 @@ type Kind struct {
 	Severity Severity
 	// Summary is one sentence on when it is found.
 	Summary string
-	// Remedy is that of a finding which has none of its own.
+	// Details are further sentences for docs/findings.md: exceptions, and when the severity differs.
+	Details string
+	// Remedy is the cure in docs/findings.md, and that of a finding which has none of its own.
 	Remedy string
 }
 
@@ -46,9 +48,9 @@ func Define(kind Kind) Kind {
 	return kind
 }
 
-// NewNote defines a kind of note. The remedy may be empty if each note has its own.
+// NewNote defines a kind of note. A note's line of text has only its own remedy, from Advise,
+// so this one never repeats what the message says.
 func NewNote(id, summary, remedy string) Kind {
-	remedy = cmp.Or(remedy, "if that is as you want it, list "+id+" under lint.ignore")
 	return Define(Kind{ID: id, Family: Notes, Severity: Note, Summary: summary, Remedy: remedy})
 }
 

@@ -13,7 +13,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-var unusedFileName = diag.NewNote("unused-file-name", "An entry of fileNames names no object.", "")
+var unusedFileName = diag.NewNote("unused-file-name", "An entry of fileNames names no object.",
+	"correct the entry, or remove it")
 
 // Stems gives each entry the name of its file, without the ending. Entries that
 // take each other's place share one.

@@ -14,10 +14,11 @@ import (
 
 var (
 	builtinRoleConfined = diag.NewNote("builtin-role-confined",
-		"Namespace scope grants a built-in role in the watched namespaces only.", "")
+		"Namespace scope grants a built-in role in the watched namespaces only.",
+		"give the controller a ClusterRole for any cluster-scoped resource that it needs")
 	sharedLease = diag.NewNote("shared-lease",
-		"The controller holds its lease in a namespace that tenants would share.",
-		"point the binary at the install namespace with namespaceScope.args or env")
+		"The controller's leader election Lease is in a namespace that tenants would share.",
+		"point the controller at the install namespace with namespaceScope.args or env")
 )
 
 // splitSubjects divides a binding's subjects into the bundle's accounts and the rest.

@@ -13,7 +13,7 @@ import (
 )
 
 var tlsPlaceholder = diag.NewNote("tls-placeholder",
-	"A TLS Secret has empty keys, which someone else fills in.", "remove the Secret from the sources")
+	"A TLS Secret has empty keys, which cert-manager or the controller fills in.", "remove the Secret from the sources")
 
 // ReplicasPath is where a workload has the number that an autoscaler writes.
 var ReplicasPath = object.Path{"spec", "replicas"}

@@ -14,7 +14,7 @@ import (
 
 var blindGuard = diag.NewNote("guard-sees-nothing",
 	"A cluster-scoped kind is protected, and no namespace is listed in which to look for its referrers.",
-	"list the namespaces that they live in under `namespaces`")
+	"list the referrers' namespaces under `namespaces`")
 
 // ReferrersNamespace is where a guard's binding says whose referrers it sees.
 var ReferrersNamespace = object.Path{"spec", "paramRef", "namespace"}

@@ -11,7 +11,9 @@ import (
 )
 
 var guessedReference = diag.NewNote("guessed-reference",
-	"A variable or an argument looks like a name or the namespace, so it follows the install.", "")
+	"An environment variable or an argument looks like an object's name or the install namespace, "+
+		"so it changes when that does.",
+	"list it under references.confirm if that is right, and under references.ignore if not")
 
 // guess links the env values and arguments that are exactly the source's
 // namespace, an object's name or a Service's DNS name.

@@ -14,7 +14,7 @@ import (
 
 var sharedNames = diag.NewNote("shared-names",
 	"Some cluster-scoped objects keep their names in namespace scope, so installs would collide.",
-	"let one install hold them, and leave them out of the others")
+	"include them in one install, and leave them out of the others")
 
 // meaningfulNames are the kinds whose name is part of what the object says.
 var meaningfulNames = []object.GroupKind{

@@ -15,7 +15,8 @@ import (
 )
 
 var overriddenPatch = diag.NewNote("patch-overridden",
-	"A patch changes the watch setting, which the scope decides.", "")
+	"A patch changes the watch setting, which the scope decides.",
+	"take the watch setting out of the patch")
 
 // applyScopedPatches applies the user's patches for one scope to the objects as
 // that scope has them. Then it confines what they changed, and checks the rights.

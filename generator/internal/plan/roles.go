@@ -15,18 +15,24 @@ import (
 
 var (
 	deadRules = diag.NewNote("dead-rules-dropped",
-		"Namespace scope leaves out the rules that do nothing inside a namespace.",
+		"Namespace scope leaves out rules that have no effect in a namespace, "+
+			"such as those for cluster-scoped resources.",
 		"move those rules to a ClusterRole with a ClusterRoleBinding if the controller needs them")
-	unusedTier     = diag.NewNote("unused-tier", "An entry of `tiers` names no role that the bundle's accounts hold.", "")
-	unusedDrop     = diag.NewNote("unused-drop", "An entry of namespaceScope.drop names nothing that is granted.", "")
+	unusedTier = diag.NewNote("unused-tier",
+		"An entry of `tiers` names no ClusterRole that is bound cluster-wide to one of the bundle's ServiceAccounts.",
+		"correct the entry, or remove it")
+	unusedDrop = diag.NewNote("unused-drop", "An entry of namespaceScope.drop names nothing that is granted.",
+		"correct the resource's name and group, or remove the entry")
 	aggregatedRole = diag.NewNote("aggregated-role",
 		"Namespace scope copies an aggregated role's rules, so other bundles no longer add to them.",
 		"add the rules that the controller needs to one of this bundle's roles")
 	clusterTierKept = diag.NewNote("cluster-tier-kept",
-		"`tiers` keeps rights on namespaced resources cluster-wide.", "")
-	unknownScope = diag.NewNote("unknown-scope", "It is not known whether a resource in a rule is namespaced.", "")
+		"`tiers` keeps permissions on namespaced resources cluster-wide.",
+		"set the role's tier to `split` to limit them to the watched namespaces")
+	unknownScope = diag.NewNote("unknown-scope", "It is not known whether a resource in a rule is namespaced.",
+		"give the resource's scope under `resourceScopes`")
 	wildcardTier = diag.NewNote("wildcard-tier",
-		"A wildcard reaches no cluster-scoped resource of others in namespace scope.",
+		"In namespace scope, a wildcard rule covers no cluster-scoped resources but the bundle's own.",
 		"name the cluster-scoped resources that the controller needs")
 )
 

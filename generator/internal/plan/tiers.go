@@ -12,9 +12,11 @@ import (
 
 var (
 	limitedWrites = diag.NewNote("limited-writes",
-		"Namespace scope limits cluster-wide writes to the bundle's own objects.", "")
+		"Namespace scope limits cluster-wide writes to the bundle's own objects.",
+		"if the controller must write others, set `namespaceScope: {limitClusterWrites: false}`")
 	tenantEscape = diag.NewNote("tenant-escape",
-		"A tenant who controls the ServiceAccount can still reach the whole cluster.", "")
+		"A tenant who controls the ServiceAccount can still reach the whole cluster.",
+		"remove that permission with namespaceScope.drop, or trust the tenant as a cluster admin")
 )
 
 // split divides a role that only the bundle's accounts hold, in both scopes.

@@ -13,9 +13,11 @@ import (
 )
 
 var (
-	unusedFilesEntry = diag.NewNote("unused-files-entry", "An entry of `files` matches no generated file.", "")
-	observedFile     = diag.NewNote("observed-file",
-		"A file that is only observed differs from what bundle-gen would write.", "")
+	unusedFilesEntry = diag.NewNote("unused-files-entry", "An entry of `files` matches no generated file.",
+		"correct the path, which starts at the config's folder, or remove the entry")
+	observedFile = diag.NewNote("observed-file",
+		"A file that is only observed differs from what bundle-gen would write.",
+		"see the difference with `bundle-gen generate --check`, and edit the file by hand")
 	strayListedFile = diag.NewNote("stray-listed-file",
 		"`.bundle-gen-files` lists something that is no file in an output folder.",
 		"delete it yourself if it is left over")

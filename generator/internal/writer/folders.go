@@ -13,7 +13,7 @@ import (
 )
 
 var ownFilesReleased = diag.NewNote("own-files-released",
-	"A release's archive holds files that bundle-gen did not write.",
+	"A release's archive contains files that bundle-gen did not write.",
 	"move what is not to be shipped out of the folder")
 
 // Folders returns what each output folder would hold after Apply: our files, and

@@ -18,10 +18,13 @@ import (
 
 var (
 	duplicateFile = diag.NewNote("duplicate-file",
-		"A file of yours in an output folder holds an object that a generated file holds too.", "")
+		"A file of yours in an output folder contains an object that a generated file contains too.",
+		"delete the file, or move it out of the output folder")
 	oldTemplate = diag.NewNote("old-template",
-		"A chart that is taken over keeps a template of a kind that the generated chart has too.", "")
-	lostValues = diag.NewNote("lost-values", "A chart that is taken over has values that the generated one lacks.", "")
+		"A generated chart replaces an older one, and an old template of a kind that it generates is still there.",
+		"delete the template, or move it into the folder of `templates:`")
+	lostValues = diag.NewNote("lost-values", "A generated chart replaces an older one, and lacks some of its values.",
+		"add the values that your users rely on under `values:`")
 )
 
 // WarnOfDuplicates names the user's files in the output folders that hold what ours do.

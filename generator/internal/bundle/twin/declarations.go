@@ -12,7 +12,9 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/markers"
 )
 
-var missingGo = diag.NewNote("twin-needs-go", "The API packages lack the Go for a twin, or for a reference to it.", "")
+var missingGo = diag.NewNote("twin-needs-go",
+	"The API packages lack the Go types for a twin, or the Go field for a reference to it.",
+	"add the Go code that the note prints, and regenerate the deep copies")
 
 // NoteDeclarations prints the Go that the API packages lack for the pair. Once it
 // is added, the sources give the same CRDs themselves.

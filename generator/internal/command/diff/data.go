@@ -17,13 +17,14 @@ type step struct {
 }
 
 var (
-	dataDeleted = define("data-deleted", diag.Error, "The upgrade deletes an object that holds users' data.",
-		"keep it as it is")
+	dataDeleted = define("data-deleted", diag.Error, "The upgrade deletes an object that contains users' data.",
+		"keep the object, or first ship a release that annotates it with helm.sh/resource-policy: keep")
 	dataRecreated = define("data-recreated", diag.Error,
-		"Each upgrade deletes and creates an object that holds users' data.",
+		"Each upgrade deletes and creates an object that contains users' data.",
 		"make it an ordinary object, which is updated in place")
 	protectionLost = define("protection-lost", diag.Error,
-		"An object that holds users' data loses the annotation that guards it.", "keep the annotation")
+		"An object that contains users' data loses the annotation that protects it from deletion.",
+		"keep the annotation")
 	adoptionNeeded = define("adoption-needed", diag.Error,
 		"An object that no release owns moves into a chart's templates.",
 		"leave it where it is, with keptChart.crds for a CRD; or tell users to upgrade once with --take-ownership")

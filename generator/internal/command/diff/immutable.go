@@ -41,7 +41,7 @@ var immutable = []struct{ kinds, field, absent string }{
 	{"CustomResourceDefinition", "spec.names.kind", ""},
 }
 
-var immutableField = define("immutable-field", diag.Error, "A field changes that the API server lets no update change.",
+var immutableField = define("immutable-field", diag.Error, "An immutable field changes.",
 	"keep it, or give the object a new name")
 
 func immutableChanges(old, next *install.Object) []diag.Finding {

@@ -10,8 +10,10 @@ import (
 )
 
 var (
-	objectAdded   = define("object-added", diag.Note, "Only NEW has an object.", "nothing, if that is meant")
-	objectChanged = define("object-changed", diag.Note, "An object differs.", "nothing, if that is meant")
+	objectAdded = define("object-added", diag.Note, "Only NEW has an object.",
+		"no action is needed if the change is intended")
+	objectChanged = define("object-changed", diag.Note, "An object differs.",
+		"no action is needed if the change is intended")
 	objectRemoved = define("object-removed", diag.Note, "Only OLD has an object.",
 		"tell those who upgrade with kubectl or kustomize to delete what --removed prints")
 )
@@ -42,9 +44,10 @@ func (r *Report) compareObjects(before, after *install.Install) {
 }
 
 var (
-	upgradeBreaks = diag.NewNote("upgrade-breaks", "Under `diff --removed`, a change breaks the upgrade.", "")
-	dataSpared    = diag.NewNote("data-spared", "`diff --removed` leaves out an object that holds users' data.",
-		"delete it by hand once nobody needs that")
+	upgradeBreaks = diag.NewNote("upgrade-breaks", "Under `diff --removed`, a change breaks the upgrade.",
+		"run `bundle-gen diff` without --removed, and fix what it reports")
+	dataSpared = diag.NewNote("data-spared", "`diff --removed` leaves out an object that contains users' data.",
+		"delete it by hand once nobody needs its data")
 )
 
 // remove records an object that the new install lacks.

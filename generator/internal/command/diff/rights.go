@@ -9,9 +9,9 @@ import (
 )
 
 var (
-	rightGained = define("right-gained", diag.Warning, "An account, a user or a group may do more.",
-		"take the right out, or tell users of it")
-	rightLost = define("right-lost", diag.Note, "An account, a user or a group may do less.",
+	rightGained = define("right-gained", diag.Warning, "A ServiceAccount, a user or a group gains a permission.",
+		"remove the permission, or tell users about it")
+	rightLost = define("right-lost", diag.Note, "A ServiceAccount, a user or a group loses a permission.",
 		"check that the controller no longer needs it")
 )
 

@@ -15,7 +15,7 @@ var (
 		"keep it; a value that only moved breaks values files too")
 	valueNarrowed = define("value-narrowed", diag.Error, "A chart value has another type, or fewer choices.",
 		"keep the choices that it had")
-	valueIgnored = define("value-ignored", diag.Error, "A value of --values no longer does anything.",
+	valueIgnored = define("value-ignored", diag.Error, "A value in the files of `--values` no longer has any effect.",
 		"have the new chart read it, or tell its users what takes its place")
 )
 

@@ -9,7 +9,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/olm"
 )
 
-var fromBundle = diag.NewNote("init-olm-bundle", "`init` read an OLM bundle, whose CSV gives most settings.", "")
+var fromBundle = diag.NewNote("init-olm-bundle", "`init` read an OLM bundle, whose CSV gives most settings.",
+	"run `bundle-gen config` to see them, and override any in bundle-gen.yaml")
 
 // findBundle reports whether the source is an OLM bundle, whose CSV gives the
 // rest of the config.

@@ -17,9 +17,12 @@ import (
 
 var (
 	chartValues = diag.NewNote("init-chart-values",
-		"`init` set a value of the chart, without which it has no CRDs.", "")
+		"`init` set a value of the chart, without which it has no CRDs.",
+		"remove the value from sources.chart.values if the CRDs are installed in another way")
 	steadied = diag.NewNote("init-unsteady",
-		"`init` patched out what the chart makes anew on each run, so that it is not frozen into the bundles.", "")
+		"The chart generates a certificate or an annotation anew on each render, "+
+			"so `init` added a patch that removes it.",
+		"review the entry under `patches:`")
 )
 
 // readChart makes a chart the source.

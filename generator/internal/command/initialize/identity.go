@@ -18,7 +18,8 @@ import (
 var (
 	initVersion = diag.NewNote("init-version", "`init` guessed the version, or found none.",
 		"correct `version:` if it is wrong")
-	initImage = diag.NewNote("init-image", "`init` found no image that looks like the published one.", "")
+	initImage = diag.NewNote("init-image", "`init` found no image that looks like the published one.",
+		"set `image:` to the image that you publish")
 )
 
 func isVersion(text string) bool {

@@ -19,7 +19,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-var includeLine = diag.NewNote("init-include", "`init` found files of the kept chart that a partial can replace.", "")
+var includeLine = diag.NewNote("init-include", "`init` found files of the kept chart that a partial can replace.",
+	"replace those files with the `include` lines that the note prints")
 
 // noteIncludes prints the line that calls each partial of the plan, with the chart's files that it replaces.
 func (a *adoption) noteIncludes(r *probed, p *plan.Plan, values scopeValues) {

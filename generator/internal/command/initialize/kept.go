@@ -20,9 +20,12 @@ import (
 )
 
 var (
-	keptChart = diag.NewNote("init-kept-chart", "`init` found a chart that is kept by hand, and so generates none.",
+	keptChart = diag.NewNote("init-kept-chart", "`init` found a hand-written chart, so no chart is generated.",
 		"to have one generated, set `output: {helm: FOLDER}`")
-	noPartials = diag.NewNote("init-no-partials", "`init` left `keptChart.partials` off.", "")
+	noPartials = diag.NewNote("init-no-partials",
+		"`init` left `keptChart.partials` off, since the partials cannot be generated or would make the release too "+
+			"large.",
+		"fix what the note names, and set `keptChart.partials: true`")
 )
 
 // findKeptChart finds the chart by which the repository's users install the controller.

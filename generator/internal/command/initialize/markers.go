@@ -24,10 +24,12 @@ import (
 var (
 	goLeftOut = diag.NewNote("init-go-left-out",
 		"`init` left the Go sources out, since they cannot be read or would change the install.",
-		"mend that, and take sources.go in the config out of its comment")
+		"fix that, and uncomment sources.go in the config")
 	committedWin = diag.NewNote("init-crds-win", "`init` took the committed CRDs, since the Go markers give others.",
 		"if they are only out of date, run `make manifests` and add those packages to sources.go")
-	markersWin = diag.NewNote("init-markers-win", "`init` found that the Go markers differ from the manifests.", "")
+	markersWin = diag.NewNote("init-markers-win",
+		"`init` found that the Go markers differ from the manifests, and the markers take precedence.",
+		"if the manifests are right, correct the markers or remove sources.go")
 )
 
 // tryGo adds the Go sources, and returns the plan with them. Adopting must not change the

@@ -14,8 +14,11 @@ import (
 
 var (
 	nameKept = diag.NewNote("name-kept",
-		"`init` put an object into `keepNames`, since the Go source mentions its name.", "")
-	nameMaybeKnown = diag.NewNote("name-maybe-known", "`init` found a sign that the binary knows an object's name.", "")
+		"`init` put an object into `keepNames`, since its name appears in the Go source.",
+		"remove it from keepNames unless the name is hard-coded in the controller")
+	nameMaybeKnown = diag.NewNote("name-maybe-known",
+		"`init` found a sign that an object's name is hard-coded in the controller.",
+		"if it is, add the object to keepNames")
 )
 
 // lookedUp are the kinds that a binary asks for by name. A mention of another

@@ -44,7 +44,8 @@ func (s signs) areIn(dir string) bool {
 	return len(s.Paths) > 0 && !slices.ContainsFunc(s.Paths, isMissing)
 }
 
-var presetFits = diag.NewNote("init-preset", "`init` found that a preset describes the install.", "")
+var presetFits = diag.NewNote("init-preset", "`init` found that a preset describes the install.",
+	"run `bundle-gen generate --force` to replace the files that the repository has now")
 
 // findPreset reports whether the service's folder is a repository that a preset
 // fits, which then gives the whole config.

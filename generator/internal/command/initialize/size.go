@@ -6,7 +6,8 @@ import (
 )
 
 var smallerRelease = diag.NewNote("init-large-release",
-	"`init` set `crds`, since Helm could not store a release of the chart otherwise.", "")
+	"`init` set `crds`, since Helm could not store a release of the chart otherwise.",
+	"review `crds:` in the config")
 
 // fitRelease sees to it that a generated chart can be installed.
 func (a *adoption) fitRelease() {

@@ -19,9 +19,10 @@ import (
 )
 
 var (
-	guessedSource = diag.NewNote("init-source", "`init` guessed which manifests are the install.", "")
-	passedOver    = diag.NewNote("init-passed-over", "`init` could not read a Go file, or manifests in a usual place.",
-		"if it is part of the operator, mend it and run init again")
+	guessedSource = diag.NewNote("init-source", "`init` guessed which manifests are the install.",
+		"if it guessed wrong, correct `sources:`, or remove the config and run `bundle-gen init --from PATH`")
+	passedOver = diag.NewNote("init-passed-over", "`init` could not read a Go file, or manifests in a usual place.",
+		"if it is part of the operator, fix it and run init again")
 )
 
 func isRepo(dir string) bool {

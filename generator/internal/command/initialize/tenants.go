@@ -14,7 +14,8 @@ import (
 
 var (
 	tenantObstacle = diag.NewNote("tenant-obstacle",
-		"`init` found a right or an object that a tenant cannot install.", "")
+		"`init` found a permission or an object that only a cluster admin can install.",
+		"have a cluster admin install the cluster part for each tenant, or remove the need with namespaceScope.drop")
 	tenantReady = diag.NewNote("tenant-ready", "`init` found nothing in the way of a tenant install.",
 		"try it with `bundle-gen render --install-scope namespace`")
 )

@@ -13,7 +13,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/source/gocode"
 )
 
-var initWatch = diag.NewNote("init-watch", "`init` guessed the watch setting, or found none.", "")
+var initWatch = diag.NewNote("init-watch", "`init` guessed the watch setting, or found none.",
+	"name the environment variable or flag under `watch:`, and test it with `bundle-gen verify`")
 
 // watchGuess is a watch setting, and the evidence for it.
 type watchGuess struct {

@@ -14,8 +14,9 @@ import (
 var _ = define(danglingRole, diag.Kind{
 	ID:       "dangling-role",
 	Severity: diag.Error,
-	Summary:  "A binding names a role that is not there.",
-	Remedy:   "add the role, or correct roleRef's kind and name; a Role must lie in its binding's namespace",
+	Summary:  "A binding names a role that is neither in the install nor built in.",
+	Details:  "Any `system:` role counts as built in.",
+	Remedy:   "add the role, or correct roleRef's kind and name; a Role must be in its binding's namespace",
 })
 
 func danglingRole(p *pass) {
@@ -44,7 +45,8 @@ func comesWithCluster(kind string, role object.ID) bool {
 var _ = define(danglingSubject, diag.Kind{
 	ID:       "dangling-subject",
 	Severity: diag.Error,
-	Summary:  "A binding or a pod names a ServiceAccount that is not there.",
+	Summary:  "A binding or a pod names a ServiceAccount that the install lacks.",
+	Details:  "One in another namespace counts as someone else's, unless the install has one of that name.",
 	Remedy:   "add the ServiceAccount, or correct its name and namespace",
 })
 

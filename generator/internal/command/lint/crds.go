@@ -11,6 +11,7 @@ var _ = define(invalidCRD, diag.Kind{
 	ID:       "invalid-crd",
 	Severity: diag.Error,
 	Summary:  "The API server would refuse a CRD.",
+	Details:  "CEL rules and their cost are checked too.",
 	Remedy:   "correct that field, or the marker behind it",
 })
 
@@ -27,7 +28,8 @@ func invalidCRD(p *pass) {
 var InvalidSample = define(invalidSample, diag.Kind{
 	ID:       "invalid-sample",
 	Severity: diag.Error,
-	Summary:  "A sample or a custom resource breaks its CRD.",
+	Summary:  "A sample or a custom resource is invalid under its CRD.",
+	Details:  "It is a warning for a sample that is not part of the install.",
 	Remedy:   "correct the resource, or its CRD",
 }).kind
 

@@ -13,8 +13,10 @@ import (
 var _ = define(deadRule, diag.Kind{
 	ID:       "dead-rule",
 	Severity: diag.Warning,
-	Summary:  "A Role has a rule that cannot apply in a namespace.",
-	Remedy:   "remove that, or move it to a ClusterRole if the controller needs it",
+	Summary:  "A rule has no effect in a namespace, such as one for a cluster-scoped resource.",
+	Details: "It is in a Role, or in a ClusterRole that only RoleBindings grant. " +
+		"A non-resource URL in a Role is an error.",
+	Remedy: "remove that, or move it to a ClusterRole if the controller needs it",
 })
 
 func deadRule(p *pass) {

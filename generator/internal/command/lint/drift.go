@@ -27,8 +27,9 @@ type Kept struct {
 var _ = define(chartDrift, diag.Kind{
 	ID:       "chart-drift",
 	Severity: diag.Error,
-	Summary:  "A kept chart lacks a right, CRD version, field or webhook of the sources; a warning if it has more.",
-	Remedy:   "copy it from the sources, or let a partial give it",
+	Summary:  "A kept chart lacks a permission, a CRD version, a field or a webhook that the sources have.",
+	Details:  "It is a warning if the chart has more than the sources.",
+	Remedy:   "copy it from the sources, or include the partial that generates it",
 })
 
 func chartDrift(p *pass) {

@@ -15,7 +15,8 @@ import (
 var _ = define(noLeaseRights, diag.Kind{
 	ID:       "no-lease-rights",
 	Severity: diag.Error,
-	Summary:  "A controller elects a leader, and cannot hold the lease.",
+	Summary:  "A controller uses leader election without get, create and update on leases.",
+	Details:  "Leader election is recognised by its setting's name, so an unusual one is missed.",
 	Remedy:   "grant get, create and update on leases.coordination.k8s.io there, by a Role",
 })
 

@@ -56,7 +56,8 @@ func Fails(findings []diag.Finding, strict bool) bool {
 	return slices.ContainsFunc(findings, func(f diag.Finding) bool { return strict || f.Severity == diag.Error })
 }
 
-var unusedIgnore = diag.NewNote("unused-ignore", "An entry of `lint.ignore` for a lint rule silences nothing.", "")
+var unusedIgnore = diag.NewNote("unused-ignore", "An entry of `lint.ignore` for a lint rule matches no finding.",
+	"remove the entry")
 
 // Unused returns a note for each wish to ignore a rule that hides none of the findings.
 // A wish to ignore a note may be for another command.

@@ -22,8 +22,11 @@ import (
 var _ = define(staleNamespace, diag.Kind{
 	ID:       "stale-namespace",
 	Severity: diag.Warning,
-	Summary:  "An overlay left the former namespace in a name or a selector.",
-	Remedy:   "list the bundle's follow folder under `transformers:` in the overlay that sets `namespace:`",
+	Summary:  "A kustomize overlay changed the namespace, and left the old one in a name or a selector.",
+	Details: "It is found under `-f`, in an overlay without `follow`: " +
+		"a cluster-wide role or binding that is named for another namespace. " +
+		"A webhook or a policy binding that selects another namespace is an error.",
+	Remedy: "list the bundle's follow folder under `transformers:` in the overlay that sets `namespace:`",
 })
 
 // notANamespace matches the last step of a domain or a version.

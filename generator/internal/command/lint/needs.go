@@ -16,8 +16,9 @@ import (
 var _ = define(danglingSecret, diag.Kind{
 	ID:       "dangling-secret",
 	Severity: diag.Error,
-	Summary:  "A pod needs a Secret or a ConfigMap, or a webhook a certificate, that is not there.",
-	Remedy:   "add it, or mark it `optional: true`; if users create it first, silence this with that reason",
+	Summary: "A pod needs a Secret or a ConfigMap, or a webhook a Certificate, " +
+		"that nothing in the install may create.",
+	Remedy: "add it, or mark it `optional: true`; if users create it first, silence this with that reason",
 })
 
 func danglingSecret(p *pass) {

@@ -17,7 +17,7 @@ import (
 var _ = define(duplicateObject, diag.Kind{
 	ID:       "duplicate-object",
 	Severity: diag.Error,
-	Summary:  "Two objects have one identity.",
+	Summary:  "Two objects have the same kind, namespace and name.",
 	Remedy:   "remove or rename one of them",
 })
 
@@ -36,7 +36,9 @@ var _ = define(invalidObject, diag.Kind{
 	ID:       "invalid-object",
 	Severity: diag.Error,
 	Summary:  "An object has a name, a field or a selector that the API server would refuse.",
-	Remedy:   "correct it; kubectl apply --dry-run=server checks every field",
+	Details: "It finds a bad name, a mistyped field of a workload, Service or role, " +
+		"and a selector that misses its pods, but not all that the API server checks.",
+	Remedy: "correct it; kubectl apply --dry-run=server checks every field",
 })
 
 // servedVersion matches what a built-in group may serve. Only autoscaling has a v2.

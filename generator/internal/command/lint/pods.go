@@ -50,7 +50,7 @@ func podSecurity(p *pass) {
 var _ = define(floatingImage, diag.Kind{
 	ID:       "floating-image",
 	Severity: diag.Warning,
-	Summary:  "An image has no tag, or one that moves.",
+	Summary:  "An image has no tag, or a floating one such as `latest`, `main` or `v1`.",
 	Remedy:   "pin it to a version or a digest; `image:` without a tag takes the release's version",
 })
 

@@ -34,7 +34,10 @@ var _ = define(scopeEscape, diag.Kind{
 	ID:       "scope-escape",
 	Severity: diag.Warning,
 	Summary:  "An install in namespace scope can still reach the whole cluster.",
-	Remedy:   "drop that in namespace scope (namespaceScope.drop), or trust whoever controls the account as an admin",
+	Details: "That means cluster-wide writes on RBAC, webhooks, APIServices or CRDs, " +
+		"or `escalate`, `bind`, `impersonate` or `nodes/proxy`.",
+	Remedy: "drop that in namespace scope (namespaceScope.drop), " +
+		"or trust whoever controls the ServiceAccount as an admin",
 })
 
 func scopeEscape(p *pass) {
@@ -58,7 +61,7 @@ func scopeEscape(p *pass) {
 var _ = define(wildcard, diag.Kind{
 	ID:       "wildcard",
 	Severity: diag.Warning,
-	Summary:  "A controller holds a rule with *.",
+	Summary:  "A workload is granted a rule with `*`.",
 	Remedy:   "name the groups, resources and verbs that the controller needs",
 })
 

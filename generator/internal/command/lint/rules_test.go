@@ -328,11 +328,11 @@ func TestTheSizeOfABundle(t *testing.T) {
 }
 
 func TestTheDocsHaveEachRule(t *testing.T) {
-	page := fixture.Read(t, fixture.Root("docs", "lint.md"))
+	page := fixture.Read(t, fixture.Root("docs", "findings.md"))
 	for _, r := range rules {
 		row := fmt.Sprintf("| `%s` | %s |", r.kind.ID, r.kind.Severity)
 		if !strings.Contains(page, row) {
-			t.Errorf("add this to the rules in docs/lint.md:\n%s %s |", row, r.kind.Summary)
+			t.Errorf("docs/findings.md lacks the rule %s; run `make golden`", r.kind.ID)
 		}
 	}
 }

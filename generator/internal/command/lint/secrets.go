@@ -42,8 +42,9 @@ func isLiteral(value string) bool {
 var _ = define(inlinedSecret, diag.Kind{
 	ID:       "inlined-secret",
 	Severity: diag.Warning,
-	Summary:  "A value, a variable or a CRD's field seems to hold a secret itself.",
-	Remedy:   "take the name of a Secret instead",
+	Summary:  "A chart value, an environment variable, a flag or a CRD field seems to contain a secret in plain text.",
+	Details:  "It goes by names like password, token or key, so an unusual one is missed.",
+	Remedy:   "refer to a Secret instead",
 })
 
 func inlinedSecret(p *pass) {

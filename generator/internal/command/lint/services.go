@@ -15,7 +15,8 @@ import (
 var _ = define(danglingService, diag.Kind{
 	ID:       "dangling-service",
 	Severity: diag.Error,
-	Summary:  "A webhook, an APIService or a certificate names a Service that is not there.",
+	Summary:  "A webhook or an APIService calls a Service, a port or pods that the install lacks.",
+	Details:  "It is a warning for a Certificate's DNS name.",
 	Remedy:   "add the Service, or correct its name and namespace",
 })
 

@@ -29,7 +29,10 @@ var _ = define(sizeLimit, diag.Kind{
 	ID:       "size-limit",
 	Severity: diag.Error,
 	Summary:  "An object, a Helm release or an OLM bundle is near or over its size limit.",
-	Remedy:   "try `crds: {stripDescriptions: true}`, or for a chart `crds: {placement: folder}`",
+	Details: "The limit is 1.5 MiB for an object, and 1 MiB for a ConfigMap's or Secret's data, " +
+		"a release or a bundle. It is a warning from 80 %, or over client-side apply's limit. " +
+		"For a generated chart, the finding names the `crds` setting that fits.",
+	Remedy: "try `crds: {stripDescriptions: true}`, or for a chart `crds: {placement: folder}`",
 })
 
 func sizeLimit(p *pass) {

@@ -14,8 +14,10 @@ import (
 var _ = define(unmatchedRule, diag.Kind{
 	ID:       "unmatched-rule",
 	Severity: diag.Warning,
-	Summary:  "A rule names a resource, a verb or a URL that no request has.",
-	Remedy:   "correct it or remove it; a resource that does exist can be listed under resourceScopes",
+	Summary:  "An RBAC rule names a resource, a verb or a URL that no request can match.",
+	Details: "Examples are a resource under the wrong group, a kind in place of a plural, " +
+		"and a partial wildcard.",
+	Remedy: "correct it or remove it; a resource that does exist can be listed under resourceScopes",
 })
 
 func unmatchedRule(p *pass) {

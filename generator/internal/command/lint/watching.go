@@ -13,8 +13,10 @@ import (
 var _ = define(watchWithoutRights, diag.Kind{
 	ID:       "watch-without-rights",
 	Severity: diag.Error,
-	Summary:  "A controller watches where it has no rights.",
-	Remedy:   "add a Role and a RoleBinding there, or take it off the list",
+	Summary:  "A controller watches all namespaces, or one, where it has no permissions on its custom resources.",
+	Details: "It is a warning if the controller has no watch setting. " +
+		"Under `-f`, that setting is recognised by its name.",
+	Remedy: "add a Role and a RoleBinding there, or take it off the list",
 })
 
 func watchWithoutRights(p *pass) {

@@ -13,7 +13,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
-var sharedResource = diag.NewNote("original-deletes", "Deleting an original can delete what its twin manages.", "")
+var sharedResource = diag.NewNote("original-deletes", "Deleting an original can delete what its twin manages.",
+	"remove Delete from the original's managementPolicies before you delete it")
 
 // writtenMetadata are the fields of a resource's metadata that a user writes.
 var writtenMetadata = []string{"name", "namespace", "labels", "annotations"}

@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	shadowedTwin  = diag.NewNote("shadowed-twin", "A reference finds another twin than that of its original.", "")
+	shadowedTwin = diag.NewNote("shadowed-twin", "A reference resolves to a different twin than that of its original.",
+		"set the reference's namespace field to the namespace of the twin that it means")
 	missingTarget = diag.NewNote("missing-target", "A reference names what the input of migrate lacks.",
 		"add that to the input, or correct the reference")
 )

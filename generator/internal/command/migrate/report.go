@@ -10,7 +10,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
-var absentKind = diag.NewNote("absent-kind", "The input of migrate has no resource of a kind that it needs.", "")
+var absentKind = diag.NewNote("absent-kind", "The input of migrate has no resource of a kind that it needs.",
+	"if the cluster has resources of that kind, add it to `kubectl get -A`")
 
 // usage is who refers to what. Each line is one reference.
 type usage struct {

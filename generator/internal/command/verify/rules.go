@@ -9,12 +9,12 @@ func define(id string, severity diag.Severity, summary, remedy string) diag.Kind
 var (
 	installRefused = define("install-refused", diag.Error,
 		"The API server refused an object or the controller's pod, or the tenant could not install their part.",
-		"correct the object")
+		"correct the object that the finding names")
 	forbidden = define("forbidden", diag.Error,
 		"The controller made a request that the install does not allow.",
-		"grant the right, or keep the controller from asking")
+		"grant the permission, or keep the controller from asking")
 	exited = define("exited", diag.Error,
-		"The controller's process ended.",
+		"The controller's process exited.",
 		"give it what it lacks with verify.args, verify.env, verify.files or verify.manifests; --logs keeps its whole log")
 	notReady = define("not-ready", diag.Error,
 		"The controller's readiness probe never passed.",
@@ -24,7 +24,7 @@ var (
 		"The controller or the install needs a kind that the cluster lacks.",
 		"add its CRD to verify.manifests")
 	notReconciled = define("not-reconciled", diag.Error,
-		"A sample in a watched namespace drew no reaction.",
+		"The controller did not react to a sample in a watched namespace.",
 		"check what the controller watches")
 	webhookFailed = define("webhook-failed", diag.Error,
 		"A webhook did not answer, or was called for a namespace that is not watched.",
@@ -33,6 +33,8 @@ var (
 		"The controller never stopped writing one object.",
 		"write only when something has changed: each write to a watched object starts another reconcile")
 
-	notRun  = diag.NewNote("verify-not-run", "`verify` only installed, and ran no controller.", "")
-	untried = diag.NewNote("verify-untried", "`verify` left out a part of the install, or had no sample for it.", "")
+	notRun = diag.NewNote("verify-not-run", "`verify` only installed, and ran no controller.",
+		"name the controller's main package under verify.main, or pass --binary")
+	untried = diag.NewNote("verify-untried", "`verify` left out a part of the install, or had no sample for it.",
+		"add a sample under verify.samples, or test that part on a real cluster")
 )

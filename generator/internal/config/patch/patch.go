@@ -19,8 +19,10 @@ import (
 )
 
 var (
-	repeatedPatch = diag.NewNote("repeated-patch", "A patch is listed twice.", "")
-	missesChart   = diag.NewNote("patch-misses-chart", "A patch matches an object in every format but the chart.", "")
+	repeatedPatch = diag.NewNote("repeated-patch", "A patch is listed twice.",
+		"remove one of the two entries")
+	missesChart = diag.NewNote("patch-misses-chart", "A patch matches an object in every format but the chart.",
+		"if the object has another name in the chart, put `*` in the patch's target")
 )
 
 // Patch is a JSON patch if its body is a list, else a strategic merge patch.

@@ -15,7 +15,8 @@ import (
 )
 
 var earlyHook = diag.NewNote("crds-need-wait",
-	"The chart's CRDs are so large that Helm may create a resource before its kind is served.", "")
+	"The chart's CRDs are so large that Helm may create a resource before its kind is served.",
+	"install with `helm install --wait`, or set `crds: {placement: folder}`")
 
 // isCustomResource reports whether the entry is of one of the service's own kinds.
 func (c *chart) isCustomResource(e *plan.Entry) bool {

@@ -13,7 +13,8 @@ import (
 )
 
 var largeRelease = diag.NewNote("large-release",
-	"A release of the chart is near or over the size that Helm can store.", "")
+	"A release of the chart is near or over the size that Helm can store.",
+	"set crds.stripDescriptions or crds.placement, as the note suggests")
 
 // ReleaseLimit is that of the Secret in which Helm stores a release.
 const ReleaseLimit = 1 << 20

@@ -13,7 +13,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-var garbledText = diag.NewNote("kustomize-text", "An object has a text that kustomize cannot carry.", "")
+var garbledText = diag.NewNote("kustomize-text", "An object contains a string that kustomize fails on or changes.",
+	"change the string, or set `output: {kustomize: false}`")
 
 // tabbedTexts returns the paths of the texts of several lines that start with a tab. Whenever
 // kustomize rebuilds such a text, it writes a block that its own parser refuses.

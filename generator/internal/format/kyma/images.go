@@ -17,7 +17,8 @@ import (
 // of kyma-project/modulectl at 902c4f8.
 
 var spelledOut = diag.NewNote("kyma-spelled-out",
-	"The Kyma module spells a variable's value otherwise, since modulectl would take it for an image.", "")
+	"The Kyma module escapes an environment variable's value, since modulectl would take it for an image.",
+	"no action is needed: the container sees the same value")
 
 // withImagesFit goes through all that modulectl takes for an image in an object,
 // and returns the object as the module holds it.

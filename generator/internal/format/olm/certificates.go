@@ -14,7 +14,8 @@ import (
 )
 
 var replacedCertificate = diag.NewNote("olm-replaced-certificate",
-	"Under OLM, a pod has OLM's certificate in place of a Secret.", "")
+	"Under OLM, a pod mounts OLM's certificate in place of a Secret.",
+	"check that OLM's certificate, which is valid only for the webhooks' Service, is enough for the pod")
 
 // takeCertificates leaves cert-manager's objects out, and points those who
 // mounted their Secrets to the certificate that OLM mounts.

@@ -19,9 +19,12 @@ import (
 )
 
 var (
-	baseModes   = diag.NewNote("olm-base-modes", "The OLM bundle offers a mode that its base does not support.", "")
+	baseModes = diag.NewNote("olm-base-modes",
+		"The OLM bundle offers a mode that the CSV of `olm.base` does not support.",
+		"list the modes to offer under olm.installModes")
 	lostListing = diag.NewNote("olm-lost-listing",
-		"The OLM bundle lacks the listing of the bundle that it is made from.", "")
+		"The new OLM bundle lacks the description, icon and other listing fields of the source bundle.",
+		"name the source bundle's CSV under olm.base, and its channels under olm.channels")
 )
 
 var (

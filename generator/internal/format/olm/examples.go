@@ -15,8 +15,10 @@ import (
 var (
 	foreignSample = diag.NewNote("olm-foreign-sample", "A sample is of a kind that the OLM bundle does not own.",
 		"take it out of olm.samples")
-	refusedSample = diag.NewNote("olm-invalid-sample", "A sample under olm.samples breaks its CRD.", "correct the sample")
-	noExample     = diag.NewNote("olm-no-example", "The OLM bundle has no example of one of its kinds.", "")
+	refusedSample = diag.NewNote("olm-invalid-sample",
+		"A sample under `olm.samples` is invalid under its CRD.", "correct the sample")
+	noExample = diag.NewNote("olm-no-example", "The OLM bundle has no example of one of its kinds.",
+		"add one under olm.samples")
 )
 
 var examplesPath = annotationsPath.At("alm-examples")

@@ -16,9 +16,10 @@ import (
 
 var (
 	leftOut = diag.NewNote("olm-left-out", "The OLM bundle leaves out an object that OLM would not install.",
-		"list it under olm.omit")
+		"have users apply the object themselves, and list it under olm.omit")
 	fixedNamespace = diag.NewNote("olm-fixed-namespace",
-		"A field names the install namespace, which OLM does not fill in.", "")
+		"A field names the install namespace, which OLM does not fill in.",
+		"have users install in that namespace, or change the field with olm.patches")
 )
 
 // leaveOutGuards says once what writeManifests would say of each policy and binding.

@@ -10,7 +10,8 @@ import (
 )
 
 var conversionMode = diag.NewNote("olm-conversion-mode",
-	"A conversion webhook limits the OLM bundle to AllNamespaces.", "")
+	"A conversion webhook limits the OLM bundle to AllNamespaces.",
+	"confirm it with `olm: {installModes: [AllNamespaces]}`")
 
 // Offer returns the service's modes that its bundle can claim.
 func Offer(p *plan.Plan) offer.Offer {

@@ -18,9 +18,11 @@ import (
 )
 
 var (
-	idleOmit = diag.NewNote("olm-omit-unmatched", "An entry of olm.omit names no object.", "")
+	idleOmit = diag.NewNote("olm-omit-unmatched", "An entry of olm.omit names no object.",
+		"correct the entry, or remove it")
 	oneScope = diag.NewNote("olm-one-scope",
-		"An OLM bundle keeps something of cluster scope in the modes of namespace scope.",
+		"An OLM bundle is the same in every mode, so it keeps cluster scope's settings or permissions in namespace "+
+			"scope.",
 		"leave AllNamespaces out of olm.installModes")
 )
 

@@ -15,7 +15,8 @@ import (
 )
 
 var (
-	widerSelector = diag.NewNote("olm-selector", "Under OLM, a Deployment's selector has more labels.", "")
+	widerSelector = diag.NewNote("olm-selector", "Under OLM, a Deployment's selector has more labels.",
+		"if an earlier release has another selector, tell its users to delete the Deployment before they upgrade")
 	renamedServer = diag.NewNote("olm-renamed", "A Deployment has another name in the OLM bundle.",
 		"give it a name that OLM can use")
 )

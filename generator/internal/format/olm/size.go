@@ -8,7 +8,8 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 )
 
-var largeBundle = diag.NewNote("olm-large-bundle", "The OLM bundle is near its size limit.", "")
+var largeBundle = diag.NewNote("olm-large-bundle", "The OLM bundle is near its size limit.",
+	"set `crds: {stripDescriptions: true}`, or list objects under olm.omit")
 
 // SizeLimit is that of the ConfigMap in which OLM v0 stages a bundle.
 const SizeLimit = 1 << 20

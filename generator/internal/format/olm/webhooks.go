@@ -16,7 +16,8 @@ import (
 )
 
 var managedCertificate = diag.NewNote("olm-managed-certificate",
-	"A controller may manage a webhook's certificate that OLM manages instead.", "")
+	"A controller may manage a webhook's certificate that OLM manages instead.",
+	"turn off the controller's own certificate management with olm.patches")
 
 // defaultPort is the one that the API server calls if a webhook names none.
 const defaultPort = 443

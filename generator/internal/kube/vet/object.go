@@ -21,7 +21,8 @@ var (
 	newField = diag.NewNote("patched-unknown-field",
 		"A patch, a value or a template gives an object a field that its type lacks.",
 		"check the field's spelling; one that is newer than bundle-gen is fine")
-	helmHook = diag.NewNote("helm-hook", "An object of the sources is a Helm hook.", "")
+	helmHook = diag.NewNote("helm-hook", "An object of the sources is a Helm hook.",
+		"remove the annotation or the object with `patches:`, unless only Helm and Argo CD install it")
 )
 
 // Object reports why the API server would refuse an object's form, as far as those who read it rely on that.

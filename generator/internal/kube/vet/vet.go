@@ -13,11 +13,15 @@ import (
 
 // The kinds of note that a doubtful problem becomes.
 var (
-	unknownField = diag.NewNote("unknown-field", "An object has a field that its kind lacks.", "")
+	unknownField = diag.NewNote("unknown-field", "An object has a field that its kind lacks.",
+		"correct or remove the field; one that is newer than bundle-gen is fine")
 	doubtfulType = diag.NewNote("doubtful-type", "A kind, an apiVersion or an install mode looks misspelt.",
 		"check its spelling")
-	strayDirective = diag.NewNote("stray-directive", "A resource has a field that looks like a patch's directive.", "")
-	repeatedItem   = diag.NewNote("repeated-item", "A list has two items with one key, and only one of them is kept.", "")
+	strayDirective = diag.NewNote("stray-directive", "A resource has a field that looks like a patch's directive.",
+		"remove the field, unless the resource is meant to contain a patch")
+	repeatedItem = diag.NewNote("repeated-item",
+		"A list has two items with the same key, and only one of them is kept.",
+		"remove one of the two from the sources")
 )
 
 // Problem is a mistake at a path of an object.

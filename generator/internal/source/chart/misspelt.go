@@ -7,7 +7,8 @@ import (
 )
 
 var misspeltValue = diag.NewNote("misspelt-value",
-	"A value is not in the chart's values.yaml, and one that is spelt almost alike is.", "")
+	"A value is not in the chart's values.yaml, and one with almost the same name is.",
+	"correct the value's name")
 
 // Misspelt returns a note for each value that looks like a slip. Helm takes any key, and charts
 // read many that they do not list, so only a near miss counts.

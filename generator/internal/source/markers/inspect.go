@@ -20,8 +20,9 @@ import (
 )
 
 var (
-	blockComment = diag.NewNote("marker-in-block-comment", "A marker lies in a /* */ comment, where it has no effect.", "")
-	noGroupName  = diag.NewNote("no-group-name",
+	blockComment = diag.NewNote("marker-in-block-comment", "A marker is in a `/* */` comment, where it has no effect.",
+		"write it in a `//` comment")
+	noGroupName = diag.NewNote("no-group-name",
 		"A package has a resource's markers, but no API group.",
 		"add a +groupName marker above the package clause")
 )
