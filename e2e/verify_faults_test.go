@@ -155,7 +155,7 @@ var faults = []fault{
 		},
 		flags:   inOwn,
 		rule:    "not-reconciled",
-		message: []string{"drew no write"},
+		message: []string{"caused no write"},
 		remedy:  "what its filters ask for",
 	},
 	{

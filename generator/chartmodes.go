@@ -18,7 +18,7 @@ var modeNotReached = diag.NewNote("chart-mode-not-reached",
 	"The config has no values that put the kept chart into one of the service's install modes.",
 	"set keptChart.values for cluster scope, and keptChart.namespaceValues for namespace scope")
 
-const addNamespaceValues = "give the values that do under keptChart.namespaceValues, " +
+const addNamespaceValues = "set the values for that mode under keptChart.namespaceValues, " +
 	"with `[[ .WatchList ]]` for the watched namespaces"
 
 // chartInMode is a chart that is written by hand, in one of the service's modes.
@@ -136,7 +136,8 @@ func (o RenderOptions) reachableModes(
 ) []RenderOptions {
 	own, err := asIs.resolveMode(p)
 	if err != nil {
-		report.Errorf(diag.Pos{File: c.Path}, "with its values, the chart is an install that the service refuses: %w", err)
+		report.Errorf(diag.Pos{File: c.Path},
+			"with its values, the chart is an install that the service does not offer: %w", err)
 		return nil
 	}
 	var choices []RenderOptions
@@ -158,7 +159,8 @@ func (o RenderOptions) reachableModes(
 			advice = "give the values for cluster scope under keptChart.values"
 		}
 		report.Note(modeNotReached.At(p.Config.Pos(config.KeptChartKey),
-			"the kept chart is not checked in %s, since no values put it there", left.ModeList()).Advise("%s", advice))
+			"the kept chart is not checked in %s, since the config has no values for that mode",
+			left.ModeList()).Advise("%s", advice))
 	}
 	return choices
 }

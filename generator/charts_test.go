@@ -264,7 +264,7 @@ func TestDiffTellsAChartsUserWhatChanges(t *testing.T) {
 		},
 		"a CRD moves into the templates": {
 			map[string]string{"kept/crds/pots.yaml": "", "kept/templates/pots.yaml": handWritten["kept/crds/pots.yaml"]},
-			"Breaks the upgrade (1):\n  CustomResourceDefinition/pots.example.com: it moves into the templates, and `helm upgrade` refuses it as not its own\n",
+			"Breaks the upgrade (1):\n  CustomResourceDefinition/pots.example.com: it moves into the templates, and `helm upgrade` refuses it since the release does not own it\n",
 		},
 	} {
 		old, next := withChart(t, "", random), withChart(t, "", random)

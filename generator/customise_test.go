@@ -50,7 +50,7 @@ func TestAMistypedFieldDrawsANote(t *testing.T) {
 
 func TestAValueCannotTakeTheWatchFlag(t *testing.T) {
 	failsCleanly(t, service(t, watchEnv+"values: [{path: a, default: x, flag: --watch}]\n", deployment("app", "{name: c, image: x, args: [--watch, $(WATCH)]}")),
-		"value a clashes with watch: --watch hands WATCH to the program")
+		"value a clashes with watch: --watch passes WATCH to the controller")
 }
 
 func TestBadCustomising(t *testing.T) {
@@ -65,7 +65,7 @@ func TestBadCustomising(t *testing.T) {
 		value + "{path: a, default: x, flag: --a}\n- {path: a.b, default: x, flag: --b}":                    "6: value a.b clashes with the value a",
 		value + "{path: a, default: x, flag: --a}\n- {path: b, default: x, flag: --a}":                      "6: value b clashes with a",
 		value + "{path: a, default: 1, field: {object: Deployment/app, path: /spec/replicas}}":              "5: value a clashes with the value replicaCount",
-		value + "{path: a, default: x, field: {object: Deployment/app, path: /spec/paused}}":                "5: Deployment/app: spec.paused holds a value of the wrong type",
+		value + "{path: a, default: x, field: {object: Deployment/app, path: /spec/paused}}":                "5: Deployment/app: spec.paused has a value of the wrong type",
 		value + "{path: a, default: x, field: {object: Deployment/app, path: /spec/no/such}}":               "5: value a points at nothing: Deployment/app has no /spec/no/such",
 		value + "{path: a, default: true, enables: Service/wbe}":                                            `5: value a points at nothing: the bundle has no Service/wbe; did you mean "Service/web"?`,
 		value + "{path: a, default: true, enables: Deployment/app}":                                         "5: value a cannot switch Deployment/app",
@@ -84,7 +84,7 @@ func TestBadCustomising(t *testing.T) {
 		patch + "{target: {kind: Deployment}, patch: {}}":                                                   "5: patches.0.target must be a single value; write it as Kind/name",
 		"chart: {icon: x}":           `4: invalid URL "x"`,
 		"crds: {placement: folders}": `4: unknown placement "folders"`,
-		"templates: missing":         "4: templates: missing is no folder",
+		"templates: missing":         "4: templates: missing is not a readable folder",
 	} {
 		failsCleanly(t, service(t, lines+"\n"+watchEnv, controller, webService), "bundle-gen.yaml:"+message)
 	}

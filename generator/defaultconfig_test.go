@@ -23,7 +23,7 @@ func TestDefaultConfigFollowsTheInstall(t *testing.T) {
 	dir := service(t, watchEnv+"defaultConfig: {kind: Pot, spec: {size: 1}}\n", controller, pots)
 	install, notes := renderWithNotes(t, dir, inOps())
 	install.Get(t, "Pot/ops/default")
-	contains(t, notes, "a controller that watches others cannot read it")
+	contains(t, notes, "a controller that watches other namespaces cannot read it")
 	generate(t, dir)
 	overlay(t, dir, "overlays/tenant", "namespace: ops\nnamePrefix: a-\n"+follow).Get(t, "Pot/ops/default")
 
@@ -45,7 +45,7 @@ func TestBadDefaultConfig(t *testing.T) {
 		"{kind: Pot, name: Main, spec: {size: 1}}":   "metadata.name: Invalid value",
 		"{kind: Pott}":         `no CRD of the kind Pott; did you mean "Pot"?`,
 		"{file: gone.yaml}":    "defaultConfig.file: open",
-		"{file: install.yaml}": "holds 3 objects",
+		"{file: install.yaml}": "contains 3 objects",
 		"{file: pot.yaml}":     "pot.yaml:4: the API server would refuse the default configuration: spec.size",
 		"{singleton: true}":    "needs either file, or kind",
 	} {

@@ -102,18 +102,18 @@ func TestDiffFindsLossesBetweenServices(t *testing.T) {
 			"`helm upgrade` deletes it",
 		},
 		"names begin to follow the release": {
-			side{"", data}, side{"chart: {names: release}\n", data}, "makes its name in another way",
+			side{"", data}, side{"chart: {names: release}\n", data}, "computes its name differently",
 		},
 		"a fixed name stays": {
 			side{"", data}, side{"chart: {names: release}\nkeepNames: [PersistentVolumeClaim/data]\n", data}, "",
 		},
 
-		"another Namespace is dropped": {side{"", namespaceNamed("jobs", "")}, side{}, "with all that it holds"},
+		"another Namespace is dropped": {side{"", namespaceNamed("jobs", "")}, side{}, "with everything in it"},
 		"the default namespace moves": {
 			side{}, side{"namespace: other\n"}, "Namespace/home: in the kustomization default",
 		},
 		"the install namespace loses its guard": {
-			side{"", namespaceNamed("home", noPruning)}, side{}, "Prune=false`, which guards",
+			side{"", namespaceNamed("home", noPruning)}, side{}, "Prune=false`, which protects",
 		},
 		"the sources drop the install namespace": {side{"", namespaceNamed("home", "")}, side{}, ""},
 		"an overlay drops its Namespace": {
@@ -178,7 +178,7 @@ func TestDiffFindsLossesFromAFileToAService(t *testing.T) {
 		"a chart's Namespace": {file: list(templated(home)), want: "Namespace/home: the new install lacks it"},
 		"a chart's Namespace that the sources hold": {
 			file: list(templated(home)), sources: list(home), options: generator.RenderOptions{CreateNamespace: true},
-			want: "`helm upgrade` deletes it, with all that it holds",
+			want: "`helm upgrade` deletes it, with everything in it",
 		},
 		"a chart's kept Namespace":      {file: list(templated(namespaceNamed("home", keepIt)))},
 		"a system Namespace":            {file: list(templated(namespaceNamed("kube-system", "")))},

@@ -40,7 +40,7 @@ func ExampleLint() {
 	fmt.Print(result.Failed, "\n", string(result.Output))
 	// Output:
 	// true
-	// standard input:1: warning [dead-rule] Role/reader: its rule for nodes does nothing, since no namespace holds that
+	// standard input:1: warning [dead-rule] Role/reader: its rule for nodes does nothing, since that is cluster-scoped
 	//     remedy: remove that, or move it to a ClusterRole if the controller needs it
 }
 

@@ -103,8 +103,8 @@ func TestPrintedConfigGivesTheSameBundles(t *testing.T) {
 
 func TestBadExtends(t *testing.T) {
 	for fleet, message := range map[string]string{
-		"extends: ../svc":                       "fleet.yaml:1: extends goes round in a cycle: ",
-		"extends: fleet.yaml":                   "fleet.yaml:1: extends goes round in a cycle: ",
+		"extends: ../svc":                       "fleet.yaml:1: extends forms a cycle: ",
+		"extends: fleet.yaml":                   "fleet.yaml:1: extends forms a cycle: ",
 		"\nextends: gone.yaml":                  "fleet.yaml:2: extends gone.yaml: no such file",
 		"extends: {a: b}":                       "extends takes the path of a config file",
 		"[a]":                                   "fleet.yaml:1: the config must be a map",

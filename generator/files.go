@@ -55,7 +55,7 @@ func readObjects(paths []string, stdin io.Reader, report *diag.Report) []*object
 		}
 		all = append(all, objects...)
 		if len(objects) == 0 && !report.Failed() {
-			report.Errorf(diag.Pos{File: path}, "it holds no Kubernetes object; check the command that wrote it")
+			report.Errorf(diag.Pos{File: path}, "it contains no Kubernetes object; check the command that wrote it")
 		}
 	}
 	return all
@@ -121,7 +121,7 @@ func (o RenderOptions) renderFiles(
 	r.IsChart = len(charts) > 0
 	if r.IsChart && mode == offer.OwnNamespace && !r.Confined() {
 		note := scopeNotSet.At(diag.Pos{File: charts[0]},
-			"it is judged as namespace scope, but tells no controller what to watch")
+			"it is checked as namespace scope, but tells no controller what to watch")
 		report.Note(note.Advise("--install-scope sets none of a chart's values; choose its scope with --values"))
 	}
 	r.Mode = mode
@@ -185,8 +185,9 @@ func (o RenderOptions) modeOfFiles(report *diag.Report) offer.Mode {
 // checkForFiles refuses the other options that cannot go with files.
 func (o RenderOptions) checkForFiles(report *diag.Report) {
 	if o.Config != "" || len(o.WatchNamespaces) > 0 || len(o.Parts) > 0 || o.AggregatedRoles || o.InstallerRole {
-		report.Errorf(diag.Pos{}, "a file is one install already, as is a chart with its --values; "+
-			"of the flags that choose one, only --namespace and --install-scope go with it")
+		report.Errorf(diag.Pos{},
+			"a file, or a chart with its --values, is already one install; of the flags that choose an install, "+
+				"only --namespace and --install-scope can be used with it")
 	}
 	if o.Namespace != "" && !kinds.IsLabel(o.Namespace) {
 		report.Add(fmt.Errorf(offer.BadNamespace, o.Namespace))

@@ -79,7 +79,7 @@ func TestAFormatThatCannotGuardSaysSo(t *testing.T) {
 	fixture.Equal(t, "policies in the bundle", strings.Contains(fmt.Sprint(fixture.Tree(t, dir+"/deploy/olm")), "AdmissionPolicy"), false)
 
 	_, notes := renderWithNotes(t, service(t, shopTwin+"  protect: true\n", controller, shelves, orders), clusterWide)
-	contains(t, notes, "Store has no namespace, so its guard sees a Order only in namespaces that are listed")
+	contains(t, notes, "Store is cluster-scoped, so its delete protection sees each Order only in listed namespaces")
 }
 
 func TestTheBundlesOwnObjectsCanAlwaysGo(t *testing.T) {
@@ -102,7 +102,7 @@ func TestBadGuards(t *testing.T) {
 		"inUse: [{kind: Store}]":                                                                          {"write an entry of inUse like"},
 		"inUse: [{kind: Store, references: [{kind: Ordr, field: spec.store}]}]":                           {`did you mean "Order"?`},
 		"inUse: [{kind: Store, references: [{kind: Order, field: spec.stor}]}]":                           {`Order has no field spec.stor; did you mean "spec.store"?`},
-		"inUse: [{kind: Store, references: [{kind: Order, field: spec.count}]}]":                          {"spec.count of Order is no string"},
+		"inUse: [{kind: Store, references: [{kind: Order, field: spec.count}]}]":                          {"spec.count of Order is not a string"},
 		"inUse: [{kind: Store, references: [{kind: Order, field: \"spec.it's\"}]}]":                       {"write a reference like"},
 		"inUse: [{kind: Secret, references: [{kind: Order, field: spec.store, namespaceField: spec.n}]}]": {"Order has no string spec.n"},
 		"inUse: [{kind: Secret, references: [{kind: Store, field: spec.url}]}]":                           {"Store is cluster-scoped, so nothing says"},

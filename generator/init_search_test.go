@@ -75,7 +75,7 @@ func TestInitFindsTheInstall(t *testing.T) {
 			"deploy/rbac.yaml": stream(account, role("home/app", listsThings)), "deploy/crd.yaml": thingCRD, "deploy/cr.yaml": aThing,
 		}}, "[deploy/all-operator.yaml, deploy/all-rbac.yaml, deploy/crd.yaml]", ""},
 		{"with the CRDs that lie elsewhere", []tree{{"install.yaml": withoutCRD, "api/crds/things.yaml": thingCRD}},
-			"[install.yaml, api/crds]", "the install has no CRDs, so took those in api/crds"},
+			"[install.yaml, api/crds]", "the install has no CRDs, so init added those in api/crds"},
 		{"among the examples, if nowhere else", []tree{{"examples/install.yaml": wholeApp, "examples/web.yaml": deployment("web", "{name: c, image: nginx}")}},
 			"[examples/install.yaml]", ""},
 		{"never a test's", []tree{{"test/install.yaml": wholeApp, "x/y/z.yaml": wholeApp}}, "[x/y/z.yaml]", ""},
@@ -117,7 +117,7 @@ func TestInitPrefersCommittedCRDs(t *testing.T) {
 	fixture.Write(t, install, stream(account, controller, granted(rule("", "pods nodes", "get list")), thingCRD))
 	keys, notes := adopt(t, dir, generator.InitOptions{})
 	contains(t, strings.Join(keys, " "), "go: [./internal/controller/...] manifests:")
-	contains(t, notes, "the markers give another CustomResourceDefinition/things.example.com")
+	contains(t, notes, "the markers generate a different CustomResourceDefinition/things.example.com")
 	shipped := render(t, dir, clusterWide).OfKind("CustomResourceDefinition")[0]
 	fixture.Equal(t, "the schema", fixture.At(shipped, "spec", "versions", "schema", "openAPIV3Schema", "properties"), []any(nil))
 }

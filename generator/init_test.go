@@ -62,7 +62,7 @@ func TestInitReadsARepository(t *testing.T) {
 
 func TestInitKeepsTheInstallWhereMarkersWouldChangeIt(t *testing.T) {
 	for markers, reason := range map[string]string{
-		podMarker:                        "ClusterRole/app has rights on nodes that the markers lack",
+		podMarker:                        "ClusterRole/app has permissions on nodes that the markers lack",
 		podMarker + "func Reconcile(){}": "they cannot be read",
 	} {
 		dir := repository(t, markers)

@@ -41,7 +41,7 @@ func TestBadConfig(t *testing.T) {
 		"controller: ap":                          `did you mean "app"?`,
 		"overlays: {tenant: {}}":                  "overlays/tenant is written for every service",
 		"overlays: {x: {watchNamespace: [a]}}":    "bundle-gen.yaml:4: overlay x: install mode SingleNamespace is not offered",
-		"output: {helm: .}":                       "holds the config",
+		"output: {helm: .}":                       "contains the config",
 		"output: {helm: deploy/kustomize/a/helm}": "overlaps another format's folder",
 		"output: {helm: [":                        "bundle-gen.yaml:4: broken YAML",
 	} {
@@ -57,11 +57,11 @@ func TestBadManifests(t *testing.T) {
 	for text, message := range map[string]string{
 		"a: 1\n  b: 2\n":                    "more.yaml:2: broken YAML",
 		"replicas: 1\n":                     "more.yaml:1: not a Kubernetes object",
-		"# nothing\n":                       "bundle-gen.yaml:3: source more.yaml holds no Kubernetes object",
+		"# nothing\n":                       "bundle-gen.yaml:3: source more.yaml contains no Kubernetes object",
 		"a: &a [*a]\n":                      "an alias refers to itself",
 		configMap("metadata: {}"):           "more.yaml:1: this ConfigMap has no metadata.name",
 		configMap("metadata: {name: ../x}"): `more.yaml:3: invalid name "../x"`,
-		configMap("metadata: {name: x}\ndata:\n  port: 80"):                                        "more.yaml:5: ConfigMap/x: data.port holds a value of the wrong type (number); quote it",
+		configMap("metadata: {name: x}\ndata:\n  port: 80"):                                        "more.yaml:5: ConfigMap/x: data.port has a value of the wrong type (number); quote it",
 		configMap("metadata:\n  name: {{ .Release.Name }}"):                                        "more.yaml:4: this is a template, not YAML; if it is a Helm template, name the chart's folder instead",
 		configMap("metadata:\n  name: '{{ .Release.Name }}'"):                                      "more.yaml:4: this is a template",
 		"{{- if .Values.on }}\n" + configMap("{{- end }}"):                                         "more.yaml:1: this is a template",
@@ -71,7 +71,7 @@ func TestBadManifests(t *testing.T) {
 		stream(binding("b", "Role/r", ourSubject)):                                                 "roleRef needs a name, and the kind ClusterRole",
 		stream(crd("things", "Thing", "Namespace")):                                                `invalid scope "Namespace"; did you mean "Namespaced"?`,
 		stream(deployment("empty", "")):                                                            "needs at least one container",
-		stream(deployment("c", "{name: c, image: x, env: [{value: [1, 2]}]}")):                     "holds a value of the wrong type",
+		stream(deployment("c", "{name: c, image: x, env: [{value: [1, 2]}]}")):                     "has a value of the wrong type",
 	} {
 		failsCleanly(t, fixture.Folder(t, map[string]string{
 			"bundle-gen.yaml": strings.Replace(baseConfig, "install.yaml", "install.yaml, more.yaml", 1),
@@ -91,11 +91,11 @@ func TestBadSources(t *testing.T) {
 	for source, message := range map[string]string{
 		"missing.yaml": "bundle-gen.yaml:3: source missing.yaml: no such file or folder",
 		"'*.yml'":      "the pattern matches nothing",
-		"empty":        "source empty holds no Kubernetes object",
+		"empty":        "source empty contains no Kubernetes object",
 		"chart":        "this is a Helm chart, not manifests",
 		"broken":       "kustomization.yaml: kustomize cannot build this",
 		"remote":       "kustomization.yaml: a remote base cannot be reached",
-		"deploy/helm":  "holds the source deploy/helm",
+		"deploy/helm":  "contains the source deploy/helm",
 	} {
 		failsCleanly(t, fixture.Folder(t, map[string]string{
 			"bundle-gen.yaml": strings.Replace(baseConfig, "install.yaml", source, 1), "empty/README.md": "", "chart/Chart.yaml": "name: x",

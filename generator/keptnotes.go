@@ -43,7 +43,7 @@ func noteIdleChartKeys(cfg *config.Config, report *diag.Report) {
 func noteUnguardedChart(p *plan.Plan, report *diag.Report) {
 	if p.Config.KeptChart.Path != "" && len(p.Guards) > 0 {
 		report.Note(format.Unguarded.At(p.Guards[0].Pos,
-			"with the chart %s, what is in use can be deleted: its partials hold no ValidatingAdmissionPolicy",
+			"with the chart %s, what is in use can be deleted: its partials include no ValidatingAdmissionPolicy",
 			p.Config.KeptChart.Path))
 	}
 }

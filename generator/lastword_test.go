@@ -121,11 +121,11 @@ func TestAPatchThatScopeCannotPutRightIsRefused(t *testing.T) {
 		},
 		"namespaced rights in every namespace": {
 			inNamespaceScope("ClusterRole/app-cluster", "[{op: add, path: /rules/-, value: "+rule("", "configmaps", "list")+"}]"),
-			"rights in every namespace",
+			"permissions in every namespace",
 		},
 		"no binding where it watches": {
 			inNamespaceScope("RoleBinding/app", "{$patch: delete}"),
-			"no rights in the namespaces that it is told to watch",
+			"no permissions in the namespaces that it is told to watch",
 		},
 		"no controller to tell": {
 			inNamespaceScope("Deployment/app", "[{op: replace, path: /spec/template/spec/containers/0/name, value: other}]"),
@@ -228,7 +228,7 @@ func TestAnInstallInWhichTwoObjectsWouldBeOneIsRefused(t *testing.T) {
 		role("home/own", rule("", "pods", "get")), binding("home/own", "Role/own", ourSubject),
 		role("shared/own", rule("", "secrets", "get")), binding("shared/own", "Role/own", ourSubject))
 	dir := service(t, watchEnv, docs...)
-	const reason = "the bundle has a Role/own in shared"
+	const reason = "the bundle has one Role/own in shared"
 	inShared := generator.RenderOptions{Namespace: "shared"}
 	_, err := generator.Render(t.Context(), dir, inShared)
 	contains(t, fmt.Sprint(err), reason, "install it in another namespace")

@@ -127,7 +127,7 @@ func TestAnOverlayWithoutFollow(t *testing.T) {
 			return messagesOf("stale-namespace", found)
 		}
 		contains(t, lint("namespace: team-b\n"),
-			"its name ends in .home, but the install lies in team-b", "it selects the namespace home, but the install lies in team-b")
+			"its name ends in .home, but the install is in team-b", "it selects the namespace home, but the install is in team-b")
 		fixture.Equal(t, base+" with follow", lint("namespace: team-b\n"+follow), "")
 		fixture.Equal(t, base+" where it was", lint(""), "")
 	}

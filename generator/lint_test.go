@@ -83,7 +83,7 @@ func TestLintChecksEveryModeAndCanBeSilenced(t *testing.T) {
 	fixture.Equal(t, "findings", got, list("pot.yaml:5 invalid-sample[]",
 		"install.yaml:9 scope-escape[OwnNamespace SingleNamespace MultiNamespace]", "install.yaml:9 cluster-secrets[AllNamespaces]"))
 	fixture.Equal(t, "warnings fail", result.Failed, false)
-	contains(t, fmt.Sprint(result.Notes), "bundle-gen.yaml:9: lint.ignore: this entry silences nothing")
+	contains(t, fmt.Sprint(result.Notes), "bundle-gen.yaml:9: lint.ignore: this entry matches no finding")
 
 	found, result = findings(t, dir, generator.LintOptions{RenderOptions: inOps(), Strict: true, Ignore: list("invalid-sample")})
 	fixture.Equal(t, "one install", ruleIDs(ofRules(found, tried...)), list("warning scope-escape"))

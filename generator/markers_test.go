@@ -129,9 +129,9 @@ func TestBadGo(t *testing.T) {
 		"// +kubebuilder:rbac:resources=pods,verbs=get\n":                        "c.go:3: bad marker: a rule needs groups",
 		"// +kubebuilder:rbac groups=core,resources=pods,verbs=get\n":            "c.go:3: bad marker",
 		strings.Replace(podMarker, "rbac", "rbca", 1):                            "c.go:3: bad marker: it looks like an RBAC or webhook marker",
-		podMarker + "func Reconcile() {}\n":                                      "c.go:3: this marker touches a declaration",
-		podMarker + "type Reconciler struct{}\n":                                 "c.go:3: this marker touches a declaration",
-		"func f() {\n" + podMarker + "}\n":                                       "c.go:4: this marker touches a declaration",
+		podMarker + "func Reconcile() {}\n":                                      "c.go:3: this marker is inside a declaration or directly above one",
+		podMarker + "type Reconciler struct{}\n":                                 "c.go:3: this marker is inside a declaration or directly above one",
+		"func f() {\n" + podMarker + "}\n":                                       "c.go:4: this marker is inside a declaration or directly above one",
 		strings.Replace(webhookMarker, "=None", "=Some", 1):                      "c.go:3: bad marker: a webhook needs sideEffects",
 	} {
 		failsCleanly(t, goService(t, code), message)

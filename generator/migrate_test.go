@@ -112,7 +112,7 @@ func TestMigrateReportsAllAndPrintsNothing(t *testing.T) {
 	contains(t, fmt.Sprint(err), "standard input:4: Store/nowhere has no target namespace", "refuse Shop/bare in a: spec.mirrors: Required value",
 		"Stall/good and Store/good would collide as Shop/good in a", `invalid namespace "A_"`, "Store/taken would collide with Shop/taken in a")
 	fixture.Equal(t, "the output", string(result.Output), "")
-	for input, message := range map[string]string{"# nothing": "holds no Kubernetes object", account: "none of the service's kinds"} {
+	for input, message := range map[string]string{"# nothing": "contains no Kubernetes object", account: "none of the service's kinds"} {
 		_, err = migrate(t, dir, options, input)
 		contains(t, fmt.Sprint(err), message)
 	}
@@ -203,7 +203,7 @@ func TestMigrateHidesNoReferrer(t *testing.T) {
 	store, order, options := resource("Store", "name: s", ""), resource("Order", "name: x, namespace: own", "store: s"), generator.MigrateOptions{Namespace: "a"}
 	frozen := strings.Replace(orders, "spec: {type: object,", "spec: {type: object, x-kubernetes-validations: [{rule: self == oldSelf, message: frozen}],", 1)
 	_, err := migrate(t, service(t, shopTwin, shelves, frozen), options, store, order)
-	contains(t, fmt.Sprint(err), "frozen", "create it anew")
+	contains(t, fmt.Sprint(err), "frozen", "recreate it")
 
 	dir := service(t, shopTwin, shelves, strings.Replace(orders, "versions: [", "versions: [{name: v2, served: true, schema: {openAPIV3Schema: {type: object}}}, ", 1))
 	_, err = migrate(t, dir, generator.MigrateOptions{Report: true}, store, strings.Replace(order, "/v1", "/v2", 1))

@@ -169,12 +169,12 @@ func TestTextThatStartsWithATabSurvivesAnOverlay(t *testing.T) {
 
 func TestTextThatAToolCannotCarryIsNamed(t *testing.T) {
 	for rest, note := range map[string]string{
-		`metadata: {name: c}, data: {a: "\x7f"}`:         `install.yaml:5: ConfigMap/c: data.a holds the character '\x7f'`,
+		`metadata: {name: c}, data: {a: "\x7f"}`:         `install.yaml:5: ConfigMap/c: data.a contains the character '\x7f'`,
 		`metadata: {name: c, annotations: {a: "\tb\n"}}`: "metadata.annotations.a has several lines and starts with a tab",
 	} {
 		dir := service(t, "", controller, "{apiVersion: v1, kind: ConfigMap, "+rest+"}")
 		contains(t, strings.Join(generate(t, dir).Notes, "\n"), note)
 	}
 	workload := deployment("app", `{name: manager, image: a, env: [{name: A, value: "a\Nb"}]}`)
-	failsCleanly(t, service(t, "", workload), "install.yaml:3", `env[0].value holds the character '\u0085'`)
+	failsCleanly(t, service(t, "", workload), "install.yaml:3", `env[0].value contains the character '\u0085'`)
 }

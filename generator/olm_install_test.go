@@ -95,7 +95,7 @@ func TestServersAreRenamedForOLM(t *testing.T) {
 	), list(name, name, name, name))
 	fixture.Equal(t, "rights for the old name", resourcesOf(spec.ClusterPermissions), list())
 	contains(t, notes, "Deployment/"+long+" is named "+name)
-	failsCleanly(t, service(t, withOLM+"keepNames: [Deployment/"+long+"]\n", docs...), "cannot hold Deployment/"+long, "keepNames")
+	failsCleanly(t, service(t, withOLM+"keepNames: [Deployment/"+long+"]\n", docs...), "cannot include Deployment/"+long, "keepNames")
 
 	csv, _, _ = bundled(t, service(t, withOLM, deployment(long, "{name: manager, image: 'a:1'}")))
 	fixture.Equal(t, "without webhooks", csv.InstallStrategy.StrategySpec.DeploymentSpecs[0].Name, long)
@@ -200,10 +200,10 @@ func TestWhatWouldStopAnOLMInstall(t *testing.T) {
 	failsCleanly(t, service(t, withOLM, olmServer("app", "", ""), unserved), "pots.example.com", "serves no version")
 
 	for _, c := range []struct{ settings, base, message string }{
-		{settings: "labels: {a: b c}", message: `"b c" is no label's key or value`},
-		{settings: "annotations: {a b: c}", message: `"a b" is no annotation's key`},
+		{settings: "labels: {a: b c}", message: `"b c" is not a valid label key or value`},
+		{settings: "annotations: {a b: c}", message: `"a b" is not a valid annotation key`},
 		{settings: "annotations: {a: " + strings.Repeat("b", 256<<10) + "}", message: "Deployment/app, where they would pass the limit"},
-		{settings: "annotations: {olm.skipRange: soon}", message: `olm.skipRange holds "soon"`},
+		{settings: "annotations: {olm.skipRange: soon}", message: `olm.skipRange is "soon"`},
 		{base: "customresourcedefinitions: {required: [{name: lids, kind: Lid, version: v1}]}", message: `requires the CRD "lids"`},
 		{base: "apiservicedefinitions: {owned: [{group: a.b, version: v1, deploymentName: gone}]}", message: `no Deployment "gone"`},
 	} {

@@ -239,8 +239,8 @@ func TestBadBundles(t *testing.T) {
 	}
 	for file, row := range map[string][2]string{
 		"manifests/two.yaml":         {"{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion}", "a second ClusterServiceVersion"},
-		"manifests/pod.yaml":         {"{apiVersion: v1, kind: Pod}", "OLM refuses a bundle that holds a Pod"},
-		"manifests/sub/a.yaml":       {"", "can hold no folder"},
+		"manifests/pod.yaml":         {"{apiVersion: v1, kind: Pod}", "OLM refuses a bundle that contains the kind Pod"},
+		"manifests/sub/a.yaml":       {"", "cannot contain a folder"},
 		"metadata/dependencies.yaml": {"dependencies: [{type: olm.package, value: {packageName: other}}]", "dependencies.yaml:1: the bundle depends on olm.package other"},
 		"metadata/properties.yaml":   {"properties: [{type: olm.constraint}]", "depends on olm.constraint"},
 	} {

@@ -57,7 +57,7 @@ func checkOut(cfg *config.Config, out string, report *diag.Report) {
 	for _, folder := range append(cfg.OutputFolders(), cfg.Sources.Manifests...) {
 		if folder != "." && config.Within(cfg.Abs(folder), config.RealPath(out)) {
 			report.Errorf(diag.Pos{File: out},
-				"--out lies in %s, so one release would end up in the next; choose another folder", folder)
+				"--out is in %s, so one release would end up in the next; choose another folder", folder)
 		}
 	}
 }

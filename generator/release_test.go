@@ -52,6 +52,6 @@ func TestReleaseStopsBeforeItWrites(t *testing.T) {
 	mine := map[string]string{"cluster.yaml": "mine"}
 	out = fixture.Folder(t, mine)
 	_, err := generator.Release(t.Context(), service(t, "", controller), generator.ReleaseOptions{Version: "1.0.0", Out: out})
-	contains(t, fmt.Sprint(err), "no file of an earlier release")
+	contains(t, fmt.Sprint(err), "not from an earlier release")
 	fixture.Equal(t, "the folder", fixture.Tree(t, out), mine)
 }

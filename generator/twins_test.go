@@ -67,9 +67,9 @@ func TestBadTwins(t *testing.T) {
 		"[{of: Store, kind: Shop, plural: orders, allowHiding: true}]":       {"share the name orders in one group"},
 		"[{of: Store, kind: Shop}, {of: Store, kind: Stall}]":                {"has a twin already"},
 		"[{of: Store, kind: Shop, references: [{kind: Order, field: spec.stor}, {kind: Order, field: spec.count}, {kind: Gone, field: spec.a}]}]": {
-			`Order has no field spec.stor; did you mean "spec.store"?`, "spec.count of Order is no string", "no CRD of the kind Gone"},
-		"[{of: Store, kind: Shop, references: [{kind: Order, field: spec.store, namespaceField: spec.count}]}]":                                               {"which is no string"},
-		"[{of: Store, kind: Shop, references: [{kind: Order, field: spec.store, namespaceField: spec.a.b}]}]":                                                 {"cannot hold the namespace"},
+			`Order has no field spec.stor; did you mean "spec.store"?`, "spec.count of Order is not a string", "no CRD of the kind Gone"},
+		"[{of: Store, kind: Shop, references: [{kind: Order, field: spec.store, namespaceField: spec.count}]}]":                                               {"which is not a string"},
+		"[{of: Store, kind: Shop, references: [{kind: Order, field: spec.store, namespaceField: spec.a.b}]}]":                                                 {"cannot be the namespace field"},
 		"[{of: Store, kind: Shop, fields: [{to: spec.a}, {to: metadata.name, default: a}]}]":                                                                  {"`to` with `from` or `default`", "cannot change"},
 		"[{of: Store, kind: Shop, references: [{kind: Order, field: spec.a, namespaceField: spec.n}, {kind: Order, field: spec.b, namespaceField: spec.n}]}]": {"its own namespaceField"},
 		"[]\nmanagementPolicies: {legacy: {ObserveOnly: ['*']}}":                                                                                              {"always means [Observe]"},

@@ -22,7 +22,7 @@ import (
 
 var (
 	chartNotTried = diag.NewNote("chart-not-tried", "`verify` installed another format than the kept chart.",
-		"pass --format helm to test it")
+		"pass `--format helm` to test it")
 	chartAlone = diag.NewNote("chart-without-config", "`verify` tested a chart without a bundle-gen.yaml.",
 		"write one with `bundle-gen init --from CHART`")
 )
@@ -46,8 +46,9 @@ func (o VerifyOptions) tryChart(
 // checkForChart refuses the flags that only a generated bundle can follow.
 func (o RenderOptions) checkForChart(report *diag.Report) {
 	if len(o.Parts) > 0 || o.AggregatedRoles || o.InstallerRole {
-		report.Errorf(diag.Pos{}, "a chart that is written by hand has no parts and none of our roles; "+
-			"leave --parts, --aggregated-roles and --installer-role out")
+		report.Errorf(diag.Pos{},
+			"a hand-written chart has no parts and none of our roles; leave --parts, "+
+				"--aggregated-roles and --installer-role out")
 	}
 }
 
@@ -93,8 +94,10 @@ func (o VerifyOptions) tryChartAlone(
 	report.Add(err)
 	request.Installs = []*install.Install{rendered}
 	request.Format = &verify.Kept{Chart: c.Chart, Releases: map[offer.Mode]chart.Release{rendered.Mode: c.release}}
-	report.Note(chartAlone.At(diag.Pos{File: c.Path}, "it is tried in the one mode that its values give it, %s; "+
-		"other modes, and other samples than config/samples, need a %s", rendered.Mode, config.FileName).
+	report.Note(chartAlone.At(diag.Pos{File: c.Path},
+		"it is tested in the one mode that its values give it, %s; other modes, "+
+			"and other samples than config/samples, need a %s",
+		rendered.Mode, config.FileName).
 		Advise("`bundle-gen init --from %s` writes one", c.Path))
 }
 

@@ -73,7 +73,7 @@ func TestNothingOutsideTheOutputChanges(t *testing.T) {
 	fixture.Must(t, os.Symlink(outside, dir+"/deploy/helm/link"))
 	inventory := dir + "/.bundle-gen-files"
 	fixture.Write(t, inventory, fixture.Read(t, inventory)+"install.yaml\ndeploy/helm/link/victim\n"+up+"/victim\n"+outside+"/victim\n")
-	contains(t, strings.Join(generate(t, dir).Notes, "\n"), "install.yaml is listed but is no file in an output folder")
+	contains(t, strings.Join(generate(t, dir).Notes, "\n"), "install.yaml is listed but is not a file in an output folder")
 
 	fixture.Must(t, os.RemoveAll(dir+"/deploy/helm/templates"))
 	fixture.Must(t, os.Symlink(outside, dir+"/deploy/helm/templates"))

@@ -20,7 +20,7 @@ func newConfig() *cobra.Command {
 			return printResult(cmd, generator.Result{Output: result.YAML, Findings: result.Findings}, err)
 		},
 	}
-	cmd.Flags().BoolVar(&options.Chart, "chart", false, "print the chart's config, which has chartOnly merged in")
+	cmd.Flags().BoolVar(&options.Chart, "chart", false, "print the chart's config, with chartOnly merged in")
 	addReleaseFlags(cmd, &options.Version, &options.Image)
 	return cmd
 }

@@ -10,7 +10,7 @@ func newDiff() *cobra.Command {
 	var options generator.DiffOptions
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
-		Short: "Find what breaks an upgrade, and the rights gained and lost",
+		Short: "Find what breaks an upgrade, and the permissions gained and lost",
 		Long: `Compare two installs. Each is a service's folder, a chart, a YAML file, or
 git:REVISION with an optional :PATH. Two services are compared in every mode,
 unless the flags choose one. What breaks an upgrade exits with 1.`,
@@ -28,7 +28,7 @@ unless the flags choose one. What breaks an upgrade exits with 1.`,
 	addValuesFlag(cmd, &options.Values)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&options.OldValues, "old-values", nil, "a `file` of values for OLD, if they are not NEW's")
-	flags.StringSliceVar(&options.FailOn, "fail-on", nil, "`widening`: also exit with 1 on a gained right")
+	flags.StringSliceVar(&options.FailOn, "fail-on", nil, "`widening`: also exit with 1 on a gained permission")
 	flags.BoolVar(&options.Removed, "removed", false, "print the objects to delete afterwards, for kubectl delete -f")
 	flags.StringVar(&options.OldInstallScope, "old-install-scope", "", "OLD's scope, if it is not NEW's")
 	flags.StringVar(&options.OldNamespace, "old-namespace", "", "OLD's install namespace, if it is not NEW's")

@@ -13,8 +13,8 @@ func newExplain() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [DIR]",
 		Short: "Show what an install may do, and where",
-		Long: `Show the rights of one install of the service in DIR, each with the marker or
-file that it came from, and what keeps a tenant from installing it.`,
+		Long: `Show the permissions of one install of the service in DIR, each with the marker
+or file that it came from, and what keeps a tenant from installing it.`,
 		Example: `  bundle-gen explain --install-scope namespace -n ops --watch-namespace a,b
   bundle-gen explain -f charts/widget --values production.yaml
   bundle-gen explain -o mermaid`,

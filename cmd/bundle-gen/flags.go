@@ -24,8 +24,9 @@ func addInstallFlags(cmd *cobra.Command, options *generator.RenderOptions) {
 	flags.StringArrayVar(&options.WatchNamespaces, "watch-namespace", nil,
 		"in namespace scope, the `namespaces` to watch, separated by commas (default the install namespace)")
 	flags.StringArrayVar(&options.Parts, "parts", nil,
-		"the `parts` to hold, separated by commas (default crds,cluster,controller)")
-	flags.BoolVar(&options.CreateNamespace, "create-namespace", false, "also hold the install namespace's Namespace")
+		"the `parts` to include, separated by commas (default crds,cluster,controller)")
+	flags.BoolVar(&options.CreateNamespace, "create-namespace", false,
+		"include the Namespace object of the install namespace")
 	flags.BoolVar(&options.AggregatedRoles, "aggregated-roles", false,
 		"extend the built-in view, edit and admin roles to the service's resources")
 	flags.BoolVar(&options.InstallerRole, "installer-role", false,

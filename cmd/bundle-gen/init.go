@@ -15,8 +15,8 @@ func newInit() *cobra.Command {
 		Use:   "init [DIR]",
 		Short: "Write bundle-gen.yaml for an existing operator",
 		Long: `Write bundle-gen.yaml in DIR, from an operator's repository. It finds the
-install there, as a kustomization, a chart or plain files, and a chart that is
-kept by hand. It says what it guessed and what it could not find, and never
+install there, as a kustomization, a chart or plain files, and a hand-written
+chart. It says what it guessed and what it could not find, and never
 overwrites a config.`,
 		Example: `  bundle-gen init
   bundle-gen init --from config/overlays/release

@@ -10,7 +10,7 @@ func newInstallerRBAC() *cobra.Command {
 	var options generator.InstallerOptions
 	cmd := &cobra.Command{
 		Use:   "installer-rbac [DIR] --service-account NAME",
-		Short: "Print the least RBAC with which an account can install a service",
+		Short: "Print the least RBAC with which a ServiceAccount can install a service",
 		Long: `Print the roles and bindings with which a ServiceAccount can install, upgrade
 and remove one install of the service in DIR.`,
 		Example: `  bundle-gen installer-rbac --service-account ci/deployer --tool helm | kubectl apply -f -
@@ -25,7 +25,7 @@ and remove one install of the service in DIR.`,
 	addInstallFlags(cmd, &options.RenderOptions)
 	addValuesFlag(cmd, &options.Values)
 	cmd.Flags().StringVar(&options.ServiceAccount, "service-account", "",
-		"the account: NAME in the install namespace, or NAMESPACE/NAME")
+		"the ServiceAccount: NAME in the install namespace, or NAMESPACE/NAME")
 	cmd.Flags().StringSliceVar(&options.Tools, "tool", nil,
 		"the `tools` that it uses: kubectl, helm, helm-wait or olm (default kubectl,helm, or helm with --values)")
 	_ = cmd.MarkFlagRequired("service-account") // it exists

@@ -13,7 +13,7 @@ func newLint() *cobra.Command {
 	var options generator.LintOptions
 	cmd := &cobra.Command{
 		Use:   "lint [DIR]",
-		Short: "Find what is broken or too wide in a service's installs",
+		Short: "Find broken objects and excessive permissions in a service's installs",
 		Long: `Check the service in DIR in every mode that it offers, or the one install that
 the flags choose, or any chart or rendered YAML. An error exits with 1.`,
 		Example: `  bundle-gen lint --strict

@@ -29,11 +29,11 @@ referrers, for kubectl apply. It talks to no cluster, and deletes nothing.`,
 	flags.StringVar(&options.NamespaceMap, "namespace-map", "",
 		"a `file` that maps an original's name, or Kind/name, to its twin's namespace")
 	flags.StringVar(&options.NamespaceLabel, "namespace-label", "",
-		"the `label` that holds the namespace, for those that the map lacks")
+		"the `label` whose value is the namespace, for originals that are not in the map")
 	flags.StringVarP(&options.Namespace, "namespace", "n", "", "the namespace for all others")
 	flags.StringVar(&options.Only, "only", "",
 		"print only the `twins`, or only patches: kubectl commands that change just the referrers' fields")
-	flags.BoolVar(&options.Status, "status", false, "carry each original's status over")
+	flags.BoolVar(&options.Status, "status", false, "copy each original's status to its twin")
 	flags.BoolVar(&options.Report, "report", false,
 		"list who refers to what, and exit with 1 while a referrer depends on an original")
 	return cmd

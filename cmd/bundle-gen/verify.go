@@ -16,10 +16,10 @@ func newVerify() *cobra.Command {
 		Short: "Run the real controller in every mode, without a cluster",
 		Long: `Install the service in DIR on a control plane of its own, in every mode that it
 offers or the one that the flags choose. Then run its controller with just the
-rights that the install grants, apply the samples, and report what fails.
+permissions that the install grants, apply the samples, and report what fails.
 
 It needs no Docker and no cluster, and never reads your kubeconfig. It exits
-with 0 if every mode passed, 1 if one failed, and 2 if it could not try.`,
+with 0 if every mode passed, 1 if one failed, and 2 if it could not run.`,
 		Example: `  bundle-gen verify
   bundle-gen verify --install-scope namespace --logs verify-logs
   bundle-gen verify --format helm --values production.yaml -o junit > verify.xml
@@ -46,7 +46,7 @@ with 0 if every mode passed, 1 if one failed, and 2 if it could not try.`,
 		"let the controller reach this machine's network and files")
 	flags.StringVar(&options.Logs, "logs", "", "a `folder` to keep each mode's logs in")
 	flags.DurationVar(&options.Timeout, "timeout", 15*time.Minute,
-		"the limit for the whole run, with the controller's build")
+		"the time limit for the whole run, including the controller's build")
 	flags.BoolVar(&options.Strict, "strict", false, "exit with 1 on a warning too")
 	complete(cmd, "format", "render", "helm", "kustomize")
 	return cmd

@@ -81,7 +81,7 @@ func supplyCertificate(cfg *config.Config, set *Set, fromMarkers []*object.Objec
 		object.Set(o.Root, object.String(caSource), "metadata", "annotations", webhook.InjectCA)
 	}
 	if cfg.Certificates == config.AutoCertificates {
-		const message = "the sources bring no certificate for their webhooks, so the bundles get one from cert-manager"
+		const message = "the sources have no certificate for their webhooks, so the bundles get one from cert-manager"
 		report.Note(addedCertificate.At(cfg.Pos("certificates"), message).
 			Advise("`certificates: cert-manager` confirms that, and `certificates: none` adds nothing"))
 	}

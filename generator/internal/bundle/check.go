@@ -14,7 +14,7 @@ import (
 // on it, and records where the roles' rules were written.
 func checkSources(objects []*object.Object, report *diag.Report) bool {
 	if len(objects) > manifests.MaxObjects {
-		const tooMany = "with this, the sources are %w of %d objects; name fewer"
+		const tooMany = "with this, the sources are %w of %d objects; list fewer"
 		report.Errorf(objects[manifests.MaxObjects].Pos, tooMany, object.ErrLimit, manifests.MaxObjects)
 		return false
 	}

@@ -44,7 +44,7 @@ func findController(cfg *config.Config, objects []*object.Object, hasMarkers boo
 		const several = "several workloads could be the controller: %s; name the main one, such as `controller: %s`"
 		return nil, diag.Errorf(cfg.Pos("controller"), several, strings.Join(labels, ", "), candidates[0].Name())
 	case !hasMarkers && len(ofKind(objects, kinds.CRD)) == 0 && !cfg.IsPartial:
-		const nothing = "the sources hold no workload (Deployment, StatefulSet or DaemonSet) and no CRD; " +
+		const nothing = "the sources have no workload (Deployment, StatefulSet or DaemonSet) and no CRD; " +
 			"list the operator's whole install, such as config/default or a release's YAML"
 		return nil, diag.Errorf(cfg.Pos("sources"), nothing)
 	}

@@ -52,8 +52,8 @@ func addDefaultConfig(cfg *config.Config, set *Set, report *diag.Report) *object
 	}
 	kind := o.ID().GroupKind
 	if !set.Catalog.Defines(kind) {
-		const undefined = "the default configuration is a %s of %q, and the bundle has no such CRD; " +
-			"add it to the sources"
+		const undefined = "the default configuration has the kind %s in the group %q, " +
+			"and the bundle has no such CRD; add it to the sources"
 		report.Errorf(o.PosOf("kind"), undefined, kind.Kind, kind.Group)
 		return nil
 	}
@@ -83,7 +83,7 @@ func readDefaultConfig(cfg *config.Config, report *diag.Report) *object.Object {
 	switch {
 	case report.Failed():
 	case len(objects) != 1:
-		const notOne = "%s holds %d objects; the default configuration is one"
+		const notOne = "%s contains %d objects; the default configuration must be one"
 		report.Errorf(cfg.Pos("defaultConfig"), notOne, file, len(objects))
 	default:
 		return objects[0]
@@ -155,10 +155,10 @@ func checkDefaultConfig(b *Bundle, report *diag.Report) {
 			"and a tenant cannot create it"
 		note(defaultConfigShared.At(pos, message, kind.Kind).Advise("a namespaced kind avoids both"))
 	case o.Namespace() == "" && watchesElsewhere && !readsAtHome(b, kind):
-		const message = "the default configuration lies in the install namespace, " +
-			"where a controller that watches others cannot read it"
+		const message = "the default configuration is in the install namespace, " +
+			"where a controller that watches other namespaces cannot read it"
 		note(defaultConfigUnread.At(pos, message).
-			Advise("grant that by a Role, or set watch.ownNamespace if the binary watches its own too"))
+			Advise("grant that by a Role, or set watch.ownNamespace if the controller also watches its own namespace"))
 	}
 	if admitsCreation(b.Set, kind) {
 		const message = "a webhook of the controller must admit the default configuration, " +

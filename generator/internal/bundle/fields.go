@@ -90,10 +90,10 @@ func fieldOf(v *OwnValue, o *object.Object) (ValueField, error) {
 	inTextMap := slices.Contains(textMaps, path.Parent().Last())
 	switch {
 	case o.ID().Group == kinds.RBACGroup && !inTextMap || slices.Contains(identityFields, v.Field.Path):
-		const fixed = "value %s cannot set %s of %s: scopes and names are worked out from it"
+		const fixed = "value %s cannot set %s of %s: scopes and names are derived from it"
 		return field, diag.Errorf(v.Pos, fixed, v.Path, v.Field.Path, v.Field.Object)
 	case existing == nil && !object.IsMap(object.Get(o.Root, path.Parent()...)):
-		const nowhere = "value %s points at nothing: %s has no %s; the map that holds a new field must exist, " +
+		const nowhere = "value %s points at nothing: %s has no %s; the map around a new field must exist, " +
 			"so add it with a patch, or point at that map"
 		return field, diag.Errorf(v.Pos, nowhere, v.Path, v.Field.Object, v.Field.Path)
 	case inTextMap || object.IsString(existing) && v.Type != config.IntegerType:

@@ -43,7 +43,7 @@ func findGuards(cfg *config.Config, set *Set, twins Twins, report *diag.Report) 
 	}
 	for _, g := range guards {
 		if g.Version == "" {
-			const unread = "no version of %s that is served has the reference to %s; name a field of a served one"
+			const unread = "no served version of %s has the reference to %s; name a field of a served version"
 			report.Errorf(g.Pos, unread, g.Referrer.Kind, g.Target.Kind)
 		}
 	}

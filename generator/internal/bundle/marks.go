@@ -128,7 +128,7 @@ func dropInstallerMarks(set *Set, marks map[mark]bool, used markUses, patches []
 		}
 	}
 	if first != nil {
-		const message = "the bundles leave out what describes the release that the manifests came from: %s"
+		const message = "the bundles leave out the labels of the release that the manifests were rendered for: %s"
 		keys := strings.Join(slices.Sorted(maps.Keys(dropped)), ", ")
 		report.Note(DroppedMarks.At(diag.Pos{File: first.Pos.File}, message, keys))
 	}

@@ -99,7 +99,7 @@ func mirrorWebhooks(cfg *config.Config, set *Set, twins Twins, report *diag.Repo
 			served := crd.Served(set.CRDOf(pair.Twin.GroupKind()))
 			for _, hook := range hooks {
 				if mirrorHook(hook, pair, served) {
-					const message = "webhook %s admits each %s, so it is now asked about each %s too"
+					const message = "webhook %s admits each %s, so it is now called for each %s too"
 					report.Note(twinAdmission.At(cfg.Pos(pair.Key), message,
 						object.Text(hook, "name"), pair.Original.Kind, pair.Twin.Kind))
 				}

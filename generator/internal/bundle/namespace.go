@@ -38,7 +38,7 @@ func relocate(cfg *config.Config, objects []*object.Object, controller *workload
 
 		other := set.byID[o.ID()]
 		if other != nil && !object.Equal(other.Root, o.Root) {
-			const twice = "%s differs from the one at %s, and an install can hold only one; " +
+			const twice = "%s differs from the one at %s, and an install can have only one; " +
 				"remove or rename one of them"
 			report.Errorf(o.Pos, twice, o.ID(), other.Pos)
 		}

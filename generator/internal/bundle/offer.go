@@ -32,9 +32,9 @@ func offerOf(cfg *config.Config, access Access, controller *workload.Container, 
 
 func modesOf(cfg *config.Config, hasController, confined bool, report *diag.Report) []offer.Mode {
 	const (
-		byRole   = "the sources grant the controller its own resources by Role only"
+		byRole   = "the sources grant the controller its custom resources by Role only"
 		addWatch = "add `watch: {env: WATCH_NAMESPACE}` or `watch: {flag: --watch-namespace}`, " +
-			"whichever the binary reads"
+			"whichever the controller reads"
 	)
 	pos := cfg.Pos("installModes")
 	isUnlisted := func(m offer.Mode) bool { return !slices.Contains(cfg.InstallModes, m) }
@@ -60,7 +60,7 @@ func modesOf(cfg *config.Config, hasController, confined bool, report *diag.Repo
 		return []offer.Mode{offer.AllNamespaces}
 	case !confined && !isTold && hasController && slices.Contains(listed, offer.OwnNamespace):
 		const message = "OwnNamespace is offered without `watch`; " +
-			"unless the controller keeps to its namespace by itself, it will crash-loop under its Role"
+			"unless the controller limits itself to its namespace, it will crash-loop under its Role"
 		report.Note(noWatch.At(pos, message).Advise(addWatch))
 	}
 	return listed

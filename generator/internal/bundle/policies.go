@@ -27,7 +27,7 @@ func enforcePolicies(cfg *config.Config, definitions []*object.Object, report *d
 			}
 			found = true
 			if object.Text(list, "items", "type") != "string" {
-				const message = "%s: %s is no list of strings, so it gets no rule"
+				const message = "%s: %s is not a list of strings, so it gets no rule"
 				report.Note(noPolicyField.At(o.Pos, message, o.ID(), policy.Field).On(o.ID().Label()))
 				continue
 			}

@@ -116,8 +116,7 @@ func sameRole(
 		return set.add(set.NewObject(wanted.GroupKind, wanted.Namespace, dangling[0]))
 	}
 	if isMain && len(held) > 0 {
-		const message = "no ClusterRole in the manifests looks like the RBAC markers' own, " +
-			"so their rules go into a new one"
+		const message = "no ClusterRole in the manifests matches the RBAC markers, so their rules go into a new one"
 		report.Note(newMarkerRole.At(cfg.Pos("sources.go"), message).
 			Advise("if they belong in %s, add `markers: {roleName: %s}`", held[0].ID(), held[0].Name()))
 	}

@@ -133,7 +133,7 @@ func applyFlags(each ContainerSettings, watchVariable string, report *diag.Repor
 		}
 		for _, use := range flags.Uses(s.Flag) {
 			if watchVariable != "" && use.Value == workload.Reference(watchVariable) {
-				const clash = "value %s clashes with watch: %s hands %s to the program; remove the value"
+				const clash = "value %s clashes with watch: %s passes %s to the controller; remove the value"
 				report.Errorf(s.Pos, clash, s.Path, s.Flag, watchVariable)
 			}
 		}
@@ -185,7 +185,7 @@ func applyVariables(each ContainerSettings) {
 // ShellError is for a container that runs a shell line, where a flag of ours
 // would go to the shell and never reach the program.
 func ShellError(c workload.Container, pos diag.Pos, what string) error {
-	const message = "%s cannot reach the program: the container %s of %s runs a shell line; " +
-		"use an environment variable in that line, or run the program directly"
+	const message = "%s cannot reach the program: the container %s of %s runs a shell command; " +
+		"use an environment variable in that command, or run the program directly"
 	return diag.Errorf(pos, message, what, c.Name(), c.Workload.ID())
 }

@@ -51,8 +51,8 @@ func applyValues(
 		for _, name := range v.Enables {
 			for _, o := range v.targets(objects, name, report) {
 				if !canSwitch(set, o) || needed(o) {
-					const always = "value %s cannot switch %s: " +
-						"the controller, accounts, CRDs, and ClusterRoles with their bindings are in every install"
+					const always = "value %s cannot switch %s: the controller, ServiceAccounts, CRDs, " +
+						"and ClusterRoles with their bindings are in every install"
 					report.Errorf(v.Pos, always, v.Path, name)
 				}
 				values.Switches = append(values.Switches, Switch{v, o})

@@ -66,7 +66,7 @@ func TestAValuesField(t *testing.T) {
 		{name: "its object must exist", config: values(field("a", "ConfigMap/setings", "/data/level")),
 			sources: app + settings, refusal: `has no ConfigMap/setings; did you mean "ConfigMap/settings"?`},
 		{name: "so must its map", config: values(field("a", "Deployment/app", "/spec/strategy/type")), sources: app,
-			refusal: "the map that holds a new field must exist"},
+			refusal: "the map around a new field must exist"},
 		{name: "it is no name", config: values(field("a", "ConfigMap/settings", "/metadata/name")),
 			sources: app + settings, refusal: "value v cannot set /metadata/name"},
 		{name: "it is no rule", config: values(field("[get]", "ClusterRole/r", "/rules/0/verbs")),

@@ -58,7 +58,7 @@ func (d *decoder) checkEnvName(key, name string) {
 
 func (d *decoder) checkTarget(key, target string) {
 	if !objectPattern.MatchString(target) {
-		d.errorf(key, "invalid target %q; write Kind/name, where either may hold *", target)
+		d.errorf(key, "invalid target %q; write Kind/name, where either may contain *", target)
 	}
 }
 

@@ -56,7 +56,7 @@ func TestRules(t *testing.T) {
 		"chart: {openShema: true}":                                   `did you mean "openSchema"?`,
 		"lint: {ignore: [wildcard]}":                                 "lint.ignore.0 must be a map; its keys are rule, object, reason",
 		"keptChart: {partials: true}":                                "keptChart needs the chart's folder",
-		"keptChart: {path: gone, partials: true}":                    "gone is no folder with a Chart.yaml",
+		"keptChart: {path: gone, partials: true}":                    "gone is not a folder with a Chart.yaml",
 		"keptChart: {path: c, crds: ../crds}":                        "must be a folder inside the chart",
 		"keptChart: {path: c, crds: c/crds}":                         "written from the chart's own folder",
 		"keptChart: {path: c, crds: charts/crds}":                    "written from the chart's own folder",
@@ -64,7 +64,7 @@ func TestRules(t *testing.T) {
 		"keptChart: {path: c, crds: true}":                           "takes a folder of the chart",
 		"keptChart: {path: c, values: [a]}":                          "must be a map of values, or the path of one file",
 		"keptChart: {path: c, partial: true}":                        `did you mean "partials"?`,
-		"keptChart: deploy/kustomize/c":                              "holds the source deploy/kustomize/c",
+		"keptChart: deploy/kustomize/c":                              "contains the source deploy/kustomize/c",
 		"chart: {version: four}":                                     `invalid version "four"`,
 		"splitRoles: maybe":                                          "splitRoles must be true or false",
 		"markers: {maxDescLen: -1}":                                  "must be a whole number",
@@ -79,13 +79,13 @@ func TestRules(t *testing.T) {
 		"resourceScopes: {Nodes: Cluster}":                           `invalid resource "Nodes"`,
 		"overlays: {tenant: {}}":                                     "is written for every service",
 		"output: {olm: out}":                                         "output.olm needs the section `olm:`",
-		"output: {helm: .}":                                          "holds the config",
+		"output: {helm: .}":                                          "contains the config",
 		"output: {helm: deploy}":                                     "overlaps another format's folder",
 		"defaultConfig: {file: a, spec: {}}":                         "needs either file, or kind",
 		"patches: [{target: a/b}]":                                   "a patch needs either patch",
 		"files: [{path: 'a/['}]":                                     `invalid path "a/["`,
 		"fileNames: {a/b: c.yaml}":                                   `invalid file name "c.yaml"`,
-		"templates: gone":                                            "gone is no folder that can be read",
+		"templates: gone":                                            "gone is not a readable folder",
 		"chart: {names: relase}":                                     `unknown names "relase"`,
 		"kyma: {name: a1}":                                           `Kyma refuses the module name "a1"`,
 		"managementPolicies: {supported: []}":                        "supported is empty",
@@ -98,7 +98,7 @@ func TestRules(t *testing.T) {
 		"withoutWebhooks: {env: {'1': a}}":                                                "invalid environment variable name",
 		"olm: {bundleAnnotations: {'a b': c}}":                                            `invalid bundle annotation "a b"`,
 		`olm: {bundleAnnotations: {a.b: "c\nd"}}`:                                         "has a line break",
-		"olm: {bundleAnnotations: {operators.operatorframework.io.bundle.package.v1: a}}": "is bundle-gen's to write",
+		"olm: {bundleAnnotations: {operators.operatorframework.io.bundle.package.v1: a}}": "is written by bundle-gen",
 
 		"olm: {channels: [a], defaultChannel: b}":      `the default channel "b" is not among`,
 		"grants: [{name: a, rules: [{verbs: [get]}]}]": "a rule needs verbs, and either",
@@ -183,7 +183,7 @@ func TestForChart(t *testing.T) {
 	for section, want := range map[string]string{
 		"[a]":              "chartOnly must be a map",
 		"{version: 1.0.0}": `chartOnly cannot set "version"`,
-		"{values: [{path: a, renames: image.tag, default: 'a b'}]}": `"a b" is no valid image.tag`,
+		"{values: [{path: a, renames: image.tag, default: 'a b'}]}": `"a b" is not a valid image.tag`,
 	} {
 		c, err := complete(t, "chartOnly: "+section, nil)
 		fixture.Must(t, err)

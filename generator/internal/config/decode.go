@@ -203,7 +203,7 @@ func (d *decoder) isScalar(n *object.Node, key string) bool {
 	if !object.IsMap(n) && !object.IsList(n) {
 		return true
 	}
-	advice := "quote it if it holds brackets or a colon"
+	advice := "quote it if it contains brackets or a colon"
 	if strings.HasSuffix(key, ".target") || strings.HasSuffix(key, ".object") {
 		advice = "write it as Kind/name"
 	}

@@ -103,7 +103,7 @@ func (x *expansion) readDataFile(file string, named diag.Pos) (any, error) {
 		return nil, err
 	}
 	if len(docs) != 1 {
-		return nil, diag.Errorf(named, "data %s holds %d documents; it must hold one", file, len(docs))
+		return nil, diag.Errorf(named, "data %s contains %d documents; it must contain one", file, len(docs))
 	}
 	var data any
 	err = object.Decode(docs[0], &data)

@@ -59,8 +59,10 @@ func (d *decoder) validateGrants() {
 		key := Item("grants", i)
 		switch {
 		case len(validation.IsDNS1123Subdomain(g.Name)) > 0:
-			d.errorf(key+".name", "a grant needs a name for its role and binding, "+
-				`of lower-case letters, digits, "-" and "."; %q is none`, g.Name)
+			d.errorf(key+".name",
+				"a grant needs a name for its role and binding, of lower-case letters, digits, \"-\" and \".\"; "+
+					"%q is not valid",
+				g.Name)
 		case g.In != "" && !slices.Contains(reaches, g.In):
 			d.errorf(key+".in", "unknown place %q%s", g.In, diag.Suggest(string(g.In), reaches))
 		case len(g.Rules) == 0:

@@ -64,14 +64,14 @@ func isHeadKey(key string) bool { return slices.Contains(headKeys, key) }
 // errors of the config, and the head too unless a file cannot be read.
 func Load(dir string, overrides Overrides) (*Head, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, diag.Errorf(diag.Pos{File: dir}, "not a folder; name the folder that holds %s", FileName)
+		return nil, diag.Errorf(diag.Pos{File: dir}, "not a folder; name the folder that contains %s", FileName)
 	}
 	file := filepath.Join(dir, FileName)
 	text, err := object.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, diag.Errorf(diag.Pos{File: file},
-			"no such file; name the folder that holds it, or write one with `bundle-gen init` "+
-				"(generate also takes DIR/..., for every service below DIR)")
+			"no such file; name the folder that contains it, "+
+				"or write one with `bundle-gen init` (generate also takes DIR/..., for every service below DIR)")
 	}
 	if err != nil {
 		return nil, err

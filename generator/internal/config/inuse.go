@@ -42,7 +42,7 @@ func (d *decoder) validateUse(key string, r Reference) {
 func (d *decoder) validateProtection(key string, t Twin) {
 	switch {
 	case t.Protect && len(t.References) == 0:
-		d.errorf(key+".protect", "protect needs `references`, which say what uses a %s; add them", t.Of)
+		d.errorf(key+".protect", "protect needs `references`, which say what refers to each %s; add them", t.Of)
 	case !t.Protect && len(t.Namespaces) > 0:
 		d.errorf(key+".namespaces", "namespaces says where `protect` looks for referrers; add `protect: true`, "+
 			"or write fallbackNamespaces for where a reference looks")

@@ -140,7 +140,7 @@ func (d *decoder) readKeptName() {
 	file := filepath.Join(c.Path(c.KeptChart.Path), "Chart.yaml")
 	text, err := readFile(file)
 	if err != nil {
-		d.errorf(KeptChartKey+".path", "keptChart.path: %s is no folder with a Chart.yaml; paths are relative to %s",
+		d.errorf(KeptChartKey+".path", "keptChart.path: %s is not a folder with a Chart.yaml; paths are relative to %s",
 			c.KeptChart.Path, FileName)
 		return
 	}

@@ -95,7 +95,7 @@ func (d *decoder) validateKyma() {
 	}
 	d.validateSecurity(k)
 	for _, err := range metavalidation.ValidateLabels(k.Labels, field.NewPath("kyma.labels")) {
-		d.errorf("kyma.labels", "%s holds %q, which is no label's key or value", err.Field, err.BadValue)
+		d.errorf("kyma.labels", "%s contains %q, which is not a valid label key or value", err.Field, err.BadValue)
 	}
 	d.validateChannels(k)
 }
@@ -163,6 +163,6 @@ func (d *decoder) checkResources(key string, resources []Resource) {
 
 func (d *decoder) checkHTTPS(key, text string) {
 	if u, err := url.Parse(text); err != nil || u.Scheme != "https" || u.Host == "" {
-		d.errorf(key, "Kyma needs %s to be an https URL, and %q is none", key, text)
+		d.errorf(key, "Kyma needs %s to be an https URL, and %q is not one", key, text)
 	}
 }

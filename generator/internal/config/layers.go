@@ -103,7 +103,7 @@ func (s *stack) addExtended(by layer, n *object.Node) error {
 	}
 	if i := slices.IndexFunc(s.open, func(open string) bool { return isSameFile(open, file) }); i >= 0 {
 		steps := strings.Join(s.open[i:], " -> ")
-		return diag.Errorf(by.posOf(n), "extends goes round in a cycle: %s -> %s; remove one of these steps", steps, file)
+		return diag.Errorf(by.posOf(n), "extends forms a cycle: %s -> %s; remove one of these steps", steps, file)
 	}
 	data, err := readFile(file)
 	switch {

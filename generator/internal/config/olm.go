@@ -145,11 +145,15 @@ func (d *decoder) validateBundleAnnotations(o *OLM) {
 		case !imageLabel.MatchString(name):
 			d.errorf(key, "invalid bundle annotation %q; write a name such as com.redhat.openshift.versions", name)
 		case strings.HasPrefix(name, olmrules.BundlePrefix):
-			d.errorf(key, "the bundle annotation %s is bundle-gen's to write; "+
-				"remove it, and use olm.package, olm.channels or olm.defaultChannel", name)
+			d.errorf(key,
+				"the bundle annotation %s is written by bundle-gen; remove it, and use olm.package, "+
+					"olm.channels or olm.defaultChannel",
+				name)
 		case strings.ContainsFunc(o.BundleAnnotations[name], unicode.IsControl):
-			d.errorf(key, "the bundle annotation %s has a line break or a control character, "+
-				"which a Dockerfile's LABEL cannot hold; write it on one line", name)
+			d.errorf(key,
+				"the bundle annotation %s has a line break or a control character, "+
+					"which a Dockerfile's LABEL cannot contain; write it on one line",
+				name)
 		}
 	}
 }

@@ -172,11 +172,11 @@ func (d *decoder) validateOutputFolders() {
 			d.errorf(key, "%s is an absolute path; make it relative to the config", key)
 		}
 		if Within(folder, c.Abs(".")) {
-			d.errorf(key, "%s (%s) holds the config; give the format a folder of its own", key, written)
+			d.errorf(key, "%s (%s) contains the config; give the format a folder of its own", key, written)
 		}
 		for _, source := range sources {
 			if Within(folder, c.Abs(source)) {
-				d.errorf(key, "%s (%s) holds the source %s; move one of them, or list the source under output.holds",
+				d.errorf(key, "%s (%s) contains the source %s; move one of them, or list the source under output.holds",
 					key, written, source)
 			}
 		}

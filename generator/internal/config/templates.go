@@ -21,7 +21,7 @@ func (c *Config) Render(name string, data any) ([]byte, error) {
 	text, err := c.renderOwn(name, data)
 	if err != nil {
 		return nil, diag.Errorf(c.TemplatePos(name),
-			"%w; mend it in the folder %s (docs/customising.md lists each template's data)", err, c.Templates[folder])
+			"%w; fix it in the folder %s (docs/customising.md lists each template's data)", err, c.Templates[folder])
 	}
 	return text, nil
 }
@@ -75,7 +75,7 @@ func (d *decoder) listTemplates() {
 		})
 		if err != nil {
 			d.errorf(Item("templates", i),
-				"templates: %s is no folder that can be read; paths are relative to %s", folder, FileName)
+				"templates: %s is not a readable folder; paths are relative to %s", folder, FileName)
 		}
 	}
 }

@@ -111,7 +111,7 @@ func (d *decoder) validateReference(key string, r Reference, owners map[kindFiel
 		d.errorf(key, "write a reference like {kind: App, field: spec.catalog, namespaceField: spec.catalogNamespace}; "+
 			"one in a list, like spec.sources[].name")
 	case slices.Contains([]string{"metadata", "status"}, r.NamespaceField.Path()[0]):
-		d.errorf(key, "%s is no field that users write; put it into the spec", r.NamespaceField)
+		d.errorf(key, "%s is not a field that users write; put it into the spec", r.NamespaceField)
 	default:
 		d.checkSameItem(key, r)
 	}
@@ -119,7 +119,8 @@ func (d *decoder) validateReference(key string, r Reference, owners map[kindFiel
 	held := kindField{r.Kind, r.NamespaceField}
 	if owner := owners[held]; owner != "" && owner != r.Field {
 		d.errorf(key,
-			"%s holds the namespace of %s already; give each reference its own namespaceField", r.NamespaceField, owner)
+			"%s is already the namespace field of %s; give each reference its own namespaceField",
+			r.NamespaceField, owner)
 		return
 	}
 	owners[held] = r.Field
@@ -130,7 +131,8 @@ func (d *decoder) checkSameItem(key string, r Reference) {
 	namespaceItems, _ := r.NamespaceField.Path().CutAtItems()
 	if !slices.Equal(items, namespaceItems) || r.Field == r.NamespaceField {
 		d.errorf(key+".namespaceField",
-			"%s must be another field than %s, in the same list item if it lies in one", r.NamespaceField, r.Field)
+			"%s must be a different field than %s, and in the same list item if that is in a list",
+			r.NamespaceField, r.Field)
 	}
 }
 
@@ -147,7 +149,7 @@ func (d *decoder) validateMapping(key string, m Mapping) {
 	case !changed.Valid() || len(rest) == 0 || endsInItem(m.Drop), m.From != "" && !m.From.Valid():
 		d.errorf(key, "write a field like spec.storage, spec.repositories[0] or spec.refs[].kind")
 	case fromItems != nil && !slices.Equal(fromItems, items):
-		d.errorf(key, "%s lies in a list, so %s must lie in the same item", m.From, m.To)
+		d.errorf(key, "%s is in a list, so %s must be in the same item", m.From, m.To)
 	case slices.Contains([]string{"apiVersion", "kind", "metadata"}, changed.Path()[0]):
 		d.errorf(key, "fields cannot change a resource's apiVersion, kind or metadata")
 	}

@@ -83,7 +83,7 @@ func (d *decoder) validateWatch() {
 	case watch.Annotation != "" && len(validation.IsQualifiedName(watch.Annotation)) > 0:
 		d.errorf("watch.annotation", "invalid annotation %q; write it like example.com/watched", watch.Annotation)
 	case watch.Env != "" && watch.Flag != "":
-		d.errorf("watch.flag", "watch has both env and flag; keep the one that the binary reads")
+		d.errorf("watch.flag", "watch has both env and flag; keep the one that the controller reads")
 	case watch.Flag != "" && !flagName.MatchString(watch.Flag):
 		d.errorf("watch.flag",
 			"invalid flag %q; write it with its dashes and no value, such as --watch-namespace", watch.Flag)

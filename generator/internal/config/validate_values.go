@@ -24,13 +24,14 @@ func (d *decoder) validateValues() {
 		key := Item("values", i)
 		switch {
 		case !valuePath.MatchString(v.Path):
-			d.errorf(key+".path", "a value needs a path of keys separated by dots, such as log.level; %q is none", v.Path)
+			d.errorf(key+".path",
+				"a value needs a path of keys separated by dots, such as log.level; %q is not one", v.Path)
 		case v.Renames != "":
 			d.validateRename(v, key)
 		case listed[v.Path]:
 			d.errorf(key, "value %s is listed twice in one file; keep one entry", v.Path)
 		case v.Default == nil:
-			d.errorf(key, `value %s needs a default, which holds in every format; "", [] and {} are allowed`, v.Path)
+			d.errorf(key, `value %s needs a default, which applies in every format; "", [] and {} are allowed`, v.Path)
 		default:
 			d.validateType(v, key)
 			d.validateEffects(v, key)
@@ -58,7 +59,7 @@ func (d *decoder) validateRename(v *Value, key string) {
 			"remove the other keys (under chartOnly, it can have a default and an enum)", v.Path)
 	}
 	if part := object.Text(v.Default); part != "" && !isImagePart(v.Renames, part) {
-		d.errorf(key+".default", "value %s: %q is no valid %s; an image looks like example.com/team/app:1.0.0",
+		d.errorf(key+".default", "value %s: %q is not a valid %s; an image looks like example.com/team/app:1.0.0",
 			v.Path, part, v.Renames)
 	}
 }
@@ -85,7 +86,8 @@ func (d *decoder) validateWhen(v Value, key string) {
 	}
 	readsMore := slices.ContainsFunc(v.When.Subjects(), func(s *condition.Condition) bool { return s.Value == nil })
 	if !v.isSetting() || readsMore {
-		d.errorf(key, "value %s: its condition switches a flag or a variable, and can read only values", v.Path)
+		d.errorf(key,
+			"value %s: its condition switches a flag or an environment variable, and can read only values", v.Path)
 	}
 	d.checkCondition(key, v.When)
 }
@@ -110,7 +112,8 @@ func (d *decoder) validateType(v *Value, key string) {
 	case len(v.Enables) > 0 && v.Type != BooleanType:
 		d.errorf(key+".enables", "value %s switches objects, so it must be a boolean", v.Path)
 	case v.isSetting() && slices.ContainsFunc(v.Default.Content, isNoText):
-		d.errorf(key+".default", "value %s becomes text, so its default can hold only strings, numbers and booleans", v.Path)
+		d.errorf(key+".default",
+			"value %s becomes text, so its default can contain only strings, numbers and booleans", v.Path)
 	case v.Join != "" && !v.IsCollection():
 		d.errorf(key+".join", "join is for lists and maps, and value %s is of the type %s", v.Path, v.Type)
 	}
@@ -122,7 +125,9 @@ func (d *decoder) validateEffects(v *Value, key string) {
 	}
 	if v.ViaEnv && (v.Flag == "" || v.Env == "" || v.Type == BooleanType) {
 		d.errorf(key+".viaEnv",
-			"value %s: viaEnv hands a variable to a flag, so it needs both env and flag, and no boolean", v.Path)
+			"value %s: viaEnv passes an environment variable to a flag, so it needs both env and flag, "+
+				"and cannot be a boolean",
+			v.Path)
 	}
 	if v.Env != "" {
 		d.checkEnvName(key+".env", v.Env)
@@ -152,11 +157,15 @@ func (v Value) settings() []setting {
 func (d *decoder) refuseClashes(v *Value, key string, setters map[setting]string) {
 	if slices.ContainsFunc(v.settings(), d.config.scopeSets) {
 		d.errorf(key,
-			"value %s clashes with watch or namespaceScope, which set the same flag or variable; keep one of them", v.Path)
+			"value %s clashes with watch or namespaceScope, which set the same flag or environment variable; "+
+				"keep one of them",
+			v.Path)
 	}
 	for _, s := range v.settings() {
 		if other, taken := setters[s]; taken {
-			d.errorf(key, "value %s clashes with %s, which sets the same flag or variable; keep one of them", v.Path, other)
+			d.errorf(key,
+				"value %s clashes with %s, which sets the same flag or environment variable; keep one of them",
+				v.Path, other)
 			continue
 		}
 		setters[s] = v.Path

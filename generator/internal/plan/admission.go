@@ -29,8 +29,8 @@ func scopeAdmission(b *bundle.Bundle, entries *table, notes *diag.Report) {
 	for _, o := range b.Objects {
 		if webhook.Converts(o) {
 			const message = "%s has a conversion webhook, which belongs to the one install that owns the CRDs; " +
-				"every tenant depends on that install's controller, so keep it running"
-			notes.Note(sharedConversion.At(o.Pos, message, o.ID()).On(o.ID().Label()))
+				"every tenant depends on that install's controller"
+			notes.Note(sharedConversion.At(o.Pos, message, o.ID()).On(o.ID().Label()).Advise("keep it running"))
 		}
 		if !IsAdmission(o.ID().GroupKind) {
 			continue
@@ -53,7 +53,7 @@ func IsAdmission(kind object.GroupKind) bool {
 func (ed *editor) confineAdmission(catalog *kinds.Catalog, o *object.Object, notes *diag.Report) bool {
 	leftOut := func(what string) func(resources []string) {
 		return func(resources []string) {
-			const message = "namespace scope leaves out the rule of %s for %s, which no namespace holds"
+			const message = "namespace scope leaves out the rule of %s for %s, which are cluster-scoped"
 			notes.Note(clusterWebhookRule.At(o.Pos, message, what, strings.Join(resources, ", ")).On(o.ID().Label()))
 		}
 	}

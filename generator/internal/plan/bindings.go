@@ -123,10 +123,10 @@ func (t tiering) keepLease(account *object.Object) {
 	source := watched
 	if !holdsLease(watched) {
 		source = elsewhere
-		const message = "%s holds its lease in another namespace, which tenants would share; " +
-			"namespace scope also grants leases in the install namespace, " +
-			"so point the binary there with namespaceScope.args or env"
-		t.notes.Note(sharedLease.At(account.Pos, message, account.ID()).On(account.ID().Label()))
+		const message = "%s has its Lease in another namespace, which tenants would share; " +
+			"namespace scope also grants leases in the install namespace"
+		t.notes.Note(sharedLease.At(account.Pos, message, account.ID()).On(account.ID().Label()).
+			Advise("point the controller there with namespaceScope.args or env"))
 	}
 	events := rbac.Within(watched, rbac.New("", "events", "create patch"))
 	t.grantBeside(account, "-leader-election", slices.Concat(onLeases(source, "create get patch update"), events), origins)

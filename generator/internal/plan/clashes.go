@@ -21,8 +21,8 @@ type Clash struct {
 
 // Reason is why an install is refused that has the clash. The chart fails with the same words.
 func (c Clash) Reason() string {
-	const reason = "the bundle has a %s in %s, and this install would put a second one there; " +
-		"%s, or rename one of them in the sources"
+	const reason = "the bundle has one %s in %s, and this install would put a second one there; %s, " +
+		"or rename one of them in the sources"
 	remedy := "install it in another namespace"
 	if c.Watched {
 		remedy = "watch other namespaces"

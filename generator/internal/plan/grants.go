@@ -61,7 +61,7 @@ func addGrants(b *bundle.Bundle, entries *table, report *diag.Report) {
 		case entries.isTaken(g.Name, rbacKinds...):
 			report.Errorf(pos, "grant %s has the name of another role or binding; choose another", g.Name)
 		case g.In != config.InCluster && len(dead) > 0:
-			const wide = "grant %s names %s, which no namespace holds; give it `in: cluster`"
+			const wide = "grant %s names %s, which a Role cannot grant; give it `in: cluster`"
 			report.Errorf(pos, wide, g.Name, strings.Join(rbac.Names(dead), ", "))
 		default:
 			report.Add(addGrant(b, entries, g, key))

@@ -59,7 +59,7 @@ func TestGrantsThatAreRefused(t *testing.T) {
 		want    string
 	}{
 		{"a cluster-scoped resource in a namespace", service{config: grant("install", "watched > 0", "nodes")},
-			"names nodes, which no namespace holds"},
+			"names nodes, which a Role cannot grant"},
 		{"the name of a role", service{config: grant("watched", "watched > 0", "pods"),
 			objects: []string{role("far/extra", "pods")}},
 			"has the name of another role or binding"},

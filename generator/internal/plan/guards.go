@@ -35,9 +35,10 @@ func addGuards(b *bundle.Bundle, entries *table, report *diag.Report) {
 		if g.Target.Scope == kinds.Namespaced {
 			x.bind("", "").edit(seeEachWatched)
 		} else if len(g.Namespaces) == 0 {
-			const message = "%s has no namespace, so its guard sees a %s only in namespaces that are listed, and none is"
+			const message = "%s is cluster-scoped, so its delete protection sees each %s only in listed namespaces, " +
+				"and none is listed"
 			report.Note(blindGuard.At(g.Pos, message, g.Target.Kind, g.Referrer.Kind).
-				Advise("list those that have one under `namespaces`, or in the chart's inUse.namespaces"))
+				Advise("list the referrers' namespaces under `namespaces`, or in the chart's inUse.namespaces"))
 		}
 		for _, namespace := range g.Namespaces {
 			x.bind("-in-"+namespace, namespace)

@@ -12,7 +12,7 @@ import (
 
 var guessedReference = diag.NewNote("guessed-reference",
 	"An environment variable or an argument looks like an object's name or the install namespace, "+
-		"so it changes when that does.",
+		"so it is updated when that changes.",
 	"list it under references.confirm if that is right, and under references.ignore if not")
 
 // guess links the env values and arguments that are exactly the source's
@@ -106,7 +106,7 @@ func (l *linker) guessValue(path object.Path, setting, prefix, value string) {
 
 func (l *linker) noteGuess(setting, value, what string) {
 	if !slices.Contains(l.Config.References.Confirm, setting) {
-		const message = "%s: guessed that %q in %s is %s, so it follows the install"
+		const message = "%s: guessed that %q in %s is %s, so it is updated when that changes"
 		l.report.Note(guessedReference.At(l.entry.Object.Pos, message, l.id, value, setting, what).
 			On(l.id.Label()).
 			Advise("if it is not, add `references: {ignore: [%s]}`", setting))

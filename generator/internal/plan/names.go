@@ -40,7 +40,8 @@ func settleNames(b *bundle.Bundle, entries []*Entry, notes *diag.Report) {
 		}
 	}
 	if len(shared) > 0 {
-		const message = "in namespace scope these keep their names, so only one install in a cluster can hold them: %s"
+		const message = "in namespace scope these keep their names, " +
+			"so only one install in a cluster can include them: %s"
 		notes.Note(sharedNames.At(b.Config.Pos(""), message, strings.Join(shared, ", ")))
 	}
 }

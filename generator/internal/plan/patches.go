@@ -170,7 +170,7 @@ func checkConfined(b *bundle.Bundle, e *Entry, v *Variant, patch diag.Pos) error
 			return false
 		}
 		if strings.Contains(object.Text(n), standInNamespace) {
-			const copied = "the patch takes the watched namespaces to %s, where they would not follow the install; " +
+			const copied = "the patch copies the watched namespaces to %s, where they would be hard-coded; " +
 				"leave what namespace scope sets as it is, or refer to the watch variable as $(NAME)"
 			err = diag.Errorf(patch, copied, vet.Dotted(path))
 		}

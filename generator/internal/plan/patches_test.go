@@ -170,8 +170,8 @@ func TestAPatchCannotLiftTheLimitOnClusterWideWrites(t *testing.T) {
 func TestPatchesThatAreRefused(t *testing.T) {
 	const (
 		more       = "more than cluster scope does"
-		everywhere = "rights in every namespace"
-		powerless  = "no rights in the namespaces that it is told to watch"
+		everywhere = "permissions in every namespace"
+		powerless  = "no permissions in the namespaces that it is told to watch"
 	)
 	for _, c := range []struct{ name, scope, target, patch, want string }{
 		{"a right that cluster scope lacks", "namespace", "Role/app", adding("secrets"), more},
@@ -193,7 +193,7 @@ func TestPatchesThatAreRefused(t *testing.T) {
 			`removes the controller's container "manager"`},
 		{"a copy of the watched namespace", "namespace", "RoleBinding/app",
 			op("copy", "/subjects/0/namespace", "/metadata/namespace"),
-			"would not follow the install"},
+			"would be hard-coded"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := holding("pods nodes", binding("audit", "ClusterRole/edit", auditors))

@@ -47,7 +47,7 @@ func TestAFormatsOwnPatchIsRefusedIfItUndoesTheScope(t *testing.T) {
 		{"a deleted webhook passes", hooks, deletion, ""},
 		{"a rule that no Role can hold does not", "Role/app", adding("nodes"), undoes + "rules"},
 		{"nor a right that cluster scope lacks", "Role/app", adding("secrets"), "more than cluster scope does"},
-		{"nor the deletion of the controller's binding", "RoleBinding/app", deletion, "has no rights"},
+		{"nor the deletion of the controller's binding", "RoleBinding/app", deletion, "has no permissions"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var report diag.Report

@@ -179,7 +179,7 @@ func (r rights) breachesSince(before rights, cases []Case) []string {
 			breaches = append(breaches, fmt.Sprintf(text, h.account.ID(), excess))
 		}
 		if gain := r.namespacedGainSince(before, h); gain != "" && h.clusterWide {
-			const text = "with the patch, namespace scope grants %s rights in every namespace (%s); " +
+			const text = "with the patch, namespace scope grants %s permissions in every namespace (%s); " +
 				"patch the Role instead, or use `tiers:` or `grants:` with `in: cluster`"
 			breaches = append(breaches, fmt.Sprintf(text, h.account.ID(), gain))
 		}
@@ -190,7 +190,7 @@ func (r rights) breachesSince(before rights, cases []Case) []string {
 		}
 	}
 	if before.controllerHasWatched() && !r.controllerHasWatched() {
-		const text = "with the patch, the controller has no rights in the namespaces that it is told to watch; " +
+		const text = "with the patch, the controller has no permissions in the namespaces that it is told to watch; " +
 			"keep its Role, that Role's binding and its ServiceAccount"
 		breaches = append(breaches, text)
 	}

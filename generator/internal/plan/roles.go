@@ -136,7 +136,7 @@ func (t tiering) noteUnusedSettings(uses map[*object.Object]*use) {
 	cfg := t.Config
 	for _, name := range slices.Sorted(maps.Keys(cfg.Tiers)) {
 		if u := uses[t.Find(kinds.ClusterRole, "", name)]; u == nil || len(u.own) == 0 {
-			const message = "tiers: no account of the bundle holds a ClusterRole %s cluster-wide"
+			const message = "tiers: no ServiceAccount of the bundle is bound cluster-wide to the ClusterRole %s"
 			t.notes.Note(unusedTier.At(cfg.Pos("tiers."+name), message, name).Advise("check its spelling, or remove it"))
 		}
 	}
@@ -189,9 +189,9 @@ func (t tiering) tiersOf(role *object.Object, granted []rbac.Rule) rbac.Tiers {
 	case config.ClusterTier:
 		isNotForTwins := func(r rbac.Rule) bool { return !t.Twins.Cover(r) }
 		if slices.ContainsFunc(tiers.Namespaced, isNotForTwins) {
-			const message = "%s stays cluster-wide in namespace scope, with its rights on namespaced resources"
+			const message = "%s stays cluster-wide in namespace scope, with its permissions on namespaced resources"
 			note(clusterTierKept.At(role.Pos, message, role.ID()).
-				Advise("`tiers: {%s: split}` keeps those to the watched namespaces", role.Name()))
+				Advise("`tiers: {%s: split}` limits those to the watched namespaces", role.Name()))
 		}
 		return rbac.Tiers{
 			Cluster:    slices.DeleteFunc(slices.Clone(granted), t.Twins.Cover),
@@ -210,8 +210,9 @@ func (t tiering) tiersOf(role *object.Object, granted []rbac.Rule) rbac.Tiers {
 	}
 	if len(tiers.Wildcards) > 0 {
 		const message = "%s: the wildcard %s stays in the namespaced tier; in namespace scope it reaches " +
-			"no cluster-scoped resource but this bundle's own, so name any other that the controller needs"
-		note(wildcardTier.At(role.Pos, message, role.ID(), strings.Join(tiers.Wildcards, ", ")))
+			"no cluster-scoped resource but this bundle's own"
+		note(wildcardTier.At(role.Pos, message, role.ID(), strings.Join(tiers.Wildcards, ", ")).
+			Advise("name any other that the controller needs"))
 	}
 	return tiers.Droppable(t.Config.NamespaceScope.Drop, t.Catalog)
 }

@@ -104,8 +104,9 @@ func (u *Union) addedDeadRights(m *Member) []rbac.Rule {
 
 func (u *Union) refuseDeadRules(m *Member, report *diag.Report) {
 	if dead := u.addedDeadRights(m); len(dead) > 0 {
-		report.Errorf(m.patchedAt, "the patch gives %s a rule for %s, which no namespace holds; "+
-			"add it to a ClusterRole, or under `grants` with `in: cluster`",
+		report.Errorf(m.patchedAt,
+			"the patch gives %s a rule for %s, which a Role cannot grant; add it to a ClusterRole, "+
+				"or under `grants` with `in: cluster`",
 			m.ID(), strings.Join(rbac.Names(dead), ", "))
 	}
 }
@@ -176,8 +177,9 @@ func (u *Union) confineWebhooks(m *Member, report *diag.Report) {
 	for _, hook := range object.Items(m.Root, "webhooks") {
 		for _, rule := range object.Items(hook, "rules") {
 			if isClusterOnly(u.plan.Catalog, rule) {
-				report.Errorf(m.patchedAt, "the patch has the webhook %s asked about %s, which no namespace holds, "+
-					"but the install is for namespace scope alone; remove that rule",
+				report.Errorf(m.patchedAt,
+					"the patch has the webhook %s called for %s, which are cluster-scoped, "+
+						"but the install is for namespace scope alone; remove that rule",
 					object.Text(hook, "name"), strings.Join(object.Texts(rule, "resources"), ", "))
 			}
 			object.Set(rule, object.String(string(admissionv1.NamespacedScope)), "scope")

@@ -77,11 +77,11 @@ func TestAUnionsPatchesCannotUndoTheTiers(t *testing.T) {
 		target, patch, refusal string
 	}{
 		{"a namespaced right in the Role passes", namespaceModes, "Role/app", adding("secrets"), ""},
-		{"a rule that no Role can hold does not", namespaceModes, "Role/app", adding("nodes"), "which no namespace holds"},
+		{"a rule that no Role can hold does not", namespaceModes, "Role/app", adding("nodes"), "which a Role cannot grant"},
 		{"nor a right everywhere", namespaceModes, "ClusterRole/app-cluster", adding("secrets"), "secrets in every namespace"},
 		{"unless cluster scope is served too", offer.Modes, "ClusterRole/app-cluster", adding("secrets"), ""},
 		{"nor a webhook for nodes", namespaceModes, "ValidatingWebhookConfiguration/hooks",
-			op("add", "/webhooks/0/rules", matching("nodes")), "which no namespace holds"},
+			op("add", "/webhooks/0/rules", matching("nodes")), "which are cluster-scoped"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := holding("pods nodes", webhooks(hook("pods")))

@@ -32,8 +32,10 @@ func (u *Union) Tell(m *Member, installer Installer, report *diag.Report) {
 			t.keepHandovers(watcher)
 			isTold = isTold || !c.IsInit()
 			if u.HasNamespaceScope() && watcher.Env == "" && c.RunsShellLine() {
-				report.Errorf(u.changedAt(m), "the patches make the container %s of %s run a shell line, "+
-					`which %s would not reach; end that line in "$@", and put a word for $0 after it`, c.Name(), m.ID(), setting.Flag)
+				report.Errorf(u.changedAt(m),
+					"the patches make the container %s of %s run a shell command, which %s would not reach; "+
+						"end that command in \"$@\", and put a word for $0 after it",
+					c.Name(), m.ID(), setting.Flag)
 			}
 		}
 		t.tellNamespace()

@@ -19,7 +19,7 @@ var (
 		"A file that is only observed differs from what bundle-gen would write.",
 		"see the difference with `bundle-gen generate --check`, and edit the file by hand")
 	strayListedFile = diag.NewNote("stray-listed-file",
-		"`.bundle-gen-files` lists something that is no file in an output folder.",
+		"`.bundle-gen-files` lists something that is not a file in an output folder.",
 		"delete it yourself if it is left over")
 )
 
@@ -136,7 +136,7 @@ func (c *Changes) findStale(folders []string, report *diag.Report) {
 		old, err := c.read(path)
 		if err != nil || standIn(c.cfg.Path(path)) != "" || !c.isInside(folders, path) && !format.IsFed(old) {
 			report.Note(strayListedFile.At(c.pos(InventoryName),
-				"%s is listed but is no file in an output folder, so it is left alone", path))
+				"%s is listed but is not a file in an output folder, so it is left alone", path))
 			continue
 		}
 		c.files = append(c.files, change{path: path, old: old})

@@ -47,7 +47,7 @@ func CheckFolder(dir string) error {
 			return nil
 		}
 		if _, err := os.Lstat(dir); err == nil {
-			const blocked = "a folder belongs here, and this is none, nor a link to one; move it away"
+			const blocked = "a folder belongs here, and this is neither a folder nor a link to one; move it away"
 			return diag.Errorf(diag.Pos{File: dir}, blocked)
 		}
 	}

@@ -26,7 +26,7 @@ func (c *Changes) Folders(generated format.Files, report *diag.Report) map[strin
 		folders[folder] = files
 		if len(own) > 0 {
 			report.Note(ownFilesReleased.At(c.pos(folder),
-				"the archive of this folder also holds your own %s", strings.Join(own, ", ")))
+				"the archive of this folder also contains your own %s", strings.Join(own, ", ")))
 		}
 	}
 	return folders

@@ -43,7 +43,7 @@ func Publish(dir string, files format.Files, ours func(name string) bool) ([]str
 		replaceable := old == nil || slices.Contains(earlier, name) || bytes.Equal(old, files[name])
 		if err != nil || standIn(file) != "" || !replaceable {
 			return nil, diag.Errorf(diag.Pos{File: file},
-				"this is no file of an earlier release; move it away, or choose another --out")
+				"this file is not from an earlier release; move it away, or choose another --out")
 		}
 		if err := s.add(file, files[name]); err != nil {
 			return nil, fmt.Errorf("nothing was changed: %w", err)

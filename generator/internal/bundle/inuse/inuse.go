@@ -108,10 +108,10 @@ func Read(written config.Reference, target kinds.Custom, referrer *object.Object
 	case len(schemas) == 0:
 		return r, twin.NoSuchField(written.Field, referrer)
 	case !isString(r.Field):
-		return r, fmt.Errorf("%s of %s is no string; name the field that holds the %s's name, "+
+		return r, fmt.Errorf("%s of %s is not a string; name the field with the %s's name, "+
 			"and write [] after each list", r.Field, from.Kind, target.Kind)
 	case r.NamespaceField != "" && !isString(r.NamespaceField):
-		return r, fmt.Errorf("%s has no string %s; name the field that holds the %s's namespace, or leave it out",
+		return r, fmt.Errorf("%s has no string %s; name the field with the %s's namespace, or leave it out",
 			from.Kind, r.NamespaceField, target.Kind)
 	}
 
@@ -124,8 +124,10 @@ func Read(written config.Reference, target kinds.Custom, referrer *object.Object
 	if target.Scope == kinds.Cluster {
 		r.NamespaceField, r.FallbackNamespaces = "", nil
 	} else if from.Scope == kinds.Cluster && r.NamespaceField == "" && len(r.FallbackNamespaces) == 0 {
-		return r, fmt.Errorf("%s is cluster-scoped, so nothing says in which namespace its %s lies; "+
-			"add namespaceField or fallbackNamespaces", from.Kind, target.Kind)
+		return r, fmt.Errorf(
+			"%s is cluster-scoped, so nothing says in which namespace its %s is; "+
+				"add namespaceField or fallbackNamespaces",
+			from.Kind, target.Kind)
 	}
 	return r, nil
 }

@@ -93,11 +93,11 @@ func (p *Pair) addNamespaceField(r Reference, schema *object.Node) (added bool, 
 	existing := path.Schema(schema)
 	switch {
 	case object.Text(r.Field.Path().Schema(schema), "type") != "string":
-		return false, fmt.Errorf("%s of %s is no string; name the field that holds the %s's name",
+		return false, fmt.Errorf("%s of %s is not a string; name the field with the %s's name",
 			r.Field, r.From.Kind, p.Original.Kind)
 	case len(path) == 1 || object.Get(holder, "properties") == nil:
 		beside, _ := r.Field.Split()
-		return false, fmt.Errorf("%s cannot hold the namespace: put it into an object that %s has, such as %s",
+		return false, fmt.Errorf("%s cannot be the namespace field: put it into an object that %s has, such as %s",
 			r.NamespaceField, r.From.Kind, cmp.Or(beside, "spec"))
 	case existing == nil:
 		field := namespaceSchema{
@@ -109,7 +109,7 @@ func (p *Pair) addNamespaceField(r Reference, schema *object.Node) (added bool, 
 		object.Set(holder, object.From(field), "properties", path.Last())
 		return true, nil
 	case object.Text(existing, "type") != "string":
-		return false, fmt.Errorf("%s has a field %s already, which is no string; choose another namespaceField",
+		return false, fmt.Errorf("%s has a field %s already, which is not a string; choose another namespaceField",
 			r.From.Kind, r.NamespaceField)
 	}
 	description := object.Text(existing, "description")

@@ -69,9 +69,9 @@ func TestReferAddsTheNamespaceField(t *testing.T) {
 		{"spec.pot", "spec.potNamespace", true, ""},
 		{"spec.refs[].name", "spec.refs[].namespace", true, ""},
 		{"spec.pot", "spec.home", false, ""},
-		{"spec.pot", "spec.size", false, "already, which is no string"},
-		{"spec.pot", "spec.absent.namespace", false, "cannot hold the namespace"},
-		{"spec.size", "spec.home", false, "is no string"},
+		{"spec.pot", "spec.size", false, "already, which is not a string"},
+		{"spec.pot", "spec.absent.namespace", false, "cannot be the namespace field"},
+		{"spec.size", "spec.home", false, "is not a string"},
 		{"spec.refs[].nmae", "spec.refs[].namespace", false, `did you mean "spec.refs[].name"`},
 	} {
 		var pair Pair

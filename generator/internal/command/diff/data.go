@@ -18,7 +18,7 @@ type step struct {
 
 var (
 	dataDeleted = define("data-deleted", diag.Error, "The upgrade deletes an object that contains users' data.",
-		"keep the object, or first ship a release that annotates it with helm.sh/resource-policy: keep")
+		"keep the object, or first ship a release that annotates it with `helm.sh/resource-policy: keep`")
 	dataRecreated = define("data-recreated", diag.Error,
 		"Each upgrade deletes and creates an object that contains users' data.",
 		"make it an ordinary object, which is updated in place")
@@ -107,9 +107,9 @@ func (s step) leaves() string {
 	case s.next.placement != config.InTemplates:
 		return "it moves to a chart of its own"
 	case s.next.hook && s.from != byPruning:
-		return "it becomes a Helm hook, which is no part of a release"
+		return "it becomes a Helm hook, which is not part of a release"
 	case s.old.naming != s.next.naming && s.old.inOurChart && s.next.inOurChart:
-		return "the chart makes its name in another way"
+		return "the chart computes its name differently"
 	}
 	return ""
 }
@@ -159,7 +159,8 @@ func notAdopted(s step) *diag.Finding {
 	if s.next == nil || !s.next.byHand || s.from != byHelm || isOwned(s.old) || !isOwned(s.next) {
 		return nil
 	}
-	return new(adoptionNeeded.At(s.pos(), "it moves into the templates, and `helm upgrade` refuses it as not its own"))
+	return new(adoptionNeeded.At(s.pos(),
+		"it moves into the templates, and `helm upgrade` refuses it since the release does not own it"))
 }
 
 func recreated(s step) *diag.Finding {
@@ -197,7 +198,7 @@ func losesProtection(s step) *diag.Finding {
 	for _, marks := range [][]mark{pruneMarks, deleteMarks} {
 		lost, had := firstMark(s.old.Object, marks)
 		if _, has := firstMark(s.next.Object, marks); had && !has && !markedElsewhere {
-			return new(protectionLost.At(s.pos(), "it loses %s, which guards %s", lost, s.old.contents))
+			return new(protectionLost.At(s.pos(), "it loses %s, which protects %s", lost, s.old.contents))
 		}
 	}
 	return nil

@@ -118,7 +118,7 @@ func TestChangesOfObjects(t *testing.T) {
 		}},
 		{"Prune=false", "Validate=false", []string{
 			"protection-lost:20 Namespace/extra: it loses `argocd.argoproj.io/sync-options: Prune=false`, " +
-				"which guards all that it holds",
+				"which protects everything in it",
 		}},
 		{"name: extra", "name: other", []string{"object-removed:0 Namespace/extra: it stays in the cluster"}},
 

@@ -64,7 +64,7 @@ func contentsOf(o *object.Object, catalog *kinds.Catalog) string {
 	claims := object.Items(o.Root, "spec", "volumeClaimTemplates")
 	switch {
 	case kind == kinds.Namespace && !kinds.IsSystemNamespace(o.Name()):
-		return "all that it holds"
+		return "everything in it"
 	case kind == kinds.CRD:
 		return "every resource of its kind"
 	case kind == object.GroupKind{Kind: claimKind}:

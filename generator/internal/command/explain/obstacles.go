@@ -34,7 +34,7 @@ func obstacles(r *install.Install) []Obstacle {
 
 func reasonFor(r *install.Install, o *install.Object) string {
 	if o.Namespace() != "" {
-		return "it lies in " + o.Namespace()
+		return "it is in " + o.Namespace()
 	}
 	for _, g := range r.Grants() {
 		isOurs := r.Find(kinds.ServiceAccount, g.Subject.Namespace, g.Subject.Name) != nil

@@ -29,7 +29,7 @@ var (
 	lacksRoles    = flaw{40, "binds roles that it lacks"}
 	isConfined    = flaw{45, "is for one namespace only"}
 	isOfOther     = flaw{150, "seems to install something else"}
-	lacksRights   = flaw{200, "grants its workload no rights"}
+	lacksRights   = flaw{200, "grants its workload no permissions"}
 	isSample      = flaw{250, "seems to be a sample"}
 	lacksWorkload = flaw{300, "has no workload"}
 )
@@ -102,7 +102,7 @@ func refusal(tried []attempt, best int) error {
 			return t.failure()
 		case t.form == asChart && t.flaw == lacksWorkload && chosen.flaw == lacksWorkload:
 			return t.withOwnConfig(diag.Errorf(diag.Pos{File: t.chart.Path},
-				"it renders no workload at its default values; switch the controller on under sources.chart.values"))
+				"it renders no workload with its default values; enable the controller under sources.chart.values"))
 		}
 	}
 	return nil
@@ -114,8 +114,9 @@ func (t attempt) failure() error {
 	case t.form == asChart: // its errors say it
 		return t.err
 	case strings.HasSuffix(t.place, kubebuilderPlace):
-		return withAdvice(t.err, "mend this first (`make manifests` writes the generated files that it lists), "+
-			"or name another source with --from")
+		return withAdvice(t.err,
+			"fix this first (`make manifests` writes the generated files that it lists), "+
+				"or name another source with --from")
 	}
 	return withAdvice(t.err, "or name another source with --from")
 }
@@ -221,7 +222,7 @@ const maxPassedOver = 3
 func (a *adoption) noteChoice(chosen attempt, likelier []attempt, all []candidate) {
 	for _, t := range likelier[:min(len(likelier), maxPassedOver)] {
 		if t.err != nil {
-			a.report.Note(passedOver.At(nowhere, "passed over %s: %s", a.layout.path(t.place), firstLine(t.err)))
+			a.report.Note(passedOver.At(nowhere, "skipped %s: %s", a.layout.path(t.place), firstLine(t.err)))
 		}
 	}
 	if chosen.flaw == lacksRoles {

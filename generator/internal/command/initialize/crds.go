@@ -36,7 +36,7 @@ func (a *adoption) addCommittedCRDs() {
 	for _, entry := range entries {
 		a.read(a.layout.path(entry))
 	}
-	a.report.Note(addedCRDs.At(nowhere, "the install has no CRDs, so took those in %s", some(entries)))
+	a.report.Note(addedCRDs.At(nowhere, "the install has no CRDs, so init added those in %s", some(entries)))
 }
 
 // isOwnCRD goes by the Go source's API groups, or else by the controller's rules and the repository's name.

@@ -21,7 +21,7 @@ func (a *adoption) scanGo(repo string) {
 
 func (a *adoption) checkSources() {
 	for _, err := range a.code.Unparsed[:min(len(a.code.Unparsed), maxPassedOver)] {
-		a.report.Note(passedOver.At(nowhere, "passed over Go that does not parse: %s", firstLine(err)))
+		a.report.Note(passedOver.At(nowhere, "skipped Go files that do not parse: %s", firstLine(err)))
 	}
 	if len(a.objects) == 0 && len(a.code.Marked) == 0 {
 		a.report.Errorf(diag.Pos{File: cmp.Or(a.From, a.Dir)}, "found no workload, no CRD and no Go markers; "+

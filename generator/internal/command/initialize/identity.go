@@ -106,7 +106,7 @@ func (a *adoption) replaceUnpullable() {
 				a.patchContainer(c, map[string]any{"image": standIn})
 			}
 			a.report.Note(initImage.At(w.Pos,
-				"the image %q cannot be pulled, so %s stands in for it", c.Image(), standIn).
+				"the image %q cannot be pulled, so %s is used in its place", c.Image(), standIn).
 				Advise("%s", advice))
 		}
 	}

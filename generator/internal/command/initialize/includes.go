@@ -92,9 +92,9 @@ func (a *adoption) noteWatchInclude(chartPath string, controller *workload.Workl
 			pos, indent = controller.Pos, column
 		}
 	}
-	a.report.Note(includeLine.At(pos, "in the controller's %s, in place of what tells it what to watch, write: "+
-		"{{- %s | nindent %d }}", list, include, indent).
-		Advise("take the old variable or argument out, even if it has another name"))
+	a.report.Note(includeLine.At(pos,
+		"in the controller's %s, in place of its watch setting, write: {{- %s | nindent %d }}", list, include, indent).
+		Advise("remove the old environment variable or argument, even if it has another name"))
 }
 
 // itemIndent returns the indent of the items of a template's first list with that key. A template is no YAML yet.

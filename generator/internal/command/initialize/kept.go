@@ -49,7 +49,7 @@ func (a *adoption) findKeptChart() {
 	isInRepository := a.layout != nil && config.Within(config.RealPath(a.layout.root), dir)
 	if isInRepository || config.Within(dir, config.RealPath(folder)) {
 		a.cfg.KeptChart.Path = a.relative(folder)
-		a.report.Note(keptChart.At(nowhere, "%s is kept by hand, so it is checked, and no chart is generated", folder))
+		a.report.Note(keptChart.At(nowhere, "%s is hand-written, so it is checked, and no chart is generated", folder))
 	}
 }
 
@@ -104,8 +104,8 @@ func (a *adoption) feedKeptChart(ctx context.Context) {
 	p, files := a.partials(&trial)
 	if trial.Failed() {
 		kept.Partials = false
-		a.report.Note(noPartials.At(nowhere, "the partials cannot be made: %s", oneError(&trial)).
-			Advise("mend that, and set `keptChart.partials: true`"))
+		a.report.Note(noPartials.At(nowhere, "the partials cannot be generated: %s", oneError(&trial)).
+			Advise("fix that, and set `keptChart.partials: true`"))
 		return
 	}
 	r := a.probeKeptChart(ctx)

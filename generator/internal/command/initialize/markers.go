@@ -47,8 +47,9 @@ func (a *adoption) tryGo(ctx context.Context, manifests *plan.Plan) *plan.Plan {
 	var trial diag.Report
 	marked := a.readMarkers(ctx, &trial)
 	if changed := a.changedCRD(marked); changed != nil {
-		a.report.Note(committedWin.At(changed.Pos, "the markers give another %s than this, so the API's packages "+
-			"are no source", changed.ID()).On(changed.ID().Label()))
+		a.report.Note(committedWin.At(changed.Pos,
+			"the markers generate a different %s than this, so the API packages are left out of sources.go",
+			changed.ID()).On(changed.ID().Label()))
 		a.cfg.Markers = config.Markers{}
 		if a.cfg.Sources.Go = a.patterns(manifests, true); len(a.cfg.Sources.Go) == 0 {
 			return nil
@@ -122,7 +123,7 @@ func (a *adoption) disagreement(manifests, marked *plan.Plan) string {
 		case kinds.IsRole(id.GroupKind):
 			if lost := rbac.Missing(rbac.Of(o), rbac.Of(shipped)); len(lost) > 0 {
 				resources := strings.Join(rbac.Names(lost), ", ")
-				return fmt.Sprintf("%s has rights on %s that the markers lack", id, resources)
+				return fmt.Sprintf("%s has permissions on %s that the markers lack", id, resources)
 			}
 			if len(rbac.Missing(rbac.Of(shipped), rbac.Of(o))) > 0 {
 				changed = append(changed, id.String())
@@ -133,7 +134,7 @@ func (a *adoption) disagreement(manifests, marked *plan.Plan) string {
 	}
 	if len(changed) > 0 {
 		a.report.Note(markersWin.At(nowhere,
-			"the markers differ from the manifests, and win, for %s", strings.Join(changed, ", ")).
+			"the markers differ from the manifests, and take precedence, for %s", strings.Join(changed, ", ")).
 			Advise("if the manifests are right, remove sources.go"))
 	}
 	return ""

@@ -41,10 +41,10 @@ func (a *adoption) findKeepNames(p *plan.Plan) {
 		if slices.Contains(lookedUp, id.GroupKind) {
 			a.cfg.KeepNames = append(a.cfg.KeepNames, label)
 			a.report.Note(nameKept.At(pos, "the Go source mentions %s, so it is in keepNames", label).On(label).
-				Advise("remove it if the binary does not rely on that name"))
+				Advise("remove it unless that name is hard-coded in the controller"))
 		} else if id.Name != a.cfg.Name {
 			a.report.Note(nameMaybeKnown.At(pos, "the Go source mentions %s", label).On(label).
-				Advise("add it to keepNames if the binary relies on that name"))
+				Advise("add it to keepNames if that name is hard-coded in the controller"))
 		}
 	}
 	a.cfg.KeepNames = slices.Compact(a.cfg.KeepNames)
@@ -62,9 +62,9 @@ func (a *adoption) noteWrittenWebhooks(p *plan.Plan) {
 	}
 	if len(written) > 0 {
 		a.report.Note(nameMaybeKnown.At(nowhere,
-			"the controller may write %s, so it probably knows those names and their Service's",
+			"the controller may write %s, so those names and their Service's are probably hard-coded in it",
 			strings.Join(written, " and ")).
-			Advise("with no Go source to check, add them to keepNames if it does"))
+			Advise("there is no Go source to check; add them to keepNames if they are"))
 	}
 }
 

@@ -22,7 +22,7 @@ func (a *adoption) findSwitch() bool {
 	}
 	a.cfg.InstallModes = []offer.Mode{offer.AllNamespaces, offer.OwnNamespace}
 	a.report.Note(initWatch.At(nowhere,
-		"guessed that %s keeps the controller to its own namespace, from %s", argument, from).
+		"guessed that %s limits the controller to its own namespace, from %s", argument, from).
 		Advise("`bundle-gen verify` shows whether it does"))
 	return true
 }

@@ -40,16 +40,18 @@ func (a *adoption) findClusterNeeds(p *plan.Plan) {
 	if len(granted) > 0 {
 		a.report.Note(tenantObstacle.At(nowhere,
 			"in the way of a tenant install: cluster-wide access to %s", strings.Join(a.clusterNeeds, ", ")).
-			Advise("a cluster admin grants it to each tenant; " +
-				"`bundle-gen verify` shows which rights go unused, and whether a drop is safe"))
+			Advise(
+				"a cluster admin grants it to each tenant; `bundle-gen verify` shows which permissions go unused, " +
+					"and whether dropping one is safe"))
 	}
 	if len(objects) > 0 {
 		a.report.Note(tenantObstacle.At(nowhere, "in the way of a tenant install: %s", strings.Join(objects, ", ")).
 			Advise("a cluster admin installs these for each tenant, as the cluster part"))
 	}
 	if len(granted)+len(objects) == 0 {
-		a.report.Note(tenantReady.At(nowhere, "no cluster-scoped need stands in the way of a tenant install, "+
-			"once a cluster admin has installed the CRDs"))
+		a.report.Note(tenantReady.At(nowhere,
+			"nothing cluster-scoped stands in the way of a tenant install, "+
+				"once a cluster admin has installed the CRDs"))
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 var initWatch = diag.NewNote("init-watch", "`init` guessed the watch setting, or found none.",
-	"name the environment variable or flag under `watch:`, and test it with `bundle-gen verify`")
+	"check `watch:` in the config, and test it with `bundle-gen verify`")
 
 // watchGuess is a watch setting, and the evidence for it.
 type watchGuess struct {
@@ -38,7 +38,7 @@ func (a *adoption) findWatch() {
 	}
 	if !guess.IsSet() {
 		a.report.Note(initWatch.At(nowhere, "found no watch setting, so only cluster scope is offered").
-			Advise("if the binary reads one, such as WATCH_NAMESPACE, name it under `watch:`"))
+			Advise("if the controller reads one, such as WATCH_NAMESPACE, name it under `watch:`"))
 		return
 	}
 	a.cfg.Watch = config.Watch{Env: guess.Env, Flag: guess.Flag}
@@ -49,7 +49,7 @@ func (a *adoption) findWatch() {
 	a.removeTwin(guess, read)
 	if guess.dead != "" {
 		a.report.Note(initWatch.At(nowhere,
-			"passed over %s, which the manifest sets, since the Go source does not seem to read it", guess.dead).
+			"ignored %s, which the manifest sets, since the Go source does not seem to read it", guess.dead).
 			Advise("if a library reads it, name it under `watch:` instead"))
 	}
 }

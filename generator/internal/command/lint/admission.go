@@ -19,7 +19,7 @@ var _ = define(selfBlocking, diag.Kind{
 	ID:       "self-blocking",
 	Severity: diag.Warning,
 	Summary:  "A webhook or an admission policy keeps the install's own pods from starting.",
-	Remedy:   "leave those out with an objectSelector or a namespaceSelector, or set failurePolicy: Ignore",
+	Remedy:   "exclude those pods with an objectSelector or a namespaceSelector, or set `failurePolicy: Ignore`",
 })
 
 func selfBlocking(p *pass) {
@@ -91,7 +91,7 @@ func (p *pass) checkPolicy(policy, binding *install.Object) {
 				if v.gives(validation.Expression, false) {
 					pos := policy.Source.PosOf(object.Path{"spec", "validations"}.Index(i)...)
 					p.report(policy, p.found(pos, "it denies %s for the install's own %s", r, workload.Label()).
-						Advise("make the workload meet the policy, or leave it out with a selector"))
+						Advise("make the workload meet the policy, or exclude it with a selector"))
 				}
 			}
 		}

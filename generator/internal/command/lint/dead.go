@@ -30,7 +30,7 @@ func deadRule(p *pass) {
 					"the API server refuses a Role with the URL %s", rule.NonResourceURLs[0]).
 					As(diag.Error).Advise("move the rule to a ClusterRole"))
 			default:
-				p.report(o, p.found(o.OriginOf(dead[0]), "%s, since no namespace holds that", doesNothing(rule, dead)))
+				p.report(o, p.found(o.OriginOf(dead[0]), "%s, since that is cluster-scoped", doesNothing(rule, dead)))
 			}
 		}
 	}

@@ -55,7 +55,7 @@ type drift struct {
 // lacks reports what only the sources have. partial is the one that would give it.
 func (d drift) lacks(pos diag.Pos, subject, partial, format string, args ...any) {
 	d.inMode(d.found(pos, format, args...).On(subject).
-		Advise("add that to the chart, or let the partial %s.gen.%s give it", d.Name, partial))
+		Advise("add that to the chart, or include the partial %s.gen.%s", d.Name, partial))
 }
 
 // exceeds reports what only the chart has.
@@ -89,7 +89,7 @@ func (d drift) isTold() bool {
 	}
 	d.inMode(d.found(controller.Pos, "the chart does not tell it to watch the namespaces that it is given").
 		On(controller.Label()).
-		Advise("correct keptChart.namespaceValues, or let the partial %s.gen.watch tell it", d.Name))
+		Advise("correct keptChart.namespaceValues, or include the partial %s.gen.watch", d.Name))
 	return false
 }
 

@@ -17,7 +17,7 @@ var _ = define(noLeaseRights, diag.Kind{
 	Severity: diag.Error,
 	Summary:  "A controller uses leader election without get, create and update on leases.",
 	Details:  "Leader election is recognised by its setting's name, so an unusual one is missed.",
-	Remedy:   "grant get, create and update on leases.coordination.k8s.io there, by a Role",
+	Remedy:   "grant get, create and update on leases.coordination.k8s.io by a Role in the Lease's namespace",
 })
 
 func noLeaseRights(p *pass) {
@@ -33,7 +33,7 @@ func noLeaseRights(p *pass) {
 			})
 			if len(lacking) > 0 {
 				p.report(o, p.found(o.Source.PosOf(c.Path...),
-					"it elects a leader, and cannot %s leases in %s", strings.Join(lacking, " or "), namespace))
+					"it uses leader election, and cannot %s leases in %s", strings.Join(lacking, " or "), namespace))
 			}
 		}
 	}

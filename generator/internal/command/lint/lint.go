@@ -67,7 +67,7 @@ func Unused(ignores diag.Ignores, found []diag.Finding) []diag.Finding {
 		isForRule := slices.ContainsFunc(rules, func(r rule) bool { return r.kind.ID == ignore.ID })
 		if isForRule && !slices.ContainsFunc(found, ignore.Hides) {
 			notes = append(notes,
-				unusedIgnore.At(ignore.Pos, "lint.ignore: this entry silences nothing").Advise("remove it"))
+				unusedIgnore.At(ignore.Pos, "lint.ignore: this entry matches no finding").Advise("remove it"))
 		}
 	}
 	return notes

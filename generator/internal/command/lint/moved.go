@@ -45,11 +45,12 @@ func staleNamespace(p *pass) {
 		}
 		if watched := ownNamespaceSelected(o); watched != "" && !slices.Contains(homes, watched) {
 			p.report(o, p.found(o.Pos,
-				"it selects the namespace %s, but the install lies in %s", watched, strings.Join(homes, " and ")).As(diag.Error))
+				"it selects the namespace %s, but the install is in %s",
+				watched, strings.Join(homes, " and ")).As(diag.Error))
 		}
 		if suffix := namespaceSuffix(o); checksNames && suffix != "" && !slices.Contains(homes, suffix) {
 			p.report(o, p.found(o.Source.PosOf("metadata", "name"),
-				"its name ends in .%s, but the install lies in %s, so another tenant's install would take it over",
+				"its name ends in .%s, but the install is in %s, so another tenant's install would take it over",
 				suffix, strings.Join(homes, " and ")))
 		}
 	}

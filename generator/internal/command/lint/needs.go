@@ -18,7 +18,7 @@ var _ = define(danglingSecret, diag.Kind{
 	Severity: diag.Error,
 	Summary: "A pod needs a Secret or a ConfigMap, or a webhook a Certificate, " +
 		"that nothing in the install may create.",
-	Remedy: "add it, or mark it `optional: true`; if users create it first, silence this with that reason",
+	Remedy: "add it, or mark it `optional: true`; if users create it first, ignore this finding with that reason",
 })
 
 func danglingSecret(p *pass) {

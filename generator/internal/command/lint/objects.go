@@ -38,7 +38,7 @@ var _ = define(invalidObject, diag.Kind{
 	Summary:  "An object has a name, a field or a selector that the API server would refuse.",
 	Details: "It finds a bad name, a mistyped field of a workload, Service or role, " +
 		"and a selector that misses its pods, but not all that the API server checks.",
-	Remedy: "correct it; kubectl apply --dry-run=server checks every field",
+	Remedy: "correct it; `kubectl apply --dry-run=server` checks every field",
 })
 
 // servedVersion matches what a built-in group may serve. Only autoscaling has a v2.

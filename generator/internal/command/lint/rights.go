@@ -92,7 +92,7 @@ var _ = define(clusterSecrets, diag.Kind{
 	ID:       "cluster-secrets",
 	Severity: diag.Warning,
 	Summary:  "A controller can read every Secret in the cluster.",
-	Remedy:   "grant Secrets by a Role or by name, or offer namespace scope to those who mind",
+	Remedy:   "grant Secrets by a Role or by name, or offer namespace scope to users who need less",
 })
 
 func clusterSecrets(p *pass) {

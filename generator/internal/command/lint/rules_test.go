@@ -147,7 +147,7 @@ var edits = map[string][]edit{
 	},
 	"dead-rule": {
 		{"[example.com], resources: [pots]", `[""], resources: [nodes]`,
-			"warning Role/own: its rule for nodes does nothing, since no namespace holds that"},
+			"warning Role/own: its rule for nodes does nothing, since that is cluster-scoped"},
 		{"apiGroups: [example.com], resources: [pots]", "nonResourceURLs: [/metrics]",
 			"error Role/own: the API server refuses a Role with the URL /metrics"},
 		{"[example.com], resources: [pots], verbs: [get, watch]", `[""], resources: [namespaces], verbs: [get]`, ""},
@@ -164,20 +164,20 @@ var edits = map[string][]edit{
 	},
 	"stale-namespace": {
 		{"name: everywhere", "name: everywhere.former",
-			"warning ClusterRoleBinding/everywhere.former: its name ends in .former, but the install lies in home"},
+			"warning ClusterRoleBinding/everywhere.former: its name ends in .former, but the install is in home"},
 		{"name: everywhere", "name: everywhere.home", ""},
 		{"name: everywhere", "name: everywhere.example.com", ""},
 	},
 	"watch-without-rights": {
 		{"value: home", "value: ''", "error Deployment/app: it watches every namespace,"},
 		{"value: home", "value: 'home,far'", "error Deployment/app: it watches far,"},
-		{"WATCH_NAMESPACE", "OTHER", "warning Deployment/app: it holds its custom resources by Role only"},
+		{"WATCH_NAMESPACE", "OTHER", "warning Deployment/app: it is granted its custom resources by Role only"},
 		{"value: home", "valueFrom: {secretKeyRef: {name: token, key: k}}", ""},
 	},
 	"no-lease-rights": {
-		{"create, update", "create", "error Deployment/app: it elects a leader, and cannot update leases in home"},
+		{"create, update", "create", "error Deployment/app: it uses leader election, and cannot update leases in home"},
 		{"--leader-elect", "--leader-elect, --leader-election-namespace, far",
-			"error Deployment/app: it elects a leader, and cannot get or create or update leases in far"},
+			"error Deployment/app: it uses leader election, and cannot get or create or update leases in far"},
 		{"--leader-elect", "--leader-elect, --leader-election-namespace=far, --leader-elect=false", ""},
 		{"--leader-elect", "--leader-elect, --leader-election-namespace=$(API_TOKEN)", ""},
 	},
@@ -222,11 +222,11 @@ var edits = map[string][]edit{
 	},
 	"size-limit": {
 		{"{k: v}", "{k: " + strings.Repeat("v", 300<<10) + "}", "warning Secret/token: it takes 300 KiB,"},
-		{"{k: v}", "{k: " + strings.Repeat("v", 1100<<10) + "}", "error Secret/token: it holds 1100 KiB,"},
+		{"{k: v}", "{k: " + strings.Repeat("v", 1100<<10) + "}", "error Secret/token: it contains 1100 KiB,"},
 		{"stringData: {k: v}", "data: {k: " + strings.Repeat("v", 1100<<10) + "}", "warning Secret/token: it takes 1100"},
 	},
 	"inlined-secret": {
-		{"valueFrom: {secretKeyRef: {name: token, key: k}}", "value: abc", "warning Deployment/app: the variable API_TOKEN"},
+		{"valueFrom: {secretKeyRef: {name: token, key: k}}", "value: abc", "warning Deployment/app: the environment variable API_TOKEN"},
 		{"--leader-elect", "--db-password=abc", "warning Deployment/app: the flag --db-password seems"},
 		{"args: [--leader-elect", "command: [app, --db-password=abc", "warning Deployment/app: the flag --db-password"},
 		{"--leader-elect", "--db-password=/etc/password", ""},

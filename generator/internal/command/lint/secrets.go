@@ -57,7 +57,7 @@ func inlinedSecret(p *pass) {
 		for i, v := range cfg.Values {
 			if v.Type == config.StringType && slices.ContainsFunc([]string{v.Path, v.Env, v.Flag}, suggestsSecret) {
 				p.everywhere(p.found(cfg.Pos(config.Item("values", i)),
-					"it seems to take a secret, which then lies in values files and in the pod's spec").
+					"it seems to take a secret, which then ends up in values files and in the pod's spec").
 					On("Value/" + v.Path))
 			}
 		}
@@ -68,7 +68,7 @@ func inlinedSecret(p *pass) {
 			fields = append(fields, secretFields("spec", object.Get(crd.Schema(version), "properties", "spec"))...)
 		}
 		if len(fields) > 0 {
-			p.everywhere(p.found(o.Pos, "whoever can read its resources can read the secret that seems to lie in %s",
+			p.everywhere(p.found(o.Pos, "whoever can read its resources can read the secret that seems to be in %s",
 				strings.Join(distinct(fields), ", ")).
 				On(o.Label()).Advise("offer a reference to a Secret's key instead"))
 		}
@@ -78,7 +78,8 @@ func inlinedSecret(p *pass) {
 func (p *pass) checkSettings(o *install.Object, c workload.Container) {
 	for _, v := range c.Variables() {
 		if suggestsSecret(v.Name) && isLiteral(v.Value) {
-			p.report(o, p.found(o.Source.PosOf(v.Path...), "the variable %s seems to hold a secret itself", v.Name).
+			p.report(o, p.found(o.Source.PosOf(v.Path...),
+				"the environment variable %s seems to contain a secret in plain text", v.Name).
 				Advise("take it from a Secret, with valueFrom.secretKeyRef"))
 		}
 	}
@@ -87,7 +88,7 @@ func (p *pass) checkSettings(o *install.Object, c workload.Container) {
 		isJoined := use.Count == 1
 		if isJoined && suggestsSecret(use.Flag) && isLiteral(use.Value) {
 			pos := o.Source.PosOf(c.Paths(use)[0].Parent()...)
-			p.report(o, p.found(pos, "the flag %s seems to hold a secret itself", use.Flag).
+			p.report(o, p.found(pos, "the flag %s seems to contain a secret in plain text", use.Flag).
 				Advise("pass it as $(VARIABLE), from a Secret"))
 		}
 	}

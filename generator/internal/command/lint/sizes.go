@@ -61,7 +61,7 @@ func (p *pass) checkSize(o *install.Object) {
 	var f diag.Finding
 	switch {
 	case data > dataLimit:
-		f = p.found(o.Pos, "it holds %d KiB, and the API server refuses more than 1024", data>>10).Advise("split it")
+		f = p.found(o.Pos, "it contains %d KiB, and the API server refuses more than 1024", data>>10).Advise("split it")
 	case size > etcdLimit:
 		f = p.found(o.Pos, "it takes %d KiB, and etcd refuses more than 1536", size>>10).Advise("split it; %s", strip)
 	case size > applyLimit:

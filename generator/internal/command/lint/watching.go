@@ -16,7 +16,7 @@ var _ = define(watchWithoutRights, diag.Kind{
 	Summary:  "A controller watches all namespaces, or one, where it has no permissions on its custom resources.",
 	Details: "It is a warning if the controller has no watch setting. " +
 		"Under `-f`, that setting is recognised by its name.",
-	Remedy: "add a Role and a RoleBinding there, or take it off the list",
+	Remedy: "add a Role and a RoleBinding in that namespace, or stop watching it",
 })
 
 func watchWithoutRights(p *pass) {
@@ -28,12 +28,12 @@ func watchWithoutRights(p *pass) {
 		switch {
 		case !told && (!p.Setting.IsSet() || len(p.Workloads()) == 1):
 			p.report(o, p.found(o.Pos,
-				"it holds its custom resources by Role only, and has no setting that says what to watch").
+				"it is granted its custom resources by Role only, and has no setting that says what to watch").
 				As(diag.Warning).
-				Advise("tell the controller what to watch; if it keeps to its namespace by itself, silence this"))
+				Advise("tell the controller what to watch; if it limits itself to its namespace, ignore this finding"))
 		case told && list.Value == "":
 			p.report(o, p.found(o.Pos,
-				"it watches every namespace, and holds its custom resources by Role only, so it will crash-loop").
+				"it watches every namespace, and is granted its custom resources by Role only, so it will crash-loop").
 				Advise("set its watch setting to the Roles' namespaces, or grant them by a ClusterRole"))
 		}
 		for namespace := range strings.FieldsFuncSeq(list.Value, func(r rune) bool { return r == ',' || r == ' ' }) {

@@ -77,7 +77,7 @@ func (m *Migration) twinOf(o *object.Object, pair *twin.Pair, namespace string, 
 	if before.applies && before.deletes() {
 		note := sharedResource.At(m.bundle.Config.Pos(pair.Key),
 			"deleting a cluster-scoped %s can delete the external resource that its twin manages", pair.Original.Kind)
-		m.report.Note(note.Advise("take Delete from its policies first"))
+		m.report.Note(note.Advise("remove Delete from its policies first"))
 	}
 	m.check(o, "correct the original, or map, default or drop the field under the twin's `fields`", nil, tree)
 	return tree

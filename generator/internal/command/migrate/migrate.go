@@ -86,8 +86,8 @@ func (m *Migration) reportForeign(kinds []string) {
 	switch names := strings.Join(kinds, ", "); {
 	case len(kinds) == 0:
 	case len(m.resources) == 0:
-		m.report.Errorf(diag.Pos{}, "the input holds only %s, and none of the service's kinds; "+
-			"check the command that wrote it", names)
+		m.report.Errorf(diag.Pos{},
+			"the input contains only %s, and none of the service's kinds; check the command that wrote it", names)
 	default:
 		m.report.Note(foreignKind.At(diag.Pos{}, "the service has no CRD for %s, so those are left out", names))
 	}
@@ -138,7 +138,8 @@ func (m *Migration) Run(options Options) (twins []*object.Node, changed []Change
 		}
 		if upgraded || redirected {
 			tree := forUpdate(o.Root)
-			m.check(o, "correct the resource first; if the field is immutable, create it anew with the change", stored, tree)
+			m.check(o,
+				"correct the resource first; if the field is immutable, recreate it with the change", stored, tree)
 			changed = append(changed, Change{tree, m.patchOf(stored, tree)})
 		}
 	}

@@ -96,8 +96,10 @@ func (m *Migration) policiesOf(tree *object.Node) (policies, error) {
 
 func (m *Migration) unknownPolicy(word string) error {
 	known := slices.Sorted(maps.Keys(m.bundle.Config.LegacyPolicies()))
-	return fmt.Errorf("the managementPolicy %s is none of %s; give its list in the config, "+
-		"like `managementPolicies: {legacy: {%[1]s: [Observe]}}`", word, strings.Join(known, ", "))
+	return fmt.Errorf(
+		"the managementPolicy %s is not one of %s; give its list in the config, like `managementPolicies: {legacy: "+
+			"{%[1]s: [Observe]}}`",
+		word, strings.Join(known, ", "))
 }
 
 // carryPolicies says in tree's own fields what stored says, and returns that.

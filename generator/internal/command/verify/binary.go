@@ -57,11 +57,13 @@ func (r *run) build(ctx context.Context) (string, error) {
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOTMPDIR="+r.tether.Dir)
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return "", diag.Errorf(pos, "verify.main: %s does not build; mend it, or pass --binary. In %s, go build says:\n%s",
+		return "", diag.Errorf(pos,
+			"verify.main: %s does not build; fix it, or pass --binary. In %s, go build says:\n%s",
 			cfg.Verify.Main, dir, firstLines(out))
 	}
 	if checkBinary(path) != nil { // for any other package, go build writes an archive
-		return "", diag.Errorf(pos, "verify.main: %s is no main package; name the one with the controller's func main",
+		return "", diag.Errorf(pos,
+			"verify.main: %s is not a main package; name the one with the controller's func main",
 			cfg.Verify.Main)
 	}
 	return path, nil
@@ -81,7 +83,7 @@ func locate(cfg *config.Config) (dir, target string, err error) {
 	case isImportPath:
 		return cfg.Dir, main, nil
 	}
-	return "", "", fmt.Errorf("%s is no folder; name the controller's main package, relative to %s",
+	return "", "", fmt.Errorf("%s is not a folder; name the controller's main package, relative to %s",
 		main, config.FileName)
 }
 
@@ -104,7 +106,7 @@ func checkBinary(path string) error {
 		return errors.New("no such file; name the controller's built binary")
 	}
 	if !info.Mode().IsRegular() {
-		return errors.New("it is no file; name the controller's built binary, or its package under verify.main")
+		return errors.New("it is not a file; name the controller's built binary, or its package under verify.main")
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -113,12 +115,12 @@ func checkBinary(path string) error {
 	defer func() { _ = file.Close() }()
 	switch platform := platformOf(file); {
 	case platform == "":
-		return errors.New("it is no program; name the controller's built binary")
+		return errors.New("it is not an executable; name the controller's built binary")
 	case platform != host && platform != anyPlatform:
 		return fmt.Errorf("it is built for %s, and this machine is %s; build it with GOOS=%s GOARCH=%s, "+
 			"or leave --binary out and set verify.main", platform, host, runtime.GOOS, runtime.GOARCH)
 	case info.Mode()&0o111 == 0:
-		return errors.New("it may not be run; allow that with chmod +x")
+		return errors.New("it is not executable; allow that with chmod +x")
 	}
 	return nil
 }

@@ -34,8 +34,8 @@ func TestWhichBinariesCanRun(t *testing.T) {
 		{header(t, mainframe), 0o755, "it is built for linux/s390, and this machine is"},
 		{header(t, oldMac), 0o755, "it is built for darwin/"},
 		{[]byte("MZ"), 0o755, "it is built for windows"},
-		{[]byte("package main"), 0o755, "it is no program"},
-		{nil, 0o755, "it is no program"},
+		{[]byte("package main"), 0o755, "it is not an executable"},
+		{nil, 0o755, "it is not an executable"},
 		{[]byte("#!/bin/sh"), 0o644, "chmod +x"},
 		{[]byte("#!/bin/sh"), 0o755, "<nil>"},
 	} {

@@ -97,13 +97,16 @@ func (j *judge) tellIgnoresWatch(symptoms []symptom, f diag.Finding) diag.Findin
 	if j.isUntold(symptoms[0].in) {
 		return j.tellUntold(symptoms[0].in, f)
 	}
-	f.Message = fmt.Sprintf("it ignores its watch setting, %s, and does not keep to the namespaces that it is told",
+	f.Message = fmt.Sprintf("it ignores its watch setting, %s, and does not limit itself to the namespaces in it",
 		j.setting())
 	line, read := j.otherSetting(func(gocode.Setting) bool { return true })
 	switch {
 	case line == "":
-		return f.Advise("name the variable or flag that the binary reads under `watch:`, or make it pass %s to its "+
-			"cache's DefaultNamespaces; else offer cluster scope alone, with `installModes: [AllNamespaces]`", j.setting())
+		return f.Advise(
+			"name the environment variable or flag that the controller reads under `watch:`, "+
+				"or make it pass %s to its cache's DefaultNamespaces; else offer cluster scope alone, "+
+				"with `installModes: [AllNamespaces]`",
+			j.setting())
 	case !read.TakesList && j.plan.Offer.Has(offer.MultiNamespace):
 		return f.Advise("write %s, which %s reads; that takes one name, so also write %s",
 			line, read.Pos, j.modesWithout(offer.MultiNamespace))
@@ -120,7 +123,7 @@ func (j *judge) tellTakesNoList(symptoms []symptom, f diag.Finding) diag.Finding
 	if line, read := j.otherSetting(func(s gocode.Setting) bool { return s.TakesList }); line != "" {
 		return f.Advise("write %s, which %s reads as a list; or write %s", line, read.Pos, withoutList)
 	}
-	return f.Advise("write %s, or make the binary split %s at commas", withoutList, j.setting())
+	return f.Advise("write %s, or make the controller split %s at commas", withoutList, j.setting())
 }
 
 func (j *judge) tellReadsEverywhere(symptoms []symptom, f diag.Finding) diag.Finding {
@@ -130,7 +133,7 @@ func (j *judge) tellReadsEverywhere(symptoms []symptom, f diag.Finding) diag.Fin
 }
 
 func (j *judge) tellNeedsOwnNamespace(_ []symptom, f diag.Finding) diag.Finding {
-	f.Message = "it needs rights in its own namespace, and has them only in those that it is told to watch"
+	f.Message = "it needs permissions in its own namespace, and has them only in those that it is told to watch"
 	return f.Advise("write `ownNamespace: true` under `watch:`, so that watch.ownNamespace grants them there too")
 }
 
@@ -203,9 +206,9 @@ func (j *judge) tellMissingRight(symptoms []symptom, f diag.Finding) diag.Findin
 		wanted = rbac.Compact(rbac.Missing(j.grants.Rights(j.account, ""), wanted))
 	}
 
-	f.Message = "the controller needs a right on it that the sources do not grant"
+	f.Message = "the controller needs a permission on it that the sources do not grant"
 	if strings.Contains(symptoms[0].request.denial, escalation) {
-		f.Message = "the controller writes one that grants more than it has itself"
+		f.Message = "the controller writes a role or binding that grants more than it has itself"
 	}
 	if len(wanted) == 0 { // they are granted by name, or by Role
 		wanted = wantedBy(symptoms)

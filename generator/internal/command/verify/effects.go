@@ -95,7 +95,7 @@ func (j *judge) adviseOnExit(o *observation, f diag.Finding, words string) diag.
 		for _, planned := range o.planned.Objects {
 			isIt := o.planned.Catalog.Resource(planned.ID().GroupKind) == r.resource() && planned.Source.Name() == r.name
 			if isIt && planned.Name() != r.name {
-				return f.Advise("it looks for %s by the name in the sources; write `keepNames: [%[1]s]`", planned.Label())
+				return f.Advise("the name of %s is hard-coded in it; write `keepNames: [%[1]s]`", planned.Label())
 			}
 		}
 		return f.Advise("it could not %s, which does not exist; add that to verify.manifests", o.describe(r))
@@ -124,7 +124,7 @@ func (j *judge) ofSilence(o *observation) []symptom {
 
 func (j *judge) ofPassedOver(o *observation, s *sample) symptom {
 	kind := s.source.ID().Kind
-	f := notReconciled.At(s.source.Pos, "it drew no write, and raised no controller_runtime_reconcile_total").
+	f := notReconciled.At(s.source.Pos, "it caused no write, and controller_runtime_reconcile_total did not rise").
 		On(s.source.ID().Label())
 	f.Evidence = lastWords(o.log)
 	watchesIn := func(namespaces ...string) bool {
@@ -138,8 +138,11 @@ func (j *judge) ofPassedOver(o *observation, s *sample) symptom {
 			"or switch that work on with verify.args", s.resource)
 	case !watchesIn():
 		f.Message = fmt.Sprintf("the controller never watches %s", s.resource)
-		f = f.Advise("if a %s is only data, or another program's work, list its file under verify.manifests and not among "+
-			"the samples; else register its controller, or switch that on with verify.args", kind)
+		f = f.Advise(
+			"if each %s is only data, or another program's work, "+
+				"list its file under verify.manifests and not among the samples; else register its controller, "+
+				"or switch that on with verify.args",
+			kind)
 	case !o.planned.Confined():
 		f.Message = fmt.Sprintf("in cluster scope, the controller does not watch %s in all namespaces", s.resource)
 		f = f.Advise("make it do so when its watch setting is empty, or write %s", j.modesWithout(offer.AllNamespaces))
@@ -270,7 +273,7 @@ func (j *judge) ofRefusal(o *observation, r refusal) symptom {
 		remedy = "correct the pod, or add what it needs to verify.manifests"
 	case r.byTenant && isDenied:
 		what = "a tenant with the admin role and the installer role cannot install it"
-		remedy = "take it out of namespace scope with a patch or a value, or have an admin install the whole"
+		remedy = "take it out of namespace scope with a patch or a value, or have an admin install all parts"
 	case r.object == nil:
 		what = "Helm could not install the chart"
 		remedy = "correct the object that Helm names, or the value that gives it"

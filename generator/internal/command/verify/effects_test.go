@@ -92,7 +92,7 @@ func TestAMissingKindCountsOnlyIfItIsNeeded(t *testing.T) {
 		"Reconciler error: " + noRoute:      {"Kind/Route.route.io"},
 		needed + "unable to retrieve the complete list of server APIs: route.io/v1": {"Kind/route.io"},
 		needed + `no matches for kind "Pot" in version "acme.io/v2"`:                {"to the sources"},
-		needed + `no matches for kind "CronJob" in version "batch/v1beta1"`:         {"Kubernetes' own"},
+		needed + `no matches for kind "CronJob" in version "batch/v1beta1"`:         {"is built in"},
 	} {
 		j := judgeOf(t, "", nil)
 		o := observed(t, j, all)

@@ -67,7 +67,7 @@ func (k *Kustomize) stage(_ context.Context, t *trial) (staged, error) {
 	if building.Failed() {
 		cause := errors.Unwrap(building.Errors()[0]) // its place is in the scratch copy
 		return staged{}, diag.Errorf(t.Plan.Config.Pos("files"),
-			"%s: %w; mend the files that you keep in the kustomize bundle", overlay, cause)
+			"%s: %w; fix the files that you keep in the kustomize bundle", overlay, cause)
 	}
 	// A tenant can bind only a role that exists, so the plan's order it is.
 	rank := func(o *object.Object) int {

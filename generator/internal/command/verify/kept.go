@@ -89,7 +89,7 @@ func (j *judge) tellLostInChart(symptoms []symptom, f diag.Finding) diag.Finding
 	if !first.in.isNamespaced(first.request.Right) {
 		role = "ClusterRole, with a ClusterRoleBinding"
 	}
-	return f.Advise("let the partial %s.gen.rbac give the controller's roles, or add the rule %s to the chart's %s",
+	return f.Advise("include the partial %s.gen.rbac for the controller's roles, or add the rule %s to the chart's %s",
 		j.kept.Name, strings.Join(rules, " and "), role)
 }
 
@@ -110,5 +110,5 @@ func (j *judge) tellUntold(o *observation, f diag.Finding) diag.Finding {
 	main, _ := o.installed.Counterpart(*j.plan.Controller)
 	f.Pos = main.Pos
 	f.Message = fmt.Sprintf("the chart does not set %s to the watched namespaces", j.setting())
-	return f.Advise("let the partial %s.gen.watch set it, or correct keptChart.namespaceValues", j.kept.Name)
+	return f.Advise("include the partial %s.gen.watch, or correct keptChart.namespaceValues", j.kept.Name)
 }

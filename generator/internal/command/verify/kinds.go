@@ -59,8 +59,9 @@ func (j *judge) ofMissingKind(o *observation, kind, group string, pos diag.Pos, 
 	case slices.ContainsFunc(o.planned.Catalog.Customs, isOwn):
 		f = f.Advise("its group is the service's own; add its CRD, or that version of it, to the sources")
 	case !strings.Contains(group, ".") || kinds.IsBuiltin(object.GroupKind{Group: group}):
-		f = f.Advise("its group is Kubernetes' own; use a version that is served, " +
-			"or set KUBEBUILDER_ASSETS to a control plane that has this one")
+		f = f.Advise(
+			"its group is built in; use a version that is served, " +
+				"or set KUBEBUILDER_ASSETS to a control plane that has this one")
 	default:
 		f = f.Advise("save the CRD of %s in a file, and list that in verify.manifests: "+
 			"`manifests: [testdata/crds]` under `verify:`", name)

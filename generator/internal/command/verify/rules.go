@@ -34,7 +34,7 @@ var (
 		"write only when something has changed: each write to a watched object starts another reconcile")
 
 	notRun = diag.NewNote("verify-not-run", "`verify` only installed, and ran no controller.",
-		"name the controller's main package under verify.main, or pass --binary")
+		"if there is a controller, name its main package under verify.main, or pass --binary")
 	untried = diag.NewNote("verify-untried", "`verify` left out a part of the install, or had no sample for it.",
 		"add a sample under verify.samples, or test that part on a real cluster")
 )

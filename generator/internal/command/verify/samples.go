@@ -61,8 +61,9 @@ func (w *watch) applySamples(ctx context.Context) error {
 		}
 	}
 	if !slices.ContainsFunc(w.Samples, w.isOwn) {
-		w.note(untried.At(w.Plan.Config.Pos("verify.samples"), "no sample is of the service's own kinds, "+
-			"so no reconcile had to happen").Advise("list some under verify.samples"))
+		w.note(untried.At(w.Plan.Config.Pos("verify.samples"),
+			"no sample is of the service's own kinds, "+
+				"so no reconcile was tested").Advise("list some under verify.samples"))
 	}
 	w.webhooks = append(w.webhooks, w.tryConversions(ctx)...)
 	w.enter("waiting for it to settle")

@@ -103,7 +103,7 @@ func (t *trial) keepLogs() error {
 func (t *trial) runController(ctx context.Context) error {
 	main, container := t.installed.Counterpart(*t.Plan.Controller)
 	if main == nil {
-		t.note(notRun.At(diag.Pos{}, "the install holds no controller, so it was only installed"))
+		t.note(notRun.At(diag.Pos{}, "the install has no controller, so it was only installed"))
 		return nil
 	}
 	t.main = container

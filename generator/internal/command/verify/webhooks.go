@@ -101,7 +101,7 @@ func (w *watch) tryWebhooks(ctx context.Context) ([]webhookFault, error) {
 // failureInLog finds the cause of a failure that was passed over, which only the API server's log has.
 func (w *watch) failureInLog(name string) webhookFault {
 	log, _ := os.ReadFile(w.plane.Path(controlplane.APIServerLog))
-	found := webhookFault{name: name, cause: "the API server passed over its failure"}
+	found := webhookFault{name: name, cause: "the API server ignored its failure"}
 	for line := range strings.Lines(string(log)) {
 		if fault := faultIn(line); fault.name == name && strings.Contains(line, "failing open") {
 			found = fault

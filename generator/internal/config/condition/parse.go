@@ -82,7 +82,7 @@ func join(op token.Token, operands ...ast.Expr) (*Condition, error) {
 
 func comparison(e *ast.BinaryExpr) (*Condition, error) {
 	if e.Op.Precedence() != token.EQL.Precedence() {
-		return nil, fmt.Errorf("%s is no operator here", e.Op)
+		return nil, fmt.Errorf("%s is not an operator here", e.Op)
 	}
 	c, err := subject(e.X)
 	if err != nil {

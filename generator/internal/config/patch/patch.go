@@ -105,7 +105,7 @@ func parseOne(file string, text []byte) (*object.Node, error) {
 		return nil, err
 	}
 	if len(docs) != 1 {
-		return nil, fmt.Errorf("%s holds %d documents; give each patch an entry of its own", file, len(docs))
+		return nil, fmt.Errorf("%s contains %d documents; give each patch an entry of its own", file, len(docs))
 	}
 	return docs[0], nil
 }
@@ -125,7 +125,7 @@ func (p Patch) Unmatched(objects []object.ID, report *diag.Report) {
 		}
 	}
 	if p.Shared {
-		note := missesChart.At(p.Pos, "the chart has no %s, so the patch holds in the other formats only", p.target)
+		note := missesChart.At(p.Pos, "the chart has no %s, so the patch applies to the other formats only", p.target)
 		report.Note(note.Advise("if the chart's has another name, put * in the target"))
 	} else {
 		report.Errorf(p.Pos, "the patch matches nothing: there is no %s%s", p.target, diag.Suggest(p.target, names))

@@ -20,8 +20,10 @@ const (
 )
 
 var (
-	errEndless = fmt.Errorf("it loops or recurses past the limit of %d steps or %s; give it an end", maxSteps, maxTime)
-	errLarge   = fmt.Errorf("it makes a value past the limit of %d MiB or %d items, or one that holds itself; make less",
+	errEndless = fmt.Errorf(
+		"it loops or recurses past the limit of %d steps or %s; make it terminate", maxSteps, maxTime)
+	errLarge = fmt.Errorf(
+		"it makes a value past the limit of %d MiB or %d items, or one that contains itself; make it smaller",
 		maxSize>>20, maxItems)
 )
 

@@ -15,7 +15,8 @@ func (c *chart) checkPaths() {
 			continue
 		}
 		if path := dotted(v.path); path == "enabled" || path == "global" {
-			c.report.Errorf(v.pos, "value %s clashes with the one that Helm hands to a dependency; choose another path", path)
+			c.report.Errorf(v.pos,
+				"value %s clashes with the one that Helm passes to a dependency; choose another path", path)
 		}
 		for _, j := range index.overlapping(v.path) {
 			// Of two values from the config, the later one gets the error.

@@ -17,7 +17,7 @@ func TestConfigThatAChartRefuses(t *testing.T) {
 		{"one below a standard one", "values: [{path: resources.mine, default: 1, env: A}]",
 			"resources.mine clashes with the value resources"},
 		{"one above a standard one", "values: [{path: image, default: x, env: A}]", "value image clashes with the value image."},
-		{"one that Helm hands to a dependency", "values: [{path: enabled, default: true, env: A}]", "Helm hands to a dependency"},
+		{"one that Helm hands to a dependency", "values: [{path: enabled, default: true, env: A}]", "Helm passes to a dependency"},
 		{"a rename onto a standard value", "values: [{path: tolerations, renames: affinity}]",
 			"clashes with the value tolerations"},
 		{"two renames of one value", "values: [{path: a, renames: affinity}, {path: b, renames: affinity}]",

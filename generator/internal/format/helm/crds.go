@@ -42,13 +42,13 @@ func (c *chart) writeCRDFolder() {
 			continue
 		}
 		if webhook.Converts(e.Object) {
-			const converts = "%s has a conversion webhook, whose Service cannot follow the install from Helm's crds/ folder; " +
-				"use the placement templates or chart"
+			const converts = "%s has a conversion webhook, whose Service's name and namespace cannot be templated in " +
+				"Helm's crds/ folder; use the placement templates or chart"
 			c.report.Errorf(pos, converts, e.Object.ID())
 		}
 		v := e.Variants[plan.WatchingOwn]
 		if c.plan.OffersNamespaceScope() && (v == nil || v.IsChanged() || e.Variants[plan.ClusterWide] == nil) {
-			const differs = "a patch makes %s differ by scope, which Helm's crds/ folder cannot; " +
+			const differs = "a patch makes %s differ by scope, which a file in Helm's crds/ folder cannot; " +
 				"use the placement templates, or patch both scopes"
 			c.report.Errorf(pos, differs, e.Object.ID())
 		}

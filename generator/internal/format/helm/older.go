@@ -110,9 +110,8 @@ func (c *chart) fitOlderName(e *plan.Entry, name string, renamed pipeline) pipel
 // refuseOlderNames is for the CRDs' own chart, where those have a conversion webhook.
 func (c *chart) refuseOlderNames() {
 	if c.older.namesByRelease {
-		const lost = "with names that follow the release, " +
-			"the CRDs' own chart cannot find their conversion webhook's Service; " +
-			"use the placement templates"
+		const lost = "with `chart.names: release`, the CRDs' own chart cannot find their conversion webhook's " +
+			"Service; use the placement templates"
 		c.report.Errorf(c.plan.Config.Pos("chart.names"), lost)
 	}
 }

@@ -37,7 +37,7 @@ func (c *chart) readPatch(written config.ChartPatch, pos diag.Pos) *chartPatch {
 	object.Walk(written.Patch, func(path object.Path, n *object.Node) bool {
 		key, isAction := path.Last(), hasAction(object.Text(n))
 		if hasAction(key) {
-			c.report.Errorf(pos, "the key %s cannot hold an action; add such pairs with %s", key, extendKey)
+			c.report.Errorf(pos, "the key %s cannot contain an action; add such pairs with %s", key, extendKey)
 		}
 		c.checkDirective(p, path, n)
 		var err error

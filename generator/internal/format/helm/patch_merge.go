@@ -93,7 +93,7 @@ func (p patching) overwrite(path object.Path, into *template.Slot, from *object.
 	old := into.At(path.Last())
 	_, isAction := p.texts[object.Text(from)]
 	if data := old.Data(); isAction && data != nil && !object.IsString(data) {
-		p.errorf("an action gives text, and %s is none; use a value with `field`", path.Last())
+		p.errorf("an action gives a string, and %s is not one; use a value with `field`", path.Last())
 	}
 	field := into.Set(p.instead(p.added(path, from), old.Node()), path.Last())
 	p.draft.patched[field] = p.pos

@@ -138,7 +138,7 @@ func (c *chart) patch(e *plan.Entry, patches []targeting) {
 
 func (c *chart) checkTarget(e *plan.Entry, v *plan.Variant, p *chartPatch) {
 	if p.perNamespace && !v.PerNamespace {
-		const once = "$namespace is for objects that lie in each watched namespace, and %s does not; " +
+		const once = "$namespace is for objects that are in each watched namespace, and %s is not; " +
 			"narrow the target, or add `scope: namespace`"
 		c.report.Errorf(p.pos, once, e.Object.ID())
 	}

@@ -34,7 +34,7 @@ var savings = []Saving{
 // lastSaving is for CRDs that no release can hold.
 var lastSaving = Saving{config.InOwnChart, false,
 	"takes the CRDs out of the chart; apply them with `bundle-gen render --parts crds` and kubectl, " +
-		"since no release can hold them"}
+		"since no release can store them"}
 
 // Setting returns the value of `crds`, as YAML on one line.
 func (s Saving) Setting() string {

@@ -46,7 +46,7 @@ func (c *chart) checkPodTexts(e *plan.Entry, pod object.Path) {
 }
 
 func (c *chart) refuseText(pos diag.Pos, what string, found object.Found) {
-	c.report.Errorf(pos, "%s holds the character %+q, which Helm's toYaml garbles; remove it", what, found.Rune)
+	c.report.Errorf(pos, "%s contains the character %+q, which Helm's toYaml garbles; remove it", what, found.Rune)
 }
 
 // garbled returns the characters that toYaml and nindent do not keep. Arguments pass through neither.

@@ -80,7 +80,7 @@ func TestTextsThatKustomizeStumblesOn(t *testing.T) {
 	for _, c := range []struct{ name, metadata, text, note string }{
 		{"lines that start with a tab survive a patch", "", "\ta\nb", ""},
 		{"in an annotation they draw a note", `, annotations: {a: "\ta\nb"}`, "", "starts with a tab"},
-		{"so does a character that JSON leaves raw", `, annotations: {a: "\x85"}`, "", `holds the character '\u0085'`},
+		{"so does a character that JSON leaves raw", `, annotations: {a: "\x85"}`, "", `contains the character '\u0085'`},
 	} {
 		const form = "---\n{apiVersion: v1, kind: Secret, metadata: {name: s%s}, stringData: {a.txt: %q}}\n"
 		secret := fmt.Sprintf(form, c.metadata, c.text)

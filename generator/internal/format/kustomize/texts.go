@@ -59,7 +59,7 @@ func warnOfTexts(p *plan.Plan, report *diag.Report) {
 					Advise("remove that, or set `output: {kustomize: false}`"))
 			}
 			for _, found := range object.FindRunes(tree, object.BreaksInJSON) {
-				warn(found.Path, "holds the character "+strconv.QuoteRuneToASCII(found.Rune))
+				warn(found.Path, "contains the character "+strconv.QuoteRuneToASCII(found.Rune))
 			}
 			// Kustomize rebuilds the annotations of every object.
 			annotations := object.Path{"metadata", "annotations"}

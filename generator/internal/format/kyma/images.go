@@ -31,10 +31,11 @@ func (m *module) withImagesFit(o *object.Object) *object.Object {
 	for _, container := range containersOf(o) {
 		switch ref := container.Image(); {
 		case looksLikeImage(ref) && image.Check(ref) != nil:
-			m.report.Errorf(o.Pos, "Kyma refuses the image %s of %s, which is no valid reference; "+
-				"check its name and its digest", ref, o.ID())
+			m.report.Errorf(o.Pos,
+				"Kyma refuses the image %s of %s, which is not a valid reference; check its name and its digest",
+				ref, o.ID())
 		case floats(ref) || !isImage(ref):
-			m.report.Errorf(o.Pos, "Kyma refuses the image %s of %s; give it a tag that does not move", ref, o.ID())
+			m.report.Errorf(o.Pos, "Kyma refuses the image %s of %s; give it a fixed tag", ref, o.ID())
 		}
 		m.fitVariables(o, container)
 	}
@@ -72,7 +73,7 @@ func (m *module) fitVariables(o *object.Object, c workload.Container) {
 		case !looksLikeImage(v.Value):
 		case isImage(v.Value):
 			if floats(v.Value) {
-				m.report.Errorf(o.Pos, "Kyma refuses the image %s in %s of %s; give it a tag that does not move",
+				m.report.Errorf(o.Pos, "Kyma refuses the image %s in %s of %s; give it a fixed tag",
 					v.Value, v.Name, o.ID())
 			}
 		case unspellable.MatchString(v.Value):

@@ -64,7 +64,7 @@ func (w *writer) startCSV() {
 		case err != nil:
 			w.report.Errorf(pos, "olm.base: %w; paths are relative to the config", err)
 		case len(objects) != 1 || !objects[0].Is(olmrules.CSV):
-			w.report.Errorf(pos, "olm.base: %s must hold one ClusterServiceVersion", base)
+			w.report.Errorf(pos, "olm.base: %s must contain one ClusterServiceVersion", base)
 		default:
 			w.csv = objects[0].Root
 		}
@@ -182,8 +182,8 @@ func (w *writer) checkEdges() {
 	for _, name := range names {
 		// csvName has turned each whole version into a name.
 		if _, err := semver.NewVersion(name); err == nil {
-			w.report.Errorf(w.pos("olm"), "%s in replaces or skips is no whole version; "+
-				"write it like 1.2.0, or as a CSV's name", name)
+			w.report.Errorf(w.pos("olm"),
+				"%s in replaces or skips is not a full version; write it like 1.2.0, or as a CSV's name", name)
 			continue
 		}
 		_, suffix, _ := strings.Cut(name, ".")
@@ -218,7 +218,7 @@ func (w *writer) icon() []icon {
 	kind, known := imageTypes[strings.ToLower(path.Ext(file))]
 	if err != nil || !known {
 		w.report.Errorf(w.plan.Config.Pos("olm.icon"),
-			"olm.icon must be the path of an SVG, PNG, JPEG or GIF file, and %s is none", file)
+			"olm.icon must be the path of an SVG, PNG, JPEG or GIF file, and %s is not one", file)
 	}
 	if kind == "svg+xml" { // a checkout's line ends must not change the bundle
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))

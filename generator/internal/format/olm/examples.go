@@ -80,7 +80,8 @@ func (w *writer) hasExample(kind object.GroupKind) bool {
 func (w *writer) addSample(sample *object.Object) {
 	definition := w.plan.CRDOf(sample.ID().GroupKind)
 	if definition == nil {
-		note := foreignSample.At(sample.Pos, "alm-examples leaves out %s: it may hold only the bundle's own kinds", sample.ID())
+		note := foreignSample.At(sample.Pos,
+			"alm-examples leaves out %s: it may contain only the bundle's own kinds", sample.ID())
 		w.report.Note(note.On(sample.ID().Label()))
 		return
 	}

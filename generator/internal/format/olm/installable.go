@@ -19,13 +19,17 @@ import (
 // checkMetadata refuses labels and annotations that the API server would.
 func (w *writer) checkMetadata(csv *v1alpha1.ClusterServiceVersion) {
 	for _, err := range metavalidation.ValidateLabels(csv.Labels, field.NewPath("labels")) {
-		w.report.Errorf(w.pos("olm.labels"), "the API server would refuse the ClusterServiceVersion: "+
-			"%q is no label's key or value; correct it in olm.labels or olm.base", err.BadValue)
+		w.report.Errorf(w.pos("olm.labels"),
+			"the API server would refuse the ClusterServiceVersion: %q is not a valid label key or value; "+
+				"correct it in olm.labels or olm.base",
+			err.BadValue)
 	}
 	for _, err := range apivalidation.ValidateAnnotations(csv.Annotations, field.NewPath("annotations")) {
 		if err.Type == field.ErrorTypeInvalid { // their size is checked with the pods' own
-			w.report.Errorf(w.pos("olm.annotations"), "the API server would refuse the ClusterServiceVersion: "+
-				"%q is no annotation's key; correct it in olm.annotations or olm.base", err.BadValue)
+			w.report.Errorf(w.pos("olm.annotations"),
+				"the API server would refuse the ClusterServiceVersion: %q is not a valid annotation key; "+
+					"correct it in olm.annotations or olm.base",
+				err.BadValue)
 		}
 	}
 	for _, d := range csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs {
@@ -40,8 +44,10 @@ func (w *writer) checkMetadata(csv *v1alpha1.ClusterServiceVersion) {
 	}
 	if skipRange := csv.Annotations[skipRangeKey]; skipRange != "" {
 		if _, err := semver.ParseRange(skipRange); err != nil {
-			w.report.Errorf(w.pos("olm"), "the annotation olm.skipRange holds %q, which OLM cannot read; "+
-				`write whole versions, such as ">=1.0.0 <1.2.0"`, skipRange)
+			w.report.Errorf(w.pos("olm"),
+				"the annotation olm.skipRange is %q, which OLM cannot read; write whole versions, "+
+					"such as \">=1.0.0 <1.2.0\"",
+				skipRange)
 		}
 	}
 }

@@ -26,7 +26,7 @@ var (
 		"leave AllNamespaces out of olm.installModes")
 )
 
-const namespaceOnlyAdvice = "a bundle whose olm.installModes lacks AllNamespaces has namespace scope's"
+const namespaceOnlyAdvice = "a bundle whose olm.installModes lacks AllNamespaces has those of namespace scope"
 
 type writer struct {
 	format.Output
@@ -131,7 +131,8 @@ func noteOn(kind diag.Kind, m *plan.Member, format string, args ...any) diag.Fin
 
 // cannot reports an object without which the operator would not work.
 func (w *writer) cannot(m *plan.Member, format string, args ...any) {
-	w.report.Errorf(m.Pos, "the OLM bundle cannot hold %s: %s; if the operator can do without it, list %s under olm.omit",
+	w.report.Errorf(m.Pos,
+		"the OLM bundle cannot include %s: %s; if the operator can do without it, list %s under olm.omit",
 		m.ID(), fmt.Sprintf(format, args...), m.ID().Label())
 }
 

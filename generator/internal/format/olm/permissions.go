@@ -54,8 +54,9 @@ func (w *writer) takePermissions() {
 
 func (w *writer) reportRights(rights plan.UnionRights) {
 	for _, account := range rights.Excess.Accounts() {
-		note := oneScope.At(w.pos("olm"), "an OLM bundle has the same cluster-wide rights in every mode, "+
-			"so %s keeps cluster scope's on %s", account, strings.Join(rbac.Names(rights.Excess[account]), ", "))
+		note := oneScope.At(w.pos("olm"),
+			"an OLM bundle has the same cluster-wide permissions in every mode, so %s keeps cluster scope's on %s",
+			account, strings.Join(rbac.Names(rights.Excess[account]), ", "))
 		w.report.Note(note.Advise(namespaceOnlyAdvice))
 	}
 	for _, m := range rights.Unplaced {
@@ -63,7 +64,7 @@ func (w *writer) reportRights(rights plan.UnionRights) {
 			rbac.RefOf(m.Object).Label())
 	}
 	for _, m := range rights.AlwaysWide {
-		w.report.Note(noteOn(oneScope, m, "under OLM, %s holds cluster-wide in every mode", m.ID()))
+		w.report.Note(noteOn(oneScope, m, "under OLM, %s applies cluster-wide in every mode", m.ID()))
 	}
 }
 

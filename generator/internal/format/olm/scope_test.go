@@ -168,7 +168,7 @@ func TestPatchesCannotUndoTheTiers(t *testing.T) {
 		"a namespaced right":      {"", namespaceOnly, adding("Role/*", "", "secrets"), "pods secrets | nodes"},
 		"a cluster right":         {"", namespaceOnly, adding("ClusterRole/*", "", "namespaces"), "pods | nodes namespaces"},
 		"one of unknown scope":    {"", namespaceOnly, adding("ClusterRole/*", "a.b", "cs"), "pods | nodes cs"},
-		"a dead rule":             {"", namespaceOnly, adding("Role/*", "", "nodes"), "!which no namespace holds"},
+		"a dead rule":             {"", namespaceOnly, adding("Role/*", "", "nodes"), "!which a Role cannot grant"},
 		"a right everywhere":      {"", namespaceOnly, adding("ClusterRole/*", "", "secrets"), "!secrets in every namespace"},
 		"a wildcard everywhere":   {"", namespaceOnly, adding("ClusterRole/*", "", "*"), "!in every namespace"},
 		"another role everywhere": {"", namespaceOnly, toAdmin, "!in every namespace"},
@@ -202,7 +202,7 @@ func TestPatchedWebhooksKeepToNamespaces(t *testing.T) {
 		}
 		return strings.Join(found, " ")
 	}
-	for resource, want := range map[string]string{"*": "Namespaced Namespaced", "nodes": "!which no namespace holds"} {
+	for resource, want := range map[string]string{"*": "Namespaced Namespaced", "nodes": "!which are cluster-scoped"} {
 		patch := "{target: ValidatingWebhookConfiguration/hooks, patch: [{op: add, path: /webhooks/0/rules/-, " +
 			"value: {apiGroups: [''], apiVersions: [v1], operations: [CREATE], resources: ['" + resource + "']}}]}"
 		b, err := generated(t, byVariable, "", namespaceOnly, patch)

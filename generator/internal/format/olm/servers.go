@@ -111,7 +111,8 @@ func (w *writer) fitName(d *plan.Member) {
 		reason = fmt.Sprintf("OLM names objects after it, and would overwrite %s", clash.ID())
 	}
 	if d.Entry.Fixed {
-		w.report.Errorf(d.Pos, "the OLM bundle cannot hold %s: %s; rename it, or take it out of keepNames", d.ID(), reason)
+		w.report.Errorf(d.Pos,
+			"the OLM bundle cannot include %s: %s; rename it, or take it out of keepNames", d.ID(), reason)
 		return
 	}
 	w.report.Note(noteOn(renamedServer, d, "in the OLM bundle %s is named %s, since %s", d.ID(), name, reason))

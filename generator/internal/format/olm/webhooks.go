@@ -51,7 +51,7 @@ func (w *writer) takeWebhooks() {
 		if w.plan.Access.MayWrite(m.ID().GroupKind) || m.Entry.Fixed {
 			note := noteOn(managedCertificate, m, "the controller may manage %s and its certificate itself, "+
 				"but OLM replaces it, and mounts its own certificate at %s", m.ID(), olmrules.WebhookCerts)
-			w.report.Note(note.Advise("unless olm.patches tells the binary so, its webhooks will fail"))
+			w.report.Note(note.Advise("unless olm.patches tells the controller so, its webhooks will fail"))
 		}
 	}
 	for _, m := range w.union.Members {
@@ -184,13 +184,17 @@ func (w *writer) warnOfReach(m *plan.Member, hook *object.Node) {
 	written := object.NamedItem(object.Items(m.Entry.Object.Root, "webhooks"), name)
 	for _, field := range []string{"namespaceSelector", "matchConditions"} {
 		if n := object.Get(written, field); n != nil && len(n.Content) > 0 {
-			w.report.Note(noteOn(lostField, m, "OLM has no place for the %s of the webhook %s, "+
-				"so it is also asked about what that would have kept out", field, name))
+			w.report.Note(noteOn(lostField, m,
+				"OLM has no place for the %s of the webhook %s, "+
+					"so it is also called for requests that would have been excluded",
+				field, name))
 		}
 	}
 	if w.union.SeesBeyondWatched(m, hook) {
-		w.report.Note(noteOn(oneScope, m, "under OLM the webhook %s is asked about cluster-scoped resources "+
-			"in every mode, also where the install watches one namespace", name))
+		w.report.Note(noteOn(oneScope, m,
+			"under OLM the webhook %s is called for cluster-scoped resources in every mode, "+
+				"also where the install watches one namespace",
+			name))
 	}
 }
 

@@ -30,7 +30,7 @@ func (c *ruleCheck) resolve(group, resource string) (t target, problem string) {
 		return t, problem
 	}
 	if strings.Contains(subresource, all) || plural != all && strings.Contains(plural, all) {
-		return t, fmt.Sprintf("%q is no wildcard, as only * and */subresource are", resource)
+		return t, fmt.Sprintf("%q is not a wildcard, as only * and */subresource are", resource)
 	}
 	if strings.HasSuffix(resource, "/") {
 		return t, fmt.Sprintf("%q ends in a slash", resource)

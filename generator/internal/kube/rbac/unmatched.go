@@ -175,7 +175,7 @@ func urlProblem(url string) string {
 	case !strings.HasPrefix(url, "/"):
 		return "does not start with /"
 	case strings.Contains(prefix, all):
-		return "has a * before its end, which is no wildcard"
+		return "has a * before its end, which is not a wildcard"
 	case strings.Contains(url, "?"):
 		return "has a query, and only the path is matched"
 	case steps[0] == "api" && len(steps) > 2, steps[0] == "apis" && len(steps) > 3:

@@ -157,7 +157,7 @@ func conflictsIn(root *object.Node) []conflict {
 
 func (c conflict) problem() Problem {
 	if c.typed != nil {
-		return certain(c.path, "%s has a %s, which goes only with the type %s; remove one of them",
+		return certain(c.path, "%s has the field %s, which goes only with the type %s; remove one of them",
 			Dotted(c.path), c.typed.Key, c.typed.ItsType)
 	}
 	return certain(c.path, "%s has %s, and Kubernetes allows only one of them; remove the other",

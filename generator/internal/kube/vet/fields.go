@@ -99,13 +99,13 @@ func (c *fieldCheck) checkDirective(at place, key string) {
 	switch {
 	case c.inPatch && key == "$extend" && at.is(reflect.Struct):
 		holder := cmp.Or(at.path.Dotted(), "an object")
-		c.add(certain(path, "%s is no map of strings, so %s means nothing there", holder, key))
+		c.add(certain(path, "%s is not a map of strings, so %s means nothing there", holder, key))
 	case c.inPatch:
 	case at.is(reflect.Map) && slices.Contains([]string{"data", "binaryData", "stringData"}, at.key()):
 	case c.isKnown(at):
 		c.add(certain(path, stray, path.Dotted()))
 	default:
-		c.add(doubtful(strayDirective, path, stray+", unless the resource holds a patch there", path.Dotted()))
+		c.add(doubtful(strayDirective, path, stray+", unless the resource contains a patch there", path.Dotted()))
 	}
 }
 

@@ -80,7 +80,7 @@ func checkForm(o *object.Object, report *diag.Report) {
 	}
 	Report(o, References(o.Root), report)
 	if hook := object.Text(o.Root, "metadata", "annotations", "helm.sh/hook"); hook != "" {
-		const message = "%s is a Helm hook (%s): Helm and Argo CD run it as one unless it holds users' data, " +
+		const message = "%s is a Helm hook (%s): Helm and Argo CD run it as one unless it contains users' data, " +
 			"kubectl and OLM never do, and a pre-install hook runs before its ServiceAccount exists"
 		report.Note(helmHook.At(o.Pos, message, o.ID(), hook).
 			On(o.ID().Label()).
@@ -107,7 +107,8 @@ func hasName(o *object.Object, report *diag.Report) bool {
 	case id.Namespace != "" && !kinds.IsLabel(id.Namespace):
 		report.Errorf(o.PosOf("metadata", "namespace"), "invalid namespace %q: %s", id.Namespace, kinds.LabelRule)
 	case brokenNameRule(id) != "":
-		report.Errorf(o.PosOf("metadata", "name"), "invalid name %q for a %s: %s", id.Name, id.Kind, brokenNameRule(id))
+		report.Errorf(o.PosOf("metadata", "name"),
+			"invalid name %q for this %s: %s", id.Name, id.Kind, brokenNameRule(id))
 	default:
 		return true
 	}
@@ -123,7 +124,7 @@ func brokenNameRule(id object.ID) string {
 		}
 	case id.Group == kinds.RBACGroup || !kinds.IsBuiltin(id.GroupKind) || id.Group == "certificates.k8s.io":
 		if strings.ContainsAny(id.Name, "/%") || id.Name == "." || id.Name == ".." {
-			return `it cannot hold "/" or "%", or be "." or ".."`
+			return `it cannot contain "/" or "%", or be "." or ".."`
 		}
 	case len(validation.IsDNS1123Subdomain(id.Name)) > 0:
 		return `it must be at most 253 lower-case letters, digits, "-" and ".", and start and end with a letter or digit`

@@ -54,7 +54,8 @@ func subjectProblems(at object.Path, subject *object.Node) []Problem {
 		advice := diag.Suggest(kind, slices.Sorted(maps.Keys(subjectGroups)))
 		return []Problem{certain(at.At("kind"), "unknown kind of subject %q%s", kind, advice)}
 	case group != "" && group != right:
-		return []Problem{certain(at.At("apiGroup"), "the apiGroup of a %s subject is %q, not %q", kind, right, group)}
+		return []Problem{certain(at.At("apiGroup"),
+			"the apiGroup of a subject of the kind %s is %q, not %q", kind, right, group)}
 	}
 	return nil
 }

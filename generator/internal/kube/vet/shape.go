@@ -68,14 +68,15 @@ func (p place) children() []place {
 
 func misfitText(at place, err error) string {
 	if at.typ == reflect.TypeFor[resource.Quantity]() {
-		return fmt.Sprintf("holds %s, which is no quantity; write one such as 500m, 2, 1G or 512Mi", object.JSON(at.node))
+		return fmt.Sprintf(
+			"is %s, which is not a quantity; write one such as 500m, 2, 1G or 512Mi", object.JSON(at.node))
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		advice := cmp.Or(wantedForms[mismatch.Type.Kind()], "write a whole number")
 		if mismatch.Type.Kind() == reflect.String && !object.IsMap(at.node) && !object.IsList(at.node) {
 			advice += fmt.Sprintf(", as %q", at.node.Value)
 		}
-		return fmt.Sprintf("holds a value of the wrong type (%s); %s", mismatch.Value, advice)
+		return fmt.Sprintf("has a value of the wrong type (%s); %s", mismatch.Value, advice)
 	}
 	return fmt.Sprintf("is not valid: %v", err)
 }

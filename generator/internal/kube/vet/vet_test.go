@@ -131,7 +131,7 @@ func TestFieldsAndReferences(t *testing.T) {
 		{"cert-manager.io/v1 Certificate", "spec: {issuerRef: {kind: issuer}}", `error: unknown kind "issuer"`},
 		{aBinding, "subjects: [{kind: Group, apiGroup: rbac.authorization.k8s.io}]", ""},
 		{aBinding, "subjects: [{kind: Serviceaccount}]", `error: unknown kind of subject "Serviceaccount"; did you mean`},
-		{aBinding, "subjects: [{kind: ServiceAccount, apiGroup: v1}]", "error: the apiGroup of a ServiceAccount subject"},
+		{aBinding, "subjects: [{kind: ServiceAccount, apiGroup: v1}]", "error: the apiGroup of a subject of the kind ServiceAccount"},
 		{aBinding, "roleRef: {apiGroup: rbac.authorization.k8s.io/v1}", "error: the apiGroup of roleRef"},
 	} {
 		root := typed(t, c.kind, c.rest)

@@ -95,7 +95,8 @@ func (l *loader) complete(path string, files Files) (*Chart, error) {
 func metadataOf(path string, files Files) (*object.Node, error) {
 	file := filepath.Join(path, metadataFile)
 	if files[metadataFile] == nil {
-		return nil, diag.Errorf(diag.Pos{File: path}, "it has no Chart.yaml, so it is no chart; name a chart's folder")
+		return nil, diag.Errorf(diag.Pos{File: path},
+			"it has no Chart.yaml, so it is not a chart; name a chart's folder")
 	}
 	docs, err := object.ParseLoosely(file, files[metadataFile])
 	if err != nil {

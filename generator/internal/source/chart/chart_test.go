@@ -82,15 +82,15 @@ func TestABadChartIsRefused(t *testing.T) {
 			"c", map[string]string{"c/Chart.yaml": named("c", "name: far, repository: 'https://example.com'")},
 			"Chart.yaml:5: the dependency far is not in the chart's folder charts/, and nothing is downloaded; run `helm dependency build",
 		},
-		{"c", map[string]string{"c/Chart.yaml": named("c", "name: a, repository: 'file://../a'")}, "Chart.yaml:5: the dependency a should lie in the folder"},
+		{"c", map[string]string{"c/Chart.yaml": named("c", "name: a, repository: 'file://../a'")}, "Chart.yaml:5: the dependency a should be in the folder"},
 		{
 			"c", map[string]string{"c/Chart.yaml": named("c", "name: a, repository: 'file://../a'"), "a/Chart.yaml": "{name: a, version: 2.0.0}"},
 			"Chart.yaml:5: the dependency a must have the version 1.0.0, and has 2.0.0",
 		},
 		{"c", map[string]string{"c/Chart.yaml": named("c", "name: c, repository: 'file://.'")}, "back to itself"},
-		{"c.tgz", map[string]string{"c.tgz": "name: c"}, "c.tgz: this is no chart archive"},
-		{"c.tgz", map[string]string{"c.tgz": bomb[:len(bomb)/2]}, "c.tgz: this is no chart archive"},
-		{"c.tgz", map[string]string{"c.tgz": packed(t, map[string]string{"c/../../a": ""})}, "lies outside the chart's folder"},
+		{"c.tgz", map[string]string{"c.tgz": "name: c"}, "c.tgz: this is not a chart archive"},
+		{"c.tgz", map[string]string{"c.tgz": bomb[:len(bomb)/2]}, "c.tgz: this is not a chart archive"},
+		{"c.tgz", map[string]string{"c.tgz": packed(t, map[string]string{"c/../../a": ""})}, "is outside the chart's folder"},
 		{"c.tgz", map[string]string{"c.tgz": bomb}, "c.tgz: unpacked, the chart is past the limit"},
 		{"c", map[string]string{"c/Chart.yaml": named("c"), "c/charts/a.tgz": bomb}, "a.tgz: unpacked, the chart is past the limit"},
 	} {
@@ -102,7 +102,7 @@ func TestABadChartIsRefused(t *testing.T) {
 }
 
 func TestALinkInAChart(t *testing.T) {
-	for target, want := range map[string]string{"../crd.yaml": "", "gone": "if it is a link, mend or remove it", ".": "back to itself"} {
+	for target, want := range map[string]string{"../crd.yaml": "", "gone": "if it is a link, fix or remove it", ".": "back to itself"} {
 		dir := fixture.Folder(t, map[string]string{"c/Chart.yaml": named("c"), "crd.yaml": "text"})
 		if err := os.Symlink(target, filepath.Join(dir, "c", "link")); err != nil {
 			t.Skip("no links here:", err)

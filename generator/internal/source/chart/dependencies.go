@@ -44,8 +44,9 @@ func (l *loader) addDependencies(c *Chart, folder, origin string, metadata *obje
 			vendored = append(vendored, name)
 			continue
 		case !Is(local):
-			return diag.Errorf(pos, "the dependency %s should lie in the folder %s, and that is no chart; "+
-				"correct its repository", name, local)
+			return diag.Errorf(pos,
+				"the dependency %s should be in the folder %s, and that is not a chart; correct its repository",
+				name, local)
 		}
 		if err := l.borrow(c, folder+"charts/"+name+"/", local); err != nil {
 			return err

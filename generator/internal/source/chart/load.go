@@ -80,8 +80,8 @@ func (l *loader) readFolder(root, below string, skips ignores, files Files) erro
 		case entry.Name() == ".git" || skips.match(name, err == nil && info.IsDir()):
 			continue
 		case err != nil:
-			return diag.Errorf(diag.Pos{File: file}, "the chart's file cannot be read (%v); "+
-				"if it is a link, mend or remove it", errors.Unwrap(err))
+			return diag.Errorf(diag.Pos{File: file},
+				"the chart's file cannot be read (%v); if it is a link, fix or remove it", errors.Unwrap(err))
 		case info.IsDir():
 			err = l.readFolder(root, name, skips, files)
 		case info.Mode().IsRegular():
@@ -106,7 +106,8 @@ func (l *loader) readFile(root, name string) ([]byte, error) {
 // unpack returns an archive's files, without its top folder.
 func (l *loader) unpack(name string, packed []byte) (Files, error) {
 	broken := func(cause error) error {
-		return diag.Errorf(diag.Pos{File: name}, "this is no chart archive (%w); make one with `helm package`", cause)
+		return diag.Errorf(diag.Pos{File: name},
+			"this is not a chart archive (%w); make one with `helm package`", cause)
 	}
 	unzipped, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
@@ -134,7 +135,7 @@ func (l *loader) unpack(name string, packed []byte) (Files, error) {
 		}
 		_, file, _ := strings.Cut(strings.TrimPrefix(header.Name, "./"), "/")
 		if !filepath.IsLocal(file) || !filepath.IsLocal(header.Name) {
-			return nil, broken(errors.New("its file " + header.Name + " lies outside the chart's folder"))
+			return nil, broken(errors.New("its file " + header.Name + " is outside the chart's folder"))
 		}
 		files[path.Clean(file)] = data
 	}

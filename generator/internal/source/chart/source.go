@@ -17,8 +17,9 @@ var laterHook = diag.NewNote("later-hook",
 // OpenAt opens the chart that a key of the config names.
 func OpenAt(cfg *config.Head, key, path string) (*Chart, error) {
 	if !Is(cfg.Path(path)) {
-		return nil, diag.Errorf(cfg.Pos(key), "%s: %s is no chart; name a folder with a Chart.yaml, or a .tgz, "+
-			"relative to %s", key, path, config.FileName)
+		return nil, diag.Errorf(cfg.Pos(key),
+			"%s: %s is not a chart; name a folder with a Chart.yaml, or a .tgz, relative to %s",
+			key, path, config.FileName)
 	}
 	return Open(cfg.Path(path))
 }
@@ -44,7 +45,7 @@ func Read(ctx context.Context, cfg *config.Head, c *Chart, report *diag.Report) 
 	// kubectl would run such a hook at once, and one for an uninstall may delete users' resources.
 	objects = slices.DeleteFunc(objects, func(o *object.Object) bool {
 		if !isInstalled(o) {
-			report.Note(laterHook.At(o.Pos, "%s is a hook for %s, which only Helm can run at its time, so it is left out",
+			report.Note(laterHook.At(o.Pos, "%s is a hook for %s, which only Helm can run, so it is left out",
 				o.ID().Label(), strings.Join(hooksOf(o), " and ")).On(o.ID().Label()))
 		}
 		return !isInstalled(o)

@@ -77,8 +77,9 @@ func blank(first, second []*object.Object, valuesHint string) error {
 	if unsteady == nil {
 		return nil
 	}
-	return diag.Errorf(unsteady.Pos, "%w, and a bundle must be the same each time; switch that off %s, "+
-		"or take the chance out of the template", ErrUnsteady, valuesHint)
+	return diag.Errorf(unsteady.Pos,
+		"%w, and a bundle must be the same each time; switch that off %s, or remove the randomness from the template",
+		ErrUnsteady, valuesHint)
 }
 
 // blankNode reports whether the two differ in nothing but texts.
@@ -129,14 +130,15 @@ func CheckSteady(objects []*object.Object, report *diag.Report) {
 		}
 		subject, patch := o.ID().Label(), "{target: "+o.ID().Label()+", patch: {$patch: delete}}"
 		if o.Name() == varying {
-			subject = "a " + o.ID().Kind
+			subject = "one " + o.ID().Kind
 		}
 		if !holdsOnlyData(o) && o.Name() != varying {
 			patch = "{target: " + o.ID().Label() + ", patch: [{op: remove, path: " + paths[0].Pointer() + "}]}"
 		}
-		report.Errorf(o.Pos, "this template gives %s another %s on each run, as with a random password or a "+
-			"generated certificate, and none may be frozen into a bundle; have the chart use an existing Secret or "+
-			"cert-manager under sources.chart.values, or leave it out with `patches: [%s]`",
+		report.Errorf(o.Pos,
+			"this template gives %s another %s on each run, as with a random password or a generated certificate, "+
+				"which must not be hard-coded in a bundle; have the chart use an existing Secret or cert-manager "+
+				"under sources.chart.values, or leave it out with `patches: [%s]`",
 			subject, strings.Join(fields, ", "), patch)
 	}
 }

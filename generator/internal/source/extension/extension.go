@@ -162,7 +162,7 @@ func (r *reading) readWatch(path object.Path) {
 			r.errorf(path, "the required field %q is missing", watchKey)
 		}
 	case !object.IsString(watch):
-		r.errorf(path, "%s must be one name as a string, and %s is none", watchKey, object.JSON(watch))
+		r.errorf(path, "%s must be one name as a string, and %s is not one", watchKey, object.JSON(watch))
 	case !kinds.IsLabel(r.Watch):
 		r.errorf(path, offer.BadWatched, r.Watch)
 	case r.Watch == r.Namespace && !r.offer.Has(offer.OwnNamespace):

@@ -59,8 +59,10 @@ func readEntries(cfg *config.Head, key string, entries []string, report *diag.Re
 			r.read(path)
 		}
 		if len(r.objects) == before && !report.Failed() {
-			report.Errorf(pos, "source %s holds no Kubernetes object; "+
-				"name a .yaml, .yml or .json file, a folder of them, or a kustomization", entry)
+			report.Errorf(pos,
+				"source %s contains no Kubernetes object; name a .yaml, .yml or .json file, a folder of them, "+
+					"or a kustomization",
+				entry)
 		}
 	}
 	return r

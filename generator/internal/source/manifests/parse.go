@@ -48,7 +48,7 @@ func ParseStored(file string, data []byte, report *diag.Report) []*object.Object
 	docs, err := object.Parse(file, data)
 	report.Add(err)
 	if err == nil && len(docs) == 0 {
-		report.Errorf(diag.Pos{File: file}, "it holds no Kubernetes object; check the command that wrote it")
+		report.Errorf(diag.Pos{File: file}, "it contains no Kubernetes object; check the command that wrote it")
 	}
 	var objects []*object.Object
 	for _, doc := range docs {

@@ -76,8 +76,9 @@ func (s *reading) inspectComment(comment *ast.Comment, collected markers.MarkerV
 	definition := s.collector.Lookup(text, markers.DescribesPackage)
 	if definition != rbac.RuleDefinition && definition != webhook.ConfigDefinition {
 		if definition == nil && resemblesRBACOrWebhook(text) {
-			s.report.Errorf(pos, "bad marker: it looks like an RBAC or webhook marker, but is none; "+
-				"write it like +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get")
+			s.report.Errorf(pos,
+				"bad marker: it looks like an RBAC or webhook marker, but is not one; "+
+					"write it like +kubebuilder:rbac:groups=apps,resources=deployments,verbs=get")
 		}
 		return
 	}
@@ -87,8 +88,9 @@ func (s *reading) inspectComment(comment *ast.Comment, collected markers.MarkerV
 		return
 	}
 	if !slices.ContainsFunc(collected[definition.Name], func(v any) bool { return reflect.DeepEqual(v, value) }) {
-		s.report.Errorf(pos, "this marker touches a declaration or lies inside one, where controller-gen ignores it; "+
-			"put it at the top level with a blank line after it, or delete it")
+		s.report.Errorf(pos,
+			"this marker is inside a declaration or directly above one, where controller-gen ignores it; "+
+				"put it at the top level with a blank line after it, or delete it")
 	}
 	switch v := value.(type) {
 	case rbac.Rule:
@@ -111,8 +113,9 @@ func (s *reading) inspectRule(rule rbac.Rule, text string, pos diag.Pos) {
 	namesResources := len(rule.Groups) > 0 && len(rule.Resources) > 0 && !slices.Contains(rule.Resources, "")
 	switch {
 	case emptyNamespace.MatchString(text):
-		s.report.Errorf(pos, "bad marker: namespace= is empty; "+
-			"name a namespace, or remove the argument for a rule that holds in every watched namespace")
+		s.report.Errorf(pos,
+			"bad marker: namespace= is empty; name a namespace, "+
+				"or remove the argument for a rule that applies in every watched namespace")
 	case rule.Namespace != "" && !kinds.IsLabel(rule.Namespace):
 		s.report.Errorf(pos, "bad marker: "+offer.BadNamespace, rule.Namespace)
 	case len(rule.Verbs) == 0 || slices.Contains(rule.Verbs, ""):

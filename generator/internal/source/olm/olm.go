@@ -67,7 +67,7 @@ func Read(cfg *config.Head, report *diag.Report) ([]*object.Object, *Settings) {
 	defer report.Merge(r.report)
 	if info, err := os.Stat(filepath.Join(r.dir, "manifests")); err != nil || !info.IsDir() {
 		report.Errorf(cfg.Pos("sources.olm"),
-			"source %s is no OLM bundle; name the folder that holds manifests/ and metadata/", cfg.Sources.OLM)
+			"source %s is not an OLM bundle; name the folder that contains manifests/ and metadata/", cfg.Sources.OLM)
 		return nil, nil
 	}
 	for _, step := range []func(){
@@ -94,7 +94,7 @@ func (r *reader) readManifests() {
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		if entry.IsDir() {
-			r.report.Errorf(diag.Pos{File: path}, "a bundle's manifests/ can hold no folder; move its files up")
+			r.report.Errorf(diag.Pos{File: path}, "a bundle's manifests/ cannot contain a folder; move its files up")
 		}
 		if entry.IsDir() || !manifests.IsManifestFile(path) {
 			continue
@@ -106,7 +106,8 @@ func (r *reader) readManifests() {
 			case o.Is(olmrules.CSV):
 				r.csv = o
 			case !olmrules.Allows(o.ID().Kind):
-				r.report.Errorf(o.Pos, "OLM refuses a bundle that holds a %s; move it to sources.manifests", o.ID().Kind)
+				r.report.Errorf(o.Pos,
+					"OLM refuses a bundle that contains the kind %s; move it to sources.manifests", o.ID().Kind)
 			default:
 				object.Delete(o.Root, "metadata", "namespace") // OLM puts them all into the install namespace
 				r.objects = append(r.objects, o)

@@ -52,7 +52,9 @@ func addCRDFiles(out *format.Output, p *plan.Plan, report *diag.Report) {
 		const instead = "remove keptChart.crds, and include the partial gen.crds"
 		differs := func(each plan.Case) bool { return e.Variants[each] == nil || e.Variants[each].IsChanged() }
 		if webhook.Converts(e.Object) {
-			report.Errorf(pos, "%s has a conversion webhook, whose Service cannot follow the install from a plain file; %s",
+			report.Errorf(pos,
+				"%s has a conversion webhook, whose Service's name and namespace cannot be templated in a plain "+
+					"file; %s",
 				e.Object.ID(), instead)
 		} else if slices.ContainsFunc(p.Cases, differs) {
 			report.Errorf(pos, "a patch makes %s differ by scope, which a plain file cannot; %s", e.Object.ID(), instead)

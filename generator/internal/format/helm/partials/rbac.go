@@ -11,8 +11,9 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-const noAccount = "cannot tell whose rights to give, since the sources have no workload and not just one " +
-	"ServiceAccount; add the controller's Deployment to sources.manifests"
+const noAccount = "cannot tell whose permissions to generate, " +
+	"since the sources have no workload and not just one ServiceAccount; " +
+	"add the controller's Deployment to sources.manifests"
 
 // writeRBAC writes the bindings of the controller's account, and their roles. Roles for others are the chart's to keep.
 func (p *partial) writeRBAC() {
