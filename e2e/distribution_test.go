@@ -71,16 +71,16 @@ func TestGoInstallAndGoTool(t *testing.T) {
 	}
 }
 
-// pinningRecipe returns the lines of the block in docs/installing.md that holds the text.
+// pinningRecipe returns the lines of the block in docs/getting-started.md that holds the text.
 func pinningRecipe(t *testing.T, text string) []string {
 	t.Helper()
-	page := fixture.Read(t, fixture.Root("docs", "installing.md"))
+	page := fixture.Read(t, fixture.Root("docs", "getting-started.md"))
 	for _, block := range regexp.MustCompile("(?s)```(?:ba)?sh\n(.*?)\n```").FindAllStringSubmatch(page, -1) {
 		if strings.Contains(block[1], text) {
 			return strings.Split(block[1], "\n")
 		}
 	}
-	t.Fatalf("docs/installing.md has no block with %q", text)
+	t.Fatalf("docs/getting-started.md has no block with %q", text)
 	return nil
 }
 

@@ -124,7 +124,7 @@ func TestHelmRecoversFromAMissingNamespace(t *testing.T) {
 // TestKubectlChangesScopeWithoutOldGrants runs the script in the docs.
 func TestKubectlChangesScopeWithoutOldGrants(t *testing.T) {
 	t.Parallel()
-	_, script, _ := strings.Cut(fixture.Read(t, fixture.Root("docs", "changing-scope.md")), "```bash\n")
+	_, script, _ := strings.Cut(fixture.Read(t, fixture.Root("docs", "watch-setting.md")), "```bash\n")
 	script, _, _ = strings.Cut(script, "```")
 	s, c := ours(t, "minimal"), startCluster(t)
 	c.apply(c.run(s.render(everyChange[0].flags())...))

@@ -16,7 +16,7 @@ import (
 // Imitation holds the top-level keys that exist only to let a generated chart take the
 // place of an older one. ChartImitation holds those below `chart:`. Three more lie
 // among their relatives: chart.name, namespaceScope.suffix and output.holds.
-// docs/replacing-a-chart.md describes them all.
+// docs/fleets.md describes them all.
 type Imitation struct {
 	BareVersion bool              `key:"bareVersion"`
 	SplitRoles  bool              `key:"splitRoles"`

@@ -11,7 +11,7 @@ import (
 )
 
 // olderChart is all that a chart does only to take the place of one that its users
-// already have. Its zero value changes nothing. docs/replacing-a-chart.md describes it.
+// already have. Its zero value changes nothing. docs/fleets.md describes it.
 type olderChart struct {
 	// namesByRelease is set if the chart names things as `helm create` does.
 	namesByRelease bool
