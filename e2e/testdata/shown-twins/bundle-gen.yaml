@@ -1,0 +1,3 @@
+apiVersion: bundle-gen/v1
+name: small
+sources: {manifests: kinds.yaml}

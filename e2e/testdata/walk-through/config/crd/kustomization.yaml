@@ -1,0 +1,1 @@
+resources: [bases/lamps.example.com_lamps.yaml]
