@@ -36,7 +36,6 @@ kubectl() {
   *" -f -") grep -c '^kind:' ;;
   esac
 }
-export -f kubectl; sh() { bash "$@"; }
 go() { :; }; make() { :; }; cd() { :; }; tar() { :; }; source() { :; }
 EDITOR=true
 `
@@ -45,6 +44,8 @@ const documentedKinds = `---
 {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: appcatalogs.example.com}, spec: {group: example.com, scope: Cluster,
   names: {kind: AppCatalog, plural: appcatalogs}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
 `
+
+const storedCatalog = "{apiVersion: example.com/v1, kind: AppCatalog, metadata: {name: a}}"
 
 // documented returns a folder with all that a page's commands name.
 func documented(t *testing.T, script string) shell {
@@ -59,7 +60,7 @@ func documented(t *testing.T, script string) shell {
 			for to in config/default config/overlays/release; do mkdir $to; bundle-gen render >$to/all.yaml; echo 'resources: [all.yaml]' >$to/kustomization.yaml; done`)
 	}
 	for path, text := range map[string]string{
-		"my-values.yaml": "", "production.yaml": "", "tenants.yaml": "{profile: admin, tenants: [{namespace: team-a}]}", "ca.crt": "-----BEGIN CERTIFICATE-----\n-----END CERTIFICATE-----\n", "kinds.yaml": documentedKinds, "cluster.yaml": "{apiVersion: example.com/v1, kind: AppCatalog, metadata: {name: a}}",
+		"my-values.yaml": "", "production.yaml": "", "tenants.yaml": "{profile: admin, tenants: [{namespace: team-a}]}", "ca.crt": "-----BEGIN CERTIFICATE-----\n-----END CERTIFICATE-----\n", "kinds.yaml": documentedKinds, "cluster.yaml": storedCatalog, "stored.yaml": storedCatalog,
 		"extension.yaml": "{apiVersion: olm.operatorframework.io/v1, kind: ClusterExtension, spec: {namespace: ops}}",
 	} {
 		fixture.Write(t, filepath.Join(sh.dir, path), text)
