@@ -50,7 +50,7 @@ var imitation = Section{Title: "Replacing a chart", Keys: []Key{
 		Path:    "chart.names",
 		Default: "`fixed`",
 		Meaning: "`release` derives the objects' names from the release's name, as `helm create` does.",
-		Page:    "replacing-a-chart",
+		Page:    "fleets",
 	},
 	{
 		Path:    "chart.openSchema",
@@ -68,7 +68,7 @@ var imitation = Section{Title: "Replacing a chart", Keys: []Key{
 	{
 		Path:    "chart.patches",
 		Meaning: "Patches for the chart alone, whose strings may contain Helm's `{{ }}` actions.",
-		Page:    "replacing-a-chart",
+		Page:    "fleets",
 	},
 	{
 		Path:    "chart.patches[].target",
@@ -85,7 +85,7 @@ var imitation = Section{Title: "Replacing a chart", Keys: []Key{
 		Path: "chartOnly",
 		Meaning: "Keys that are merged over this file's for the chart alone: `chart`, `controller`, `fileNames`, " +
 			"`grants`, `keepNames`, `namespaceScope`, `patches`, `references`, `splitRoles`, `templates` and `values`.",
-		Page: "replacing-a-chart",
+		Page: "fleets",
 	},
 	{
 		Path:    "splitRoles",
