@@ -171,9 +171,25 @@ func ParseValues(file string, text []byte) ([]Values, error) {
 		if !object.IsMap(doc) {
 			return nil, diag.Errorf(diag.Pos{File: file, Line: doc.Line}, "values must be a map of keys and values")
 		}
+		if err := checkIndentation(file, doc); err != nil {
+			return nil, err
+		}
 		layers = append(layers, Values{Root: doc, Pos: diag.Pos{File: file}})
 	}
 	return layers, err
+}
+
+// checkIndentation refuses no-break spaces, as pasted from a web page. YAML takes them
+// for a part of the key, so that the value would silently land in another place.
+func checkIndentation(file string, values *object.Node) (err error) {
+	object.Walk(values, func(path object.Path, n *object.Node) bool {
+		if err == nil && len(path) > 0 && strings.HasPrefix(path[len(path)-1], "\u00a0") {
+			err = diag.Errorf(diag.Pos{File: file, Line: n.Line},
+				"the key %q is indented with no-break spaces; use plain spaces", strings.TrimSpace(path[len(path)-1]))
+		}
+		return err == nil
+	})
+	return err
 }
 
 // SourceValues returns the values with which sources.chart is rendered.
@@ -186,7 +202,7 @@ func (h *Head) valuesAt(key string, n *object.Node) ([]Values, error) {
 	case n == nil:
 		return nil, nil
 	case object.IsMap(n):
-		return []Values{{Root: n, Pos: h.Pos(key)}}, nil
+		return []Values{{Root: n, Pos: h.Pos(key)}}, checkIndentation(h.Pos(key).File, n)
 	}
 	text, err := readFile(h.Path(n.Value))
 	if errors.Is(err, fs.ErrNotExist) {

@@ -124,6 +124,9 @@ func syntaxError(file string, data []byte, err error) error {
 	if bytes.Contains(data, []byte("[].")) {
 		advice += "; between { and }, a field with [] needs quotes"
 	}
+	if bytes.HasPrefix(data, []byte("```")) || bytes.Contains(data, []byte("\n```")) {
+		advice += ", and remove the ``` lines of a code fence"
+	}
 	return diag.Errorf(pos, "broken YAML: %s; %s", cause, advice)
 }
 

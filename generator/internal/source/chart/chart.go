@@ -45,6 +45,7 @@ func Is(path string) bool {
 }
 
 func isArchive(path string) bool {
+	path = strings.ToLower(path)
 	return strings.HasSuffix(path, ".tgz") || strings.HasSuffix(path, ".tar.gz")
 }
 

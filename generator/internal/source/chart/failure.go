@@ -2,13 +2,17 @@ package chart
 
 import (
 	"cmp"
+	"maps"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
 // Helm's ways of saying where a chart failed. Each has the file, and may have the line.
@@ -34,6 +38,9 @@ const (
 // Failure makes one message of what Helm printed. valuesHint says where the user sets a value.
 func (c *Chart) Failure(said, valuesHint string) error {
 	if err := c.absentIn(said); err != nil {
+		return err
+	}
+	if err := c.brokenValuesIn(said); err != nil {
 		return err
 	}
 	if _, words, found := strings.Cut(said, "Error: "); found {
@@ -70,4 +77,20 @@ func (c *Chart) Failure(said, valuesHint string) error {
 		cause = string(letters[:longestCause]) + "…"
 	}
 	return diag.Errorf(pos, "the chart does not render: %s; %s", strings.TrimRight(cause, ". "), advice)
+}
+
+// brokenValuesIn returns the place of the fault if Helm could not read a values.yaml, since Helm gives no path.
+func (c *Chart) brokenValuesIn(said string) error {
+	if !strings.Contains(said, "cannot load values.yaml") {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
+		if path.Base(name) != "values.yaml" || strings.Contains("/"+name, "/templates/") {
+			continue
+		}
+		if _, err := object.ParseLoosely(c.fileOf(c.Name+"/"+name), c.Files[name]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
