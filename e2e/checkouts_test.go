@@ -12,12 +12,12 @@ import (
 )
 
 // TestOtherOperators adopts what BUNDLE_GEN_OPERATORS lists, as `init --from`
-// takes it, and installs it in every mode.
+// takes it, and installs it in every mode. Without a list it adopts a kustomization of ours.
 func TestOtherOperators(t *testing.T) {
 	t.Parallel()
 	paths := filepath.SplitList(os.Getenv("BUNDLE_GEN_OPERATORS"))
 	if len(paths) == 0 {
-		t.Skip("BUNDLE_GEN_OPERATORS lists no operator's checkout")
+		paths = []string{fixture.Root("e2e", "testdata", "ack", "config", "default")}
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -105,20 +106,26 @@ func TestDefaultConfigSurvivesHelm(t *testing.T) {
 	}
 }
 
+const mandatoryModule = `kyma: {repository: "https://example.com", documentation: "https://example.com", icons: [{name: i, link: "https://example.com"}], team: a, mandatory: true}`
+
 func TestKymaModulesInstall(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t)
-	published := os.Getenv("BUNDLE_GEN_KYMA_CRDS")
-	if published != "" {
-		c.run("kubectl", "apply", "--server-side", "-f", published)
+	c.run("kubectl", "apply", "--server-side", "-f", cmp.Or(os.Getenv("BUNDLE_GEN_KYMA_CRDS"), "testdata/kyma-crds.yaml"))
+	modules := map[string]func(*testing.T) string{
+		"ours": func(t *testing.T) string { return fixture.Service(t, "module") },
+		"ours-mandatory": func(t *testing.T) string {
+			dir := fixture.Service(t, "module")
+			config, _, _ := strings.Cut(fixture.Read(t, dir, "bundle-gen.yaml"), "\nkyma:")
+			fixture.Write(t, dir+"/bundle-gen.yaml", config+"\n"+mandatoryModule)
+			return dir
+		},
 	}
-	modules := map[string]func(*testing.T) string{"ours": func(t *testing.T) string { return fixture.Service(t, "module") }}
 	for _, operator := range fixture.Operators {
 		if operator.DefaultCR != "" {
 			modules[operator.Name] = func(t *testing.T) string {
 				dir := adopted(t, operator).dir
-				fixture.Write(t, dir+"/bundle-gen.yaml", fixture.Read(t, dir, "bundle-gen.yaml")+"defaultConfig: {file: '"+fixture.Corpus(t, operator.DefaultCR)+"'}\n"+
-					`kyma: {repository: "https://example.com", documentation: "https://example.com", icons: [{name: i, link: "https://example.com"}], team: a, mandatory: true}`)
+				fixture.Write(t, dir+"/bundle-gen.yaml", fixture.Read(t, dir, "bundle-gen.yaml")+"defaultConfig: {file: '"+fixture.Corpus(t, operator.DefaultCR)+"'}\n"+mandatoryModule)
 				return dir
 			}
 		}
@@ -131,12 +138,7 @@ func TestKymaModulesInstall(t *testing.T) {
 			_, _, _ = c.try("kubectl", "apply", "--server-side", "-f", file("manifest.yaml")) // a custom resource needs a second pass
 			c.awaitCRDs()
 			c.run("kubectl", "apply", "--server-side", "-f", file("manifest.yaml"), "-f", file("default-cr.yaml"))
-			t.Run("template", func(t *testing.T) {
-				if published == "" {
-					t.Skip("BUNDLE_GEN_KYMA_CRDS names no folder with lifecycle-manager's CRDs")
-				}
-				c.in(t).run("kubectl", "create", "--dry-run=server", "-f", file("module-template.yaml"), "-f", file("module-release-meta.yaml"))
-			})
+			c.run("kubectl", "create", "--dry-run=server", "-f", file("module-template.yaml"), "-f", file("module-release-meta.yaml"))
 		})
 	}
 }

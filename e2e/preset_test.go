@@ -18,12 +18,12 @@ import (
 
 const pathStyle = "values: [{path: aws.endpoint_use_path_style, default: false, flag: --aws-endpoint-use-path-style}]\n"
 
-// ackCheckouts returns the repositories that BUNDLE_GEN_ACK lists, or skips the test.
+// ackCheckouts returns the repositories that BUNDLE_GEN_ACK lists, or else our stand-in for one.
 func ackCheckouts(t *testing.T) []string {
 	t.Helper()
 	paths := filepath.SplitList(os.Getenv("BUNDLE_GEN_ACK"))
 	if len(paths) == 0 {
-		t.Skip("BUNDLE_GEN_ACK lists no ACK controller's checkout")
+		return []string{fixture.Root("e2e", "testdata", "ack")}
 	}
 	return paths
 }
@@ -210,10 +210,10 @@ func wantEqual(got, wanted []bool) error {
 
 func TestUpgradeFromACKsChart(t *testing.T) {
 	t.Parallel()
-	checkout := ackCheckouts(t)[0]
+	checkout, base := ackCheckouts(t)[0], startCluster(t)
 	for _, helm := range helms {
 		t.Run(helm, func(t *testing.T) {
-			dir, c := movedOver(t, checkout), startCluster(t)
+			dir, c := movedOver(t, checkout), base.in(t)
 			upgrade := func(root string, more ...any) string {
 				return c.run(words(helm, "upgrade --install ack", []string{root + "/helm"}, "-n ops --set aws.region=eu-west-1,metrics.service.create=true", words(more...))...)
 			}
@@ -244,6 +244,9 @@ func TestUpgradeFromACKsChart(t *testing.T) {
 			fixture.Equal(t, "cluster-scoped objects", c.run(words("kubectl get clusterroles,clusterrolebindings -l app.kubernetes.io/instance=ack -o name")...), "")
 			fixture.Equal(t, "the Bucket", get("bucket kept").GetUID(), bucket)
 			fixture.Equal(t, "its controller's rights", fixture.Can(c.rules("ops", "ack-s3-controller", "ops"), "update", "s3.services.k8s.aws", "buckets"), true)
+
+			c.run(words(helm, "uninstall ack -n ops")...)
+			c.run("kubectl", "delete", "-f", checkout+"/helm/crds")
 		})
 	}
 }

@@ -1,0 +1,1 @@
+resources: [cluster-role-controller.yaml]

@@ -1,0 +1,1 @@
+service: {full_name: Example Storage Service, short_name: S3}
