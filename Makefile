@@ -15,14 +15,16 @@ build: ## Build bin/bundle-gen
 dist: ## Build the release archives into dist; VERSION and PLATFORMS choose which
 	go run ./hack/dist "$(DIST)" "$(VERSION)" $(PLATFORMS)
 
+# `make vet` has all the checks that `go test` would run first.
 test: ## Run the tests that need only Go
-	go test -timeout 30m ./...
+	go test -vet=off -timeout 30m ./...
 
+# By default the detector sleeps for a second as a program ends, and the tests start many.
 race: ## Run the quicker of those tests with the race detector, which needs a C compiler
-	go test -race -short -timeout 30m ./...
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -vet=off -race -short -timeout 30m ./...
 
 fuzz: ## Fuzz each parser for FUZZTIME; commit what it finds
-	grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z]*' generator | while IFS=': ' read -r file _ name; do \
+	grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z]*' generator internal | while IFS=': ' read -r file _ name; do \
 	  go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(or $(FUZZTIME),30s) -fuzzminimizetime 100x || exit; \
 	done
 
@@ -31,7 +33,7 @@ golden: ## Rewrite the golden files, the examples' bundles and the docs' tables;
 	go run ./cmd/bundle-gen generate $(EXAMPLES)
 
 e2e: tools ## Test against real Helm, kustomize and a control plane on loopback
-	go test -tags e2e -count=1 -timeout 70m -v ./e2e $(ARGS)
+	go test -vet=off -tags e2e -count=1 -timeout 70m -v ./e2e $(ARGS)
 
 survey: tools ## Adopt and install each operator whose checkout is in DIR, and print a table
 	@test -d "$(DIR)" || { echo "name a folder of checkouts, as in: make survey DIR=../operators" >&2; exit 2; }

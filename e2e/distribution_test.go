@@ -12,6 +12,9 @@ import (
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
 
+// quickCompiler gives the compiler a larger heap, which saves a fifth of its time.
+const quickCompiler = "GOGC=400"
+
 // generatesTheExample runs a build of the program outside the checkout.
 func generatesTheExample(t *testing.T, sh shell, version string, program ...string) {
 	t.Helper()
@@ -36,12 +39,15 @@ func TestGoInstallAndGoTool(t *testing.T) {
 	for _, args := range []string{"init -q", "add .", "-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm release", "tag " + version} {
 		sh.run(words("git", args)...)
 	}
-	// A cache of its own keeps this made-up version out of the developer's.
+	// A module cache of its own keeps this made-up version out of the developer's.
+	// With the archive's settings, what was compiled from another module cache still counts,
+	// but for `go tool`, which ignores -trimpath and compiles everything again.
 	setting := func(name string) string { return strings.TrimSpace(sh.run("go", "env", name)) }
 	sh.env = []string{
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + sh.dir + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module, "GIT_ALLOW_PROTOCOL=file",
 		"GOPRIVATE=" + module, "GOSUMDB=off", "GOPROXY=file://" + setting("GOMODCACHE") + "/cache/download," + setting("GOPROXY"),
-		"GOMODCACHE=" + temp + "/modules", "GOFLAGS=-modcacherw", "GOBIN=" + temp,
+		"GOMODCACHE=" + temp + "/modules", "GOBIN=" + temp,
+		"GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0", quickCompiler,
 	}
 	sh.dir = fixture.Folder(t, fixture.Tree(t, example))
 	sh.run("go", "install", module+"/cmd/bundle-gen@"+version)
@@ -87,7 +93,7 @@ func pinningRecipe(t *testing.T, text string) []string {
 func TestTheArchiveRuns(t *testing.T) {
 	t.Parallel()
 	dist, sh := t.TempDir(), on(t)
-	sh.run("make", "-C", fixture.Root(), "dist", "DIST="+dist, "VERSION=v0.1.0", "PLATFORMS=windows/amd64 "+runtime.GOOS+"/"+runtime.GOARCH)
+	sh.run("make", quickCompiler, "-C", fixture.Root(), "dist", "DIST="+dist, "VERSION=v0.1.0", "PLATFORMS=windows/amd64 "+runtime.GOOS+"/"+runtime.GOARCH)
 	sh.dir = dist
 	sh.run("sha256sum", "-c", "checksums.txt")
 	sh.run("tar", "-xzf", "bundle-gen_v0.1.0_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz")

@@ -148,8 +148,8 @@ func TestBadGo(t *testing.T) {
 // TestSameAsControllerGen compares with controller-gen itself, on our own services and
 // on the checkouts that BUNDLE_GEN_CHECKOUTS lists.
 func TestSameAsControllerGen(t *testing.T) {
-	controllerGen, err := exec.Command("go", "tool", "-C", fixture.Root("hack", "bench", "controller-gen"), "-n", "controller-gen").Output()
-	fixture.Must(t, err)
+	bin := t.TempDir() // `go tool` would ignore GOFLAGS' -trimpath, and so share nothing with this test's build
+	fixture.Must(t, exec.Command("go", "build", "-C", fixture.Root("hack", "bench", "controller-gen"), "-o", bin, "tool").Run())
 	checkouts := filepath.SplitList(os.Getenv("BUNDLE_GEN_CHECKOUTS"))
 	if len(checkouts) == 0 {
 		t.Log("only our own services; BUNDLE_GEN_CHECKOUTS can list controllers' checkouts")
@@ -157,7 +157,7 @@ func TestSameAsControllerGen(t *testing.T) {
 	for _, checkout := range append(checkouts, fixture.Root("examples", "widget-controller"), fixture.Large(t, 2)) {
 		t.Run(filepath.Base(checkout), func(t *testing.T) {
 			out := t.TempDir()
-			cmd := exec.Command(strings.TrimSpace(string(controllerGen)), "crd:allowDangerousTypes=true", "rbac:roleName=r", "paths=./...", "output:dir="+out)
+			cmd := exec.Command(filepath.Join(bin, "controller-gen"), "crd:allowDangerousTypes=true", "rbac:roleName=r", "paths=./...", "output:dir="+out)
 			cmd.Dir = checkout
 			if text, err := cmd.CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, text)
