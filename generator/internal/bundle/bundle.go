@@ -179,7 +179,7 @@ func customise(cfg *config.Config, set *Set, whole completed, report *diag.Repor
 // finish does what must see the user's changes, and clears the watch setting, as cluster scope needs it.
 func finish(cfg *config.Config, set *Set, whole completed, custom customised, report *diag.Report) *Bundle {
 	supplyAccounts(set, report) // a patch or a value may have named another
-	mirrorRights(cfg, set, whole.twins, report)
+	mirrorRights(cfg, set, whole.twins)
 	mirrorWebhooks(cfg, set, whole.twins, report)
 	enforcePolicies(cfg, set.OfKind(kinds.CRD), report)
 	if cfg.CRDs.StripDescriptions {

@@ -17,8 +17,8 @@ var HookAnnotations = []string{
 
 // Unhook makes an ordinary object of one that holds users' data. Every format needs
 // that: Argo CD honours Helm's hooks in a kustomization and in a chart's crds/ folder too.
-func (set *Set) Unhook(o *object.Object) {
-	if o.Is(kinds.CRD) || o.Is(kinds.Namespace) || set.Catalog.Defines(o.ID().GroupKind) {
+func (s *Set) Unhook(o *object.Object) {
+	if o.Is(kinds.CRD) || o.Is(kinds.Namespace) || s.Catalog.Defines(o.ID().GroupKind) {
 		dropMarks(object.Get(o.Root, "metadata"), func(m mark) bool { return slices.Contains(HookAnnotations, m.key) })
 	}
 }

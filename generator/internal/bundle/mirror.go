@@ -20,7 +20,7 @@ var twinAdmission = diag.NewNote("twin-admission", "A webhook that admits the or
 	"make the controller accept the twin at that path, or give the twin a webhook of its own")
 
 // mirrorRights lets each ClusterRole do to a twin what it can do to the original.
-func mirrorRights(cfg *config.Config, set *Set, twins Twins, report *diag.Report) {
+func mirrorRights(cfg *config.Config, set *Set, twins Twins) {
 	if len(twins) == 0 {
 		return
 	}

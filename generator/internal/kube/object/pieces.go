@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"slices"
 )
 
 // pieceSize is how many nodes the encoder gets at once. It keeps an event of some 300 bytes
@@ -59,7 +60,7 @@ func encodePiece(piece *Node, width int) ([]byte, error) {
 	}
 	member := piece.Content[width-1]
 	opening := *piece
-	opening.Content = append(piece.Content[:width-1:width-1], placeholder)
+	opening.Content = slices.Concat(piece.Content[:width-1], []*Node{placeholder})
 	start, err := encode(&opening)
 	if err != nil || bytes.Count(start, []byte("\n")) > 1 { // a key that takes lines of its own
 		return encode(piece)

@@ -22,9 +22,8 @@ func (p Pipeline) rewrite(replace func(operand Pipeline) Pipeline) Pipeline {
 		out.WriteString(rest[:next])
 		rest = rest[next:]
 
-		word := rest[:1]
-		if quoted, err := strconv.QuotedPrefix(rest); err == nil {
-			word = quoted
+		word, err := strconv.QuotedPrefix(rest)
+		if err == nil {
 			out.WriteString(word)
 		} else {
 			word = rest[:len(rest)-len(strings.TrimLeftFunc(rest[1:], isInOperand))]
