@@ -1,12 +1,15 @@
 package plan
 
 import (
+	"net"
 	"regexp"
 	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
@@ -14,6 +17,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 // Extras are the controller's objects that the chart's standard values switch.
@@ -121,6 +125,10 @@ func extrasDataOf(b *bundle.Bundle) extrasData {
 		Selector:       controller.Selector(),
 		MetricsTarget:  intstr.FromInt32(8080),
 	}
+	flagged := flaggedMetricsPort(*b.Controller)
+	if flagged != 0 {
+		data.MetricsTarget = intstr.FromInt(flagged)
+	}
 	for _, c := range controller.Containers() {
 		for _, port := range object.Items(c.Node(), "ports") {
 			data.allow(port, "containerPort")
@@ -139,18 +147,44 @@ func extrasDataOf(b *bundle.Bundle) extrasData {
 			}
 		}
 	}
+	data.allowNumber(flagged, corev1.ProtocolTCP)
 	return data
+}
+
+var metricsFlag = regexp.MustCompile(`(?i)^-+metrics?[-.]?(bind|listen)?-?(addr|address|port)$`)
+
+// flaggedMetricsPort returns the port on which a flag has the container serve metrics to other pods, or 0.
+func flaggedMetricsPort(c workload.Container) int {
+	number := 0
+	for _, use := range c.Flags().All {
+		if !metricsFlag.MatchString(use.Flag) {
+			continue
+		}
+		host, port, err := net.SplitHostPort(use.Value)
+		if err != nil {
+			port = use.Value
+		}
+		number, _ = strconv.Atoi(port)
+		if host == "localhost" || net.ParseIP(host).IsLoopback() || validation.IsValidPortNum(number) != nil {
+			number = 0
+		}
+	}
+	return number
 }
 
 // allow lets traffic in at the number that a port has under the key, if it has one.
 func (d *extrasData) allow(port *object.Node, key string) {
 	number, _ := object.Int(port, key)
+	d.allowNumber(number, corev1.Protocol(object.Text(port, "protocol")))
+}
+
+func (d *extrasData) allowNumber(number int, protocol corev1.Protocol) {
 	isListed := func(other networkingv1.NetworkPolicyPort) bool { return other.Port.IntValue() == number }
 	if number == 0 || slices.ContainsFunc(d.Ports, isListed) {
 		return
 	}
 	entry := networkingv1.NetworkPolicyPort{Port: new(intstr.FromInt(number))}
-	if protocol := corev1.Protocol(object.Text(port, "protocol")); protocol != "" && protocol != corev1.ProtocolTCP {
+	if protocol != "" && protocol != corev1.ProtocolTCP {
 		entry.Protocol = &protocol
 	}
 	d.Ports = append(d.Ports, entry)
