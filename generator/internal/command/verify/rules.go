@@ -35,6 +35,9 @@ var (
 
 	notRun = diag.NewNote("verify-not-run", "`verify` only installed, and ran no controller.",
 		"if there is a controller, name its main package under verify.main, or pass --binary")
+	failing = diag.NewNote("verify-reconciles-fail",
+		"The controller's reconciles kept failing, so `verify` did not see the requests that would follow.",
+		"give it what it lacks with verify.args, verify.env, verify.files or verify.manifests, such as a fake provider")
 	untried = diag.NewNote("verify-untried", "`verify` left out a part of the install, or had no sample for it.",
 		"add a sample under verify.samples, or test that part on a real cluster")
 )

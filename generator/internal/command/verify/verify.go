@@ -91,7 +91,9 @@ func Run(ctx context.Context, request Request, report *diag.Report) Result {
 		report.Note(o.notes...)
 	}
 	report.Note(r.judge.uncalled(observations)...)
-	return r.judge.result(observations, request.Strict)
+	result := r.judge.result(observations, request.Strict)
+	report.Note(r.judge.shallowPasses(observations, result.Modes)...)
+	return result
 }
 
 // prepare does the quick checks first, so that nobody waits for a build to learn of a missing program.
