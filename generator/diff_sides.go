@@ -84,8 +84,8 @@ func readRevision(ctx context.Context, arg, other string, options sideOptions) (
 		return side{}, err
 	}
 	if _, err := os.Stat(there); err != nil || !hasPath && !isService(there) && !isChart(there) {
-		return side{}, fmt.Errorf("%s: that revision has no service at %s; "+
-			"name a path, as in git:%s:deploy/install.yaml", arg, path, revision)
+		return side{}, fmt.Errorf("%s: that revision has no bundle-gen.yaml, chart or manifest at %s; "+
+			"name what was released then, as in git:%s:config/default or git:%[3]s:deploy/install.yaml", arg, path, revision)
 	}
 
 	s, err := readPath(ctx, there, options)

@@ -103,7 +103,7 @@ func TestDiffReadsRevisionsAndFiles(t *testing.T) {
 		contains(t, text, "spec.selector cannot change")
 	}
 	fixture.Equal(t, "the repository", fixture.Tree(t, "."), tree)
-	for old, message := range map[string]string{"git:v9": "unknown revision", "git:--help": "unknown revision", "git:HEAD:gone": "no service at gone", "empty.yaml": "contains no Kubernetes object"} {
+	for old, message := range map[string]string{"git:v9": "unknown revision", "git:--help": "unknown revision", "git:HEAD:gone": "chart or manifest at gone", "empty.yaml": "contains no Kubernetes object"} {
 		result, err := generator.Diff(t.Context(), old, "a service", generator.DiffOptions{})
 		contains(t, fmt.Sprint(err), message)
 		fixture.Equal(t, "the report", string(result.Output), "")

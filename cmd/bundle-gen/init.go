@@ -38,7 +38,7 @@ overwrites a config.`,
 				return out.close(exitBadInput)
 			}
 			fmt.Fprintf(cmd.ErrOrStderr(),
-				"wrote %s; read it, then run `bundle-gen generate`, and then `bundle-gen verify`\n", result.Path)
+				"wrote %s; read it, then run `bundle-gen generate`, `bundle-gen lint` and `bundle-gen verify`\n", result.Path)
 			return out.close(exitFine)
 		},
 	}

@@ -94,7 +94,7 @@ verify:
 
 # The controller has cluster-wide access to [[ . ]].
 # In namespace scope, a cluster admin must grant that to each tenant.
-# `bundle-gen verify` shows which rights go unused, and whether a drop is safe.
+# `bundle-gen verify` shows which of these permissions your samples use.
 [[- end ]]
 [[- with .KeepNames ]]
 

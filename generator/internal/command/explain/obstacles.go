@@ -58,7 +58,7 @@ func roleReason(r *install.Install, rules []rbac.Rule) string {
 	}
 	reason := "it grants " + strings.Join(rbac.Names(rules), ", ") + " cluster-wide; " +
 		"namespaceScope.drop takes that away, or in `grants` the condition `watched == 0`, " +
-		"and `bundle-gen verify` shows whether the controller can do without"
+		"and `bundle-gen verify` shows whether your samples need it"
 	granted := rbac.Names(tiers.Cluster)
 	for _, custom := range r.Catalog.Customs {
 		if custom.Scope == kinds.Cluster && slices.Contains(granted, custom.Resource.String()) {

@@ -39,10 +39,9 @@ func (a *adoption) findClusterNeeds(p *plan.Plan) {
 	})
 	if len(granted) > 0 {
 		a.report.Note(tenantObstacle.At(nowhere,
-			"in the way of a tenant install: cluster-wide access to %s", strings.Join(a.clusterNeeds, ", ")).
-			Advise(
-				"a cluster admin grants it to each tenant; `bundle-gen verify` shows which permissions go unused, " +
-					"and whether dropping one is safe"))
+			"in the way of a tenant install: cluster-wide access to %s", describeNeeds(a.clusterNeeds, granted)).
+			Advise("a cluster admin grants it to each tenant, unless namespaceScope.drop takes it away; " +
+				"`bundle-gen verify` shows which permissions your samples use"))
 	}
 	if len(objects) > 0 {
 		a.report.Note(tenantObstacle.At(nowhere, "in the way of a tenant install: %s", strings.Join(objects, ", ")).
@@ -53,6 +52,25 @@ func (a *adoption) findClusterNeeds(p *plan.Plan) {
 			"nothing cluster-scoped stands in the way of a tenant install, "+
 				"once a cluster admin has installed the CRDs"))
 	}
+}
+
+// describeNeeds lists the resources, and marks those that the rules allow more than reading.
+func describeNeeds(names []string, granted []rbac.Rule) string {
+	onlyReads := func(rule rbac.Rule) bool {
+		isOther := func(verb string) bool { return verb != "get" && verb != "list" && verb != "watch" }
+		return !slices.ContainsFunc(rule.Verbs, isOther)
+	}
+	written := rbac.Names(slices.DeleteFunc(slices.Clone(granted), onlyReads))
+	var described []string
+	for _, name := range names {
+		// Creating a review asks a question, and stores nothing.
+		isReview := strings.Contains(name, "reviews.auth")
+		if slices.Contains(written, name) && !isReview {
+			name += " (can write)"
+		}
+		described = append(described, name)
+	}
+	return strings.Join(described, ", ")
 }
 
 func defaultInstall(p *plan.Plan) (*install.Install, error) {

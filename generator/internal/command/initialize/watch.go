@@ -46,6 +46,12 @@ func (a *adoption) findWatch() {
 	a.report.Note(initWatch.At(nowhere,
 		"guessed that %s tells the controller what to watch, from %s", cmp.Or(guess.Env, guess.Flag), guess.from).
 		Advise("`bundle-gen verify` shows whether it does"))
+	if limit := namedIn(a.main, guess.Watch); len(limit) > 0 {
+		a.report.Note(initWatch.At(nowhere,
+			"the manifest limits the controller to %s, but in cluster scope the bundles have it watch all namespaces",
+			strings.Join(limit, ",")).
+			Advise("to keep that limit, install in namespace scope and name it as what to watch"))
+	}
 	a.removeTwin(guess, read)
 	if guess.dead != "" {
 		a.report.Note(initWatch.At(nowhere,
@@ -140,11 +146,21 @@ func fromSource(setting gocode.Setting) watchGuess {
 	}
 }
 
+// namedIn returns the values that the manifest, which may be nil, spells out for the setting.
+func namedIn(c *workload.Container, setting workload.Watch) []string {
+	if c == nil {
+		return nil
+	}
+	values := valuesOf(*c, setting.Flag)
+	if variable, _ := c.Variable(setting.Env); variable.Value != "" {
+		values = append(values, variable.Value)
+	}
+	return slices.DeleteFunc(values, func(value string) bool { return strings.HasPrefix(value, "$(") })
+}
+
 // holdsCommas reports whether the manifest gives the setting several names in one value.
 func holdsCommas(c workload.Container, setting workload.Watch) bool {
-	variable, _ := c.Variable(setting.Env)
-	values := append(valuesOf(c, setting.Flag), variable.Value)
-	return slices.ContainsFunc(values, func(value string) bool {
+	return slices.ContainsFunc(namedIn(&c, setting), func(value string) bool {
 		return strings.Contains(strings.Trim(value, ", "), ",")
 	})
 }

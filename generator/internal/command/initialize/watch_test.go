@@ -128,3 +128,16 @@ func TestSwitchVariableOf(t *testing.T) {
 		fixture.Equal(t, env, variable+" "+value, want)
 	}
 }
+
+func TestALimitThatTheBundlesLiftIsTold(t *testing.T) {
+	const fromPod = "valueFrom: {fieldRef: {fieldPath: metadata.namespace}}"
+	for container, want := range map[string]string{
+		"env: [{name: WATCH_NAMESPACE, value: default}]":                        "[default]",
+		"args: [--watch-namespace=a, --watch-namespace=b]":                      "[a b]",
+		"env: [{name: WATCH_NAMESPACE, value: ''}]":                             "[]",
+		"env: [{name: OWN, " + fromPod + "}], args: [--watch-namespace=$(OWN)]": "[]",
+	} {
+		c := adoptionOf(t, t.TempDir(), container).main
+		fixture.Equal(t, container, fmt.Sprint(namedIn(c, guessWatch(c, nil).Watch)), want)
+	}
+}
