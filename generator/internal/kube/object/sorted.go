@@ -1,6 +1,7 @@
 package object
 
 import (
+	"errors"
 	"strconv"
 
 	yamlv2 "go.yaml.in/yaml/v2"
@@ -10,7 +11,14 @@ import (
 // SortedYAML serialises a tree as controller-gen and kubectl do: with sorted keys
 // and folded lines. ok is false for a tree that their encoder would garble.
 func SortedYAML(n *Node) (text []byte, ok bool) {
-	ok = true
+	text, err := (&layout{encode: encodeSorted, foldsAt: 80, sorts: true}).document(n)
+	return text, err == nil
+}
+
+var errGarbled = errors.New("the sorting encoder's text would read back as something else")
+
+func encodeSorted(n *Node) ([]byte, error) {
+	ok := true
 	var plain func(n *Node) any // the encoder takes no nodes
 	plain = func(n *Node) any {
 		switch {
@@ -42,6 +50,9 @@ func SortedYAML(n *Node) (text []byte, ok bool) {
 		ok = ok && n.Tag == yaml.NodeTagFloat
 		return number
 	}
-	text, err := yamlv2.Marshal(plain(n))
-	return text, ok && err == nil
+	value := plain(n)
+	if !ok {
+		return nil, errGarbled
+	}
+	return yamlv2.Marshal(value)
 }

@@ -10,12 +10,7 @@ import (
 )
 
 // YAML serialises a tree as one document.
-func YAML(n *Node) ([]byte, error) {
-	if IsMap(n) || IsList(n) {
-		return inPieces(n)
-	}
-	return encode(n)
-}
+func YAML(n *Node) ([]byte, error) { return (&layout{encode: encode}).document(n) }
 
 func encode(n *Node) ([]byte, error) {
 	var out bytes.Buffer
