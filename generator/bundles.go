@@ -32,10 +32,6 @@ func build(ctx context.Context, dir string, overrides config.Overrides, report *
 	if report.Failed() {
 		return nil
 	}
-	if b.fed == nil {
-		b.fed = partials.Format(b.whole, report)
-	}
-	noteUnguardedChart(b.whole, report)
 	files, reports := make([]format.Files, len(formats)), make([]diag.Report, len(formats))
 	var running sync.WaitGroup
 	for i, f := range formats {
@@ -47,6 +43,10 @@ func build(ctx context.Context, dir string, overrides config.Overrides, report *
 			running.Go(func() { files[i] = f.write(from, &reports[i]) })
 		}
 	}
+	if b.fed == nil {
+		b.fed = partials.Format(b.whole, report)
+	}
+	noteUnguardedChart(b.whole, report)
 	running.Wait()
 	for i, f := range formats {
 		report.Merge(&reports[i])

@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"compress/gzip"
 	"context"
 	"encoding/base64"
 	"maps"
@@ -64,7 +63,7 @@ func (c chartInMode) size() lint.Size {
 	return lint.Size{
 		What:  "a release of the chart",
 		Pos:   diag.Pos{File: c.Path},
-		Bytes: format.CompressedSize(gzip.DefaultCompression, texts...),
+		Bytes: format.CompressedSize(texts...),
 		Limit: helm.ReleaseLimit,
 		Advice: func() string {
 			return "if it has its CRDs both in the partials and in files, keep one of them, with keptChart.crds; " +

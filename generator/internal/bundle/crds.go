@@ -6,6 +6,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/vet"
+	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
 )
 
 var largeCRD = diag.NewNote("large-crd", "A CRD is too large for client-side apply.",
@@ -42,8 +43,9 @@ func warnOfLargeCRDs(cfg *config.Config, definitions []*object.Object, report *d
 	if !cfg.CRDs.StripDescriptions {
 		remedy += ", or try `crds: {stripDescriptions: true}`"
 	}
-	for _, o := range definitions {
-		if size := len(object.JSON(o.Root)); size > applyLimit {
+	sizes := parallel.Map(definitions, func(o *object.Object) int { return len(object.JSON(o.Root)) })
+	for i, o := range definitions {
+		if size := sizes[i]; size > applyLimit {
 			const message = "%s takes %d KiB, and client-side apply refuses one over 256"
 			report.Note(largeCRD.At(o.Pos, message, o.ID(), size>>10).On(o.ID().Label()).Advise("%s", remedy))
 		}

@@ -62,9 +62,19 @@ type Note struct {
 // ChartName returns the name of the main chart.
 func (c *Config) ChartName() string { return cmp.Or(c.Chart.Name, c.Name) }
 
-// Holds reports whether output.holds covers the path, which then is the user's.
-func (h *Head) Holds(path string) bool {
-	return slices.ContainsFunc(h.Output.Holds, func(held string) bool { return Within(h.Abs(held), h.Abs(path)) })
+// Held returns a test of whether output.holds covers a path, which then is the user's.
+func (h *Head) Held() func(path string) bool {
+	var places []string
+	for _, entry := range h.Output.Holds {
+		places = append(places, h.Abs(entry))
+	}
+	return func(path string) bool {
+		if len(places) == 0 {
+			return false
+		}
+		resolved := h.Abs(path)
+		return slices.ContainsFunc(places, func(place string) bool { return Within(place, resolved) })
+	}
 }
 
 // spellVersion applies bareVersion.

@@ -162,7 +162,7 @@ func (d *decoder) settleOutput() {
 // validateOutputFolders refuses a folder that holds what the writer must not touch.
 func (d *decoder) validateOutputFolders() {
 	c := d.config
-	sources := slices.DeleteFunc(c.sourcePaths(), c.Holds)
+	sources := slices.DeleteFunc(c.sourcePaths(), c.Held())
 	slices.Sort(sources)
 	var earlier []string
 	for _, output := range c.Outputs() {

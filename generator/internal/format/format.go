@@ -4,8 +4,6 @@ package format
 
 import (
 	"bytes"
-	"compress/gzip"
-	"encoding/base64"
 	"maps"
 	"slices"
 	"strings"
@@ -40,17 +38,6 @@ func (f Files) Size() int {
 		size += len(data)
 	}
 	return size
-}
-
-// CompressedSize is that of the texts in one gzip stream, in base64.
-func CompressedSize(level int, texts ...[]byte) int {
-	var compressed bytes.Buffer
-	stream, _ := gzip.NewWriterLevel(&compressed, level) // the level is one of its own
-	for _, text := range texts {
-		_, _ = stream.Write(text)
-	}
-	_ = stream.Close() // writing to memory cannot fail
-	return base64.StdEncoding.EncodedLen(compressed.Len())
 }
 
 // Format writes one kind of bundle. Its files count only if it reported no error.

@@ -30,6 +30,7 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 	c := &Changes{
 		cfg:         cfg,
 		realFolders: map[string]string{},
+		isHeld:      cfg.Held(),
 		inventory:   inventory,
 		listed:      parseInventory(inventory),
 		wanted:      slices.Sorted(maps.Keys(files)),
@@ -63,7 +64,7 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 func (c *Changes) checkInputs(folders []string, report *diag.Report) {
 	for _, input := range c.cfg.Inputs {
 		i := slices.IndexFunc(folders, func(folder string) bool { return config.Within(folder, input) })
-		if i >= 0 && !c.cfg.Holds(input) {
+		if i >= 0 && !c.isHeld(input) {
 			report.Errorf(c.cfg.Pos("sources.manifests"),
 				"a source reads files in the output folder %s; move one of them, or list those files under output.holds",
 				c.cfg.OutputFolders()[i])
@@ -81,7 +82,7 @@ func (c *Changes) checkPlace(folders []string, path string) error {
 		return diag.Errorf(c.pos(filepath.Dir(path)),
 			"a link leads this folder out of the output folder; replace it with a real folder")
 	}
-	if c.cfg.Holds(path) {
+	if c.isHeld(path) {
 		return diag.Errorf(c.pos(path), "this file would be generated into a source that output.holds lists; "+
 			"move the source, or the file with fileNames")
 	}
@@ -127,7 +128,7 @@ func (c *Changes) noteUnusedEntries(report *diag.Report) {
 // the list, so only a plain file counts that lies in one of the folders, or that says it was fed to a kept chart.
 func (c *Changes) findStale(folders []string, report *diag.Report) {
 	for _, path := range c.listed {
-		if c.isWanted(path) || c.cfg.Holds(path) || !c.cfg.PolicyOf(path).Allows(policy.Delete) {
+		if c.isWanted(path) || c.isHeld(path) || !c.cfg.PolicyOf(path).Allows(policy.Delete) {
 			continue
 		}
 		if _, err := os.Lstat(c.cfg.Path(path)); err != nil {

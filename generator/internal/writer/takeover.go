@@ -128,7 +128,7 @@ func (c *Changes) others(output config.Folder, below string) iter.Seq2[string, [
 }
 
 func (c *Changes) isUsers(file string) bool {
-	return !c.isWanted(file) && !c.isListed(file) && !c.cfg.Holds(file)
+	return !c.isWanted(file) && !c.isListed(file) && !c.isHeld(file)
 }
 
 func duplicatesIn(text []byte, ours []object.ID) []string {

@@ -43,6 +43,8 @@ type Changes struct {
 	files     []change
 	// realFolders has the folders whose links were resolved.
 	realFolders map[string]string
+	// isHeld tells the user's files in an output folder.
+	isHeld func(path string) bool
 }
 
 func (c *Changes) pos(path string) diag.Pos { return diag.Pos{File: c.cfg.Path(path)} }

@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"compress/gzip"
 	"encoding/base64"
 	"maps"
 	"slices"
@@ -45,17 +44,14 @@ func ReleaseSizeOf(files format.Files, isRendered func(name string) bool) int {
 		}
 	}
 	// The two halves have no text in common, so each compresses as well alone.
-	sizeAt := func(level int) int {
-		sizes := parallel.Map([][][]byte{encoded, rendered}, func(texts [][]byte) int {
-			return format.CompressedSize(level, texts...)
-		})
+	sizeBy := func(measure func(texts ...[]byte) int) int {
+		sizes := parallel.Map([][][]byte{encoded, rendered}, func(texts [][]byte) int { return measure(texts...) })
 		return sizes[0] + sizes[1]
 	}
-	// The fastest level gives a larger size than Helm's level, in a fraction of the time.
-	if sizeAt(gzip.BestSpeed) < nearLimit {
+	if sizeBy(format.RoughCompressedSize) < nearLimit {
 		return 0
 	}
-	return sizeAt(gzip.DefaultCompression)
+	return sizeBy(format.CompressedSize)
 }
 
 func (c *chart) warnOfSize() {

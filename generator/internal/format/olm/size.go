@@ -1,7 +1,6 @@
 package olm
 
 import (
-	"compress/gzip"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -21,7 +20,7 @@ func Size(files format.Files) int {
 	}
 	size := 0
 	for _, data := range files {
-		size += format.CompressedSize(gzip.DefaultCompression, data)
+		size += format.CompressedSize(data)
 	}
 	return size
 }

@@ -17,7 +17,7 @@ type layout struct {
 	// sorts says whether the encoder sorts keys.
 	sorts bool
 
-	out []byte
+	out bytes.Buffer
 	err error
 }
 
@@ -26,7 +26,7 @@ func (l *layout) document(n *Node) ([]byte, error) {
 		return l.encode(n)
 	}
 	l.block(n, 0)
-	return l.out, l.err
+	return l.out.Bytes(), l.err
 }
 
 // isBlock reports whether n's members stand one below the other, in an order that is known here.
@@ -105,7 +105,7 @@ func (l *layout) scalar(n *Node, form form, indent int) {
 
 // fold breaks the text at each single space that comes past the width.
 func (l *layout) fold(text string, indent int) {
-	column := len(l.out) - 1 - bytes.LastIndexByte(l.out, '\n')
+	column := l.out.Len() - 1 - bytes.LastIndexByte(l.out.Bytes(), '\n')
 	for i := max(1, l.foldsAt+1-column); i < len(text); i++ {
 		if text[i] == ' ' && text[i-1] != ' ' && text[i+1] != ' ' {
 			l.write(text[:i], "\n")
@@ -129,18 +129,18 @@ func (l *layout) encoded(member *Node, keys, indent int) {
 		return
 	}
 	below := bytes.SplitN(text, []byte("\n"), keys+1)[keys]
-	l.out = append(l.out, below[indent:]...)
+	l.out.Write(below[indent:])
 }
 
 // pad indents a new line. A line that has a dash is indented already.
 func (l *layout) pad(indent int) {
-	if bytes.HasSuffix(l.out, []byte("\n")) {
+	if bytes.HasSuffix(l.out.Bytes(), []byte("\n")) {
 		l.write(strings.Repeat(" ", indent))
 	}
 }
 
 func (l *layout) write(texts ...string) {
 	for _, text := range texts {
-		l.out = append(l.out, text...)
+		l.out.WriteString(text)
 	}
 }

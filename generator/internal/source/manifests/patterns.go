@@ -69,5 +69,5 @@ func splitBase(dir, entry string) (base, pattern string) {
 func (r *reader) liesInSkipped(cfg *config.Head, path string) bool {
 	resolved := config.RealPath(path)
 	isAbove := func(folder string) bool { return config.Within(folder, resolved) }
-	return slices.ContainsFunc(r.skipped, isAbove) && !cfg.Holds(resolved)
+	return slices.ContainsFunc(r.skipped, isAbove) && !cfg.Held()(resolved)
 }

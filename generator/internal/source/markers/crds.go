@@ -33,17 +33,29 @@ func (s *reading) crds() []*object.Object {
 		parser.NeedCRDFor(kind, s.cfg.Markers.MaxDescLen)
 	}
 	return parallel.Map(kinds, func(kind schema.GroupKind) *object.Object {
-		definition := parser.CustomResourceDefinitions[kind]
-		crd.FixTopLevelMetadata(definition)
-		converted, err := crd.AsVersion(definition, apiextensionsv1.SchemeGroupVersion)
-		if err != nil {
-			panic(err) // as controller-tools does on a type that it cannot handle
-		}
-		root := object.From(converted)
-		object.Delete(root, "status")
-		object.Delete(root, "metadata", "creationTimestamp")
-		return &object.Object{Root: root, Pos: diag.Pos{File: s.pos.File}}
+		return &object.Object{Root: crdTree(parser.CustomResourceDefinitions[kind]), Pos: diag.Pos{File: s.pos.File}}
 	})
+}
+
+// crdTree uses the definition up.
+func crdTree(definition apiextensionsv1.CustomResourceDefinition) *object.Node {
+	crd.FixTopLevelMetadata(definition)
+	var schemas []*object.Node
+	for i, version := range definition.Spec.Versions {
+		schemas = append(schemas, schemaTree(*version.Schema.OpenAPIV3Schema))
+		definition.Spec.Versions[i].Schema = nil
+	}
+	converted, err := crd.AsVersion(definition, apiextensionsv1.SchemeGroupVersion)
+	if err != nil {
+		panic(err) // as controller-tools does on a type that it cannot handle
+	}
+	root := object.From(converted)
+	object.Delete(root, "status")
+	object.Delete(root, "metadata", "creationTimestamp")
+	for i, version := range object.Items(root, "spec", "versions") {
+		object.Set(version, schemas[i], "schema", "openAPIV3Schema")
+	}
+	return root
 }
 
 // prepare does on all cores what the parser would do on one: checking the APIs'

@@ -21,7 +21,9 @@ import (
 
 // reading is one pass over a service's packages.
 type reading struct {
-	cfg    *config.Head
+	cfg *config.Head
+	// dir is the real path of the service's folder.
+	dir    string
 	report *diag.Report
 	// pos is the place of sources.go, for errors that have no better one.
 	pos   diag.Pos
@@ -125,7 +127,7 @@ func matches(pattern string, p *loader.Package) bool {
 
 // place names a file the way the user named the service's folder.
 func (s *reading) place(file string, line int) diag.Pos {
-	if rel, err := filepath.Rel(s.cfg.Abs("."), file); err == nil && filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(s.dir, file); err == nil && filepath.IsLocal(rel) {
 		file = s.cfg.Path(rel)
 	}
 	return diag.Pos{File: file, Line: line}

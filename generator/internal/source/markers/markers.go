@@ -65,6 +65,7 @@ func Read(ctx context.Context, cfg *config.Head, report *diag.Report) *Result {
 func readWith(ctx context.Context, cfg *config.Head, loadPackages packageLoader) (*Result, *diag.Report) {
 	s := &reading{
 		cfg:     cfg,
+		dir:     cfg.Abs("."),
 		report:  new(diag.Report),
 		pos:     cfg.Pos("sources.go"),
 		files:   token.NewFileSet(),
