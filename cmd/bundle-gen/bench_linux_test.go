@@ -73,7 +73,7 @@ func measure(b *testing.B, dir string, prepare func(), job func(m *meter, prefix
 }
 
 // generating measures generate, with every one of its files to be written.
-func generating(b *testing.B, binary, dir string) time.Duration {
+func generating(b *testing.B, binary, dir string, services ...string) time.Duration {
 	b.Helper()
 	return measure(b, dir, func() {
 		fixture.Must(b, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
@@ -84,7 +84,9 @@ func generating(b *testing.B, binary, dir string) time.Duration {
 			}
 			return err
 		}))
-	}, func(m *meter, prefix ...string) { m.run(nil, append(prefix, binary, "generate", "./...")...) })
+	}, func(m *meter, prefix ...string) {
+		m.run(nil, slices.Concat(prefix, []string{binary, "generate"}, services)...)
+	})
 }
 
 // holding returns controller-gen's arguments for the patterns below which a file holds the text.
@@ -134,8 +136,12 @@ func BenchmarkPipeline(b *testing.B) {
 	b.Run("tools", func(b *testing.B) {
 		out := b.TempDir()
 		theirs = measure(b, setup.dir, func() { fixture.Must(b, os.RemoveAll(out)) }, func(m *meter, prefix ...string) {
-			m.run(nil, slices.Concat(prefix, []string{tools["controller-gen"], "crd:allowDangerousTypes=true", "output:dir=" + out}, apis)...)
-			m.run(nil, slices.Concat(prefix, []string{tools["controller-gen"], "rbac:roleName=r", "output:dir=" + out}, rules)...)
+			if len(apis) > 0 {
+				m.run(nil, slices.Concat(prefix, []string{tools["controller-gen"], "crd:allowDangerousTypes=true", "output:dir=" + out}, apis)...)
+			}
+			if len(rules) > 0 {
+				m.run(nil, slices.Concat(prefix, []string{tools["controller-gen"], "rbac:roleName=r", "output:dir=" + out}, rules)...)
+			}
 			m.run(nil, append(prefix, tools["kustomize"], "build", overlays[1])...)
 			m.run(m.run(nil, append(prefix, tools["kustomize"], "build", overlays[0])...), append(prefix, tools["helmify"], out+"/chart")...)
 		})
@@ -159,7 +165,7 @@ func BenchmarkFleet(b *testing.B) {
 					fixture.Write(b, filepath.Join(dir, strconv.Itoa(i), path), text)
 				}
 			}
-			generating(b, binary, dir)
+			generating(b, binary, dir, "./...")
 		})
 	}
 }

@@ -1,16 +1,14 @@
 package main
 
 import (
-	"math"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+
+	"github.com/bundle-gen/bundle-gen/cmd/bundle-gen/internal/heap"
 )
 
 const (
-	// smallMemory is the size below which collecting garbage only costs time.
-	smallMemory = 76 << 20
 	// largeHeap is the live heap from which garbage may add only tightPace percent, in place of the usual 100.
 	largeHeap = 100 << 20
 	tightPace = 35
@@ -19,24 +17,29 @@ const (
 // paceCollector collects seldom while the heap is small, and often once it is
 // large. It leaves a pace that the user has set alone.
 func paceCollector() {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(smallMemory)
-		watchHeap(debug.SetGCPercent(-1))
+	if heap.Ballast != nil {
+		afterCollection(setPace)
 	}
 }
 
-// watchHeap runs again after each collection, until the heap is large.
-func watchHeap(usual int) {
+func afterCollection(f func()) {
+	runtime.AddCleanup(new([32]byte), func(f func()) { f() }, f)
+}
+
+// setPace says when the next collection starts, and runs again after it.
+func setPace() {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	live := sample[0].Value.Uint64()
-	if live >= smallMemory/2 {
-		debug.SetGCPercent(usual)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}
+	counted := int64(sample[0].Value.Uint64())
+	live := counted - int64(len(heap.Ballast))
+	debug.SetGCPercent(int(100 * allowedGarbage(live) / counted))
+	afterCollection(setPace)
+}
+
+// allowedGarbage returns how far a heap may grow before it is collected.
+func allowedGarbage(live int64) int64 {
 	if live >= largeHeap {
-		debug.SetGCPercent(tightPace)
-		return
+		return live * tightPace / 100
 	}
-	runtime.AddCleanup(new([32]byte), watchHeap, usual)
+	return max(live, heap.Small-live)
 }
