@@ -24,10 +24,11 @@ func bulkyCRD(described, needed int, more string) string {
 	return strings.NewReplacer("{type: object}", schema, "scope:", more+"scope:").Replace(thingCRD)
 }
 
+const converts = "conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], " +
+	"clientConfig: {service: {name: web, namespace: home}}}}, "
+
 func TestALargeReleaseGetsTheSettingThatLosesLeast(t *testing.T) {
 	skipIfShort(t)
-	const converts = "conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], " +
-		"clientConfig: {service: {name: web, namespace: home}}}}, "
 	for _, test := range []struct {
 		described, needed int
 		more, want        string
@@ -56,12 +57,37 @@ func TestALargeReleaseGetsTheSettingThatLosesLeast(t *testing.T) {
 	}
 }
 
-func TestInitLeavesPartialsOffThatWouldOverfillAChart(t *testing.T) {
+func TestInitLeavesTheCRDsThatAPartialCannotReplace(t *testing.T) {
 	t.Setenv("PATH", "")
-	large := bulkyCRD(0, 400, "")
-	dir := checkout(t, kustomization("config/default", withoutCRD+stream(large)), keptChartIn("chart"), tree{"chart/crds/things.yaml": large})
-	keys, notes := adopt(t, dir, generator.InitOptions{})
-	fixture.Equal(t, "the last key", keys[len(keys)-1], "path: chart")
-	contains(t, notes, "with the partials, a release of")
-	contains(t, fixture.Read(t, dir, "bundle-gen.yaml"), "  # crds: crds")
+	const (
+		inFolder    = "chart/crds/example.com_things.yaml"
+		inTemplates = "chart/templates/things.yaml"
+		left        = "partials: true crds: false"
+		strip       = ", add `crds: {stripDescriptions: true}` at the top level"
+	)
+	for name, test := range map[string]struct{ file, crd, keys, advice string }{
+		"small templates":         {inTemplates, thingCRD, "partials: true", `in place of its CRDs, write: {{ include "app.gen.crds"`},
+		"a small folder":          {inFolder, thingCRD, left, "set `keptChart.crds: crds`, and run"},
+		"a large folder":          {inFolder, bulkyCRD(0, 400, ""), left, "set `keptChart.crds: crds`, and run"},
+		"a folder with a webhook": {inFolder, bulkyCRD(0, 400, converts), left, "keep copying them"},
+		"large templates":         {inTemplates, bulkyCRD(0, 250, ""), left, "remove that key, and replace the chart's copies with {{ include"},
+		"no room for any partial": {inTemplates, bulkyCRD(400, 0, ""), "crds: false", "remove that key" + strip},
+		"no room in the folder":   {inFolder, bulkyCRD(700, 0, ""), "crds: false", "set `keptChart.crds: crds`" + strip},
+		"no room for the CRDs":    {inTemplates, bulkyCRD(0, 400, ""), "crds: false", "keep copying them"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := checkout(t, kustomization("config/default", withoutCRD+stream(webService, test.crd)),
+				keptChartIn("chart"), tree{inTemplates: ""}, tree{test.file: test.crd})
+			keys, notes := adopt(t, dir, generator.InitOptions{})
+			_, got, _ := strings.Cut(strings.Join(keys, " "), "path: chart ")
+			fixture.Equal(t, "the keys", got, test.keys)
+			contains(t, notes, test.advice)
+
+			generate(t, dir)
+			fixture.Equal(t, "the chart's own CRD", fixture.Read(t, dir, test.file) == test.crd, true)
+			if test.keys == left {
+				contains(t, fixture.Read(t, dir, "chart/templates/_bundle-gen-crds.tpl"), "keptChart.crds is false")
+			}
+		})
+	}
 }

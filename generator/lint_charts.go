@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/command/lint"
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
@@ -33,7 +34,7 @@ func (o LintOptions) addKeptChart(ctx context.Context, b *bundles, in *lint.Inpu
 	in.Kept = map[*install.Install]lint.Kept{}
 	for i, each := range whole.inModes(ctx, c, values, b.whole, report) {
 		if i == 0 {
-			in.Sizes = append(in.Sizes, each.size())
+			in.Sizes = append(in.Sizes, each.size(b.whole.Config.KeptChart))
 		}
 		in.Installs = append(in.Installs, each.rendered)
 		in.Kept[each.rendered] = lint.Kept{
@@ -47,7 +48,7 @@ func (o LintOptions) addKeptChart(ctx context.Context, b *bundles, in *lint.Inpu
 
 // size estimates the Secret of a release. Helm stores the chart's own files, partials that nothing includes too, and
 // what its templates render.
-func (c chartInMode) size() lint.Size {
+func (c chartInMode) size(kept config.KeptChart) lint.Size {
 	var texts [][]byte
 	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
 		if !strings.HasPrefix(name, "charts/") {
@@ -61,13 +62,22 @@ func (c chartInMode) size() lint.Size {
 		}
 	}
 	return lint.Size{
-		What:  "a release of the chart",
-		Pos:   diag.Pos{File: c.Path},
-		Bytes: format.CompressedSize(texts...),
-		Limit: helm.ReleaseLimit,
-		Advice: func() string {
-			return "if it has its CRDs both in the partials and in files, keep one of them, with keptChart.crds; " +
-				"or try `crds: {stripDescriptions: true}`"
-		},
+		What:   "a release of the chart",
+		Pos:    diag.Pos{File: c.Path},
+		Bytes:  format.CompressedSize(texts...),
+		Limit:  helm.ReleaseLimit,
+		Advice: func() string { return smallerKeptChart(kept) },
 	}
+}
+
+// smallerKeptChart names only the settings that reach the CRDs where the chart has them.
+func smallerKeptChart(kept config.KeptChart) string {
+	switch {
+	case kept.HasCRDPartial():
+		return "if no template includes the partial gen.crds, set keptChart.crds to false; " +
+			"otherwise try `crds: {stripDescriptions: true}`"
+	case kept.CRDs != "":
+		return "try `crds: {stripDescriptions: true}`"
+	}
+	return "take the descriptions out of the chart's CRDs, or its largest files out of the chart"
 }

@@ -45,8 +45,8 @@ keptChart:
 [[- if $.Partials ]]
   partials: true   # write templates/_bundle-gen*.tpl there, for its templates to include
 [[- end ]]
-[[- with $.CRDFolder ]]
-  # crds: [[ . ]]   # write the CRDs into this folder of the chart, in place of its copies
+[[- if $.LeavesCRDs ]]
+  crds: false   # the chart keeps its own CRDs[[ with $.CRDFolder ]]; `crds: [[ . ]]` writes them into that folder instead[[ end ]]
 [[- end ]]
 [[- if $.NamespaceValues ]]
   namespaceValues: [[ $.NamespaceValues ]]   # these put it into namespace scope

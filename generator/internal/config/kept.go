@@ -32,6 +32,8 @@ type KeptChart struct {
 	Partials        bool         `key:"partials"`
 	// CRDs is the folder of the chart that gets plain CRD files, or "".
 	CRDs string `key:"crds"`
+	// LeavesCRDs is set by `crds: false`: neither files nor a partial get the CRDs.
+	LeavesCRDs bool
 
 	// Name is from Chart.yaml. It is set only if the chart is fed.
 	Name string
@@ -47,6 +49,9 @@ const (
 // IsFed reports whether we write files into the chart.
 func (k KeptChart) IsFed() bool { return k.Partials || k.CRDs != "" }
 
+// HasCRDPartial reports whether gen.crds gives the CRDs.
+func (k KeptChart) HasCRDPartial() bool { return k.Partials && k.CRDs == "" && !k.LeavesCRDs }
+
 // isChartKey reports whether a key may hold just a path in place of its map.
 func isChartKey(t reflect.Type) bool {
 	return t == reflect.TypeFor[ChartSource]() || t == reflect.TypeFor[KeptChart]()
@@ -60,6 +65,12 @@ func (d *decoder) decodeChart(n *object.Node, into reflect.Value, key string) {
 	}
 	if into.FieldByName("Path").String() == "" && !d.isExcused(key+".path") {
 		d.errorf(key, "%s needs the chart's folder; write it like `{path: charts/widget}`", key)
+	}
+	if kept, isKept := into.Addr().Interface().(*KeptChart); isKept {
+		if on, isSwitch := parseBool(kept.CRDs); isSwitch && !on {
+			kept.CRDs = ""
+			kept.LeavesCRDs = true
+		}
 	}
 }
 
@@ -107,8 +118,8 @@ func (d *decoder) validateOwnCharts() {
 			"written from the chart's own folder; write `crds: crds`")
 	}
 	if _, isSwitch := parseBool(kept.CRDs); isSwitch {
-		d.errorf(KeptChartKey+".crds", "keptChart.crds takes a folder of the chart, as in `crds: crds`; "+
-			"leave it out for no CRD files")
+		d.errorf(KeptChartKey+".crds", "keptChart.crds takes a folder of the chart, as in `crds: crds`, "+
+			"or false to leave the chart's CRDs alone; without the key, they go into a partial")
 	}
 }
 

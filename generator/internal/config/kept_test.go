@@ -55,3 +55,22 @@ func TestNamespaceValues(t *testing.T) {
 		}
 	}
 }
+
+func TestWhereAKeptChartGetsItsCRDs(t *testing.T) {
+	for _, test := range []struct {
+		keys, folder      string
+		hasPartial, isFed bool
+	}{
+		{keys: "partials: true", hasPartial: true, isFed: true},
+		{keys: "partials: true, crds: crds", folder: "crds", isFed: true},
+		{keys: "partials: true, crds: false", isFed: true},
+		{keys: "crds: crds", folder: "crds", isFed: true},
+		{keys: "crds: false"},
+	} {
+		c, err := complete(t, "keptChart: {path: c, "+test.keys+"}", map[string]string{"c/Chart.yaml": "name: c"})
+		fixture.Must(t, err)
+		kept := c.KeptChart
+		fixture.Equal(t, test.keys,
+			[]any{kept.CRDs, kept.HasCRDPartial(), kept.IsFed()}, []any{test.folder, test.hasPartial, test.isFed})
+	}
+}

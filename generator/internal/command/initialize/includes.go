@@ -27,10 +27,8 @@ func (a *adoption) noteIncludes(r *probed, p *plan.Plan, values scopeValues) {
 	c := r.chart
 	own := r.own()
 	controller := a.controllerIn(r)
-	name := []string{"name", r.helper(fullnameHelper, ".Release.Name")}
-	namespace := []string{"namespace", r.namespace()}
-	service := []string{"service", r.expression(webhookService(own), `"WEBHOOK-SERVICE"`)}
-	var scope, labels []string
+	name, namespace, service, labels := r.commonPairs()
+	var scope []string
 	if p.OffersNamespaceScope() {
 		scope = values.pairs()
 	}
@@ -39,12 +37,9 @@ func (a *adoption) noteIncludes(r *probed, p *plan.Plan, values scopeValues) {
 			"so the lines below use two new ones, installScope and watchNamespace").
 			Advise("add them to its values.yaml and schema; if it has a switch of its own, write that in their place"))
 	}
-	if helper := r.helper(labelsHelper, ""); helper != "" {
-		labels = []string{"labels", helper}
-	}
-	note := func(partial string, replaced []*object.Object, what string, dict ...[]string) {
+	note := func(replaced []*object.Object, what, include string) {
 		a.report.Note(includeLine.At(diag.Pos{File: c.Path}, "in place of %s, write: {{ %s }}",
-			cmp.Or(r.filesOf(replaced), "its "+what), includeOf(a.chartName, partial, dict...)).
+			cmp.Or(r.filesOf(replaced), "its "+what), include).
 			Advise("keep any `if` that is around them"))
 	}
 
@@ -55,23 +50,16 @@ func (a *adoption) noteIncludes(r *probed, p *plan.Plan, values scopeValues) {
 		if controller != nil {
 			account = r.expression(controller.AccountName(), account)
 		}
-		note("rbac", rightsOf(controller, r.objects), "controller's roles and bindings",
-			name, namespace, []string{"serviceAccount", account}, scope, labels)
+		note(rightsOf(controller, r.objects), "controller's roles and bindings",
+			includeOf(a.chartName, "rbac", name, namespace, []string{"serviceAccount", account}, scope, labels))
 	}
-	// Helm does not take a CRD from a template that it has installed from a crds/ folder.
-	templated := filter(r.objects, func(o *object.Object) bool {
-		return isCRD(o) && p.Find(kinds.CRD, "", o.Name()) != nil
-	})
-	if len(p.OfKind(kinds.CRD)) > 0 && a.crdFolder() == "" && !slices.ContainsFunc(templated, c.InCRDFolder) {
-		if slices.ContainsFunc(p.Objects, webhook.Converts) {
-			note("crds", templated, "CRDs", name, namespace, service, labels)
-		} else {
-			note("crds", templated, "CRDs", labels)
-		}
+	if len(p.OfKind(kinds.CRD)) > 0 && a.cfg.KeptChart.HasCRDPartial() {
+		note(r.copiesOfCRDs(p), "CRDs", a.crdInclude(r, p))
 	}
 	if len(p.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks)) > 0 {
 		configurations := filter(own, func(o *object.Object) bool { return kinds.IsWebhooks(o.ID().GroupKind) })
-		note("webhooks", configurations, "webhook configurations", name, namespace, service, scope, labels)
+		note(configurations, "webhook configurations",
+			includeOf(a.chartName, "webhooks", name, namespace, service, scope, labels))
 	}
 	if hasRights && scope != nil {
 		a.noteWatchInclude(c.Path, controller, includeOf(a.chartName, "watch", namespace, scope))
@@ -79,6 +67,25 @@ func (a *adoption) noteIncludes(r *probed, p *plan.Plan, values scopeValues) {
 	a.report.Note(includeLine.At(diag.Pos{File: c.Path}, "if its values add labels or annotations to those objects, "+
 		"pass them under the keys labels and annotations").
 		Advise("`bundle-gen diff git:HEAD %s --values FILE` shows what a user would see change", c.Path))
+}
+
+// commonPairs returns the keys that several partials take, each with the chart's expression for it.
+func (r *probed) commonPairs() (name, namespace, service, labels []string) {
+	name = []string{"name", r.helper(fullnameHelper, ".Release.Name")}
+	namespace = []string{"namespace", r.namespace()}
+	service = []string{"service", r.expression(webhookService(r.own()), `"WEBHOOK-SERVICE"`)}
+	if helper := r.helper(labelsHelper, ""); helper != "" {
+		labels = []string{"labels", helper}
+	}
+	return name, namespace, service, labels
+}
+
+func (a *adoption) crdInclude(r *probed, p *plan.Plan) string {
+	name, namespace, service, labels := r.commonPairs()
+	if slices.ContainsFunc(p.Objects, webhook.Converts) {
+		return includeOf(a.chartName, "crds", name, namespace, service, labels)
+	}
+	return includeOf(a.chartName, "crds", labels)
 }
 
 func (a *adoption) noteWatchInclude(chartPath string, controller *workload.Workload, include string) {
@@ -110,14 +117,6 @@ func itemIndent(template, key string) (int, bool) {
 		isInList = isInList || strings.TrimPrefix(strings.TrimSpace(words), "- ") == key+":"
 	}
 	return 0, false
-}
-
-// crdFolder returns the kept chart's folder that Helm installs CRDs from, or "".
-func (a *adoption) crdFolder() string {
-	if a.cfg.KeptChart.Path != "" && exists(a.cfg.Path(a.cfg.KeptChart.Path), "crds") {
-		return "crds"
-	}
-	return ""
 }
 
 // includeOf returns the call of a partial. Each of pairs has keys and their expressions.

@@ -55,6 +55,8 @@ type adoption struct {
 	chartName string
 	// probed is what the kept chart renders, once that is needed.
 	probed *probed
+	// crdFolder is the kept chart's folder into which keptChart.crds could write the CRDs, or "".
+	crdFolder string
 	// servingSecrets are the chart's generated certificates, which cert-manager is to replace.
 	servingSecrets []*object.Object
 	// marked is what the Go sources give if they are used, and planned is the plan of all sources.

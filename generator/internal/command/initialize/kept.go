@@ -2,7 +2,6 @@ package initialize
 
 import (
 	"context"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -10,13 +9,10 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
-	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/partials"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/chart"
-	"github.com/bundle-gen/bundle-gen/generator/internal/source/manifests"
 )
 
 var (
@@ -101,7 +97,7 @@ func (a *adoption) feedKeptChart(ctx context.Context) {
 	a.say("making the partials for %s", a.cfg.Path(kept.Path))
 	kept.Partials = true
 	var trial diag.Report
-	p, files := a.partials(&trial)
+	p, files := a.partials(nil, &trial)
 	if trial.Failed() {
 		kept.Partials = false
 		a.report.Note(noPartials.At(nowhere, "the partials cannot be generated: %s", oneError(&trial)).
@@ -109,23 +105,19 @@ func (a *adoption) feedKeptChart(ctx context.Context) {
 		return
 	}
 	r := a.probeKeptChart(ctx)
-	c := r.chart
-	if size := releaseSizeWith(c, files); size > helm.SafeSize {
-		kept.Partials = false
-		a.report.Note(noPartials.At(nowhere, "with the partials, a release of %s would take about %d KiB, "+
-			"and Helm cannot store one over 1024", c.Path, size>>10).
-			Advise("set `keptChart.crds` to the folder of its CRDs, which takes them out of the partials, " +
-				"and then `keptChart.partials: true`; `generate --force` replaces its copies of them"))
-		return
+	if a.placeCRDs(r, p, files); kept.Partials {
+		a.noteIncludes(r, p, scope)
 	}
-	a.noteIncludes(r, p, scope)
 }
 
-// partials makes them as generate will: from the sources other than a chart.
-func (a *adoption) partials(report *diag.Report) (*plan.Plan, format.Files) {
+// partials makes them as generate will: from the sources other than a chart. change, which may be nil, edits the config.
+func (a *adoption) partials(change func(*config.Config), report *diag.Report) (*plan.Plan, format.Files) {
 	cfg := a.parsedConfig(report)
 	if cfg == nil {
 		return nil, nil
+	}
+	if change != nil {
+		change(cfg)
 	}
 	if a.chart != nil {
 		cfg = cfg.ForPartials()
@@ -135,18 +127,4 @@ func (a *adoption) partials(report *diag.Report) (*plan.Plan, format.Files) {
 		return nil, nil
 	}
 	return p, partials.Format(p, report)
-}
-
-// releaseSizeWith estimates a release of the chart as it is, with the partials beside its templates.
-func releaseSizeWith(c *chart.Chart, fresh format.Files) int {
-	files := format.Files{}
-	maps.Copy(files, c.Files)
-	maps.DeleteFunc(files, func(name string, _ []byte) bool { return strings.HasSuffix(name, ".tgz") })
-	maps.Copy(files, fresh)
-	// A template may read any YAML file of the chart, as many do with their CRDs.
-	return helm.ReleaseSizeOf(files, func(name string) bool {
-		isInCRDFolder := strings.HasPrefix(name, "crds/") || strings.HasPrefix(name, "charts/") &&
-			strings.Split(name+"//", "/")[2] == "crds"
-		return manifests.IsManifestFile(name) && strings.Contains(name, "/") && !isInCRDFolder
-	})
 }

@@ -22,7 +22,7 @@ type configData struct {
 	Chart, KeptChart, CRDFolder, CRDs, Certificates, Switch  string
 	Patches                                                  []string
 	NamespaceValues                                          string
-	HasController, Partials, OffersNamespaces                bool
+	HasController, Partials, LeavesCRDs, OffersNamespaces    bool
 }
 
 // markerOptions are those that differ from the defaults.
@@ -87,9 +87,8 @@ func (a *adoption) addCharts(data *configData) {
 	}
 	data.KeptChart = flow(cfg.KeptChart.Path)
 	data.Partials = cfg.KeptChart.Partials
-	if len(cfg.Sources.Manifests) > 0 || a.marked != nil {
-		data.CRDFolder = a.crdFolder()
-	}
+	data.LeavesCRDs = cfg.KeptChart.LeavesCRDs
+	data.CRDFolder = a.crdFolder
 	if values := cfg.KeptChart.NamespaceValues; values != nil {
 		data.NamespaceValues = flowOf(object.Copy(values))
 	}

@@ -39,8 +39,9 @@ var keptChart = Section{Title: "A chart that you keep", Keys: []Key{
 		Meaning: "Write named templates for the roles, CRDs, webhooks and watch setting into the chart.",
 	},
 	{
-		Path:    "keptChart.crds",
-		Meaning: "A folder of the chart, usually `crds`, that gets the CRDs as plain files in place of a partial.",
+		Path: "keptChart.crds",
+		Meaning: "A folder of the chart, usually `crds`, that gets the CRDs as plain files in place of a partial. " +
+			"`false` writes them nowhere, so the chart keeps its own.",
 	},
 }}
 

@@ -25,6 +25,10 @@ func (p *partial) writeCRDs() {
 		p.fail("is empty, since keptChart.crds writes the CRDs into " + folder + "; remove this include, or that key")
 		return
 	}
+	if cfg.KeptChart.LeavesCRDs {
+		p.fail("is empty, since keptChart.crds is false; remove this include, or that key")
+		return
+	}
 	// It goes among the given annotations, so that one of those can still overrule it.
 	keep := in.Read("keep").Then("default", template.Quote(strconv.FormatBool(cfg.CRDs.Keep)))
 	isOverruled := template.Call("hasKey", in.Read("annotations"), template.Quote(resourcePolicy))
@@ -40,24 +44,38 @@ func (p *partial) writeCRDs() {
 	}
 }
 
+// FitPlainFiles reports whether keptChart.crds can write the plan's CRDs into a folder.
+func FitPlainFiles(p *plan.Plan) bool {
+	return !slices.ContainsFunc(shippedCRDs(p), func(e *plan.Entry) bool { return needsTemplate(p, e) != "" })
+}
+
+func shippedCRDs(p *plan.Plan) []*plan.Entry {
+	return slices.DeleteFunc(slices.Clone(p.Entries), func(e *plan.Entry) bool {
+		return !e.Object.Is(kinds.CRD) || !e.IsOnByDefault(p.Config.DefaultAt)
+	})
+}
+
+// needsTemplate says why no plain file can hold a CRD, or returns "".
+func needsTemplate(p *plan.Plan, e *plan.Entry) string {
+	differs := func(each plan.Case) bool { return e.Variants[each] == nil || e.Variants[each].IsChanged() }
+	switch {
+	case webhook.Converts(e.Object):
+		return e.Object.ID().String() +
+			" has a conversion webhook, whose Service's name and namespace cannot be templated in a plain file"
+	case slices.ContainsFunc(p.Cases, differs):
+		return "a patch makes " + e.Object.ID().String() + " differ by scope, which a plain file cannot"
+	}
+	return ""
+}
+
 // addCRDFiles names each file as controller-gen does, since that is what most charts have copied.
 func addCRDFiles(out *format.Output, p *plan.Plan, report *diag.Report) {
 	folder := path.Clean(filepath.ToSlash(p.Config.KeptChart.CRDs))
 	areTemplates := strings.HasPrefix(folder+"/", "templates/")
-	pos := p.Config.Pos("keptChart.crds")
-	for _, e := range p.Entries {
-		if !e.Object.Is(kinds.CRD) || !e.IsOnByDefault(p.Config.DefaultAt) {
-			continue
-		}
-		const instead = "remove keptChart.crds, and include the partial gen.crds"
-		differs := func(each plan.Case) bool { return e.Variants[each] == nil || e.Variants[each].IsChanged() }
-		if webhook.Converts(e.Object) {
-			report.Errorf(pos,
-				"%s has a conversion webhook, whose Service's name and namespace cannot be templated in a plain "+
-					"file; %s",
-				e.Object.ID(), instead)
-		} else if slices.ContainsFunc(p.Cases, differs) {
-			report.Errorf(pos, "a patch makes %s differ by scope, which a plain file cannot; %s", e.Object.ID(), instead)
+	for _, e := range shippedCRDs(p) {
+		if cause := needsTemplate(p, e); cause != "" {
+			report.Errorf(p.Config.Pos("keptChart.crds"), "%s; set keptChart.crds to false to keep the chart's own CRDs, "+
+				"or remove the key and include the partial gen.crds", cause)
 		}
 
 		tree := p.BaseTree(e)

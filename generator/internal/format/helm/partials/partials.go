@@ -5,6 +5,7 @@
 package partials
 
 import (
+	"path"
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
@@ -19,6 +20,9 @@ import (
 )
 
 type pipeline = template.Pipeline
+
+// CRDFile is the file of the chart that defines gen.crds.
+const CRDFile = "templates/_bundle-gen-crds.tpl"
 
 // data is what templates/partials can use.
 type data struct {
@@ -94,9 +98,9 @@ func addPartials(out *format.Output, p *plan.Plan) {
 		d.AnyNamespaceMode = p.Offer.Modes[i]
 	}
 	// The CRDs have a file of their own, so that the other stays short enough to review.
-	for _, file := range []string{"_bundle-gen.tpl", "_bundle-gen-crds.tpl"} {
-		text, err := tmpl.Render(templates.Files, "partials/"+file, d)
-		out.Add("templates/"+file, text, err)
+	for _, file := range []string{"templates/_bundle-gen.tpl", CRDFile} {
+		text, err := tmpl.Render(templates.Files, "partials/"+path.Base(file), d)
+		out.Add(file, text, err)
 	}
 }
 
