@@ -137,6 +137,10 @@ func extrasDataOf(b *bundle.Bundle) extrasData {
 			}
 		}
 	}
+	if proxied := proxiedMetricsPort(*b.Controller, data.MetricsTarget); proxied != 0 {
+		data.MetricsTarget = intstr.FromInt(proxied)
+		data.allowNumber(proxied, corev1.ProtocolTCP)
+	}
 	// A container need not declare the ports that its Services send to.
 	for _, service := range controllerServices(b) {
 		for _, port := range object.Items(service.Root, "spec", "ports") {

@@ -1,8 +1,6 @@
 package helm
 
 import (
-	"strings"
-
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/template"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -41,6 +39,9 @@ func (c *chart) addMetrics() {
 		c.aimMonitor(service, endpoint, monitored, object.Text(c.source(port), "name"))
 	}
 	c.tie(prefix, endpoint, endpointValues...)
+	if monitor.IsExtra() {
+		c.secureMonitor(endpoint, c.read(dotted(prefix.At("tlsConfig"))))
+	}
 	c.tieYielding(prefix, endpoint, fieldValue{"honorLabels", "honorLabels", booleanShape,
 		"Keep the samples' labels where they collide with the target's."})
 	c.tieYielding(prefix, placeAt(monitor, "spec"), fieldValue{"jobLabel", "jobLabel", textShape,
@@ -110,9 +111,22 @@ func (c *chart) aimMonitor(service *plan.Entry, endpoint place, monitored pipeli
 		if port != "" {
 			endpoint.Set(template.String(port), "port")
 		}
-		if strings.HasPrefix(port, "https") { // kubebuilder's, which asks for a token
-			endpoint.Set(template.String("https"), "scheme")
-			endpoint.Set(template.String(tokenFolder+"/token"), "bearerTokenFile")
+	})
+}
+
+// secureMonitor has our own ServiceMonitor scrape HTTPS as kubebuilder's does: with Prometheus' token, and
+// without a check of the certificate, which the controller makes for itself.
+func (c *chart) secureMonitor(endpoint place, tlsConfig pipeline) {
+	c.editAt(endpoint, func(d *draft, holder *template.Slot) {
+		if !c.plan.ServesSecureMetrics(d.in) {
+			return
+		}
+		holder.Set(template.String("https"), "scheme")
+		holder.Set(template.String(tokenFolder+"/token"), "bearerTokenFile")
+		if c.source(endpoint, "tlsConfig") == nil {
+			// As the value's default, Helm would merge it into a user's tlsConfig, and turn their check off.
+			unchecked := template.Data{Node: object.From(map[string]bool{"insecureSkipVerify": true})}
+			holder.Set(template.Either(tlsConfig, asYAML(c, tlsConfig), unchecked), "tlsConfig")
 		}
 	})
 }
