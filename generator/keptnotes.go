@@ -4,7 +4,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -33,7 +32,7 @@ func noteIdleChartKeys(cfg *config.Config, report *diag.Report) {
 			Advise("a chart of your own has its version in its Chart.yaml"))
 	}
 	folder := path.Clean(filepath.ToSlash(cfg.KeptChart.CRDs))
-	if top, _, _ := strings.Cut(folder, "/"); cfg.KeptChart.CRDs != "" && top != "crds" && top != "templates" {
+	if cfg.KeptChart.CRDs != "" && !cfg.KeptChart.InstallsCRDFiles() {
 		report.Note(crdsNotInstalled.At(cfg.Pos("keptChart.crds"), "Helm installs nothing from a chart's %s", folder).
 			Advise("write `crds: crds`, unless a template reads those files"))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format/helm/partials"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
@@ -31,17 +32,23 @@ func (o LintOptions) addKeptChart(ctx context.Context, b *bundles, in *lint.Inpu
 		Config:          o.Config,
 		Stdin:           o.Stdin,
 	}
+	cfg := b.whole.Config
+	isInCRDFolder := func(name string) bool { return strings.HasPrefix(name, "crds/") }
+	hasCRDFolder := slices.ContainsFunc(slices.Collect(maps.Keys(c.Files)), isInCRDFolder)
 	in.Kept = map[*install.Install]lint.Kept{}
 	for i, each := range whole.inModes(ctx, c, values, b.whole, report) {
 		if i == 0 {
-			in.Sizes = append(in.Sizes, each.size(b.whole.Config.KeptChart))
+			in.Sizes = append(in.Sizes, each.size(cfg.KeptChart))
 		}
 		in.Installs = append(in.Installs, each.rendered)
 		in.Kept[each.rendered] = lint.Kept{
-			Path:       c.Path,
-			Name:       c.Name,
-			Sources:    each.planned,
-			Controller: b.whole.Controller,
+			Path:         c.Path,
+			Name:         c.Name,
+			Config:       cfg.KeptChart,
+			HasCRDFolder: hasCRDFolder,
+			CanWriteCRDs: cfg.CanFeed() && partials.FitPlainFiles(b.whole),
+			Sources:      each.planned,
+			Controller:   b.whole.Controller,
 		}
 	}
 }

@@ -52,6 +52,11 @@ func (k KeptChart) IsFed() bool { return k.Partials || k.CRDs != "" }
 // HasCRDPartial reports whether gen.crds gives the CRDs.
 func (k KeptChart) HasCRDPartial() bool { return k.Partials && k.CRDs == "" && !k.LeavesCRDs }
 
+// InstallsCRDFiles reports whether Helm installs what lies in the folder of the CRDs, with no template that reads it.
+func (k KeptChart) InstallsCRDFiles() bool {
+	return Within("crds", k.CRDs) || Within("templates", k.CRDs)
+}
+
 // isChartKey reports whether a key may hold just a path in place of its map.
 func isChartKey(t reflect.Type) bool {
 	return t == reflect.TypeFor[ChartSource]() || t == reflect.TypeFor[KeptChart]()
@@ -76,6 +81,11 @@ func (d *decoder) decodeChart(n *object.Node, into reflect.Value, key string) {
 
 // HasOwnChart reports whether the service has a chart already, so that none is generated unasked.
 func (h *Head) HasOwnChart() bool { return h.Sources.Chart.Path != "" || h.KeptChart.Path != "" }
+
+// CanFeed is false if a chart is the only source, since nothing that goes into a kept chart is made from one.
+func (h *Head) CanFeed() bool {
+	return len(h.Sources.Go)+len(h.Sources.Manifests) > 0 || h.Sources.OLM != "" || h.Sources.Chart.Path == ""
+}
 
 // ReadsKeptChart reports whether the install is read from the very chart that is kept.
 func (h *Head) ReadsKeptChart() bool {
@@ -103,7 +113,7 @@ func (d *decoder) validateOwnCharts() {
 	if !kept.IsFed() {
 		return
 	}
-	if len(c.Sources.Go)+len(c.Sources.Manifests) == 0 && c.Sources.OLM == "" && c.Sources.Chart.Path != "" {
+	if !c.CanFeed() {
 		d.errorf(KeptChartKey, "keptChart: partials and CRD files are made from sources.go and sources.manifests, "+
 			"never from a chart; add those, or remove `partials` and `crds`")
 	}

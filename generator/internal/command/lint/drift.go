@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
@@ -19,6 +20,10 @@ import (
 type Kept struct {
 	// Path and Name are the chart's.
 	Path, Name string
+	// Config says what is generated into it.
+	Config config.KeptChart
+	// HasCRDFolder is set if it has files in crds/, and CanWriteCRDs if keptChart.crds could write the CRDs there.
+	HasCRDFolder, CanWriteCRDs bool
 	// Sources is the install that the sources give in the same mode, and Controller is theirs, or nil.
 	Sources    *install.Install
 	Controller *workload.Container
@@ -29,7 +34,8 @@ var _ = define(chartDrift, diag.Kind{
 	Severity: diag.Error,
 	Summary:  "A kept chart lacks a permission, a CRD version, a field or a webhook that the sources have.",
 	Details:  "It is a warning if the chart has more than the sources.",
-	Remedy:   "copy it from the sources, or include the partial that generates it",
+	Remedy: "switch it on under keptChart.values, copy it from the sources, " +
+		"or include the partial that generates it",
 })
 
 func chartDrift(p *pass) {
@@ -52,10 +58,9 @@ type drift struct {
 	Kept
 }
 
-// lacks reports what only the sources have. partial is the one that would give it.
-func (d drift) lacks(pos diag.Pos, subject, partial, format string, args ...any) {
-	d.inMode(d.found(pos, format, args...).On(subject).
-		Advise("add that to the chart, or include the partial %s.gen.%s", d.Name, partial))
+// lacks reports what only the sources have.
+func (d drift) lacks(pos diag.Pos, subject, remedy, format string, args ...any) {
+	d.inMode(d.found(pos, format, args...).On(subject).Advise("%s", remedy))
 }
 
 // exceeds reports what only the chart has.
@@ -89,7 +94,7 @@ func (d drift) isTold() bool {
 	}
 	d.inMode(d.found(controller.Pos, "the chart does not tell it to watch the namespaces that it is given").
 		On(controller.Label()).
-		Advise("correct keptChart.namespaceValues, or include the partial %s.gen.watch", d.Name))
+		Advise("%s", d.orPartial("correct keptChart.namespaceValues or the chart's template", "watch")))
 	return false
 }
 
@@ -120,7 +125,7 @@ func (d drift) compareRights() {
 		if strings.Contains(e.origin.Via, "workload/") { // sources without a workload get ours
 			source = "the standard Deployment's role for leader election"
 		}
-		d.lacks(pos, e.subject(), "rbac", "the chart does not let the controller %s%s, which %s grants",
+		d.lacks(pos, e.subject(), d.toAdd("rbac"), "the chart does not let the controller %s%s, which %s grants",
 			e, d.placeUnlike(e, chart), source)
 	}
 	for _, e := range beyond(chart, sources) {

@@ -16,9 +16,7 @@ func (d drift) compareCRDs() {
 		if own := d.Find(kinds.CRD, "", source.Name()); own != nil {
 			d.compareVersions(own, source)
 		} else {
-			d.inMode(d.found(d.placeOf(kinds.CRD), "the chart does not install this CRD").On(source.Label()).
-				Advise("switch it on under keptChart.values, write it with `keptChart: {crds: crds}`, "+
-					"or include the partial %s.gen.crds", d.Name))
+			d.lacks(d.placeOf(kinds.CRD), source.Label(), d.toAddCRD(), "the chart does not install this CRD")
 		}
 	}
 	for _, own := range d.OfKind(kinds.CRD) {
@@ -32,12 +30,12 @@ func (d drift) compareVersions(own, source *install.Object) {
 	served, wanted := crd.Served(own.Object), crd.Served(source.Object)
 	for _, name := range wanted {
 		if !slices.Contains(served, name) {
-			d.lacks(own.Pos, own.Label(), "crds", "the chart does not serve its version %s", name)
+			d.lacks(own.Pos, own.Label(), d.toUpdateCRD(), "the chart does not serve its version %s", name)
 			continue
 		}
 		inChart, inSources := crd.Version(own.Object, name), crd.Version(source.Object, name)
 		if fields := partsBeyond(inSources, inChart); len(fields) > 0 {
-			d.lacks(own.Pos, own.Label(), "crds", "in the chart, its version %s lacks %s", name, someOf(fields))
+			d.lacks(own.Pos, own.Label(), d.toUpdateCRD(), "in the chart, its version %s lacks %s", name, someOf(fields))
 		}
 		if fields := partsBeyond(inChart, inSources); len(fields) > 0 {
 			d.exceeds(own.Pos, own.Label(), "in the chart, its version %s has %s, and the sources do not",

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
@@ -20,9 +21,13 @@ func against(t *testing.T, chart, sources string) *Input {
 	return &Input{Installs: []*install.Install{rendered}, Kept: map[*install.Install]Kept{rendered: kept}}
 }
 
+func driftRule() rule {
+	return rules[slices.IndexFunc(rules, func(r rule) bool { return r.kind.ID == "chart-drift" })]
+}
+
 func driftIn(in *Input) []string {
 	var found []string
-	for _, f := range rules[slices.IndexFunc(rules, func(r rule) bool { return r.kind.ID == "chart-drift" })].run(in) {
+	for _, f := range driftRule().run(in) {
 		found = append(found, string(f.Severity)+" "+f.Text())
 	}
 	return found
@@ -102,4 +107,50 @@ func TestAChartInAnotherModeGetsOneFinding(t *testing.T) {
 	in.Kept[in.Installs[0]].Sources.Setting.Env = "WATCH_NAMESPACE"
 	fixture.Equal(t, "the drift", driftIn(in),
 		[]string{"error Deployment/app: the chart does not tell it to watch the namespaces that it is given"})
+}
+
+func TestADriftsRemedyFitsWhatTheChartGets(t *testing.T) {
+	const (
+		add      = behindAValue + "add it to the chart"
+		copyIt   = "copy it from `bundle-gen render --parts crds`"
+		orFolder = ", or set `keptChart.crds: crds` and run `bundle-gen generate --force`"
+	)
+	var (
+		right   = strings.Replace(sound, "[nodes]", "[nodes, pods]", 1)
+		webhook = strings.Replace(sound, "webhooks:\n", "webhooks:\n- {name: b.example.com}\n", 1)
+		version = strings.Replace(sound, "  - name: v1\n", "  - {name: v2, served: true}\n  - name: v1\n", 1)
+		crd     = sound + "\n---\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, " +
+			"metadata: {name: lids.example.com}, spec: {group: example.com, names: {kind: Lid, plural: lids}}}"
+
+		partials    = config.KeptChart{Partials: true}
+		withoutCRDs = config.KeptChart{Partials: true, LeavesCRDs: true}
+	)
+	for name, test := range map[string]struct {
+		sources             string
+		config              config.KeptChart
+		hasFolder, canWrite bool
+		want                string
+	}{
+		"a right":              {sources: right, want: add},
+		"and partials":         {sources: right, config: partials, want: add + ", or include the partial pots.gen.rbac"},
+		"a webhook":            {sources: webhook, want: add},
+		"and its partial":      {sources: webhook, config: withoutCRDs, want: add + ", or include the partial pots.gen.webhooks"},
+		"a CRD":                {sources: crd, want: behindAValue + copyIt},
+		"that nothing reads":   {sources: crd, config: config.KeptChart{CRDs: "files"}, want: behindAValue + "have a template read the files in files, or write `keptChart.crds: crds`"},
+		"a version":            {sources: version, config: partials, want: copyIt + ", or include the partial pots.gen.crds"},
+		"with no partial":      {sources: version, config: withoutCRDs, canWrite: true, want: copyIt},
+		"in the folder":        {sources: version, config: partials, hasFolder: true, canWrite: true, want: copyIt + orFolder},
+		"that cannot be plain": {sources: version, config: partials, hasFolder: true, want: copyIt},
+		"beside a written one": {sources: version, config: config.KeptChart{CRDs: "crds"}, want: "delete this copy, and use the one that keptChart.crds writes into crds"},
+	} {
+		in := against(t, sound, test.sources)
+		kept := in.Kept[in.Installs[0]]
+		kept.Config, kept.HasCRDFolder, kept.CanWriteCRDs = test.config, test.hasFolder, test.canWrite
+		in.Kept[in.Installs[0]] = kept
+		var remedies []string
+		for _, f := range driftRule().run(in) {
+			remedies = append(remedies, f.Remedy)
+		}
+		fixture.Equal(t, name, remedies, []string{test.want})
+	}
 }

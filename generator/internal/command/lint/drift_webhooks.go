@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -73,17 +74,20 @@ func (d drift) compareWebhooks() {
 	for _, source := range inSources {
 		own, found := source.among(inChart)
 		if !found {
-			d.lacks(d.placeOf(source.in.ID().GroupKind), source.subject(), "webhooks", "the chart lacks this webhook")
+			d.lacks(d.placeOf(source.in.ID().GroupKind), source.subject(), d.toAdd("webhooks"),
+				"the chart lacks this webhook")
 			continue
 		}
 		if requests := source.requestsBeyond(own); len(requests) > 0 {
-			d.lacks(own.in.Pos, own.subject(), "webhooks", "the chart does not call it for %s", someOf(requests))
+			d.lacks(own.in.Pos, own.subject(), d.toAdd("webhooks"), "the chart does not call it for %s", someOf(requests))
 		}
 		if requests := own.requestsBeyond(source); len(requests) > 0 {
 			d.exceeds(own.in.Pos, own.subject(), "the chart calls it for %s, and the sources do not", someOf(requests))
 		}
 		if d.Confined() && own.seesNamespace(kinds.Free("unwatched", d.isWatched)) {
-			d.exceeds(own.in.Pos, own.subject(), "the chart calls it for namespaces that are not watched")
+			d.inMode(d.found(own.in.Pos, "the chart calls it for namespaces that are not watched").
+				On(own.subject()).As(diag.Warning).
+				Advise("%s", d.orPartial("give it a namespaceSelector for the watched namespaces", "webhooks")))
 		}
 	}
 	for _, own := range inChart {
