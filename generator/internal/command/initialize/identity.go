@@ -6,8 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
-
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/image"
@@ -15,23 +13,15 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
-var (
-	initVersion = diag.NewNote("init-version", "`init` guessed the version, or found none.",
-		"correct `version:` if it is wrong")
-	initImage = diag.NewNote("init-image", "`init` found no image that looks like the published one.",
-		"set `image:` to the image that you publish")
-)
-
-func isVersion(text string) bool {
-	_, err := semver.StrictNewVersion(strings.TrimPrefix(text, "v"))
-	return err == nil
-}
+var initImage = diag.NewNote("init-image", "`init` found no image that looks like the published one.",
+	"set `image:` to the image that you publish")
 
 func (a *adoption) findImage(ctx context.Context) {
 	if a.main == nil {
 		if len(a.code.Marked) > 0 {
 			a.report.Note(initImage.At(nowhere, "found no workload, so the bundles get a standard Deployment").
 				Advise("set `image:` to the controller's image"))
+			a.findVersion(ctx, "")
 		}
 		return
 	}
@@ -50,8 +40,7 @@ func (a *adoption) findImage(ctx context.Context) {
 			ref.Tag = ""
 		}
 	} else {
-		a.report.Note(initVersion.At(nowhere, "found no version").
-			Advise("set `version:`, or pass --version to generate"))
+		a.findVersion(ctx, ref.Tag)
 	}
 	if a.main.Image() == ref.Repository && written == ref.Repository {
 		return // with the key set, an image without a tag would take the version
