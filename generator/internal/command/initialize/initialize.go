@@ -69,11 +69,14 @@ type adoption struct {
 	program string
 	// takesList is true with evidence that the watch setting does.
 	takesList bool
+	// limit is what the manifest gives the watch setting.
+	limit []string
 	// piped is the text from standard input, which is saved as the source.
 	piped []byte
 	// goLeftOut says why the Go sources are commented out.
-	goLeftOut    string
-	clusterNeeds []string
+	goLeftOut string
+	// clusterNeeds lists the resources to which the controller has cluster-wide access.
+	clusterNeeds string
 }
 
 // Run writes the config, and returns its path. Its notes say what it guessed.
@@ -196,6 +199,7 @@ func (a *adoption) tryOut(ctx context.Context) {
 		}
 	}
 	a.planned = p
+	a.noteLiftedLimit(p.Offer)
 	a.findModes(p.Offer.Modes)
 	a.findKeepNames(p)
 	a.findClusterNeeds(p)

@@ -33,13 +33,14 @@ func (a *adoption) findClusterNeeds(p *plan.Plan) {
 	granted, objects := clusterGrants(whole)
 	objects = append(objects, clusterObjects(p)...)
 	// A rule with several groups also names pairs that do not exist.
-	a.clusterNeeds = slices.DeleteFunc(rbac.Names(granted), func(name string) bool {
+	names := slices.DeleteFunc(rbac.Names(granted), func(name string) bool {
 		isResource := name != "*" && !strings.HasPrefix(name, "/")
 		return isResource && p.Catalog.Scope(kinds.ParseResource(name)) == kinds.Unknown
 	})
+	a.clusterNeeds = describeNeeds(names, granted)
 	if len(granted) > 0 {
 		a.report.Note(tenantObstacle.At(nowhere,
-			"in the way of a tenant install: cluster-wide access to %s", describeNeeds(a.clusterNeeds, granted)).
+			"in the way of a tenant install: cluster-wide access to %s", a.clusterNeeds).
 			Advise("a cluster admin grants it to each tenant, unless namespaceScope.drop takes it away; " +
 				"`bundle-gen verify` shows which permissions your samples use"))
 	}

@@ -51,7 +51,7 @@ func (a *adoption) configText() ([]byte, error) {
 		WatchValue:    flow(cmp.Or(cfg.Watch.Env, cfg.Watch.Flag)),
 		InstallModes:  flow(cfg.InstallModes),
 		Main:          flow(cfg.Verify.Main),
-		ClusterNeeds:  oneLine(strings.Join(a.clusterNeeds, ", ")),
+		ClusterNeeds:  oneLine(a.clusterNeeds),
 		KeepNames:     flow(cfg.KeepNames),
 		GoLeftOut:     oneLine(a.goLeftOut),
 		HasController: a.main != nil || len(cfg.Sources.Go) > 0 || cfg.Preset != "",

@@ -46,12 +46,7 @@ func (a *adoption) findWatch() {
 	a.report.Note(initWatch.At(nowhere,
 		"guessed that %s tells the controller what to watch, from %s", cmp.Or(guess.Env, guess.Flag), guess.from).
 		Advise("`bundle-gen verify` shows whether it does"))
-	if limit := namedIn(a.main, guess.Watch); len(limit) > 0 {
-		a.report.Note(initWatch.At(nowhere,
-			"the manifest limits the controller to %s, but in cluster scope the bundles have it watch all namespaces",
-			strings.Join(limit, ",")).
-			Advise("to keep that limit, install in namespace scope and name it as what to watch"))
-	}
+	a.limit = namedIn(a.main, guess.Watch)
 	a.removeTwin(guess, read)
 	if guess.dead != "" {
 		a.report.Note(initWatch.At(nowhere,
@@ -182,6 +177,30 @@ func valuesOf(c workload.Container, flag string) []string {
 		}
 	}
 	return values
+}
+
+// noteLiftedLimit says that the bundles empty a setting which names namespaces, and how to get that install back.
+func (a *adoption) noteLiftedLimit(offered offer.Offer) {
+	if len(a.limit) == 0 {
+		return
+	}
+	list := strings.Join(a.limit, ",")
+	now := "in cluster scope the bundles have the controller watch all namespaces"
+	if !offered.Has(offer.AllNamespaces) {
+		now = "by default the bundles have the controller watch its own namespace"
+	}
+	advice := "to keep that limit, pass `--install-scope namespace --watch-namespace " + list + "` to `bundle-gen render`"
+	if !a.cfg.HasOwnChart() {
+		advice += ", or `--set 'installScope=namespace,watchNamespace={" + list + "}'` to Helm"
+	}
+	switch isList := strings.Contains(list, ","); {
+	case !isList && !offered.Has(offer.SingleNamespace):
+		advice = "to keep that limit, install it in " + list
+	case isList && (!a.takesList || !offered.Has(offer.MultiNamespace)):
+		advice += ", once `installModes` has MultiNamespace"
+	}
+	a.report.Note(initWatch.At(nowhere,
+		"the manifest has %s=%s, but %s", cmp.Or(a.cfg.Watch.Env, a.cfg.Watch.Flag), list, now).Advise("%s", advice))
 }
 
 // findModes takes MultiNamespace out of those that the default would offer, unless the setting takes a list.

@@ -141,3 +141,32 @@ func TestALimitThatTheBundlesLiftIsTold(t *testing.T) {
 		fixture.Equal(t, container, fmt.Sprint(namedIn(c, guessWatch(c, nil).Watch)), want)
 	}
 }
+
+func TestTheNoteOnALiftedLimitGivesTheOldInstallBack(t *testing.T) {
+	const (
+		variable = "env: [{name: WATCH_NAMESPACE, value: default}]"
+		lifted   = ", but in cluster scope the bundles have the controller watch all namespaces; to keep that limit, "
+	)
+	for _, test := range []struct {
+		container, keptChart string
+		modes                []offer.Mode
+		want                 string
+	}{
+		{variable, "", offer.Modes, "WATCH_NAMESPACE=default" + lifted +
+			"pass `--install-scope namespace --watch-namespace default` to `bundle-gen render`, " +
+			"or `--set 'installScope=namespace,watchNamespace={default}'` to Helm"},
+		{"args: [--watch-namespace=a, --watch-namespace=b]", "chart", offer.Modes, "--watch-namespace=a,b" + lifted +
+			"pass `--install-scope namespace --watch-namespace a,b` to `bundle-gen render`"},
+		{variable, "", []offer.Mode{offer.OwnNamespace}, "WATCH_NAMESPACE=default, " +
+			"but by default the bundles have the controller watch its own namespace; to keep that limit, install it in default"},
+	} {
+		a := adoptionOf(t, t.TempDir(), test.container)
+		a.code = gocode.Scan(a.Dir)
+		a.cfg.KeptChart.Path = test.keptChart
+		a.findWatch()
+		a.report = new(diag.Report)
+		a.noteLiftedLimit(offer.Offer{Modes: test.modes})
+		note := a.report.Findings()[0]
+		fixture.Equal(t, test.container, note.Message+"; "+note.Remedy, "the manifest has "+test.want)
+	}
+}
