@@ -47,9 +47,14 @@ func (a *adoption) placeCRDs(r *probed, p *plan.Plan, fresh format.Files) {
 	advice := "keep copying them; `bundle-gen lint` says when they differ from the sources"
 	switch {
 	case !hasCRDs:
-	case hasFolder && partials.FitPlainFiles(p):
+	case hasFolder && !partials.FitPlainFiles(p):
+		advice = "keep copying them, since a conversion webhook cannot be generated into a plain file; " +
+			"`bundle-gen lint` says when they differ from the sources"
+	case hasFolder:
 		if strips, fits := a.fitCRDs(c, crdFolder); fits {
-			a.crdFolder = crdFolder
+			if !strips { // the config's comment offers the one key alone
+				a.crdFolder = crdFolder
+			}
 			advice = "to have them generated, set `keptChart.crds: crds`" + andStrip(strips) +
 				", and run `bundle-gen generate --force`"
 		}
