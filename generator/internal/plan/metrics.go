@@ -50,7 +50,9 @@ func isSecure(controller workload.Container, servicePort *object.Node) bool {
 	names := strings.Join([]string{object.Text(servicePort, "appProtocol"), object.Text(servicePort, "name"), name}, "-")
 	words := strings.Split(strings.ToLower(names), "-")
 	isHTTPS := func(word string) bool { return strings.HasPrefix(word, "https") }
-	givesCertificate := func(use workload.FlagUse) bool { return certificateFlag.MatchString(use.Flag) && use.Value != "" }
+	givesCertificate := func(use workload.FlagUse) bool {
+		return certificateFlag.MatchString(use.Flag) && use.Value != ""
+	}
 	if slices.ContainsFunc(words, isHTTPS) || slices.ContainsFunc(controller.Flags().All, givesCertificate) {
 		return true
 	}

@@ -35,7 +35,8 @@ func (a *adoption) findVersion(ctx context.Context, imageTag string) {
 	a.cfg.Version = version
 	note := initVersion.At(nowhere, "guessed the version %s, from %s", version, from)
 	if imageTag != "" {
-		note = note.Advise("the image keeps its tag %s; remove that from `image:` to have it follow the version", imageTag)
+		note = note.Advise("the image keeps its tag %s; remove that from `image:` to have it follow the version",
+			imageTag)
 	}
 	a.report.Note(note)
 }

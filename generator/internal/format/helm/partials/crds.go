@@ -74,8 +74,8 @@ func addCRDFiles(out *format.Output, p *plan.Plan, report *diag.Report) {
 	areTemplates := strings.HasPrefix(folder+"/", "templates/")
 	for _, e := range shippedCRDs(p) {
 		if cause := needsTemplate(p, e); cause != "" {
-			report.Errorf(p.Config.Pos("keptChart.crds"), "%s; set keptChart.crds to false to keep the chart's own CRDs, "+
-				"or remove the key and include the partial gen.crds", cause)
+			report.Errorf(p.Config.Pos("keptChart.crds"), "%s; set keptChart.crds to false "+
+				"to keep the chart's own CRDs, or remove the key and include the partial gen.crds", cause)
 		}
 
 		tree := p.BaseTree(e)
