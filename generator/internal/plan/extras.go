@@ -1,15 +1,12 @@
 package plan
 
 import (
-	"net"
 	"regexp"
 	"slices"
-	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/bundle"
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/offer"
@@ -17,7 +14,6 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
-	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 )
 
 // Extras are the controller's objects that the chart's standard values switch.
@@ -125,7 +121,7 @@ func extrasDataOf(b *bundle.Bundle) extrasData {
 		Selector:       controller.Selector(),
 		MetricsTarget:  intstr.FromInt32(8080),
 	}
-	flagged := flaggedMetricsPort(*b.Controller)
+	flagged := b.Controller.FlaggedMetricsPort()
 	if flagged != 0 {
 		data.MetricsTarget = intstr.FromInt(flagged)
 	}
@@ -153,27 +149,6 @@ func extrasDataOf(b *bundle.Bundle) extrasData {
 	}
 	data.allowNumber(flagged, corev1.ProtocolTCP)
 	return data
-}
-
-var metricsFlag = regexp.MustCompile(`(?i)^-+metrics?[-.]?(bind|listen)?-?(addr|address|port)$`)
-
-// flaggedMetricsPort returns the port on which a flag has the container serve metrics to other pods, or 0.
-func flaggedMetricsPort(c workload.Container) int {
-	number := 0
-	for _, use := range c.Flags().All {
-		if !metricsFlag.MatchString(use.Flag) {
-			continue
-		}
-		host, port, err := net.SplitHostPort(use.Value)
-		if err != nil {
-			port = use.Value
-		}
-		number, _ = strconv.Atoi(port)
-		if host == "localhost" || net.ParseIP(host).IsLoopback() || validation.IsValidPortNum(number) != nil {
-			number = 0
-		}
-	}
-	return number
 }
 
 // allow lets traffic in at the number that a port has under the key, if it has one.

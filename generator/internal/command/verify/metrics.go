@@ -3,9 +3,7 @@ package verify
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	dto "github.com/prometheus/client_model/go"
@@ -15,7 +13,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/workload"
 	"github.com/bundle-gen/bundle-gen/internal/testbed/kubeapi"
 	"github.com/bundle-gen/bundle-gen/internal/testbed/kubelet"
 )
@@ -39,17 +39,19 @@ func (w *watch) newScraper(ctx context.Context) (scraper, error) {
 		return scraper{}, err
 	}
 	token, err := w.plane.Token(ctx, account.Namespace, account.Name)
-	ports := metricsPorts(w.containerOf(w.pod), w.Plan.Config.Verify.Args)
+	ports := metricsPorts(w.containerOf(w.pod), w.Plan.Config.Verify)
 	return scraper{ports: ports, token: token}, err
 }
 
-var metricsAddress = regexp.MustCompile(`(?i)metric[\w.-]*[= ]["']?(?:[\w.\[\]:]*:)?(\d+)\b`)
-
-// metricsPorts returns the ports that the container names for its metrics, then those that are usual.
-func metricsPorts(c corev1.Container, moreArgs []string) []int {
-	settings := slices.Concat(c.Command, c.Args, moreArgs)
+// metricsPorts returns the ports that the container and the config name for its metrics, then those that are usual.
+// The scraper is on the controller's own loopback, and a port that serves no metrics costs it only a try.
+func metricsPorts(c corev1.Container, added config.Verify) []int {
+	env := workload.Environment{}
 	for _, variable := range c.Env {
-		settings = append(settings, variable.Name+"="+variable.Value)
+		env[variable.Name] = env.Expand(variable.Value)
+	}
+	for name, value := range added.Env {
+		env[name] = workload.Text{Value: value}
 	}
 	var ports []int
 	add := func(port int) {
@@ -57,9 +59,8 @@ func metricsPorts(c corev1.Container, moreArgs []string) []int {
 			ports = append(ports, port)
 		}
 	}
-	for _, match := range metricsAddress.FindAllStringSubmatch(strings.Join(settings, " "), -1) {
-		port, _ := strconv.Atoi(match[1])
-		add(port)
+	for _, address := range workload.MetricsAddresses(slices.Concat(c.Command, c.Args, added.Args), env) {
+		add(address.Port)
 	}
 	for _, p := range c.Ports {
 		if strings.Contains(p.Name, "metric") || strings.Contains(p.Name, "prom") {

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 
+	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
 
@@ -61,8 +62,10 @@ func TestWhereMetricsAreLookedFor(t *testing.T) {
 		"[9002 8080 8443]": {Env: []corev1.EnvVar{{Name: "METRICS_PORT", Value: "9002"}}},
 		"[9003 8080 8443]": {Ports: []corev1.ContainerPort{{Name: "http-prom", ContainerPort: 9003}, {ContainerPort: 1}}},
 	} {
-		fixture.Equal(t, "the ports", fmt.Sprint(metricsPorts(c, nil)), want)
+		fixture.Equal(t, "the ports", fmt.Sprint(metricsPorts(c, config.Verify{})), want)
 	}
+	added := config.Verify{Args: []string{"--metrics-port=9004"}, Env: map[string]string{"METRICS_PORT": "9005"}}
+	fixture.Equal(t, "the config's ports", metricsPorts(corev1.Container{}, added), []int{9004, 9005, 8080, 8443})
 }
 
 func TestWhoseReconcilesCount(t *testing.T) {

@@ -50,9 +50,10 @@ func (c Container) Words() []string {
 }
 
 // Flags reads the container's command line.
-func (c Container) Flags() Flags {
+func (c Container) Flags() Flags { return flagsIn(c.Words(), len(object.Items(c.Node(), "command"))) }
+
+func flagsIn(words []string, inCommand int) Flags {
 	flags := Flags{byName: map[string][]FlagUse{}}
-	words, inCommand := c.Words(), len(object.Items(c.Node(), "command"))
 	for i, word := range words {
 		flag, value, joined := strings.Cut(word, "=")
 		name := withoutDashes(flag)
