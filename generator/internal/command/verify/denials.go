@@ -51,7 +51,7 @@ func (j *judge) ofDenial(o *observation, r request) []symptom {
 	var symptoms []symptom
 	if !hasInSources {
 		s := onResource(missingRight)
-		if isReview(r) { // secure metrics need both
+		if rbac.IsReview(r.resource()) { // secure metrics need both
 			s.subject = "reviews"
 		}
 		symptoms = append(symptoms, s)
@@ -80,11 +80,6 @@ func (j *judge) ofDenial(o *observation, r request) []symptom {
 		return []symptom{onResource(unknownScope)}
 	}
 	return []symptom{onResource(narrowed)}
-}
-
-// isReview reports whether a request asks who a caller is, or what they may do.
-func isReview(r request) bool {
-	return r.Resource == "tokenreviews" || r.Resource == "subjectaccessreviews"
 }
 
 // rightsInPlan returns what `render` would allow in the request's place. A chart's values can rename the account.

@@ -14,6 +14,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
 	"github.com/bundle-gen/bundle-gen/internal/testbed/kubeapi"
 )
 
@@ -198,7 +199,7 @@ func (s *sample) isAnsweredBy(r request) bool {
 	switch plural := r.resource().Plural; {
 	case plural == "events":
 		return strings.HasPrefix(r.name, s.name+".")
-	case plural == "leases", isReview(r):
+	case plural == "leases", rbac.IsReview(r.resource()):
 		return false
 	}
 	return s.namespace == "" || r.Namespace == s.namespace
