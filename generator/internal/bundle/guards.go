@@ -28,9 +28,13 @@ func findGuards(cfg *config.Config, set *Set, twins Twins, report *diag.Report) 
 			}
 		}
 	}
+	var builtin []kinds.Custom
+	if len(cfg.InUse) > 0 {
+		builtin = builtinKinds(set)
+	}
 	for i, entry := range cfg.InUse {
 		key := config.Item("inUse", i)
-		target, err := findTarget(set, entry.Kind)
+		target, err := findTarget(set, builtin, entry.Kind)
 		if err != nil {
 			report.Errorf(cfg.Pos(key+".kind"), "inUse: %w", err)
 			continue
@@ -65,16 +69,21 @@ func addUse(
 	return err
 }
 
-// findTarget returns one of the bundle's kinds, or else one of Kubernetes' own or of another project's.
-func findTarget(set *Set, name string) (kinds.Custom, error) {
-	var known []kinds.Custom
+// builtinKinds returns Kubernetes' own kinds, in the order of their groups.
+func builtinKinds(set *Set) []kinds.Custom {
+	var builtin []kinds.Custom
 	for _, group := range slices.Sorted(maps.Keys(kinds.Spellings)) {
 		for _, kind := range kinds.Spellings[group] {
 			if c := foreignKind(set, group, kind); c.Scope != kinds.Unknown && group != "extensions" { // that one is gone
-				known = append(known, c)
+				builtin = append(builtin, c)
 			}
 		}
 	}
+	return builtin
+}
+
+// findTarget returns one of the bundle's kinds, or else one of Kubernetes' own or of another project's.
+func findTarget(set *Set, builtin []kinds.Custom, name string) (kinds.Custom, error) {
 	isNamed := func(c kinds.Custom) bool { return name == c.Kind || name == c.Kind+"."+c.Group }
 	if slices.ContainsFunc(set.Catalog.Customs, isNamed) {
 		own, err := set.FindKind(name)
@@ -83,13 +92,13 @@ func findTarget(set *Set, name string) (kinds.Custom, error) {
 		}
 		return kinds.CustomOf(own), nil
 	}
-	if i := slices.IndexFunc(known, isNamed); i >= 0 {
-		return known[i], nil
+	if i := slices.IndexFunc(builtin, isNamed); i >= 0 {
+		return builtin[i], nil
 	}
 
 	kind, group, hasGroup := strings.Cut(name, ".")
 	if !hasGroup || set.Catalog.Complete(group) {
-		return kinds.Custom{}, noSuchKind(name, slices.Concat(set.Catalog.Customs, known))
+		return kinds.Custom{}, noSuchKind(name, slices.Concat(set.Catalog.Customs, builtin))
 	}
 	foreign := foreignKind(set, group, kind)
 	if foreign.Scope == kinds.Unknown {
