@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
 
@@ -206,9 +208,20 @@ func ours(t *testing.T, name string) service {
 	} else {
 		dir = fixture.Service(t, name)
 	}
-	config, _, _ := strings.Cut(fixture.Read(t, dir, "bundle-gen.yaml"), "overlays:")
+	config := withoutOverlays(t, fixture.Read(t, dir, "bundle-gen.yaml"))
 	fixture.Write(t, filepath.Join(dir, "bundle-gen.yaml"), config+namedOverlays)
 	return generated(t, dir)
+}
+
+// withoutOverlays keeps the config's other keys in their order and style, since tests edit its text.
+func withoutOverlays(t *testing.T, config string) string {
+	t.Helper()
+	root, err := kyaml.Parse(config)
+	fixture.Must(t, err)
+	fixture.Must(t, root.PipeE(kyaml.Clear("overlays")))
+	config, err = root.String()
+	fixture.Must(t, err)
+	return config
 }
 
 // overlay returns a kustomization that gives the install.

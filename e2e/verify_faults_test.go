@@ -24,9 +24,14 @@ func withVerify(line string) edit {
 	return edit{exampleConfig, "verify:\n", "verify:\n  " + line + "\n"}
 }
 
+// withPod patches the controller's pod, beside the example's own patch.
+func withPod(fields string) edit {
+	patch := "{target: Deployment/widget-controller, patch: {spec: {template: {spec: {" + fields + "}}}}}"
+	return edit{exampleConfig, "patches:\n", "patches:\n- " + patch + "\n"}
+}
+
 func withContainer(fields string) edit {
-	return withConfig("patches: [{target: Deployment/widget-controller, patch: {spec: {template: {spec: " +
-		"{containers: [{name: manager, " + fields + "}]}}}}}]")
+	return withPod("containers: [{name: manager, " + fields + "}]")
 }
 
 // fault is one way to break the example.
@@ -70,6 +75,14 @@ var faults = []fault{
 		cure: func(remedy string) []edit {
 			return []edit{{reconciler, "// +kubebuilder:rbac", quotedIn(remedy) + "\n// +kubebuilder:rbac"}}
 		},
+	},
+	{
+		name: "a binding misspells its account",
+		edits: []edit{withConfig("installModes: [AllNamespaces]"), {exampleConfig, "patches:\n", "patches:\n" +
+			"- {target: ClusterRoleBinding/widget-controller, patch: [{op: replace, path: /subjects/0/name, value: widget}]}\n"}},
+		rule:    "forbidden",
+		message: []string{"to ServiceAccount widget-system/widget, but the controller runs as", "request: "},
+		remedy:  "make that subject name the controller's ServiceAccount",
 	},
 	{
 		name: "it ignores its watch setting",
@@ -234,9 +247,8 @@ func holds(t *testing.T, text string, parts ...string) {
 func TestVerifyGivesAVolumeFromFiles(t *testing.T) {
 	t.Parallel()
 	needSandbox(t)
-	sh := inExample(t, withConfig("patches: [{target: Deployment/widget-controller, patch: {spec: {template: {spec: {"+
-		"volumes: [{name: key, secret: {secretName: licence}}], "+
-		"containers: [{name: manager, volumeMounts: [{name: key, mountPath: /etc/widget}]}]}}}}}]"))
+	sh := inExample(t, withPod("volumes: [{name: key, secret: {secretName: licence}}], "+
+		"containers: [{name: manager, volumeMounts: [{name: key, mountPath: /etc/widget}]}]"))
 	flags := words(inCluster, "--binary", []string{exampleBinary(t)})
 	v := sh.verify(flags)
 	fixture.Equal(t, "the exit code", v.code, 2)

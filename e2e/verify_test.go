@@ -93,7 +93,7 @@ func inExample(t *testing.T, edits ...edit) shell {
 			delete(files, path)
 		}
 	}
-	files[exampleConfig], _, _ = strings.Cut(files[exampleConfig], "overlays:")
+	files[exampleConfig] = withoutOverlays(t, files[exampleConfig])
 	sh := shell{t: t, dir: fixture.Folder(t, files)}
 	sh.edit(edits...)
 	return sh
