@@ -6,6 +6,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
@@ -46,13 +47,14 @@ var _ = define(danglingSubject, diag.Kind{
 	ID:       "dangling-subject",
 	Severity: diag.Error,
 	Summary:  "A binding or a pod names a ServiceAccount that the install lacks.",
-	Details:  "One in another namespace counts as someone else's, unless the install has one of that name.",
-	Remedy:   "add the ServiceAccount, or correct its name and namespace",
+	Details: "One in another namespace counts as someone else's, " +
+		"unless the install has one of that name, or that namespace is kubebuilder's placeholder `system`.",
+	Remedy: "add the ServiceAccount, or correct its name and namespace",
 })
 
 func danglingSubject(p *pass) {
 	for _, o := range p.Workloads() {
-		if account := o.Account(); p.lacks(account) {
+		if account := o.Account(); lacks(p.Install, account) {
 			pos := o.Source.PosOf(o.Workload().PodPath().At("serviceAccountName")...)
 			p.report(o, p.found(pos, "it runs as ServiceAccount/%s, which the install lacks", account.Name))
 		}
@@ -60,10 +62,7 @@ func danglingSubject(p *pass) {
 	for _, binding := range p.Graph.Bindings {
 		o := p.Of(binding.Object)
 		for i, subject := range binding.Subjects {
-			// An account in another namespace is someone else's, unless we have its namesake.
-			hasNamesake := p.Find(kinds.ServiceAccount, p.Namespace, subject.Name) != nil
-			isOurs := subject.Namespace == p.Namespace || subject.Namespace == "" || hasNamesake
-			if isOurs && p.lacks(subject) {
+			if IsDangling(p.Install, subject) {
 				pos := o.Source.PosOf(object.Path{"subjects"}.Index(i)...)
 				p.report(o, p.found(pos, "it binds %s, which the install lacks", subject))
 			}
@@ -71,10 +70,22 @@ func danglingSubject(p *pass) {
 	}
 }
 
+// placeholder is the namespace that kubebuilder writes for the install's.
+// kustomize leaves it in a subject whose name is that of no account.
+const placeholder = "system"
+
+// IsDangling reports whether a binding's subject is an account that the install should have, and lacks.
+// One in another namespace is someone else's, unless the install has its namesake.
+func IsDangling(in *install.Install, subject rbac.Subject) bool {
+	isAtHome := subject.Namespace == in.Namespace || subject.Namespace == "" || subject.Namespace == placeholder
+	hasNamesake := in.Find(kinds.ServiceAccount, in.Namespace, subject.Name) != nil
+	return (isAtHome || hasNamesake) && lacks(in, subject)
+}
+
 // lacks reports whether the subject is an account that the install would have to create.
-func (p *pass) lacks(subject rbac.Subject) bool {
+func lacks(in *install.Install, subject rbac.Subject) bool {
 	if subject.Kind != rbacv1.ServiceAccountKind || subject.Name == "default" {
 		return false
 	}
-	return p.Find(kinds.ServiceAccount, subject.Namespace, subject.Name) == nil
+	return in.Find(kinds.ServiceAccount, subject.Namespace, subject.Name) == nil
 }

@@ -37,7 +37,7 @@ var _ = define(invalidObject, diag.Kind{
 	Severity: diag.Error,
 	Summary:  "An object has a name, a field or a selector that the API server would refuse.",
 	Details: "It finds a bad name, a mistyped field of a workload, Service or role, " +
-		"and a selector that misses its pods, but not all that the API server checks.",
+		"and a workload whose selector does not match its own pod template, but not all that the API server checks.",
 	Remedy: "correct it; `kubectl apply --dry-run=server` checks every field",
 })
 
@@ -60,7 +60,8 @@ func invalidObject(p *pass) {
 			p.report(o, p.found(o.Source.PosOf("apiVersion"), "Kubernetes has no %s", version))
 		}
 		if kind.Group == "apps" && workload.Is(kind) && !selectsOwnPods(o.Workload()) {
-			p.report(o, p.found(o.Source.PosOf("spec", "selector"), "its selector does not match its pods' labels"))
+			p.report(o, p.found(o.Source.PosOf("spec", "selector"),
+				"its selector does not match the labels of its own pod template"))
 		}
 	}
 }

@@ -31,6 +31,7 @@ func define(check func(*pass), kind diag.Kind) rule {
 // A rule need not be listed: it then comes last.
 var precedence = []string{
 	"dangling-role", "dangling-subject", "dangling-service", "dangling-secret", "duplicate-object", "invalid-object",
+	"empty-service",
 	"dead-rule", "unmatched-rule", "self-blocking", "stale-namespace", "watch-without-rights", "no-lease-rights",
 	"scope-escape", "wildcard", "cluster-secrets", "pod-security", "floating-image", "removed-api",
 	"invalid-crd", "invalid-sample", "size-limit", "inlined-secret",

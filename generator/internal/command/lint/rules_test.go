@@ -118,6 +118,8 @@ var edits = map[string][]edit{
 		{"app, namespace: home}]", "app, namespace: far}]",
 			"error ClusterRoleBinding/everywhere: it binds ServiceAccount far/app,"},
 		{"app, namespace: home}]", "other, namespace: far}]", ""},
+		{"app, namespace: home}]", "other, namespace: system}]",
+			"error ClusterRoleBinding/everywhere: it binds ServiceAccount system/other,"},
 	},
 	"dangling-service": {
 		{"home, name: hooks", "home, name: gone", "error ValidatingWebhookConfiguration/hooks: it calls Service/gone"},
@@ -128,6 +130,12 @@ var edits = map[string][]edit{
 			"error ValidatingWebhookConfiguration/hooks: it calls Service/hooks, whose pods have no port named gone"},
 		{"port: 443", "port: 443, targetPort: 9443", ""},
 		{"selector: {app: app}, ", "", ""},
+		{"selector: {app: app}, ", "selector: {}, ", ""},
+	},
+	"empty-service": { // backends_test.go has more
+		{"port: 443}", "port: 443}, {port: 80, targetPort: gone}", "warning Service/hooks: its port 80 leads nowhere"},
+		{"port: 443", "port: 443, targetPort: gone", ""}, // dangling-service says these
+		{"selector: {app: app}", "selector: {app: other}", ""},
 	},
 	"dangling-secret": {
 		{"token, key: k", "gone, key: k", "error Deployment/app: its pods cannot start without Secret/gone,"},

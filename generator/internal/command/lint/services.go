@@ -2,7 +2,6 @@ package lint
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -22,11 +21,8 @@ var _ = define(danglingService, diag.Kind{
 
 func danglingService(p *pass) {
 	for _, o := range p.Objects {
-		for _, call := range webhook.Calls(o.Root) {
+		for _, call := range callsOf(o) {
 			p.checkCall(o, call)
-		}
-		if service := object.Get(o.Root, "spec", "service"); o.Is(kinds.APIService) && object.IsMap(service) {
-			p.checkCall(o, webhook.Call{Path: object.Path{"spec"}, Service: service})
 		}
 	}
 	for _, o := range p.OfKind(kinds.Certificate) {
@@ -34,6 +30,32 @@ func danglingService(p *pass) {
 			p.checkHost(o, host)
 		}
 	}
+}
+
+// callsOf returns the Services that an object has the API server call.
+func callsOf(o *install.Object) []webhook.Call {
+	if service := object.Get(o.Root, "spec", "service"); o.Is(kinds.APIService) && object.IsMap(service) {
+		return []webhook.Call{{Path: object.Path{"spec"}, Service: service}}
+	}
+	return webhook.Calls(o.Root)
+}
+
+func portCalledBy(call webhook.Call) int {
+	number, _ := object.Int(call.Service, "port")
+	return cmp.Or(number, 443)
+}
+
+// calledPorts returns those on which the API server calls a Service.
+func (p *pass) calledPorts(service *install.Object) []int {
+	var ports []int
+	for _, o := range p.Objects {
+		for _, call := range callsOf(o) {
+			if call.Namespace() == service.Namespace() && call.Name() == service.Name() {
+				ports = append(ports, portCalledBy(call))
+			}
+		}
+	}
+	return ports
 }
 
 func (p *pass) checkHost(certificate *install.Object, host string) {
@@ -57,12 +79,11 @@ func (p *pass) checkCall(o *install.Object, call webhook.Call) {
 		p.report(o, p.found(pos, "it calls Service/%s in %s, which the install lacks", call.Name(), call.Namespace()))
 		return
 	}
-	if object.Get(service.Root, "spec", "selector") == nil {
-		return // its endpoints are kept by hand
+	if !hasSelector(service) {
+		return
 	}
 
-	number, _ := object.Int(call.Service, "port")
-	number = cmp.Or(number, 443)
+	number := portCalledBy(call)
 	port := portOf(service, number)
 	targetName := object.Text(port, "targetPort")
 	backends := p.backendsOf(service)
@@ -87,22 +108,4 @@ func portOf(service *install.Object, number int) *object.Node {
 		}
 	}
 	return nil
-}
-
-// backendsOf returns the workloads whose pods a Service selects.
-func (p *pass) backendsOf(service *install.Object) []*install.Object {
-	return slices.DeleteFunc(p.Workloads(), func(o *install.Object) bool {
-		return !o.Workload().IsSelectedBy(service.Object, "spec", "selector")
-	})
-}
-
-func havePortNamed(workloads []*install.Object, name string) bool {
-	for _, o := range workloads {
-		for _, c := range o.Workload().Containers() {
-			if object.NamedItem(object.Items(c.Node(), "ports"), name) != nil {
-				return true
-			}
-		}
-	}
-	return false
 }
