@@ -2,7 +2,6 @@ package verify
 
 import (
 	"bufio"
-	"encoding/json"
 	"io"
 	"os"
 	"regexp"
@@ -57,9 +56,6 @@ func printable(text string) string {
 	return text
 }
 
-// stackField is where a structured logger puts a stack, which says nothing about the cause.
-var stackField = regexp.MustCompile(`,? ?"(stacktrace|errorVerbose)": ?".*`)
-
 // lastLines returns the last few that pass the test, as evidence.
 func lastLines(log []string, test func(line string) bool) []string {
 	const shown = 2
@@ -76,15 +72,6 @@ func lastLines(log []string, test func(line string) bool) []string {
 		}
 	}
 	return lines
-}
-
-// gist returns a structured line's message and error, without its time and ids, and any other line without its stack.
-func gist(line string) string {
-	var entry struct{ Msg, Error, Err string }
-	if json.Unmarshal([]byte(line), &entry) == nil && entry.Msg != "" && entry.Error+entry.Err != "" {
-		return entry.Msg + ": " + entry.Error + entry.Err
-	}
-	return stackField.ReplaceAllString(line, "")
 }
 
 var (
