@@ -24,6 +24,7 @@ func (j *judge) explain(symptoms []symptom) diag.Finding {
 		takesNoList:         j.tellTakesNoList,
 		readsEverywhere:     j.tellReadsEverywhere,
 		missingRight:        j.tellMissingRight,
+		misbound:            tellMisbound,
 		needsOwnNamespace:   j.tellNeedsOwnNamespace,
 		needsOtherNamespace: j.tellNeedsOtherNamespace,
 		dropped:             j.tellDropped,

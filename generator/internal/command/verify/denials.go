@@ -25,6 +25,7 @@ const (
 
 	// The install lacks a right. Those that follow are the reasons for which the trial lends it.
 	missingRight
+	misbound
 	needsOwnNamespace
 	needsOtherNamespace
 	dropped
@@ -49,7 +50,12 @@ func (j *judge) ofDenial(o *observation, r request) []symptom {
 	isNamespaced := o.isNamespaced(r.Right)
 	hasInSources := rbac.Missing(j.rightsInSources(o, r), needsOf(r)) == nil
 	var symptoms []symptom
-	if !hasInSources {
+	if found := j.slipBehind(o, r); found != nil {
+		s := onResource(misbound)
+		s.subject = found.binding + " " + found.wrong
+		s.slip = found
+		symptoms = append(symptoms, s)
+	} else if !hasInSources {
 		s := onResource(missingRight)
 		if rbac.IsReview(r.resource()) { // secure metrics need both
 			s.subject = "reviews"
@@ -64,7 +70,7 @@ func (j *judge) ofDenial(o *observation, r request) []symptom {
 		return append(symptoms, of(ignoresWatch, "", j.controller()))
 	case isConfined && isNamespaced && r.Namespace == "":
 		return append(symptoms, onResource(readsEverywhere))
-	case !hasInSources:
+	case len(symptoms) > 0:
 		return symptoms
 	case rbac.Missing(j.rightsInPlan(o, r), needsOf(r)) == nil:
 		return []symptom{onResource(lostInFormat)}
@@ -93,6 +99,11 @@ func (j *judge) rightsInPlan(o *observation, r request) []rbac.Rule {
 
 // rightsInSources returns what cluster scope would allow in the request's place.
 func (j *judge) rightsInSources(o *observation, r request) []rbac.Rule {
+	return j.grants.Rights(j.account, j.placeInSources(o, r))
+}
+
+// placeInSources returns the namespace of cluster scope that stands for the request's, or "" for everywhere.
+func (j *judge) placeInSources(o *observation, r request) string {
 	place := r.Namespace
 	// A source that is a namespace install has its rights by Role, and a stray request is still no missing right.
 	if place == o.planned.Namespace || o.planned.Confined() && o.strays(r) && !j.hasClusterScope() {
@@ -101,7 +112,7 @@ func (j *judge) rightsInSources(o *observation, r request) []rbac.Rule {
 	if !o.isNamespaced(r.Right) {
 		place = ""
 	}
-	return j.grants.Rights(j.account, place)
+	return place
 }
 
 func (j *judge) hasClusterScope() bool {

@@ -22,7 +22,8 @@ type judge struct {
 	plan    *plan.Plan
 	cfg     *config.Config
 	ignores diag.Ignores
-	// grants are the controller's in cluster scope, where it has all that the sources give it.
+	// whole is the install in cluster scope, where the controller has all that the sources give it, as grants.
+	whole   *install.Install
 	grants  rbac.Grants
 	account rbac.Subject
 	// settings returns the watch settings that the Go source reads.
@@ -41,6 +42,7 @@ func newJudge(p *plan.Plan, ignores diag.Ignores) (*judge, error) {
 	if err != nil {
 		return nil, err
 	}
+	j.whole = whole
 	j.account = rbac.Account(whole.Namespace, p.Controller.Workload.AccountName())
 	j.grants = whole.GrantsTo(j.account)
 	return j, nil
@@ -85,6 +87,8 @@ type symptom struct {
 	object string
 	// request is the one that shows it, if one does.
 	request *request
+	// slip is set if the reason is misbound.
+	slip *slip
 	// finding is set where the symptom needs no others to be told.
 	finding diag.Finding
 }
@@ -97,7 +101,10 @@ type cause struct {
 }
 
 func (j *judge) isIgnored(s symptom) bool {
-	return len(j.ignores.Filter([]diag.Finding{{ID: s.rule.ID, Object: s.object}})) == 0
+	hides := func(object string) bool {
+		return len(j.ignores.Filter([]diag.Finding{{ID: s.rule.ID, Object: object}})) == 0
+	}
+	return hides(s.object) || s.slip != nil && hides(s.slip.binding)
 }
 
 // isDoomed reports whether something stands in the controller's way that waiting will not remove.
@@ -162,6 +169,9 @@ func (j *judge) result(observations []*observation, strict bool) Result {
 		fails := func(s symptom) bool { return s.in == o && (strict || s.rule.Severity == diag.Error) }
 		mode := Mode{Mode: string(o.planned.Mode), Ran: o.ran}
 		mode.Passed = !o.unfinished && !slices.ContainsFunc(symptoms, fails)
+		if mode.Passed {
+			mode.ReconcileError = o.lastingError()
+		}
 		mode.Used, mode.Unused = o.rights()
 		result.Modes = append(result.Modes, mode)
 	}

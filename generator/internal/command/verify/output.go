@@ -48,6 +48,8 @@ func (m Mode) outcome() string {
 		return "failed"
 	case !m.Ran:
 		return "only installed"
+	case m.ReconcileError != "":
+		return "passed, but reconciles fail"
 	}
 	return "passed"
 }

@@ -56,14 +56,15 @@ rules:
   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}
 `
 
-// judgeOf returns the judge of the sources. Unless the config says otherwise, the variable WATCH is their setting.
+// judgeOf returns the judge of the sources, with any more that the files have in app.yaml.
+// Unless the config says otherwise, the variable WATCH is their setting.
 func judgeOf(t *testing.T, more string, files map[string]string) *judge {
 	t.Helper()
 	if !strings.Contains(more, "watch:") {
 		more += "\nwatch: {env: WATCH}"
 	}
 	dir := fixture.Folder(t, files)
-	fixture.Write(t, dir+"/app.yaml", sources)
+	fixture.Write(t, dir+"/app.yaml", sources+files["app.yaml"])
 	fixture.Write(t, dir+"/bundle-gen.yaml",
 		"apiVersion: bundle-gen/v1\nname: app\nnamespace: home\nsources: {manifests: [app.yaml]}\ncertificates: none\n"+more)
 	head, err := config.Load(dir, config.Overrides{})

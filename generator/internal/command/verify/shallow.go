@@ -10,23 +10,18 @@ import (
 // Retries start after 5 ms, so the first gets there within the wait for quiet.
 const leastFailures = 5
 
-// shallowPasses returns a note if a mode passed although its reconciles kept failing. There is a mode for each
-// observation.
-func (j *judge) shallowPasses(observations []*observation, modes []Mode) []diag.Finding {
-	for i, o := range observations {
-		var failures []string
-		for _, line := range o.log {
-			if isFailedReconcile(line) {
-				failures = append(failures, line)
-			}
-		}
-		if modes[i].Passed && len(failures) >= leastFailures {
-			return []diag.Finding{failing.At(diag.Pos{},
-				"reconciles kept failing, so the pass covers only what comes before this: %s",
-				reconcileError(failures[len(failures)-1]))}
+// lastingError returns the last error of reconciles that kept failing, or "".
+func (o *observation) lastingError() string {
+	var failures []string
+	for _, line := range o.log {
+		if isFailedReconcile(line) {
+			failures = append(failures, line)
 		}
 	}
-	return nil
+	if len(failures) < leastFailures {
+		return ""
+	}
+	return printable(gist(failures[len(failures)-1]))
 }
 
 // isFailedReconcile recognises controller-runtime's line. A conflict is gone at the next try.
@@ -35,13 +30,14 @@ func isFailedReconcile(line string) bool {
 	return strings.Contains(line, "Reconciler error") && !isConflict
 }
 
-// reconcileError drops what the loggers for people put before the error: the time, and the resource in several forms.
-func reconcileError(line string) string {
-	text := gist(line)
-	for _, field := range []string{`"error": `, ` err=`, ` error=`} {
-		if _, cause, found := strings.Cut(text, field); found {
-			return printable(strings.TrimSuffix(cause, "}"))
+// shallowPasses returns a note if a mode passed although its reconciles kept failing.
+// One is enough, since the modes' errors mostly differ only in a namespace.
+func shallowPasses(modes []Mode) []diag.Finding {
+	for _, m := range modes {
+		if m.ReconcileError != "" {
+			return []diag.Finding{failing.At(diag.Pos{},
+				"reconciles kept failing, so the pass covers only what ran before this error: %s", m.ReconcileError)}
 		}
 	}
-	return printable(text)
+	return nil
 }

@@ -49,9 +49,11 @@ type Mode struct {
 	Mode   string `json:"mode"`
 	Passed bool   `json:"passed"`
 	// Ran is false if the bundle was only installed.
-	Ran    bool    `json:"ran"`
-	Unused []Right `json:"unused"`
-	Used   []Right `json:"used"`
+	Ran bool `json:"ran"`
+	// ReconcileError is set if the mode passed although its reconciles kept failing.
+	ReconcileError string  `json:"reconcileError,omitempty"`
+	Unused         []Right `json:"unused"`
+	Used           []Right `json:"used"`
 }
 
 // run is what the trials share.
@@ -92,7 +94,7 @@ func Run(ctx context.Context, request Request, report *diag.Report) Result {
 	}
 	report.Note(r.judge.uncalled(observations)...)
 	result := r.judge.result(observations, request.Strict)
-	report.Note(r.judge.shallowPasses(observations, result.Modes)...)
+	report.Note(shallowPasses(result.Modes)...)
 	return result
 }
 
