@@ -3,7 +3,6 @@ package generator
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/command/lint"
@@ -86,8 +85,10 @@ func (o LintOptions) lintService(ctx context.Context, b *bundles, report *diag.R
 		}
 	}
 
+	var kept *usedChart
 	if cfg.KeptChart.Path != "" {
-		if o.addKeptChart(ctx, b, &in, report); report.Failed() {
+		kept = b.keptChart(report)
+		if o.addKeptChart(ctx, b, kept, &in, report); report.Failed() {
 			return nil
 		}
 	}
@@ -96,7 +97,12 @@ func (o LintOptions) lintService(ctx context.Context, b *bundles, report *diag.R
 	if checkedAll := !o.choosesMode() && len(o.Parts)+len(o.Values) == 0; checkedAll {
 		report.Note(lint.Unused(ownIgnores(cfg), found)...)
 	}
-	return notIgnored(found, report)
+	// Ignoring a finding of the sources must not hide the chart's.
+	found = notIgnored(found, report)
+	if kept != nil {
+		return lint.Once(found, kept.Chart)
+	}
+	return found
 }
 
 // installsOf returns the install that the options choose, or else one for each mode.
@@ -140,15 +146,7 @@ func samplesOf(cfg *config.Config, report *diag.Report) []*object.Object {
 	if cfg.Lint.Samples != nil || len(samples) > 0 {
 		return samples
 	}
-	// Nobody named these, so a missing folder is no error, nor is a file that holds no object.
-	entries, _ := os.ReadDir(cfg.Path("config/samples"))
-	for _, entry := range entries {
-		file := cfg.Path("config/samples/" + entry.Name())
-		if manifests.IsManifestFile(file) && entry.Name() != "kustomization.yaml" {
-			samples = append(samples, manifests.ReadPath(file, new(diag.Report))...)
-		}
-	}
-	return samples
+	return manifests.ReadListed(cfg.Path("config/samples"))
 }
 
 func sizesOf(b *bundles) []lint.Size {

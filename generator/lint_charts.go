@@ -18,8 +18,7 @@ import (
 )
 
 // addKeptChart has the chart checked beside the sources' installs, and against them.
-func (o LintOptions) addKeptChart(ctx context.Context, b *bundles, in *lint.Input, report *diag.Report) {
-	c := b.keptChart(report)
+func (o LintOptions) addKeptChart(ctx context.Context, b *bundles, c *usedChart, in *lint.Input, report *diag.Report) {
 	values := readValues(o.Values, o.Stdin, report)
 	if report.Failed() {
 		return

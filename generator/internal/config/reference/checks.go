@@ -4,7 +4,7 @@ var checks = Section{Title: "Lint and verify", Keys: []Key{
 	{Path: "lint", Meaning: "Settings for `lint`, and the findings that every command ignores.", Page: "lint"},
 	{
 		Path:    "lint.samples",
-		Default: "the files in `config/samples`",
+		Default: "the files that the kustomization in `config/samples` lists, or else all there",
 		Meaning: "Custom resources to check against their CRDs. `olm.samples` are checked too.",
 	},
 	{Path: "lint.ignore", Meaning: "Findings not to report.", Page: "findings"},
