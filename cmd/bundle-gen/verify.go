@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,6 +14,7 @@ import (
 
 func newVerify() *cobra.Command {
 	var options generator.VerifyOptions
+	var verbose bool
 	cmd := &cobra.Command{
 		Use:   "verify [DIR]",
 		Short: "Run the real controller in every mode, without a cluster",
@@ -28,6 +32,9 @@ with 0 if every mode passed, 1 if one failed, and 2 if it could not run.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			grace.Store(int64(5 * time.Second)) // to end its processes before it does
 			options.Progress = newProgress(cmd.ErrOrStderr()).say
+			if verbose {
+				options.Progress = logSteps(cmd.ErrOrStderr())
+			}
 			result, err := generator.Verify(cmd.Context(), dirOf(args), options)
 			if printed := printResult(cmd, result, nil); err == nil {
 				return printed
@@ -48,6 +55,17 @@ with 0 if every mode passed, 1 if one failed, and 2 if it could not run.`,
 	flags.DurationVar(&options.Timeout, "timeout", 15*time.Minute,
 		"the time limit for the whole run, including the controller's build")
 	flags.BoolVar(&options.Strict, "strict", false, "exit with 1 on a warning too")
+	flags.BoolVar(&verbose, "verbose", false, "print each step on a line of its own, also without a terminal")
 	complete(cmd, "format", "render", "helm", "kustomize")
 	return cmd
+}
+
+// logSteps keeps every line of progress, so that CI's log shows where the time of a long run went.
+func logSteps(w io.Writer) func(line string) {
+	start := time.Now()
+	return func(line string) {
+		if line != "" {
+			fmt.Fprintf(w, "%4.0fs %s\n", time.Since(start).Seconds(), strings.TrimSpace(line))
+		}
+	}
 }
