@@ -125,7 +125,7 @@ func proxyOf(w workload.Workload) (proxy, bool) {
 // target is where they would be looked for without one.
 func proxiedMetricsPort(controller workload.Container, target intstr.IntOrString) int {
 	proxy, found := proxyOf(controller.Workload)
-	if !found || flaggedMetricsPort(controller) != 0 {
+	if !found || controller.FlaggedMetricsPort() != 0 {
 		return 0
 	}
 	// A port with that name is the metrics', so a proxy for another port is for something else.

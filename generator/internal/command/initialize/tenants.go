@@ -64,9 +64,7 @@ func describeNeeds(names []string, granted []rbac.Rule) string {
 	written := rbac.Names(slices.DeleteFunc(slices.Clone(granted), onlyReads))
 	var described []string
 	for _, name := range names {
-		// Creating a review asks a question, and stores nothing.
-		isReview := strings.Contains(name, "reviews.auth")
-		if slices.Contains(written, name) && !isReview {
+		if slices.Contains(written, name) && !rbac.IsReview(kinds.ParseResource(name)) {
 			name += " (can write)"
 		}
 		described = append(described, name)

@@ -89,8 +89,11 @@ func (j *judge) tellLostInChart(symptoms []symptom, f diag.Finding) diag.Finding
 	if !first.in.isNamespaced(first.request.Right) {
 		role = "ClusterRole, with a ClusterRoleBinding"
 	}
-	return f.Advise("include the partial %s.gen.rbac for the controller's roles, or add the rule %s to the chart's %s",
-		j.kept.Name, strings.Join(rules, " and "), role)
+	byHand := fmt.Sprintf("add the rule %s to the chart's %s", strings.Join(rules, " and "), role)
+	if !j.cfg.KeptChart.Partials {
+		return f.Advise("%s", byHand)
+	}
+	return f.Advise("include the partial %s.gen.rbac for the controller's roles, or %s", j.kept.Name, byHand)
 }
 
 // isUntold reports whether the chart fails to tell the controller what the mode watches.
@@ -110,5 +113,8 @@ func (j *judge) tellUntold(o *observation, f diag.Finding) diag.Finding {
 	main, _ := o.installed.Counterpart(*j.plan.Controller)
 	f.Pos = main.Pos
 	f.Message = fmt.Sprintf("the chart does not set %s to the watched namespaces", j.setting())
+	if !j.cfg.KeptChart.Partials {
+		return f.Advise("have a template set it from a value, and give that value in keptChart.namespaceValues")
+	}
 	return f.Advise("include the partial %s.gen.watch, or correct keptChart.namespaceValues", j.kept.Name)
 }
