@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -9,6 +10,8 @@ import (
 )
 
 const (
+	// smallMemory is the size, with the runtime's own, below which collecting garbage only costs time.
+	smallMemory = 74 << 20
 	// largeHeap is the live heap from which garbage may add only tightPace percent, in place of the usual 100.
 	largeHeap = 100 << 20
 	tightPace = 35
@@ -18,28 +21,27 @@ const (
 // large. It leaves a pace that the user has set alone.
 func paceCollector() {
 	if heap.Ballast != nil {
-		afterCollection(setPace)
+		debug.SetGCPercent(-1)
+		debug.SetMemoryLimit(smallMemory + int64(len(heap.Ballast)))
+		watchHeap(len(heap.Ballast))
 	}
 }
 
-func afterCollection(f func()) {
-	runtime.AddCleanup(new([32]byte), func(f func()) { f() }, f)
-}
-
-// setPace says when the next collection starts, and runs again after it.
-func setPace() {
+// watchHeap runs again after each collection.
+func watchHeap(ballast int) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	counted := int64(sample[0].Value.Uint64())
-	live := counted - int64(len(heap.Ballast))
-	debug.SetGCPercent(int(100 * allowedGarbage(live) / counted))
-	afterCollection(setPace)
+	counted := int(sample[0].Value.Uint64())
+	if live := counted - ballast; live >= smallMemory/2 {
+		debug.SetGCPercent(paceFor(live) * live / counted)
+		debug.SetMemoryLimit(math.MaxInt64)
+	}
+	runtime.AddCleanup(new([32]byte), watchHeap, ballast)
 }
 
-// allowedGarbage returns how far a heap may grow before it is collected.
-func allowedGarbage(live int64) int64 {
+func paceFor(live int) int {
 	if live >= largeHeap {
-		return live * tightPace / 100
+		return tightPace
 	}
-	return max(live, heap.Small-live)
+	return 100
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Small is the size of heap below which collecting garbage only costs time.
-const Small = 54 << 20
+const Small = 64 << 20
 
 // Ballast counts as live, so that no collection starts before Small more bytes are in use.
 // It is never touched, and so takes no memory. It is nil if the user has set the collector's pace.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -19,6 +20,8 @@ func JSON(n *Node) []byte {
 		switch {
 		case IsNull(n):
 			out.WriteString("null")
+		case IsString(n) && !strings.ContainsFunc(n.Value, mayNeedEscape):
+			out.WriteString(`"` + n.Value + `"`)
 		case IsString(n):
 			_ = encoder.Encode(n.Value) // a string always encodes
 			out.Truncate(out.Len() - 1)
@@ -44,6 +47,8 @@ func JSON(n *Node) []byte {
 	write(n)
 	return out.Bytes()
 }
+
+func mayNeedEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }
 
 // IndentedJSON serialises a tree as a file for people to read.
 func IndentedJSON(n *Node) ([]byte, error) {
