@@ -40,7 +40,7 @@ survey: tools ## Adopt and install each operator whose checkout is in DIR, and p
 	BUNDLE_GEN_SURVEY="$$(cd "$(DIR)" && pwd)" go test -tags e2e -count=1 -timeout 0 -v ./e2e -run TestSurvey $(ARGS)
 
 bench: ## Measure generate beside the tools that it replaces; CONTROLLER=DIR takes a real one
-	BUNDLE_GEN_CONTROLLER="$(if $(CONTROLLER),$$(cd "$(CONTROLLER)" && pwd))" go test ./cmd/bundle-gen -run '^$$' -bench Pipeline -benchtime 10x
+	BUNDLE_GEN_CONTROLLER="$(if $(CONTROLLER),$$(cd "$(CONTROLLER)" && pwd))" go test ./cmd/bundle-gen -run '^$$' -bench Pipeline -benchtime 21x
 
 bench-growth: ## Measure what larger input, a fleet and migrate cost
 	go test ./cmd/bundle-gen ./generator -p 1 -run '^$$' -bench 'Growth|Fleet|Migrate' -benchtime 3x

@@ -47,46 +47,86 @@ func (m *meter) run(stdin []byte, args ...string) []byte {
 	return out
 }
 
-// measure times the job, and then takes the memory of its largest process from GNU
-// time. A child of this process would report this one's if that is higher.
-func measure(b *testing.B, dir string, prepare func(), job func(m *meter, prefix ...string)) time.Duration {
+// job is what a benchmark times. Its programs are run after the prefix.
+type job struct {
+	prepare func()
+	run     func(m *meter, prefix ...string)
+}
+
+// measure times the job, and reports its memory.
+func measure(b *testing.B, dir string, j job) time.Duration {
 	b.Helper()
 	m := &meter{B: b, dir: dir}
 	for b.Loop() {
 		b.StopTimer()
-		prepare()
+		j.prepare()
 		b.StartTimer()
-		job(m)
+		j.run(m)
 	}
 	b.ReportMetric(m.busy.Seconds()/b.Elapsed().Seconds(), "busy-cores")
-	if timer, err := exec.LookPath("time"); err == nil {
-		log, peak := filepath.Join(b.TempDir(), "memory"), 0
-		prepare()
-		job(m, timer, "-a", "-o", log, "-f", "%M")
-		for word := range strings.FieldsSeq(fixture.Read(b, log)) {
-			kib, _ := strconv.Atoi(word)
-			peak = max(peak, kib)
-		}
-		b.ReportMetric(float64(peak)/1024, "peak-MiB")
-	}
+	m.reportPeak(j, "peak-MiB")
 	return b.Elapsed() / time.Duration(b.N)
 }
 
-// generating measures generate, with every one of its files to be written.
+// reportPeak takes the memory of the job's largest process from GNU time.
+// A child of this process would report this one's if that is higher.
+func (m *meter) reportPeak(j job, unit string) {
+	m.Helper()
+	timer, err := exec.LookPath("time")
+	if err != nil {
+		return
+	}
+	log, peak := filepath.Join(m.TempDir(), "memory"), 0
+	j.prepare()
+	j.run(m, timer, "-a", "-o", log, "-f", "%M")
+	for word := range strings.FieldsSeq(fixture.Read(m, log)) {
+		kib, _ := strconv.Atoi(word)
+		peak = max(peak, kib)
+	}
+	m.ReportMetric(float64(peak)/1024, unit)
+}
+
+// inTurns runs the jobs one after the other, over and over, and returns each one's median time.
+// A shared machine's speed drifts by a fifth within a minute, and so that does not get into their ratio.
+func (m *meter) inTurns(jobs ...job) []time.Duration {
+	times := make([][]time.Duration, len(jobs))
+	for m.Loop() {
+		for i, j := range jobs {
+			j.prepare()
+			start := time.Now()
+			j.run(m)
+			times[i] = append(times[i], time.Since(start))
+		}
+	}
+	var medians []time.Duration
+	for _, each := range times {
+		slices.Sort(each)
+		medians = append(medians, each[len(each)/2])
+	}
+	return medians
+}
+
+// generation is generate, with every one of its files to be written.
+func generation(b *testing.B, binary, dir string, services ...string) job {
+	emptyFiles := func(path string, _ fs.DirEntry, err error) error {
+		if filepath.Base(path) == ".bundle-gen-files" {
+			for file := range strings.Lines(fixture.Read(b, path)) {
+				_ = os.Truncate(filepath.Join(path, "..", strings.TrimSpace(file)), 0)
+			}
+		}
+		return err
+	}
+	return job{
+		prepare: func() { fixture.Must(b, filepath.WalkDir(dir, emptyFiles)) },
+		run: func(m *meter, prefix ...string) {
+			m.run(nil, slices.Concat(prefix, []string{binary, "generate"}, services)...)
+		},
+	}
+}
+
 func generating(b *testing.B, binary, dir string, services ...string) time.Duration {
 	b.Helper()
-	return measure(b, dir, func() {
-		fixture.Must(b, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-			if filepath.Base(path) == ".bundle-gen-files" {
-				for file := range strings.Lines(fixture.Read(b, path)) {
-					_ = os.Truncate(filepath.Join(path, "..", strings.TrimSpace(file)), 0)
-				}
-			}
-			return err
-		}))
-	}, func(m *meter, prefix ...string) {
-		m.run(nil, slices.Concat(prefix, []string{binary, "generate"}, services)...)
-	})
+	return measure(b, dir, generation(b, binary, dir, services...))
 }
 
 // holding returns controller-gen's arguments for the patterns below which a file holds the text.
@@ -132,10 +172,10 @@ func BenchmarkPipeline(b *testing.B) {
 		overlays[1] = overlays[0]
 	}
 
-	var theirs time.Duration
-	b.Run("tools", func(b *testing.B) {
-		out := b.TempDir()
-		theirs = measure(b, setup.dir, func() { fixture.Must(b, os.RemoveAll(out)) }, func(m *meter, prefix ...string) {
+	out := b.TempDir()
+	theirs := job{
+		prepare: func() { fixture.Must(b, os.RemoveAll(out)) },
+		run: func(m *meter, prefix ...string) {
 			if len(apis) > 0 {
 				m.run(nil, slices.Concat(prefix, []string{tools["controller-gen"], "crd:allowDangerousTypes=true", "output:dir=" + out}, apis)...)
 			}
@@ -144,14 +184,22 @@ func BenchmarkPipeline(b *testing.B) {
 			}
 			m.run(nil, append(prefix, tools["kustomize"], "build", overlays[1])...)
 			m.run(m.run(nil, append(prefix, tools["kustomize"], "build", overlays[0])...), append(prefix, tools["helmify"], out+"/chart")...)
-		})
-	})
-	b.Run("bundle-gen", func(b *testing.B) {
-		b.ReportMetric(theirs.Seconds()/generating(b, binary, setup.dir).Seconds(), "times-faster")
-	})
-	b.Run("version", func(b *testing.B) {
-		measure(b, setup.dir, func() {}, func(m *meter, prefix ...string) { m.run(nil, append(prefix, binary, "version")...) })
-	})
+		},
+	}
+	ours := generation(b, binary, setup.dir)
+	start := job{
+		prepare: func() {},
+		run:     func(m *meter, _ ...string) { m.run(nil, binary, "version") },
+	}
+
+	times := setup.inTurns(theirs, ours, start)
+	b.ReportMetric(0, "ns/op") // that of all three says nothing
+	for i, unit := range []string{"tools-ms", "generate-ms", "start-ms"} {
+		b.ReportMetric(times[i].Seconds()*1000, unit)
+	}
+	b.ReportMetric(times[0].Seconds()/times[1].Seconds(), "times-faster")
+	setup.reportPeak(theirs, "tools-MiB")
+	setup.reportPeak(ours, "generate-MiB")
 }
 
 // BenchmarkFleet runs many copies of a large service in one call.

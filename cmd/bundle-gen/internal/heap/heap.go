@@ -1,30 +1,20 @@
-// Package heap prepares the memory of a short run, before the libraries set themselves up.
-// They fill some megabytes, and collecting those or faulting them in would be a third of the start.
+// Package heap keeps the garbage collector from running while the libraries set themselves up,
+// which they do before main can tell it so.
 //
 // Go initialises the packages whose imports are ready in the order of their paths. This one
 // comes before the libraries only while it imports no more than it does: not even runtime/debug.
 package heap
 
-import (
-	"runtime"
-	"syscall"
-)
+import "syscall"
 
-// Small is the size of heap below which collecting garbage only costs time.
-const Small = 64 << 20
-
-// Ballast counts as live, so that no collection starts before Small more bytes are in use.
+// Ballast counts as live, so that no collection starts before as much again is in use.
 // It is never touched, and so takes no memory. It is nil if the user has set the collector's pace.
 var Ballast []byte
 
 func init() {
-	if isSet("GOGC") || isSet("GOMEMLIMIT") {
-		return
+	if !isSet("GOGC") && !isSet("GOMEMLIMIT") {
+		Ballast = make([]byte, 32<<20)
 	}
-	room := make([]byte, Small)
-	Ballast = make([]byte, Small)
-	useHugePages(room)
-	runtime.GC() // frees the room, from which the next allocations are then taken
 }
 
 func isSet(variable string) bool {

@@ -53,7 +53,7 @@ func Load(ctx context.Context, files *token.FileSet, patterns []string) ([]*load
 		}
 		l.module = api.module
 	}
-	if err := l.reach(apis); err != nil {
+	if err := l.reach(apis, roots); err != nil {
 		return nil, err
 	}
 	return l.handOver(roots)

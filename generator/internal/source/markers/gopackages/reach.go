@@ -20,7 +20,7 @@ type typeName struct {
 
 // reach reads the packages of all types that the APIs' types are made of, a
 // generation of imports at a time.
-func (l *loading) reach(apis []*pkg) error {
+func (l *loading) reach(apis, roots []*pkg) error {
 	if err := errors.Join(parallel.Map(apis, l.readTypes)...); err != nil {
 		return err
 	}
@@ -54,6 +54,11 @@ func (l *loading) reach(apis []*pkg) error {
 			return err
 		}
 		pending = later
+	}
+	for _, p := range l.byPath {
+		if !slices.Contains(roots, p) { // a root's markers are inspected for mistakes
+			p.hollowOut(seen)
+		}
 	}
 	return nil
 }
