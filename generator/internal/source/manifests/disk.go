@@ -19,7 +19,7 @@ type limitedDisk struct {
 	// refusal is the error of a file past a limit, which kustomize would bury in its own.
 	refusal error
 	// schemas, unless it is nil, takes those of the CRDs that are read.
-	schemas heldSchemas
+	schemas *heldSchemas
 }
 
 func (d *limitedDisk) ReadFile(path string) ([]byte, error) {

@@ -35,10 +35,10 @@ func Kustomization(dir string) string {
 var remoteFailure = regexp.MustCompile(`git fetch|no 'git' program|Get "https?://|HTTP Error|hit \S+ timeout`)
 
 func (r *reader) readKustomization(file string) {
-	disk := &limitedDisk{FileSystem: filesys.MakeFsOnDisk(), schemas: heldSchemas{}}
+	disk := &limitedDisk{FileSystem: filesys.MakeFsOnDisk(), schemas: newHeldSchemas(nil)}
 	docs, err := build(disk, filepath.Dir(file))
-	if len(disk.schemas) > 0 && (err != nil || !disk.schemas.restore(docs)) {
-		disk = &limitedDisk{FileSystem: disk.FileSystem}
+	for disk.schemas.holdsAny() && (err != nil || !disk.schemas.restore(docs)) {
+		disk = &limitedDisk{FileSystem: disk.FileSystem, schemas: disk.schemas.fewer()}
 		docs, err = build(disk, filepath.Dir(file))
 	}
 	r.files = append(r.files, disk.read...)

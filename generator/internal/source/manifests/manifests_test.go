@@ -137,7 +137,7 @@ spec:
 		want, err := build(&limitedDisk{FileSystem: filesys.MakeFsOnDisk()}, dir)
 		fixture.Must(t, err)
 
-		disk := &limitedDisk{FileSystem: filesys.MakeFsOnDisk(), schemas: heldSchemas{}}
+		disk := &limitedDisk{FileSystem: filesys.MakeFsOnDisk(), schemas: newHeldSchemas(nil)}
 		got, err := build(disk, dir)
 		isQuick := err == nil && disk.schemas.restore(got)
 		fixture.Equal(t, c.name+": one build is enough", isQuick, c.isQuick)
@@ -145,4 +145,32 @@ spec:
 			fixture.Equal(t, c.name, string(object.JSON(object.List(got...))), string(object.JSON(object.List(want...))))
 		}
 	}
+}
+
+func TestOnlyAPatchedCRDIsGivenWhole(t *testing.T) {
+	definition := func(plural string) string {
+		return "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: " + plural +
+			".example.com}, spec: {versions: [{name: v1, schema: {openAPIV3Schema: {description: " + plural + "}}}]}}"
+	}
+	dir := fixture.Folder(t, map[string]string{
+		"pots.yaml": definition("pots"),
+		"pans.yaml": definition("pans"),
+		"kustomization.yaml": `resources: [pots.yaml, pans.yaml]
+patches:
+- target: {name: pots.example.com}
+  patch: '[{"op": "add", "path": "/spec/versions/0/schema/openAPIV3Schema/type", "value": "object"}]'`,
+	})
+	first := &limitedDisk{FileSystem: filesys.MakeFsOnDisk(), schemas: newHeldSchemas(nil)}
+	_, err := build(first, dir)
+	fixture.Equal(t, "the first build fails", err != nil, true)
+	second := &limitedDisk{FileSystem: first.FileSystem, schemas: first.schemas.fewer()}
+	got, err := build(second, dir)
+	fixture.Must(t, err)
+	fixture.Equal(t, "the CRDs that are still held", second.schemas.names, []string{"pans.example.com"})
+	fixture.Equal(t, "they are put back", second.schemas.restore(got), true)
+	fixture.Equal(t, "there is no third build with some held", second.schemas.fewer() == nil, true)
+
+	want, err := build(&limitedDisk{FileSystem: first.FileSystem}, dir)
+	fixture.Must(t, err)
+	fixture.Equal(t, "the objects", string(object.JSON(object.List(got...))), string(object.JSON(object.List(want...))))
 }

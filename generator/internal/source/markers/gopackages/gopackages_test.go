@@ -3,7 +3,9 @@ package gopackages
 import (
 	"errors"
 	"go/token"
+	"go/types"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
@@ -50,4 +52,40 @@ func TestFoldersOf(t *testing.T) {
 		fixture.Equal(t, pattern, got, want)
 		fixture.Equal(t, "whether it is left to the go command", errors.Is(err, errUnusual), want == nil)
 	}
+}
+
+func TestOnlyWhatAnAPIReachesKeepsItsFields(t *testing.T) {
+	dir := fixture.Folder(t, map[string]string{
+		"go.mod":       "module example.com/app\n\ngo 1.22\n",
+		"api/types.go": "// +groupName=example.com\npackage api\n\nimport \"example.com/app/part\"\n\ntype Widget part.Lid\n",
+		"part/part.go": strings.ReplaceAll(`package part
+// before
+type Pot struct {
+	// inside Pot
+	Knob
+	Size int ~json:"size"~
+}
+// between
+type Lid struct {
+	// inside Lid
+	Knobs []Knob ~json:"knobs"~
+}
+type Knob struct{ Turns int ~json:"turns"~ }`, "~", "`"),
+	})
+	roots, err := Load(t.Context(), token.NewFileSet(), []string{filepath.Join(dir, "api")})
+	fixture.Must(t, err)
+	part := roots[0].Imports()["example.com/app/part"]
+	part.NeedTypesInfo()
+	for name, want := range map[string][]string{"Lid": {"Knobs"}, "Knob": {"Turns"}, "Pot": {"Knob", "HollowedOut"}} {
+		var got []string
+		for field := range part.Types.Scope().Lookup(name).Type().Underlying().(*types.Struct).Fields() {
+			got = append(got, field.Name())
+		}
+		fixture.Equal(t, name, got, want)
+	}
+	var comments []string
+	for _, group := range part.Syntax[0].Comments {
+		comments = append(comments, strings.TrimSpace(group.Text()))
+	}
+	fixture.Equal(t, "the comments", comments, []string{"before", "between", "inside Lid"})
 }
