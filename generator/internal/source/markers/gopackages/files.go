@@ -72,6 +72,9 @@ func scan(file string, use func(text []byte) error) error {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
 	buffer.Reset()
+	if info, err := f.Stat(); err == nil { // Kubernetes' packages have files of megabytes
+		buffer.Grow(int(info.Size()) + bytes.MinRead)
+	}
 	_, err = buffer.ReadFrom(f)
 	if err == nil {
 		err = use(buffer.Bytes())
