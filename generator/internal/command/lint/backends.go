@@ -105,8 +105,11 @@ func lackedLabels(service, o *install.Object) []string {
 	labels := o.Workload().PodLabels()
 	var lacked []string
 	for _, key := range slices.Sorted(maps.Keys(selector)) {
-		value, has := labels[key]
-		if isMet := has && value == selector[key]; !isMet && !slices.Contains(addedLabels[o.ID().Kind], key) {
+		switch value, has := labels[key]; {
+		case has && value == selector[key], slices.Contains(addedLabels[o.ID().Kind], key):
+		case has:
+			lacked = append(lacked, fmt.Sprintf("%s=%s (they have %s=%s)", key, selector[key], key, value))
+		default:
 			lacked = append(lacked, fmt.Sprintf("%s=%s", key, selector[key]))
 		}
 	}

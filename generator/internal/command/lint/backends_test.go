@@ -20,8 +20,8 @@ func TestWhichServicesAreEmpty(t *testing.T) {
 	)
 	for _, each := range []struct{ name, namespace, spec, want string }{
 		{"it selects pods", "home", "selector: {app: app}", ""},
-		{"a wrong value", "home", "selector: {app: ap}", none + "Deployment/app lack app=ap"},
-		{"the nearest workload is named", "home", "selector: {app: stor, tier: data}", none + "StatefulSet/store lack app=stor"},
+		{"a wrong value", "home", "selector: {app: ap}", none + "Deployment/app lack app=ap (they have app=app)"},
+		{"the nearest workload is named", "home", "selector: {app: stor, tier: data}", none + "StatefulSet/store lack app=stor (they have app=store)"},
 		{"an empty value", "home", "selector: {app: app, tier: ''}", none + "Deployment/app lack tier="},
 		{"a wrong namespace", "far", "selector: {app: app}", none + "Deployment/app are in another namespace"},
 		{"someone else's pods", "kube-system", "selector: {k8s-app: kube-dns}", ""},

@@ -51,7 +51,8 @@ var _ = define(floatingImage, diag.Kind{
 	ID:       "floating-image",
 	Severity: diag.Warning,
 	Summary:  "An image has no tag, or a floating one such as `latest`, `main` or `v1`.",
-	Remedy:   "pin it to a version or a digest; `image:` without a tag takes the release's version",
+	Remedy:   "pin it to a version or a digest: in a chart of your own, in its values; " +
+		"otherwise leave the tag out of the config's `image:`, which then takes the release's version",
 })
 
 // floatingTag takes a short number for a major version. A long one is a date or a build.

@@ -29,6 +29,7 @@ func (s *reading) crds() []*object.Object {
 		return nil
 	}
 	kinds := crd.FindKubeKinds(parser, metav1)
+	mendReferences(parser, s.apis, kinds)
 	for _, kind := range kinds {
 		parser.NeedCRDFor(kind, s.cfg.Markers.MaxDescLen)
 	}

@@ -34,7 +34,7 @@ func (s *reading) reportErrors() {
 	for _, p := range s.checkedPackages() {
 		for _, err := range p.Errors {
 			if advice, counts := adviceFor[err.Kind]; counts {
-				problems = append(problems, s.problemOf(err, advice))
+				problems = append(problems, s.problemOf(p, err, advice))
 			}
 		}
 	}
@@ -66,9 +66,12 @@ func (s *reading) checkedPackages() []*packages.Package {
 
 var goPosition = regexp.MustCompile(`^(.*?):(\d+)(:\d+)?$`)
 
-func (s *reading) problemOf(err packages.Error, advice string) problem {
+func (s *reading) problemOf(in *packages.Package, err packages.Error, advice string) problem {
 	text := strings.TrimSpace(err.Msg) + advice
 	match := goPosition.FindStringSubmatch(err.Pos)
+	if match == nil && err.Kind == packages.UnknownError {
+		return problem{s.pos, fmt.Sprintf("in the package %s: %s", in.PkgPath, text)}
+	}
 	if match == nil {
 		return problem{s.pos, text}
 	}

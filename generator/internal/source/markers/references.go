@@ -1,0 +1,64 @@
+package markers
+
+import (
+	"go/types"
+	"slices"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-tools/pkg/crd"
+	"sigs.k8s.io/controller-tools/pkg/loader"
+)
+
+// mendReferences undoes a fault of controller-tools 0.23. It takes each use of a named slice or map for an array
+// or an object, and then refuses one that is written as something else, as net.IP is as a string.
+func mendReferences(parser *crd.Parser, apis []*loader.Package, kinds []schema.GroupKind) {
+	for _, api := range apis {
+		for _, kind := range kinds {
+			id := crd.TypeIdent{Package: api, Name: kind.Kind}
+			if parser.GroupVersions[api].Group == kind.Group && parser.Types[id] != nil {
+				parser.NeedSchemaFor(id)
+			}
+		}
+	}
+	for id, unflattened := range parser.Schemata {
+		crd.EditSchema(&unflattened, referenceMender{parser, id.Package})
+		parser.Schemata[id] = unflattened
+	}
+}
+
+// referenceMender visits the schemas of one package's type.
+type referenceMender struct {
+	parser *crd.Parser
+	in     *loader.Package
+}
+
+func (m referenceMender) Visit(use *apiextensionsv1.JSONSchemaProps) crd.SchemaVisitor {
+	if use == nil || use.Ref == nil || !slices.Contains([]string{"array", "object"}, use.Type) {
+		return m
+	}
+	name, importPath, _ := crd.RefParts(*use.Ref) // controller-tools wrote it
+	target := crd.TypeIdent{Package: m.in, Name: name}
+	if importPath != "" {
+		target.Package = m.in.Imports()[importPath]
+	}
+	if written := m.parser.Schemata[target].Type; written != "" && assumedType(target) == use.Type {
+		use.Type = written
+	}
+	return m
+}
+
+// assumedType returns what controller-tools writes at a use of the type, or "".
+// Any other type there is from the user's marker, and a conflict with that is theirs to settle.
+func assumedType(id crd.TypeIdent) string {
+	if id.Package.Types == nil || id.Package.Types.Scope().Lookup(id.Name) == nil {
+		return ""
+	}
+	switch id.Package.Types.Scope().Lookup(id.Name).Type().Underlying().(type) {
+	case *types.Slice:
+		return "array"
+	case *types.Map:
+		return "object"
+	}
+	return ""
+}
