@@ -23,12 +23,8 @@ var droppedCA = diag.NewNote("dropped-ca",
 
 // caBundles returns where an object has a caBundle.
 func caBundles(root *object.Node) []object.Path {
-	holders := webhook.ClientConfigs(root)
-	if object.IDOf(root).GroupKind == kinds.APIService {
-		holders = append(holders, object.Path{"spec"})
-	}
 	var paths []object.Path
-	for _, holder := range holders {
+	for _, holder := range webhook.CAHolders(root) {
 		if path := holder.At("caBundle"); object.Get(root, path...) != nil {
 			paths = append(paths, path)
 		}
@@ -53,31 +49,15 @@ func hasCA(root *object.Node) bool {
 	})
 }
 
-// isInjection reports whether an annotation asks cert-manager or OpenShift for a CA.
-func isInjection(key string, value *object.Node) bool {
-	asks := strings.Contains(key, "inject-ca") || strings.HasSuffix(key, "/inject-apiserver-ca")
-	return asks && value.Value != "false"
-}
-
-// injection returns the annotation by which an object gets a CA, or "".
-func injection(root *object.Node) string {
-	for key, value := range object.Fields(root, "metadata", "annotations") {
-		if isInjection(key, value) {
-			return key
-		}
-	}
-	return ""
-}
-
 // filledCABundles returns the caBundles that are placeholders, or that would be overwritten.
 func (b *Bundle) filledCABundles(o *object.Object, report *diag.Report) []object.Path {
 	var filled []object.Path
 	for _, path := range caBundles(o.Root) {
 		switch {
 		case !isCertificate(object.Text(o.Root, path...)):
-		case injection(o.Root) != "":
+		case webhook.Injection(o.Root) != "":
 			const message = "%s gets its CA through the annotation %s, so its own caBundle is left out"
-			report.Note(droppedCA.At(o.Pos, message, o.ID(), injection(o.Root)).On(o.ID().Label()))
+			report.Note(droppedCA.At(o.Pos, message, o.ID(), webhook.Injection(o.Root)).On(o.ID().Label()))
 		case b.injectsItself(o, path):
 			const message = "the bundle's roles may update %s and it has no serving key, " +
 				"so the caBundle is left to the controller"

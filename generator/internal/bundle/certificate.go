@@ -110,7 +110,8 @@ func webhookCalls(set *Set) (callers, services []*object.Object) {
 func handlesCertificates(cfg *config.Config, set *Set, callers []*object.Object) bool {
 	access := set.access()
 	return slices.ContainsFunc(callers, func(o *object.Object) bool {
-		return injection(o.Root) != "" || hasCA(o.Root) || configSetsCA(cfg, o) || access.MayWrite(o.ID().GroupKind)
+		return webhook.Injection(o.Root) != "" || hasCA(o.Root) || configSetsCA(cfg, o) ||
+			access.MayWrite(o.ID().GroupKind)
 	})
 }
 
@@ -119,7 +120,7 @@ func shareInjection(callers, fromMarkers []*object.Object) {
 	for _, source := range callers {
 		for key, value := range object.Fields(source.Root, "metadata", "annotations") {
 			for _, o := range fromMarkers {
-				if isInjection(key, value) && object.Get(o.Root, "metadata", "annotations", key) == nil {
+				if webhook.IsInjection(key, value) && object.Get(o.Root, "metadata", "annotations", key) == nil {
 					object.Set(o.Root, object.Copy(value), "metadata", "annotations", key)
 				}
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/rbac"
+	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
 )
 
 var aggregatedRulesDropped = diag.NewNote("aggregated-rules",
@@ -99,7 +100,7 @@ func injectedKeys(root *object.Node) []string {
 		}
 	case object.Text(root, "metadata", "labels", "config.openshift.io/inject-trusted-cabundle") == "true":
 		return []string{"ca-bundle.crt"}
-	case strings.HasSuffix(injection(root), "/inject-cabundle"):
+	case strings.HasSuffix(webhook.Injection(root), "/inject-cabundle"):
 		return []string{"service-ca.crt"}
 	}
 	return nil
