@@ -93,6 +93,7 @@ func (r *Report) Moves(from, to string, pos diag.Pos) {
 func (r *Report) Compare(before, after *install.Install) {
 	r.modes = append(r.modes, after.Mode)
 	r.compareObjects(before, after)
+	r.compareCAs(before, after)
 	r.compareRights(before, after, "")
 	old, next := before.AtWidest(), after.AtWidest()
 	if old != before || next != after {

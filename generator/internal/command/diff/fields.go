@@ -33,9 +33,9 @@ func differences(path string, old, next *object.Node) []string {
 	var fields []string
 	switch {
 	case old == nil:
-		fields = []string{path + " (added)"}
+		fields = []string{path + " (added" + keysOf(path, next) + ")"}
 	case next == nil:
-		fields = []string{path + " (removed)"}
+		fields = []string{path + " (removed" + keysOf(path, old) + ")"}
 	case object.IsMap(old) && object.IsMap(next):
 		var keys []string
 		for _, side := range []*object.Node{old, next} {
@@ -55,6 +55,23 @@ func differences(path string, old, next *object.Node) []string {
 		fields = []string{path}
 	}
 	return fields
+}
+
+// keysOf names the keys of a map of labels or annotations, since one of them may switch something on.
+// It is empty for any other field.
+func keysOf(path string, field *object.Node) string {
+	if !strings.HasSuffix(path, ".labels") && !strings.HasSuffix(path, ".annotations") {
+		return ""
+	}
+	var keys []string
+	for key := range object.Fields(field) {
+		keys = append(keys, key)
+	}
+	if len(keys) == 0 {
+		return ""
+	}
+	slices.Sort(keys)
+	return ": " + strings.Join(keys, ", ")
 }
 
 // haveSameNames reports whether two lists hold the same named items, such as containers.
