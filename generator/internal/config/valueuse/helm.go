@@ -44,6 +44,7 @@ func (s *Set) list(list *parse.ListNode, sc scope) {
 				s.consume(result) // it is printed
 			}
 		case *parse.TemplateNode:
+			s.called = append(s.called, n.Name)
 			s.consume(s.pipe(n.Pipe, sc))
 		case *parse.IfNode:
 			s.branch(&n.BranchNode, sc.inner())
@@ -118,6 +119,8 @@ func (s *Set) call(function string, args []term) term {
 	case function == "dig" && len(args) >= 3: // dig KEY... DEFAULT MAP
 		s.consume(args[last-1])
 		return s.lookUp(args[last], args[:last-1])
+	case function == "include" && len(args) > 0 && args[0].literal != nil:
+		s.called = append(s.called, *args[0].literal)
 	case function == "tpl" && len(args) > 0:
 		if text := args[0].literal; text != nil {
 			s.AddHelm(*text)

@@ -16,6 +16,8 @@ type Set struct {
 	reached map[string]bool
 	// whole holds the paths that are read with all below them. "" is all values.
 	whole map[string]bool
+	// called holds the names of the templates that Helm's actions call.
+	called []string
 }
 
 // Reads reports whether something reads the value, a part of it, or the whole of a map above it.
