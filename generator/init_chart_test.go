@@ -89,7 +89,7 @@ func TestInitsIncludeLinesWorkAsPrinted(t *testing.T) {
 	_, notes := adopt(t, dir, generator.InitOptions{})
 	generate(t, dir)
 	var replaced []string
-	for _, line := range regexp.MustCompile(`in place of (\S+), write: (\{\{.*\}\})`).FindAllStringSubmatch(notes, -1) {
+	for _, line := range regexp.MustCompile(`Replace the text of (\S+) with this line: (\{\{.*\}\})`).FindAllStringSubmatch(notes, -1) {
 		replaced = append(replaced, line[1])
 		fixture.Write(t, dir+"/chart/"+line[1], line[2])
 	}

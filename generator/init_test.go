@@ -50,7 +50,7 @@ func TestInitReadsARepository(t *testing.T) {
 		"watch:", "env: APP_WATCH_NAMESPACES", withoutMulti, "verify:", "main: ./cmd",
 		"keepNames: [Service/web]", "output: {helm: bundles/helm, kustomize: bundles/kustomize}"))
 	contains(t, notes, "guessed that APP_WATCH_NAMESPACES tells the controller what to watch, from "+filepath.Join(dir, "cmd", "main.go:3"),
-		"the Go source mentions Service/web", "in the way of a tenant install: cluster-wide access to nodes")
+		"the Go source mentions Service/web", "needs a cluster admin to grant cluster-wide access to nodes")
 	fixture.Equal(t, "a drop to uncomment", strings.Contains(fixture.Read(t, dir, "bundle-gen.yaml"), "drop:"), false)
 	generate(t, dir)
 

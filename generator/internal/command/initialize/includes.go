@@ -1,7 +1,7 @@
 package initialize
 
 import (
-	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/install"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/kinds"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
@@ -19,13 +20,12 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
-var includeLine = diag.NewNote("init-include", "`init` found files of the kept chart that a partial can replace.",
-	"replace those files with the `include` lines that the note prints")
+var includeLine = diag.NewNote("init-include", "`init` found templates of the kept chart that a partial can replace.",
+	"delete what the note lists, and write its `include` line in the file that it names")
 
 // noteIncludes prints the line that calls each partial of the plan, with the chart's files that it replaces.
-func (a *adoption) noteIncludes(r *probed, p *plan.Plan, values scopeValues) {
+func (a *adoption) noteIncludes(ctx context.Context, r *probed, p *plan.Plan, fresh format.Files, values scopeValues) {
 	c := r.chart
-	own := r.own()
 	controller := a.controllerIn(r)
 	name, namespace, service, labels := r.commonPairs()
 	var scope []string
@@ -37,10 +37,14 @@ func (a *adoption) noteIncludes(r *probed, p *plan.Plan, values scopeValues) {
 			"so the lines below use two new ones, installScope and watchNamespace").
 			Advise("add them to its values.yaml and schema; if it has a switch of its own, write that in their place"))
 	}
-	note := func(replaced []*object.Object, what, include string) {
-		a.report.Note(includeLine.At(diag.Pos{File: c.Path}, "in place of %s, write: {{ %s }}",
-			cmp.Or(r.filesOf(replaced), "its "+what), include).
-			Advise("keep any `if` that is around them"))
+	var followed scopeValues
+	if scope != nil {
+		followed = values
+	}
+	note := func(s swap) {
+		found := r.findReplaced(ctx, s, fresh, followed)
+		a.report.Note(found.includeNote())
+		a.report.Note(found.valueNotes()...)
 	}
 
 	// With a chart as the source, the other sources may describe nothing but CRDs.
@@ -50,23 +54,41 @@ func (a *adoption) noteIncludes(r *probed, p *plan.Plan, values scopeValues) {
 		if controller != nil {
 			account = r.expression(controller.AccountName(), account)
 		}
-		note(rightsOf(controller, r.objects), "controller's roles and bindings",
-			includeOf(a.chartName, "rbac", name, namespace, []string{"serviceAccount", account}, scope, labels))
+		note(swap{
+			partial: "rbac",
+			what:    "the controller's roles and bindings",
+			group:   kinds.RBACGroup,
+			include: includeOf(a.chartName, "rbac", name, namespace, []string{"serviceAccount", account}, scope, labels),
+			copies:  func(in *probed) []*object.Object { return rightsOf(controller, in.objects) },
+			remedy:  ruleRemedy,
+		})
 	}
 	if len(p.OfKind(kinds.CRD)) > 0 && a.cfg.KeptChart.HasCRDPartial() {
-		note(r.copiesOfCRDs(p), "CRDs", a.crdInclude(r, p))
+		note(swap{
+			partial: "crds",
+			what:    "the CRDs",
+			group:   kinds.CRD.Group,
+			include: a.crdInclude(r, p),
+			copies:  func(in *probed) []*object.Object { return in.copiesOfCRDs(p) },
+			remedy:  crdRemedy,
+		})
 	}
 	if len(p.OfKind(kinds.ValidatingWebhooks, kinds.MutatingWebhooks)) > 0 {
-		configurations := filter(own, func(o *object.Object) bool { return kinds.IsWebhooks(o.ID().GroupKind) })
-		note(configurations, "webhook configurations",
-			includeOf(a.chartName, "webhooks", name, namespace, service, scope, labels))
+		note(swap{
+			partial: "webhooks",
+			what:    "the webhook configurations",
+			group:   kinds.ValidatingWebhooks.Group,
+			include: includeOf(a.chartName, "webhooks", name, namespace, service, scope, labels),
+			copies:  (*probed).webhookConfigurations,
+			remedy:  webhookRemedy,
+		})
 	}
 	if hasRights && scope != nil {
 		a.noteWatchInclude(c.Path, controller, includeOf(a.chartName, "watch", namespace, scope))
 	}
-	a.report.Note(includeLine.At(diag.Pos{File: c.Path}, "if its values add labels or annotations to those objects, "+
-		"pass them under the keys labels and annotations").
-		Advise("`bundle-gen diff git:HEAD %s --values FILE` shows what a user would see change", c.Path))
+	a.report.Note(includeLine.At(diag.Pos{File: c.Path},
+		"after these edits, run `bundle-gen diff git:HEAD %s --values FILE` to see what changes for your users", c.Path).
+		Advise("in FILE, switch on each value that the old templates used"))
 }
 
 // commonPairs returns the keys that several partials take, each with the chart's expression for it.
@@ -160,6 +182,10 @@ func rightsOf(controller *workload.Workload, objects []*object.Object) []*object
 		}
 	}
 	return rights
+}
+
+func (r *probed) webhookConfigurations() []*object.Object {
+	return filter(r.own(), func(o *object.Object) bool { return kinds.IsWebhooks(o.ID().GroupKind) })
 }
 
 func webhookService(objects []*object.Object) string {

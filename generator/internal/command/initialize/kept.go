@@ -106,7 +106,7 @@ func (a *adoption) feedKeptChart(ctx context.Context) {
 	}
 	r := a.probeKeptChart(ctx)
 	if a.placeCRDs(r, p, files); kept.Partials {
-		a.noteIncludes(r, p, scope)
+		a.noteIncludes(ctx, r, p, files, scope)
 	}
 }
 

@@ -26,6 +26,8 @@ var keptCRDs = diag.NewNote("init-kept-crds",
 // crdFolder is the one from which Helm installs CRDs as they are.
 const crdFolder = "crds"
 
+const keepCopying = "keep copying them into the chart, and `bundle-gen lint` tells you when a copy is out of date"
+
 // placeCRDs keeps the CRDs out of the partials, which are fresh, where the chart could not use or store them there.
 func (a *adoption) placeCRDs(r *probed, p *plan.Plan, fresh format.Files) {
 	kept := &a.cfg.KeptChart
@@ -35,21 +37,20 @@ func (a *adoption) placeCRDs(r *probed, p *plan.Plan, fresh format.Files) {
 	isInFolder := hasFolder || slices.ContainsFunc(r.copiesOfCRDs(p), c.InCRDFolder)
 	hasCRDs := len(p.OfKind(kinds.CRD)) > 0
 
-	cause := "it has its CRDs in a crds folder, from which Helm cannot move them into a template"
+	cause := "They are in a crds folder, and Helm cannot upgrade a release that moves them into a template"
 	if !isInFolder || !hasCRDs {
 		size := releaseSizeWith(c.Files, fresh)
 		if size <= helm.SafeSize {
 			return
 		}
-		cause = "with the CRDs in a partial, " + tooLarge(size)
+		cause = "With them in a partial, " + tooLarge(size)
 	}
 
-	advice := "keep copying them; `bundle-gen lint` says when they differ from the sources"
+	advice := keepCopying
 	switch {
 	case !hasCRDs:
 	case hasFolder && !partials.FitPlainFiles(p):
-		advice = "keep copying them, since a conversion webhook cannot be generated into a plain file; " +
-			"`bundle-gen lint` says when they differ from the sources"
+		cause += ". bundle-gen cannot write them into that folder either, because one has a conversion webhook"
 	case hasFolder:
 		if strips, fits := a.fitCRDs(c, crdFolder); fits {
 			if !strips { // the config's comment offers the one key alone
@@ -60,7 +61,7 @@ func (a *adoption) placeCRDs(r *probed, p *plan.Plan, fresh format.Files) {
 		}
 	case !isInFolder:
 		if strips, fits := a.fitCRDs(c, ""); fits {
-			advice = "to have them generated, remove that key" + andStrip(strips) +
+			advice = "to have them generated, remove `keptChart.crds`" + andStrip(strips) +
 				", and replace the chart's copies with {{ " + a.crdInclude(r, p) + " }}"
 		}
 	}
@@ -75,7 +76,7 @@ func (a *adoption) placeCRDs(r *probed, p *plan.Plan, fresh format.Files) {
 	}
 	if hasCRDs {
 		a.report.Note(keptCRDs.At(diag.Pos{File: c.Path},
-			"%s, so `keptChart.crds: false` leaves its CRDs as they are", cause).Advise("%s", advice))
+			"bundle-gen will not write this chart's CRDs (`keptChart.crds: false`). %s", cause).Advise("%s", advice))
 	}
 }
 

@@ -166,30 +166,3 @@ func (r *probed) expression(name, fallback string) string {
 	}
 	return strconv.Quote(name)
 }
-
-// filesOf lists the templates that some of the objects come from.
-func (r *probed) filesOf(objects []*object.Object) string {
-	names := map[string][]string{}
-	for _, o := range objects {
-		names[o.Pos.File] = append(names[o.Pos.File], o.ID().Kind+"/"+r.plainName(o))
-	}
-	var files []string
-	for _, file := range slices.Sorted(maps.Keys(names)) {
-		text, _ := filepath.Rel(r.chart.Path, file) // a local dependency lies beside it
-		text = filepath.ToSlash(text)
-		stays := func(o *object.Object) bool { return o.Pos.File == file && !slices.Contains(objects, o) }
-		if slices.ContainsFunc(r.objects, stays) {
-			slices.Sort(names[file])
-			text += " (only " + strings.Join(slices.Compact(names[file]), ", ") + ")"
-		}
-		files = append(files, text)
-	}
-	return strings.Join(files, ", ")
-}
-
-func (r *probed) plainName(o *object.Object) string {
-	if rest, hasRelease := strings.CutPrefix(o.Name(), probeRelease); hasRelease {
-		return "RELEASE" + rest
-	}
-	return o.Name()
-}

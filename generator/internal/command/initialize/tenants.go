@@ -15,8 +15,9 @@ import (
 var (
 	tenantObstacle = diag.NewNote("tenant-obstacle",
 		"`init` found a permission or an object that only a cluster admin can install.",
-		"have a cluster admin install the cluster part for each tenant, or remove the need with namespaceScope.drop")
-	tenantReady = diag.NewNote("tenant-ready", "`init` found nothing in the way of a tenant install.",
+		"for each install in namespace scope, have a cluster admin apply those, or remove the need with namespaceScope.drop")
+	tenantReady = diag.NewNote("tenant-ready",
+		"`init` found that an install in namespace scope needs a cluster admin only for the CRDs.",
 		"try it with `bundle-gen render --install-scope namespace`")
 )
 
@@ -38,21 +39,30 @@ func (a *adoption) findClusterNeeds(p *plan.Plan) {
 		return isResource && p.Catalog.Scope(kinds.ParseResource(name)) == kinds.Unknown
 	})
 	a.clusterNeeds = describeNeeds(names, granted)
+	subject := namespacedInstall(p.OffersNamespaceScope())
 	if len(granted) > 0 {
 		a.report.Note(tenantObstacle.At(nowhere,
-			"in the way of a tenant install: cluster-wide access to %s", a.clusterNeeds).
-			Advise("a cluster admin grants it to each tenant, unless namespaceScope.drop takes it away; " +
+			"%s needs a cluster admin to grant cluster-wide access to %s", subject, a.clusterNeeds).
+			Advise("list any that the controller can do without under namespaceScope.drop; " +
 				"`bundle-gen verify` shows which permissions your samples use"))
 	}
 	if len(objects) > 0 {
-		a.report.Note(tenantObstacle.At(nowhere, "in the way of a tenant install: %s", strings.Join(objects, ", ")).
-			Advise("a cluster admin installs these for each tenant, as the cluster part"))
+		a.report.Note(tenantObstacle.At(nowhere,
+			"%s needs a cluster admin to create %s", subject, strings.Join(objects, ", ")).
+			Advise("`bundle-gen render --install-scope namespace --parts cluster` then prints what the admin applies"))
 	}
 	if len(granted)+len(objects) == 0 {
-		a.report.Note(tenantReady.At(nowhere,
-			"nothing cluster-scoped stands in the way of a tenant install, "+
-				"once a cluster admin has installed the CRDs"))
+		a.report.Note(tenantReady.At(nowhere, "%s needs a cluster admin only for the CRDs", subject))
 	}
+}
+
+// namespacedInstall begins a note. Without namespace scope, it must not read as something to do now.
+func namespacedInstall(isOffered bool) string {
+	const subject = "an install that is limited to some namespaces"
+	if isOffered {
+		return subject
+	}
+	return "nothing to do for now, but if you add namespace scope later, " + subject
 }
 
 // describeNeeds lists the resources, and marks those that the rules allow more than reading.
