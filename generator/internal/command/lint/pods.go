@@ -51,7 +51,7 @@ var _ = define(floatingImage, diag.Kind{
 	ID:       "floating-image",
 	Severity: diag.Warning,
 	Summary:  "An image has no tag, or a floating one such as `latest`, `main` or `v1`.",
-	Remedy:   "pin it to a version or a digest: in a chart of your own, in its values; " +
+	Remedy: "pin it to a version or a digest: in a chart of your own, in its values; " +
 		"otherwise leave the tag out of the config's `image:`, which then takes the release's version",
 })
 

@@ -15,8 +15,8 @@ func (p *pkg) hollowOut(reached map[typeName]bool) {
 			continue
 		}
 		// An embedded type stays, since it lends its methods to whatever embeds this one.
-		embedded := slices.DeleteFunc(body.Fields.List, func(f *ast.Field) bool { return len(f.Names) > 0 })
-		body.Fields.List = append(embedded, untagged(body))
+		body.Fields.List = slices.DeleteFunc(body.Fields.List, func(f *ast.Field) bool { return len(f.Names) > 0 })
+		body.Fields.List = append(body.Fields.List, untagged(body))
 		dropComments(d.file, body)
 	}
 }
