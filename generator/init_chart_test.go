@@ -157,6 +157,7 @@ func TestInitFollowsTheChartsOwnSwitch(t *testing.T) {
  subjects: [{kind: ServiceAccount, name: app, namespace: {{ .Release.Namespace }} }]}`
 	for _, c := range []struct{ values, narrow, config, set, want string }{
 		{"rbac: {namespaced: false}", ".Values.rbac.namespaced", "{rbac: {namespaced: true}}", "rbac.namespaced=true", "Role/ops/tea"},
+		{"rbac: {namespaced: false}", ".Values.rbac.namespaced", "{rbac: {namespaced: true}}", "rbac.namespaced=yes", "Role/ops/tea"},
 		{"{createNamespace: true, watchGlobally: true}", "not .Values.watchGlobally", "{watchGlobally: false}", "watchGlobally=false", "Role/ops/tea"},
 		{"watchNamespaces: []", ".Values.watchNamespaces", "{watchNamespaces: '[[ .Watched ]]'}", "watchNamespaces={a}", "Role/a/tea"},
 		{"a: b", "false", "", "installScope=namespace", "Role/ops/tea"},

@@ -52,9 +52,34 @@ func differences(path string, old, next *object.Node) []string {
 			fields = append(fields, differences(path+"["+object.Text(item, "name")+"]", item, next.Content[i])...)
 		}
 	default:
-		fields = []string{path}
+		fields = []string{path + itemsChanged(old, next)}
 	}
 	return fields
+}
+
+// itemsChanged names what a list of named items, such as webhooks, gains and loses. It is empty for any other field.
+func itemsChanged(old, next *object.Node) string {
+	var parts []string
+	if added := namesOnlyIn(next, old); len(added) > 0 {
+		parts = append(parts, "added: "+strings.Join(added, ", "))
+	}
+	if removed := namesOnlyIn(old, next); len(removed) > 0 {
+		parts = append(parts, "removed: "+strings.Join(removed, ", "))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(parts, "; ") + ")"
+}
+
+func namesOnlyIn(list, other *object.Node) []string {
+	var names []string
+	for _, item := range object.Items(list) {
+		if name := object.Text(item, "name"); name != "" && object.NamedItem(object.Items(other), name) == nil {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // keysOf names the keys of a map of labels or annotations, since one of them may switch something on.

@@ -60,6 +60,9 @@ func (l layout) print(r *Report) ([]byte, error) {
 	var paragraphs []string
 	if len(r.Breaking) == 0 {
 		paragraphs = append(paragraphs, "Nothing breaks the upgrade.\n")
+		if len(r.Lost) > 0 {
+			paragraphs = append(paragraphs, "But check that the controller no longer needs the rights that it loses.\n")
+		}
 	}
 	for _, s := range r.sections() {
 		if len(s.changes) == 0 {

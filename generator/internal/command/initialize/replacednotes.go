@@ -19,7 +19,7 @@ const anyRelease = "<release>"
 const (
 	metadataRemedy = "if one adds a label or an annotation, pass that in the dict, under \"labels\" or \"annotations\""
 	// A null removes the key, so this also works where the sources have the annotation.
-	metadataExample = `, as in "annotations" (dict "KEY" (ternary "TEXT" nil .Values.SWITCH))`
+	metadataExample = `, as in "annotations" (dict "KEY" (ternary nil "TEXT" (not .Values.SWITCH)))`
 
 	ruleRemedy = "if one adds a rule, move that rule and its `if` to a role and a binding of your own, with new names; " +
 		metadataRemedy + "; the partial always grants every rule of the sources"

@@ -115,10 +115,12 @@ func (v scopeValues) pairs() []string {
 	read := template.Pipeline(".Values").Read
 	if v.list == nil {
 		scopes := template.QuoteAll("cluster", "namespace")
-		if v.narrow {
+		if !v.narrow {
 			slices.Reverse(scopes)
 		}
-		return []string{"installScope", string(template.Call("ternary", append(scopes, read(v.toggle...))...).AsOperand())}
+		// ternary takes only a boolean, and the chart's own `if` also took a string or null.
+		isOff := template.Not(read(v.toggle...))
+		return []string{"installScope", string(template.Call("ternary", append(scopes, isOff)...).AsOperand())}
 	}
 	signs := []template.Pipeline{read(v.list...)}
 	if v.toggle != nil && v.narrow {

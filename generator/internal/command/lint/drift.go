@@ -66,7 +66,8 @@ func (d drift) lacks(pos diag.Pos, subject, remedy, format string, args ...any) 
 // exceeds reports what only the chart has.
 func (d drift) exceeds(pos diag.Pos, subject, format string, args ...any) {
 	d.inMode(d.found(pos, format, args...).On(subject).As(diag.Warning).
-		Advise("take that out of the chart, or add it to the sources"))
+		Advise("take that out of the chart, or add it to the sources; " +
+			"if only an option of the chart needs it, list this finding under lint.ignore"))
 }
 
 // placeOf returns the chart's file with an object of one of the kinds, or else the chart.

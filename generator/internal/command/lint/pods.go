@@ -41,7 +41,7 @@ func podSecurity(p *pass) {
 			continue
 		}
 		f := p.found(o.Source.PosOf(w.PodPath()...),
-			"a namespace at the restricted level refuses its pods: %s", result.ForbiddenReason())
+			"a namespace at Pod Security's restricted level refuses its pods: %s", result.ForbiddenReason())
 		details := slices.DeleteFunc(result.ForbiddenDetails, func(detail string) bool { return detail == "" })
 		p.report(o, f.Advise("change this: %s", strings.Join(details, "; ")))
 	}

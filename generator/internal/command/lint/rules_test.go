@@ -208,7 +208,7 @@ var edits = map[string][]edit{
 	},
 	"pod-security": {
 		{"runAsNonRoot: true", "runAsNonRoot: false",
-			"warning Deployment/app: a namespace at the restricted level refuses its pods: runAsNonRoot != true"},
+			"warning Deployment/app: a namespace at Pod Security's restricted level refuses its pods: runAsNonRoot != true"},
 	},
 	"floating-image": {
 		{":1.2.3", ":latest", "warning Deployment/app: the image example.com/app:latest can change"},
