@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
@@ -176,7 +177,11 @@ func TestExtraObjectsOfTheChartsOwnKinds(t *testing.T) {
 			v := values{}.set(t, "extraObjects", "["+widget+"0}}, "+widget+size+"}}]")
 			return words(helm, "upgrade --install acme -n ops", chart, v.flags(t))
 		}
-		c.run(upgrade("1")...)
+		// Helm does not wait for a templated CRD to be served. For that error alone, the docs say to run it again.
+		if _, stderr, err := c.try(upgrade("1")...); err != nil {
+			fixture.Must(t, want(strings.Contains(stderr, "no matches for kind"), "the install: %s", stderr))
+			c.run(upgrade("1")...)
+		}
 		uid := c.field("widget first -n ops", "{.metadata.uid}")
 		if helm == "helm3" {
 			c.refused("upgrade once with it as it was", upgrade("2")...)

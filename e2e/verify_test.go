@@ -158,7 +158,7 @@ func TestVerifyCallsAConversionWebhook(t *testing.T) {
 	sh := inExample(t,
 		edit{"main.go", "	return manager.Start(", "	serveConversion(manager)\n	return manager.Start("},
 		edit{"conversion.go", "", fixture.Read(t, "testdata", "verify", "conversion.go.txt")},
-		edit{exampleConfig, "", fixture.Read(t, "testdata", "verify", "conversion.yaml")})
+		edit{exampleConfig, "patches:\n", fixture.Read(t, "testdata", "verify", "conversion.yaml")})
 	sh.passes("--install-scope cluster --logs logs")
 	log := fixture.Read(t, sh.dir, "logs", allNamespaces.name, "controller.log")
 	fixture.Equal(t, "the controller converted", strings.Contains(log, "converting to widgets.example.com/v2"), true)
