@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -88,14 +89,10 @@ func keysOf(path string, field *object.Node) string {
 	if !strings.HasSuffix(path, ".labels") && !strings.HasSuffix(path, ".annotations") {
 		return ""
 	}
-	var keys []string
-	for key := range object.Fields(field) {
-		keys = append(keys, key)
-	}
+	keys := slices.Sorted(maps.Keys(object.TextMap(field)))
 	if len(keys) == 0 {
 		return ""
 	}
-	slices.Sort(keys)
 	return ": " + strings.Join(keys, ", ")
 }
 

@@ -10,7 +10,12 @@ import (
 )
 
 // YAML serialises a tree as one document.
-func YAML(n *Node) ([]byte, error) { return (&layout{encode: encode}).document(n) }
+func YAML(n *Node) ([]byte, error) {
+	if formOf(n) == bare { // an encoder for each key would be most of a chart's time
+		return []byte(n.Value + "\n"), nil
+	}
+	return (&layout{encode: encode}).document(n)
+}
 
 func encode(n *Node) ([]byte, error) {
 	var out bytes.Buffer

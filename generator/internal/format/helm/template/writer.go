@@ -3,7 +3,6 @@ package template
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -248,15 +247,8 @@ func (w *Writer) field(s *Slot, indent int) {
 	}
 }
 
-// usualKey matches most keys, and none that YAML takes for something else than a string.
-var usualKey = regexp.MustCompile(`^[a-z][-./a-zA-Z0-9]*$`)
-
 // keyText returns a key on one line.
 func keyText(key *object.Node) string {
-	isWord := slices.Contains([]string{"true", "false", "null"}, key.Value)
-	if key.Style == 0 && !isWord && usualKey.MatchString(key.Value) { // an encoder for each key is most of a chart's time
-		return key.Value
-	}
 	if text, err := object.YAML(key); err == nil && bytes.Count(text, []byte("\n")) == 1 {
 		return strings.TrimSuffix(string(text), "\n")
 	}
