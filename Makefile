@@ -51,6 +51,8 @@ bench-verify: tools ## Measure verify on the example; RUNS=N repeats it, and fai
 bench-delete: tools ## Measure a guarded delete on the API server, with 200 and 2,000 referrers
 	go test -tags e2e ./e2e -run '^$$' -bench Delete -benchtime 20x
 
+# The linter's cache holds paths, but is keyed by content. Shared with another checkout, it reports that one's files.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: tools ## Run golangci-lint on all code
 	env golangci-lint run ./...
 	for example in $(EXAMPLES); do (cd $$example && golangci-lint run ./...) || exit; done
