@@ -32,3 +32,13 @@ func Map[In, Out any](items []In, f func(In) Out) []Out {
 	}
 	return results
 }
+
+// Start calls f in the background, and returns a function that waits for its result. A panic in f is the waiter's.
+func Start[Out any](f func() Out) (wait func() Out) {
+	once := sync.OnceValue(f)
+	go func() {
+		defer func() { _ = recover() }() // once panics again for each caller
+		once()
+	}()
+	return once
+}

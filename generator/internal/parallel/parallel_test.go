@@ -32,3 +32,20 @@ func TestAPanicIsTheCallers(t *testing.T) {
 		return item
 	})
 }
+
+func TestStartRunsWithoutAWaiter(t *testing.T) {
+	begun := make(chan bool)
+	wait := Start(func() int {
+		close(begun)
+		return 7
+	})
+	<-begun
+	fixture.Equal(t, "the result", wait(), 7)
+	fixture.Equal(t, "the result again", wait(), 7)
+}
+
+func TestAPanicIsTheWaiters(t *testing.T) {
+	wait := Start(func() int { panic("in the background") })
+	defer func() { fixture.Equal(t, "the panic", recover(), "in the background") }()
+	wait()
+}
