@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/packages"
@@ -25,6 +26,8 @@ type pkg struct {
 	dir    string
 	module *module
 	isAPI  bool
+	// marked are the files of a root that may have markers.
+	marked []string
 
 	once sync.Once
 	err  error
@@ -87,16 +90,14 @@ const smallFile = 1 << 10
 
 var everyFile = []string{""}
 
-// readRoot parses the files with markers, unless the package is an API's, which
-// reach reads whole.
-func (l *loading) readRoot(p *pkg) error {
+// scanRoot finds out whether a package is an API's, and which of its files have markers.
+func (l *loading) scanRoot(p *pkg) error {
 	p.GoFiles = sourcesIn(p.dir)
-	var marked []string
 	for _, file := range p.GoFiles {
 		err := scan(file, func(text []byte) error {
 			p.isAPI = p.isAPI || holds(text, "+groupName")
 			if holds(text, "+kubebuilder:") || len(text) < smallFile {
-				marked = append(marked, file)
+				p.marked = append(p.marked, file)
 			}
 			return l.ctx.Err()
 		})
@@ -104,10 +105,15 @@ func (l *loading) readRoot(p *pkg) error {
 			return err
 		}
 	}
-	if p.isAPI {
-		return nil
+	return nil
+}
+
+// readRoot parses the files with markers, unless the package is an API's, which reach reads whole.
+func (l *loading) readRoot(p *pkg) error {
+	if err := p.module.ready(); err != nil || p.isAPI {
+		return err
 	}
-	return l.parse(p, marked, everyFile)
+	return l.parse(p, p.marked, everyFile)
 }
 
 // readTypes parses all that a package's types can depend on.
@@ -133,11 +139,20 @@ func (l *loading) parseTypes(p *pkg) error {
 	if p.isAPI {
 		signs = everyFile
 	}
-	if err := l.parse(p, p.GoFiles, signs); err != nil {
+	files := slices.DeleteFunc(slices.Clone(p.GoFiles), p.declaresNoType)
+	if err := l.parse(p, files, signs); err != nil {
 		return err
 	}
 	p.declared = typesIn(p.Syntax)
 	return nil
+}
+
+// kubernetesExtras are the files of methods and tables that Kubernetes generates beside its types. They are megabytes.
+var kubernetesExtras = []string{"generated.pb.go", "types_swagger_doc_generated.go", "zz_generated.deepcopy.go"}
+
+// declaresNoType reports whether that is known of a file without reading it.
+func (p *pkg) declaresNoType(file string) bool {
+	return strings.HasPrefix(p.ID, "k8s.io/") && slices.Contains(kubernetesExtras, filepath.Base(file))
 }
 
 func typesIn(files []*ast.File) map[string]declaration {

@@ -43,6 +43,9 @@ func Load(ctx context.Context, files *token.FileSet, patterns []string) ([]*load
 	if err != nil {
 		return nil, err
 	}
+	if err := errors.Join(parallel.Map(roots, l.scanRoot)...); err != nil { // while the go command is asked
+		return nil, err
+	}
 	if err := errors.Join(parallel.Map(roots, l.readRoot)...); err != nil {
 		return nil, err
 	}

@@ -89,3 +89,60 @@ type Knob struct{ Turns int ~json:"turns"~ }`, "~", "`"),
 	}
 	fixture.Equal(t, "the comments", comments, []string{"before", "between", "inside Lid"})
 }
+
+func TestWhatAnAPIsOwnPackageKeeps(t *testing.T) {
+	const source = `// +groupName=example.com
+package api
+type Kind struct {
+	Meta ~json:",inline"~
+	Spec Spec ~json:"spec"~
+}
+type Meta struct{ Name string ~json:"name"~ }
+type Spec struct{ Key [Length]byte ~json:"key"~ }
+type Unused struct{ Size int ~json:"size"~ }
+type Marked struct {
+	// +kubebuilder:rbac:groups=a,resources=b,verbs=get
+	Size int ~json:"size"~
+}
+type Colour string
+const (
+	Length int = 4
+)
+const (
+	Red Colour = "red"
+)
+const (
+	// +kubebuilder:rbac:groups=a,resources=b,verbs=get
+	Blue Colour = "blue"
+)
+`
+	for name, each := range map[string]struct {
+		more      string
+		constants []string
+	}{
+		"without an enum": {"", []string{"Blue", "Length"}},
+		"with an enum":    {"// +k8s:enum\ntype Shade string\n", []string{"Blue", "Length", "Red"}},
+	} {
+		dir := fixture.Folder(t, map[string]string{
+			"go.mod":   "module example.com/api\n\ngo 1.22\n",
+			"types.go": strings.ReplaceAll(source, "~", "`"),
+			"more.go":  "package api\n" + each.more,
+		})
+		roots, err := Load(t.Context(), token.NewFileSet(), []string{dir})
+		fixture.Must(t, err)
+		roots[0].NeedTypesInfo()
+		scope := roots[0].Types.Scope()
+		var constants, hollow []string
+		for _, declared := range scope.Names() {
+			found := scope.Lookup(declared)
+			if _, isConstant := found.(*types.Const); isConstant {
+				constants = append(constants, declared)
+			}
+			if body, ok := found.Type().Underlying().(*types.Struct); ok && body.Field(0).Name() == "HollowedOut" {
+				hollow = append(hollow, declared)
+			}
+		}
+		fixture.Equal(t, name+": the constants", constants, each.constants)
+		fixture.Equal(t, name+": the hollow structs", hollow, []string{"Unused"})
+	}
+}

@@ -18,7 +18,7 @@ type typeName struct {
 	name string
 }
 
-// reach reads the packages of all types that the APIs' types are made of, a
+// reach reads the packages of all types that the APIs' kinds are made of, a
 // generation of imports at a time.
 func (l *loading) reach(apis, roots []*pkg) error {
 	if err := errors.Join(parallel.Map(apis, l.readTypes)...); err != nil {
@@ -26,8 +26,10 @@ func (l *loading) reach(apis, roots []*pkg) error {
 	}
 	var pending []typeName
 	for _, api := range apis {
-		for name := range api.declared {
-			pending = append(pending, typeName{api, name})
+		for name, d := range api.declared {
+			if !d.isPlainStruct() {
+				pending = append(pending, typeName{api, name})
+			}
 		}
 	}
 	seen := map[typeName]bool{}
@@ -56,11 +58,15 @@ func (l *loading) reach(apis, roots []*pkg) error {
 		pending = later
 	}
 	for _, p := range l.byPath {
-		if !slices.Contains(roots, p) { // a root's markers are inspected for mistakes
-			p.hollowOut(seen)
-		}
+		p.hollowOut(seen, slices.Contains(roots, p))
 	}
 	return nil
+}
+
+// isPlainStruct reports whether a type is a struct that embeds nothing, and so is no kind.
+func (d declaration) isPlainStruct() bool {
+	body, isStruct := d.spec.Type.(*ast.StructType)
+	return isStruct && !slices.ContainsFunc(body.Fields.List, func(f *ast.Field) bool { return !isNamed(f) })
 }
 
 // partsOf returns the names in a type's declaration, as far as a CRD follows them.
@@ -76,7 +82,9 @@ func (l *loading) partsOf(t typeName) (parts []typeName, err error) {
 	ast.Inspect(d.spec.Type, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Ident:
-			parts = append(parts, typeName{t.in, n.Name})
+			if _, isDeclared := t.in.declared[n.Name]; isDeclared {
+				parts = append(parts, typeName{t.in, n.Name})
+			}
 		case *ast.SelectorExpr:
 			qualifier, _ := n.X.(*ast.Ident)
 			from := importsNamed(d.file, qualifier.String())
