@@ -1,6 +1,8 @@
 package markers
 
 import (
+	"maps"
+
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-tools/pkg/crd"
@@ -29,13 +31,63 @@ func (s *reading) crds() []*object.Object {
 		return nil
 	}
 	kinds := crd.FindKubeKinds(parser, metav1)
-	mendReferences(parser, s.apis, kinds)
+	types := typesOf(kinds, parser, s.apis)
+	for _, id := range types {
+		parser.NeedSchemaFor(id)
+	}
+	mendReferences(parser)
+	flat := flattenAhead(parser, types)
 	for _, kind := range kinds {
 		parser.NeedCRDFor(kind, s.cfg.Markers.MaxDescLen)
 	}
 	return parallel.Map(kinds, func(kind schema.GroupKind) *object.Object {
-		return &object.Object{Root: crdTree(parser.CustomResourceDefinitions[kind]), Pos: diag.Pos{File: s.pos.File}}
+		definition := parser.CustomResourceDefinitions[kind]
+		for _, version := range definition.Spec.Versions {
+			if shared, ok := flat[kind.WithVersion(version.Name)]; ok {
+				version.Schema.OpenAPIV3Schema = s.versionSchema(shared)
+			}
+		}
+		return &object.Object{Root: crdTree(definition), Pos: diag.Pos{File: s.pos.File}}
 	})
+}
+
+// typesOf returns the type of each version of the kinds.
+func typesOf(kinds []schema.GroupKind, parser *crd.Parser, apis []*loader.Package) []crd.TypeIdent {
+	var types []crd.TypeIdent
+	for _, api := range apis {
+		for _, kind := range kinds {
+			id := crd.TypeIdent{Package: api, Name: kind.Kind}
+			if parser.GroupVersions[api].Group == kind.Group && parser.Types[id] != nil {
+				types = append(types, id)
+			}
+		}
+	}
+	return types
+}
+
+// flattenAhead returns the schemas that our flattener can give. The parser gets an
+// empty one for each, since it would copy the real one.
+func flattenAhead(parser *crd.Parser, types []crd.TypeIdent) map[schema.GroupVersionKind]props {
+	flat := map[schema.GroupVersionKind]props{}
+	quick := newFlattener(parser)
+	for _, id := range types {
+		if flattened, ok := quick.flattenType(id); ok {
+			flat[parser.GroupVersions[id.Package].WithKind(id.Name)] = flattened
+			parser.FlattenedSchemata[id] = props{}
+		}
+	}
+	return flat
+}
+
+// versionSchema returns a flattened schema as the parser would put it in a CRD. It copies only what is changed.
+func (s *reading) versionSchema(shared props) *props {
+	shared.Properties = maps.Clone(shared.Properties) // crdTree replaces metadata
+	if s.cfg.Markers.MaxDescLen == nil {
+		return &shared
+	}
+	shortened := shared.DeepCopy()
+	crd.TruncateDescription(shortened, *s.cfg.Markers.MaxDescLen)
+	return shortened
 }
 
 // crdTree uses the definition up.

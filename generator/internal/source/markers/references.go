@@ -5,22 +5,13 @@ import (
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-tools/pkg/crd"
 	"sigs.k8s.io/controller-tools/pkg/loader"
 )
 
 // mendReferences undoes a fault of controller-tools 0.23. It takes each use of a named slice or map for an array
 // or an object, and then refuses one that is written as something else, as net.IP is as a string.
-func mendReferences(parser *crd.Parser, apis []*loader.Package, kinds []schema.GroupKind) {
-	for _, api := range apis {
-		for _, kind := range kinds {
-			id := crd.TypeIdent{Package: api, Name: kind.Kind}
-			if parser.GroupVersions[api].Group == kind.Group && parser.Types[id] != nil {
-				parser.NeedSchemaFor(id)
-			}
-		}
-	}
+func mendReferences(parser *crd.Parser) {
 	for id, unflattened := range parser.Schemata {
 		crd.EditSchema(&unflattened, referenceMender{parser, id.Package})
 		parser.Schemata[id] = unflattened
@@ -37,15 +28,20 @@ func (m referenceMender) Visit(use *apiextensionsv1.JSONSchemaProps) crd.SchemaV
 	if use == nil || use.Ref == nil || !slices.Contains([]string{"array", "object"}, use.Type) {
 		return m
 	}
-	name, importPath, _ := crd.RefParts(*use.Ref) // controller-tools wrote it
-	target := crd.TypeIdent{Package: m.in, Name: name}
-	if importPath != "" {
-		target.Package = m.in.Imports()[importPath]
-	}
+	target := referredTo(*use.Ref, m.in)
 	if written := m.parser.Schemata[target].Type; written != "" && assumedType(target) == use.Type {
 		use.Type = written
 	}
 	return m
+}
+
+// referredTo returns the type that a reference in one of a package's schemas names.
+func referredTo(ref string, in *loader.Package) crd.TypeIdent {
+	name, importPath, _ := crd.RefParts(ref) // controller-tools wrote it
+	if importPath != "" {
+		in = in.Imports()[importPath]
+	}
+	return crd.TypeIdent{Package: in, Name: name}
 }
 
 // assumedType returns what controller-tools writes at a use of the type, or "".
