@@ -21,7 +21,7 @@ func addAggregatedRoles(b *bundle.Bundle, entries *table) {
 		for _, custom := range b.Catalog.Customs {
 			granted = append(granted, usersRights(builtin, custom)...)
 		}
-		role := newClusterRole(b, entries, builtin, rbac.Missing(nil, granted))
+		role := newClusterRole(b, entries, builtin, granted)
 		object.Set(role.Root, object.String("true"), "metadata", "labels", kinds.RBACGroup+"/aggregate-to-"+builtin)
 		entries.addOption(offer.AggregatedRoles, role, allCases...)
 	}

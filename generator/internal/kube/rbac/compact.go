@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// Compact joins single rights, as Missing returns them, into few rules in a fixed order.
-func Compact(rights []Rule) []Rule {
+// Compact returns the same rights as few rules, in a fixed order.
+func Compact(granted []Rule) []Rule {
 	verbs := map[about][]string{}
-	for _, right := range rights {
+	for right := range singlesOf(granted) {
 		key := aboutOf(right)
 		verbs[key] = append(verbs[key], right.Verbs...)
 	}

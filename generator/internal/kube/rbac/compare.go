@@ -13,11 +13,9 @@ import (
 func Missing(held, wanted []Rule) []Rule {
 	index := indexOf(held)
 	var missing []Rule
-	for _, rule := range wanted {
-		for _, right := range validation.BreakdownRule(rule) {
-			if !index.allows(right) {
-				missing = append(missing, right)
-			}
+	for right := range singlesOf(wanted) {
+		if !index.allows(right) {
+			missing = append(missing, right)
 		}
 	}
 	return missing
@@ -25,9 +23,6 @@ func Missing(held, wanted []Rule) []Rule {
 
 // Allows reports whether held allows all that a rule does.
 func Allows(held []Rule, rule Rule) bool { return len(Missing(held, []Rule{rule})) == 0 }
-
-// Singles returns the rules as single rights: each has one verb on one resource, name or URL.
-func Singles(rules []Rule) []Rule { return Missing(nil, rules) }
 
 // Extend appends those of more that allow something new.
 func Extend(held, more []Rule) []Rule {
@@ -131,6 +126,12 @@ func (x ruleIndex) allows(right Rule) bool {
 func covers(held []Rule, right Rule) bool {
 	if len(held) == 0 {
 		return false
+	}
+	isPlain := func(rule Rule) bool {
+		return len(rule.ResourceNames) == 0 && len(right.Resources) > 0 && Spells(rule, right)
+	}
+	if slices.ContainsFunc(held, isPlain) { // nearly always, and much quicker
+		return true
 	}
 	covered, _ := validation.Covers(held, []Rule{right})
 	return covered
