@@ -13,6 +13,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/format"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/webhook"
+	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -116,8 +117,19 @@ func (c *chart) write(description string, users []string) format.Files {
 	c.writeMetadata(description)
 	c.writeObjects()
 	c.fillRecord()
-	c.writeValues()
-	c.writeSchema()
+	c.writeDescribed(users)
+	c.prepareFirst(users)
+	c.report.Add(c.Err)
+	c.checkIncludes()
+	c.warnOfSize()
+	c.warnOfEarlyHooks()
+	return c.Files
+}
+
+// writeDescribed writes the files that only read the finished chart, side by side.
+func (c *chart) writeDescribed(users []string) {
+	values := parallel.Start(func() written { return writtenAs(c.valuesText()) })
+	schema := parallel.Start(func() written { return writtenAs(c.schemaText()) })
 	data := c.templateData()
 	data.Profiles = c.profileData(users)
 	for _, file := range c.templates {
@@ -129,13 +141,17 @@ func (c *chart) write(description string, users []string) format.Files {
 		text, err := c.plan.Config.Render("chart/"+file, data)
 		c.Add(file, text, err)
 	}
-	c.prepareFirst(users)
-	c.report.Add(c.Err)
-	c.checkIncludes()
-	c.warnOfSize()
-	c.warnOfEarlyHooks()
-	return c.Files
+	c.Add("values.yaml", values().text, values().err)
+	c.Add("values.schema.json", schema().text, schema().err)
 }
+
+// written is a file's text, or why there is none.
+type written struct {
+	text []byte
+	err  error
+}
+
+func writtenAs(text []byte, err error) written { return written{text, err} }
 
 // prepareFirst has the values completed before Helm renders a template of the
 // user's, which does not ask for that itself. Helm starts in the deepest folder.

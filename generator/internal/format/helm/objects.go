@@ -2,6 +2,7 @@ package helm
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -74,17 +75,12 @@ func (c *chart) writeObjects() {
 }
 
 func (c *chart) writeFiles(files map[string][]document) {
-	type result struct {
-		text string
-		err  error
-	}
 	paths := slices.Sorted(maps.Keys(files))
-	results := parallel.Map(paths, func(path string) result {
-		text, err := c.textOf(strings.TrimSuffix(path, ".yaml"), files[path])
-		return result{text, err}
+	results := parallel.Map(paths, func(path string) written {
+		return writtenAs(c.textOf(strings.TrimSuffix(path, ".yaml"), files[path]))
 	})
 	for i, path := range paths {
-		c.Add("templates/"+path, []byte(results[i].text), results[i].err)
+		c.Add("templates/"+path, results[i].text, results[i].err)
 	}
 }
 
@@ -117,7 +113,7 @@ func (c *chart) documentOf(e *plan.Entry) document {
 }
 
 // textOf returns the template of one file. It only reads the chart, so files can be written side by side.
-func (c *chart) textOf(stem string, documents []document) (string, error) {
+func (c *chart) textOf(stem string, documents []document) ([]byte, error) {
 	var definitions []definition
 	for _, doc := range documents {
 		definitions = append(definitions, doc.definitions()...)
@@ -133,17 +129,17 @@ func (c *chart) textOf(stem string, documents []document) (string, error) {
 	for _, doc := range documents {
 		c.writeDocument(&body, doc)
 	}
-	text, err := c.withVariables(&body)
-	text = c.templateHead() + text
+	objects, err := c.withVariables(&body)
+	text := append([]byte(c.templateHead()), objects...)
 	for _, each := range definitions {
 		var members template.Writer
 		members.Members(each.body)
 		lines, linesErr := c.withVariables(&members)
-		text += "\n"
+		text = append(text, '\n')
 		if each.comment != "" {
-			text += "{{- /* " + each.comment + " */}}\n"
+			text = fmt.Appendf(text, "{{- /* %s */}}\n", each.comment)
 		}
-		text += "{{- define " + string(each.name) + " }}\n" + lines + "{{- end }}\n"
+		text = fmt.Appendf(text, "{{- define %s }}\n%s{{- end }}\n", each.name, lines)
 		err = cmp.Or(err, linesErr)
 	}
 	return text, err

@@ -63,7 +63,7 @@ var closedMap = json.RawMessage("false")
 // other way to say something.
 const reuseAdvice = "(if --reuse-values carried these over from an earlier chart, use --reset-then-reuse-values)"
 
-func (c *chart) writeSchema() {
+func (c *chart) schemaText() ([]byte, error) {
 	root := &schema{Dialect: "http://json-schema.org/draft-07/schema#", Comment: format.Notice}
 	required := new(schema)
 	for _, v := range c.values {
@@ -92,8 +92,7 @@ func (c *chart) writeSchema() {
 	root.Then = required
 	root.Else = &schema{If: root.reference(), Else: &schema{Required: []string{reuseAdvice}}}
 
-	data, err := object.IndentedJSON(object.From(root))
-	c.Add("values.schema.json", data, err)
+	return object.IndentedJSON(object.From(root))
 }
 
 // leaf returns a value's schema. Under --reuse-values, Helm leaves in a null

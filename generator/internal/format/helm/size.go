@@ -21,6 +21,10 @@ const ReleaseLimit = 1 << 20
 // nearLimit is the size from which a release gets a note.
 const nearLimit = ReleaseLimit * 8 / 10
 
+// surelySmall is the size of files and render below which not even text that does not compress gets near the limit.
+// Compression undoes the first base64, to within a few percent. The second adds a third.
+const surelySmall = nearLimit * 7 / 10
+
 // SafeSize is the largest estimate that surely installs. The rest is for its error, and for the user's values.
 const SafeSize = ReleaseLimit * 95 / 100
 
@@ -33,15 +37,21 @@ func ReleaseSize(files format.Files) int {
 
 // ReleaseSizeOf is ReleaseSize for a chart whose render holds the text of other files than all its templates.
 func ReleaseSizeOf(files format.Files, isRendered func(name string) bool) int {
-	if files.Size() < ReleaseLimit/4 { // not even text that does not compress gets near
-		return 0
-	}
-	var encoded, rendered [][]byte
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		encoded = append(encoded, base64.StdEncoding.AppendEncode(nil, files[name]))
+	names := slices.Sorted(maps.Keys(files))
+	var rendered [][]byte
+	plainSize := files.Size()
+	for _, name := range names {
 		if isRendered(name) {
 			rendered = append(rendered, files[name])
+			plainSize += len(files[name])
 		}
+	}
+	if plainSize < surelySmall {
+		return 0
+	}
+	var encoded [][]byte
+	for _, name := range names {
+		encoded = append(encoded, base64.StdEncoding.AppendEncode(nil, files[name]))
 	}
 	// The two halves have no text in common, so each compresses as well alone.
 	sizeBy := func(measure func(texts ...[]byte) int) int {

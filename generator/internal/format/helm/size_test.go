@@ -2,6 +2,7 @@ package helm
 
 import (
 	"bytes"
+	"encoding/base64"
 	"math/rand/v2"
 	"testing"
 
@@ -30,5 +31,12 @@ func TestReleaseSize(t *testing.T) {
 		if size := ReleaseSize(test.files); size < test.from || size > test.to {
 			t.Errorf("%s: got %d, want %d to %d", test.name, size, test.from, test.to)
 		}
+	}
+}
+
+func TestWhatIsSurelySmallIsSmallEvenAsNoise(t *testing.T) {
+	file := noise(surelySmall)
+	if size := format.CompressedSize(base64.StdEncoding.AppendEncode(nil, file)); size > nearLimit {
+		t.Errorf("%d is over %d", size, nearLimit)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/bundle-gen/bundle-gen/generator/internal/kube/object"
 )
 
-func (c *chart) writeValues() {
+func (c *chart) valuesText() ([]byte, error) {
 	var file valuesFile
 	file.WriteString(format.Comment(format.Notice + "\nSet your own values with Helm's --values or --set."))
 	var index pathIndex[value]
@@ -15,7 +15,7 @@ func (c *chart) writeValues() {
 		index.add(v.path, v)
 	}
 	err := file.writeLevel(&index, 0)
-	c.Add("values.yaml", []byte(file.String()), err)
+	return []byte(file.String()), err
 }
 
 // valuesFile is values.yaml, as far as it is written.

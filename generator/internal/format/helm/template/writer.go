@@ -27,14 +27,19 @@ type Writer struct {
 var escaper = strings.NewReplacer("{{", `{{ "{{" }}`, object.NoValue, `\x3c`+object.NoValue[1:])
 
 // Escape returns YAML or JSON in a form that comes out of a template as it went in.
-func Escape(text string) string { return escaper.Replace(text) }
+func Escape(text string) string {
+	if !strings.Contains(text, "{{") && !strings.Contains(text, object.NoValue) {
+		return text // the replacer would copy it twice
+	}
+	return escaper.Replace(text)
+}
 
 // Text returns the lines that were written, and the first error in writing them.
 func (w *Writer) Text() (string, error) {
 	if len(w.lines) == 0 {
 		return "", w.err
 	}
-	return strings.Join(w.lines, "\n") + "\n", w.err
+	return strings.Join(append(w.lines, ""), "\n"), w.err
 }
 
 // Uses reports whether an action that was written has the variable in it.
@@ -220,7 +225,12 @@ func (w *Writer) plain(slots []*Slot, indent int) int {
 func (w *Writer) data(n *object.Node, indent int) {
 	text, err := object.YAML(n)
 	w.err = cmp.Or(w.err, err)
-	for line := range strings.SplitSeq(Escape(strings.TrimSuffix(string(text), "\n")), "\n") {
+	escaped := Escape(strings.TrimSuffix(string(text), "\n"))
+	if indent == 0 { // a CRD's thousands of lines need not be taken apart
+		w.line(0, escaped)
+		return
+	}
+	for line := range strings.SplitSeq(escaped, "\n") {
 		w.line(indent, line)
 	}
 }
