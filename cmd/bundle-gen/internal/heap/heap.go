@@ -5,13 +5,17 @@
 // comes before the libraries only while it imports no more than it does: not even runtime/debug.
 package heap
 
-import "syscall"
+import (
+	"runtime"
+	"syscall"
+)
 
 // Ballast counts as live, so that no collection starts before as much again is in use.
 // It is never touched, and so takes no memory. It is nil if the user has set the collector's pace.
 var Ballast []byte
 
 func init() {
+	runtime.MemProfileRate = 0 // a library links the profiler, which turns its sampling on
 	if !isSet("GOGC") && !isSet("GOMEMLIMIT") {
 		Ballast = make([]byte, 32<<20)
 	}
