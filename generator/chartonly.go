@@ -2,10 +2,10 @@ package generator
 
 import (
 	"context"
-	"sync"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
+	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
 	"github.com/bundle-gen/bundle-gen/generator/internal/plan"
 )
 
@@ -22,22 +22,26 @@ func loadBoth(
 }
 
 func (s *sources) planBoth(report *diag.Report) (whole, chart *plan.Plan) {
+	var copied func() *sources
+	if s.config.HasChartOnly() && s.config.FolderOf(config.HelmOutput) != "" {
+		copied = parallel.Start(func() *sources { return s.copyFor(nil) })
+	}
 	chartConfig, err := s.config.ForChart()
 	if err != nil {
 		report.Add(err)
 		return nil, nil
 	}
-	if chartConfig == s.config || s.config.FolderOf(config.HelmOutput) == "" {
+	if copied == nil {
 		whole = s.plan(report)
 		return whole, whole
 	}
 
-	forChart := s.copyFor(chartConfig)
+	forChart := copied()
+	forChart.config = chartConfig
 	var ofChart diag.Report
-	var planning sync.WaitGroup
-	planning.Go(func() { chart = forChart.plan(&ofChart) })
+	planned := parallel.Start(func() *plan.Plan { return forChart.plan(&ofChart) })
 	whole = s.plan(report)
-	planning.Wait()
+	chart = planned()
 	report.Merge(&ofChart)
 	return whole, chart
 }

@@ -43,7 +43,12 @@ func warnOfLargeCRDs(cfg *config.Config, definitions []*object.Object, report *d
 	if !cfg.CRDs.StripDescriptions {
 		remedy += ", or try `crds: {stripDescriptions: true}`"
 	}
-	sizes := parallel.Map(definitions, func(o *object.Object) int { return len(object.JSON(o.Root)) })
+	sizes := parallel.Map(definitions, func(o *object.Object) int {
+		if object.MostJSON(o.Root) <= applyLimit {
+			return 0
+		}
+		return len(object.JSON(o.Root))
+	})
 	for i, o := range definitions {
 		if size := sizes[i]; size > applyLimit {
 			const message = "%s takes %d KiB, and client-side apply refuses one over 256"

@@ -25,11 +25,11 @@ func setAside(root *object.Node) *object.Node {
 // ForChart returns the config of the chart, in which each file's chartOnly is merged
 // over that file. It is c itself if no file has the key.
 func (c *Config) ForChart() (*Config, error) {
-	r := c.document.recipe
-	r.layers = withChartOnly(r.layers)
-	if len(r.layers) == len(c.document.layers) {
+	if !c.HasChartOnly() {
 		return c, nil
 	}
+	r := c.document.recipe
+	r.layers = withChartOnly(r.layers)
 	r.forChart = true
 	doc, err := r.compose()
 	if err != nil {
@@ -50,6 +50,11 @@ func (c *Config) ForChart() (*Config, error) {
 		chart.Patches[i].Shared = slices.ContainsFunc(c.Patches, p.isSame)
 	}
 	return chart, nil
+}
+
+// HasChartOnly reports whether ForChart gives another config.
+func (c *Config) HasChartOnly() bool {
+	return slices.ContainsFunc(c.document.layers, func(l layer) bool { return !object.IsNull(l.aside) })
 }
 
 // withChartOnly puts each layer's chartOnly behind it, as a layer of its own.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/bundle-gen/bundle-gen/generator/internal/config/condition"
 	"github.com/bundle-gen/bundle-gen/generator/internal/diag"
@@ -144,14 +145,21 @@ type keyedField struct {
 
 // keyedFields returns those of a struct, and of the structs that it embeds.
 func keyedFields(t reflect.Type) []keyedField {
+	if known, ok := knownFields.Load(t); ok {
+		return known.([]keyedField)
+	}
 	var fields []keyedField
 	for _, field := range reflect.VisibleFields(t) {
 		if key := field.Tag.Get("key"); key != "" {
 			fields = append(fields, keyedField{field, key})
 		}
 	}
+	knownFields.Store(t, fields)
 	return fields
 }
+
+// knownFields holds what keyedFields has worked out, by type.
+var knownFields sync.Map
 
 func keysOf(t reflect.Type) []string {
 	var keys []string

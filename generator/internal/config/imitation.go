@@ -68,11 +68,12 @@ func (h *Head) Held() func(path string) bool {
 	for _, entry := range h.Output.Holds {
 		places = append(places, h.Abs(entry))
 	}
+	known := RealPaths{}
 	return func(path string) bool {
 		if len(places) == 0 {
 			return false
 		}
-		resolved := h.Abs(path)
+		resolved := known.Of(h.Path(path))
 		return slices.ContainsFunc(places, func(place string) bool { return Within(place, resolved) })
 	}
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,6 +32,22 @@ func RealPath(path string) string {
 		return filepath.Join(RealPath(parent), filepath.Base(path))
 	}
 	return path
+}
+
+// RealPaths is RealPath for many files in few folders. It remembers the folders.
+type RealPaths map[string]string
+
+// Of returns RealPath(path).
+func (known RealPaths) Of(path string) string {
+	path = filepath.Clean(path)
+	dir, name := filepath.Split(path)
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return RealPath(path)
+	}
+	if known[dir] == "" {
+		known[dir] = RealPath(dir)
+	}
+	return filepath.Join(known[dir], name)
 }
 
 // Within reports whether path is folder or lies below it.

@@ -37,7 +37,7 @@ func readOutput(path string) ([]byte, error) {
 		const unreadable = "cannot be read as a file (%w); move away what is in its place"
 		return nil, diag.Errorf(diag.Pos{File: path}, unreadable, pathErr.Err)
 	}
-	return append([]byte{}, data...), err
+	return data, err // of an empty file it is empty, and not nil
 }
 
 // CheckFolder returns an error if something else is in the place of a folder, or of one above it.

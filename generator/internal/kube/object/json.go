@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -20,8 +19,10 @@ func JSON(n *Node) []byte {
 		switch {
 		case IsNull(n):
 			out.WriteString("null")
-		case IsString(n) && !strings.ContainsFunc(n.Value, mayNeedEscape):
-			out.WriteString(`"` + n.Value + `"`)
+		case IsString(n) && countEscapes(n.Value) == 0:
+			out.WriteByte('"')
+			out.WriteString(n.Value)
+			out.WriteByte('"')
 		case IsString(n):
 			_ = encoder.Encode(n.Value) // a string always encodes
 			out.Truncate(out.Len() - 1)
@@ -48,7 +49,26 @@ func JSON(n *Node) []byte {
 	return out.Bytes()
 }
 
-func mayNeedEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }
+// countEscapes counts the bytes that JSON may not take as they are.
+func countEscapes(text string) (count int) {
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			count++
+		}
+	}
+	return count
+}
+
+// MostJSON is a length that the tree's JSON does not exceed. It takes much less time than JSON.
+func MostJSON(n *Node) int {
+	const longestEscape = len(`\u0000`)
+	const frame = len("null,") // quotes and brackets take less
+	size := frame + len(n.Value) + (longestEscape-1)*countEscapes(n.Value)
+	for _, child := range n.Content {
+		size += MostJSON(child)
+	}
+	return size
+}
 
 // IndentedJSON serialises a tree as a file for people to read.
 func IndentedJSON(n *Node) ([]byte, error) {

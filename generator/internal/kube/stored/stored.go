@@ -36,15 +36,15 @@ func form(n *object.Node, s shape) *object.Node {
 
 func formOfList(list *object.Node, s shape) *object.Node {
 	item := shapeOf(s.of.Elem())
-	items := make([]*object.Node, len(list.Content))
-	for i, n := range list.Content {
-		items[i] = form(n, item)
+	items := make([]*object.Node, 0, 32)
+	for _, n := range list.Content {
+		items = append(items, form(n, item))
 	}
 	return withContent(list, items)
 }
 
 func formOfMap(m *object.Node, s shape) *object.Node {
-	content := make([]*object.Node, 0, len(m.Content))
+	content := make([]*object.Node, 0, 32) // on the stack, since withContent copies it
 	for pair := range slices.Chunk(m.Content, 2) {
 		key := pair[0]
 		if value := formOfMember(s, key.Value, pair[1]); value != nil {
@@ -80,7 +80,7 @@ func withContent(n *object.Node, content []*object.Node) *object.Node {
 		return n
 	}
 	changed := *n
-	changed.Content = content
+	changed.Content = append([]*object.Node{}, content...)
 	return &changed
 }
 
