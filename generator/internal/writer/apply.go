@@ -41,26 +41,24 @@ func (c *Changes) Apply(ctx context.Context, force bool) error {
 	}
 	c.removeLeftovers()
 
-	writes := c.writes()
+	before, files, after := c.writes()
 	var s stage
-	for _, file := range writes {
-		if err := errors.Join(ctx.Err(), s.add(c.cfg.Path(file.path), file.data)); err != nil {
-			s.discard()
-			return fmt.Errorf("nothing was changed: %w", err)
-		}
+	defer s.discard()
+	if err := s.add(ctx, slices.Concat(before, files, after)...); err != nil {
+		return fmt.Errorf("nothing was changed: %w", err)
 	}
-	for i, file := range writes {
-		var err error
-		if i == len(writes)-1 && file.path == InventoryName {
-			err = c.removeStale()
-		}
-		if err == nil {
-			err = os.Rename(s.temps[i], c.cfg.Path(file.path))
-		}
-		if err != nil {
-			s.discard()
-			return fmt.Errorf("%w; the next run will finish the work", err)
-		}
+	err := s.putInPlace(len(before))
+	if err == nil {
+		err = s.putInPlace(len(files))
+	}
+	if err == nil && len(after) > 0 {
+		err = c.removeStale()
+	}
+	if err == nil {
+		err = s.putInPlace(len(after))
+	}
+	if err != nil {
+		return fmt.Errorf("%w; the next run will finish the work", err)
 	}
 	return nil
 }
@@ -82,22 +80,24 @@ func (c *Changes) refuseForeign() error {
 	return errors.Join(refusals...)
 }
 
-// writes returns the files to write, in order. A run that is killed halfway must leave an
-// inventory with every file that is ours, so the old and new paths are listed together until the end.
-func (c *Changes) writes() []change {
-	var writes []change
+// writes returns the files to write, and the inventory to write before and after them, if any. A run that is killed
+// halfway must leave an inventory with every file that is ours, so the old and new paths are listed together until the end.
+func (c *Changes) writes() (before, files, after []content) {
 	both := slices.Concat(c.listed, c.owned)
 	slices.Sort(both)
 	both = slices.Compact(both)
 	if len(both) > len(c.listed) {
-		writes = append(writes, change{path: InventoryName, data: inventoryText(both)})
+		before = []content{{c.cfg.Path(InventoryName), inventoryText(both)}}
 	}
 	for _, file := range c.all() {
-		if file.isWritten() {
-			writes = append(writes, file)
+		switch written := (content{c.cfg.Path(file.path), file.data}); {
+		case file.path == InventoryName:
+			after = []content{written}
+		case file.isWritten():
+			files = append(files, written)
 		}
 	}
-	return writes
+	return before, files, after
 }
 
 // removeStale removes the stale files, and the folders that this leaves empty.

@@ -2,6 +2,7 @@ package writer
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ func Publish(dir string, files format.Files, ours func(name string) bool) ([]str
 			return nil, diag.Errorf(diag.Pos{File: file},
 				"this file is not from an earlier release; move it away, or choose another --out")
 		}
-		if err := s.add(file, files[name]); err != nil {
+		if err := s.add(context.Background(), content{file, files[name]}); err != nil {
 			return nil, fmt.Errorf("nothing was changed: %w", err)
 		}
 	}
@@ -55,10 +56,11 @@ func Publish(dir string, files format.Files, ours func(name string) bool) ([]str
 			errs = append(errs, os.Remove(filepath.Join(dir, name)))
 		}
 	}
-	for i, name := range names {
-		errs = append(errs, os.Rename(s.temps[i], filepath.Join(dir, name)))
+	err := s.putInPlace(len(names) - 1)
+	if err == nil { // the checksums come last
+		err = s.putInPlace(1)
 	}
-	return names, errors.Join(errs...)
+	return names, errors.Join(append(errs, err)...)
 }
 
 // released returns the files of an earlier release of ours that are still as it wrote them.

@@ -1,12 +1,16 @@
 package writer
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bundle-gen/bundle-gen/generator/internal/parallel"
 )
 
 const tempPrefix = ".bundle-gen-tmp-"
@@ -15,36 +19,84 @@ const tempPrefix = ".bundle-gen-tmp-"
 func Create(path string, data []byte) error {
 	var s stage
 	defer s.discard()
-	if err := s.add(path, data); err != nil {
+	if err := s.add(context.Background(), content{path, data}); err != nil {
 		return err
 	}
 	if _, err := os.Lstat(path); err == nil {
 		return &fs.PathError{Op: "create", Path: path, Err: fs.ErrExist}
 	}
-	return os.Rename(s.temps[0], path)
+	return s.putInPlace(1)
 }
 
-// stage holds files that are written but not yet in place.
-type stage struct{ temps, dirs []string }
+// content is what a path is to hold.
+type content struct {
+	path string
+	data []byte
+}
 
-func (s *stage) add(path string, data []byte) error {
-	if err := CheckFolder(filepath.Dir(path)); err != nil {
-		return err
+// stage holds files that are written but not yet in place, and the folders that it made for them.
+type stage struct {
+	files []staged
+	dirs  []string
+}
+
+// staged is a file under a temporary name beside its path. temp is empty if not even that could be made.
+type staged struct {
+	path, temp string
+	err        error
+}
+
+func (s *stage) add(ctx context.Context, files ...content) error {
+	isReady := map[string]bool{}
+	for _, file := range files {
+		if dir := filepath.Dir(file.path); !isReady[dir] {
+			if err := s.prepare(dir); err != nil {
+				return err
+			}
+			isReady[dir] = true
+		}
 	}
-	if err := s.mkdir(filepath.Dir(path)); err != nil {
-		return err
+	added := parallel.Map(files, func(file content) staged { return writeBeside(ctx, file) })
+	s.files = append(s.files, added...)
+	for _, file := range added {
+		if file.err != nil {
+			return file.err
+		}
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), tempPrefix)
+	return nil
+}
+
+func writeBeside(ctx context.Context, file content) staged {
+	if ctx.Err() != nil {
+		return staged{err: ctx.Err()}
+	}
+	temp, err := os.CreateTemp(filepath.Dir(file.path), tempPrefix)
 	if err != nil {
-		return err
+		return staged{err: err}
 	}
-	s.temps = append(s.temps, temp.Name())
 	mode := fs.FileMode(0o644)
-	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+	if info, err := os.Lstat(file.path); err == nil && info.Mode().IsRegular() {
 		mode = info.Mode().Perm()
 	}
-	_, err = temp.Write(data)
-	return errors.Join(err, temp.Chmod(mode), temp.Close())
+	_, err = temp.Write(file.data)
+	return staged{path: file.path, temp: temp.Name(), err: errors.Join(err, temp.Chmod(mode), temp.Close())}
+}
+
+// putInPlace renames the next files, in no order. It returns the first error, and then keeps them for discard.
+func (s *stage) putInPlace(count int) error {
+	errs := parallel.Map(s.files[:count], func(file staged) error { return os.Rename(file.temp, file.path) })
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
+	s.files = s.files[count:]
+	return nil
+}
+
+func (s *stage) prepare(dir string) error {
+	if err := CheckFolder(dir); err != nil {
+		return err
+	}
+	return s.mkdir(dir)
 }
 
 func (s *stage) mkdir(dir string) error {
@@ -63,8 +115,11 @@ func (s *stage) mkdir(dir string) error {
 
 // discard removes what is still staged, and the new folders that stay empty.
 func (s *stage) discard() {
-	for _, path := range slices.Backward(slices.Concat(s.dirs, s.temps)) {
-		_ = os.Remove(path)
+	for _, file := range s.files {
+		_ = os.Remove(file.temp)
+	}
+	for _, dir := range slices.Backward(s.dirs) {
+		_ = os.Remove(dir)
 	}
 }
 
