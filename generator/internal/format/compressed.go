@@ -1,7 +1,6 @@
 package format
 
 import (
-	"bytes"
 	"compress/gzip"
 	"encoding/base64"
 	"io"
@@ -11,22 +10,30 @@ import (
 
 // CompressedSize is that of the texts in one gzip stream, in base64.
 func CompressedSize(texts ...[]byte) int {
-	var compressed bytes.Buffer
+	var compressed counter
 	return sizeThrough(gzip.NewWriter(&compressed), &compressed, texts)
 }
 
 // RoughCompressedSize is about a tenth more than CompressedSize, and takes less than a third of the time.
 func RoughCompressedSize(texts ...[]byte) int {
 	const level = 4
-	var compressed bytes.Buffer
+	var compressed counter
 	stream, _ := quickgzip.NewWriterLevel(&compressed, level) // the level is one of its own
 	return sizeThrough(stream, &compressed, texts)
 }
 
-func sizeThrough(stream io.WriteCloser, compressed *bytes.Buffer, texts [][]byte) int {
+func sizeThrough(stream io.WriteCloser, compressed *counter, texts [][]byte) int {
 	for _, text := range texts {
 		_, _ = stream.Write(text)
 	}
-	_ = stream.Close() // writing to memory cannot fail
-	return base64.StdEncoding.EncodedLen(compressed.Len())
+	_ = stream.Close() // counting cannot fail
+	return base64.StdEncoding.EncodedLen(int(*compressed))
+}
+
+// counter is a writer that keeps only the number of bytes.
+type counter int
+
+func (c *counter) Write(data []byte) (int, error) {
+	*c += counter(len(data))
+	return len(data), nil
 }

@@ -190,7 +190,8 @@ func (c *chart) anchored(p *chartPatch, arg parse.Node) parse.Node {
 
 // checkIncludes reports the helpers that a patch includes, and that the chart lacks.
 func (c *chart) checkIncludes() {
-	files := slices.Collect(maps.Values(c.Files))
+	definesNothing := func(text []byte) bool { return !bytes.Contains(text, []byte(`define "`)) }
+	files := slices.DeleteFunc(slices.Collect(maps.Values(c.Files)), definesNothing)
 	for _, included := range c.includes {
 		defines := func(text []byte) bool { return bytes.Contains(text, []byte("define "+template.Quote(included.name))) }
 		if strings.HasPrefix(included.name, c.name+".") && !slices.ContainsFunc(files, defines) {

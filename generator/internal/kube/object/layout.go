@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // layout gives the very text that a YAML encoder gives, in a fraction of its time and memory.
@@ -17,7 +18,7 @@ type layout struct {
 	// sorts says whether the encoder sorts keys.
 	sorts bool
 
-	out bytes.Buffer
+	out *bytes.Buffer
 	err error
 }
 
@@ -25,9 +26,15 @@ func (l *layout) document(n *Node) ([]byte, error) {
 	if !l.isBlock(n) {
 		return l.encode(n)
 	}
+	l.out = buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(l.out)
+	l.out.Reset()
 	l.block(n, 0)
-	return l.out.Bytes(), l.err
+	return bytes.Clone(l.out.Bytes()), l.err
 }
+
+// buffers have grown to a CRD's size already.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // isBlock reports whether n's members stand one below the other, in an order that is known here.
 func (l *layout) isBlock(n *Node) bool {
