@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"go/ast"
-	"go/parser"
 	"go/types"
 	"io"
 	"os"
@@ -113,7 +112,7 @@ func (l *loading) readRoot(p *pkg) error {
 	if err := p.module.ready(); err != nil || p.isAPI {
 		return err
 	}
-	return l.parse(p, p.marked, everyFile)
+	return l.parse(p, p.marked, everyFile, parseMarkers)
 }
 
 // readTypes parses all that a package's types can depend on.
@@ -140,7 +139,7 @@ func (l *loading) parseTypes(p *pkg) error {
 		signs = everyFile
 	}
 	files := slices.DeleteFunc(slices.Clone(p.GoFiles), p.declaresNoType)
-	if err := l.parse(p, files, signs); err != nil {
+	if err := l.parse(p, files, signs, parseWhole); err != nil {
 		return err
 	}
 	p.declared = typesIn(p.Syntax)
@@ -173,7 +172,7 @@ func typesIn(files []*ast.File) map[string]declaration {
 	return declared
 }
 
-func (l *loading) parse(p *pkg, files, signs []string) error {
+func (l *loading) parse(p *pkg, files, signs []string, parseFile fileParser) error {
 	type result struct {
 		file *ast.File
 		err  error
@@ -187,7 +186,7 @@ func (l *loading) parse(p *pkg, files, signs []string) error {
 			constraints.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }
 			built, err := constraints.MatchFile(filepath.Split(file))
 			if built && err == nil {
-				r.file, err = parser.ParseFile(l.files, file, text, parser.ParseComments|parser.SkipObjectResolution)
+				r.file, err = parseFile(l.files, file, text)
 			}
 			return err
 		})
