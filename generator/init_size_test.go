@@ -69,7 +69,7 @@ func TestInitLeavesTheCRDsThatAPartialCannotReplace(t *testing.T) {
 		"small templates":         {inTemplates, thingCRD, "partials: true", `in a new file, templates/gen-crds.yaml: {{ include "app.gen.crds"`},
 		"a small folder":          {inFolder, thingCRD, left, "set `keptChart.crds: crds`, and run"},
 		"a large folder":          {inFolder, bulkyCRD(0, 400, ""), left, "set `keptChart.crds: crds`, and run"},
-		"a folder with a webhook": {inFolder, bulkyCRD(0, 400, converts), left, "keep copying them"},
+		"a folder with a webhook": {inFolder, bulkyCRD(0, 400, converts), left, "either: CustomResourceDefinition/things.example.com has a conversion webhook"},
 		"large templates":         {inTemplates, bulkyCRD(0, 250, ""), left, "remove `keptChart.crds`, and replace the chart's copies with {{ include"},
 		"no room for any partial": {inTemplates, bulkyCRD(400, 0, ""), "crds: false", "remove `keptChart.crds`" + strip},
 		"no room in the folder":   {inFolder, bulkyCRD(700, 0, ""), "crds: false", "set `keptChart.crds: crds`" + strip},

@@ -34,7 +34,7 @@ func (o LintOptions) addKeptChart(ctx context.Context, b *bundles, c *usedChart,
 	cfg := b.whole.Config
 	isInCRDFolder := func(name string) bool { return strings.HasPrefix(name, "crds/") }
 	hasCRDFolder := slices.ContainsFunc(slices.Collect(maps.Keys(c.Files)), isInCRDFolder)
-	canWriteCRDs := cfg.CanFeed() && partials.FitPlainFiles(b.whole)
+	canWriteCRDs := cfg.CanFeed() && partials.WhyNoPlainFiles(b.whole) == ""
 	in.Kept = map[*install.Install]lint.Kept{}
 	for i, each := range whole.inModes(ctx, c, values, b.whole, report) {
 		if i == 0 {

@@ -47,10 +47,10 @@ func (a *adoption) placeCRDs(r *probed, p *plan.Plan, fresh format.Files) {
 	}
 
 	advice := keepCopying
-	switch {
+	switch obstacle := partials.WhyNoPlainFiles(p); {
 	case !hasCRDs:
-	case hasFolder && !partials.FitPlainFiles(p):
-		cause += ". bundle-gen cannot write them into that folder either, because one has a conversion webhook"
+	case hasFolder && obstacle != "":
+		cause += ". bundle-gen cannot write them into that folder either: " + obstacle
 	case hasFolder:
 		if strips, fits := a.fitCRDs(c, crdFolder); fits {
 			if !strips { // the config's comment offers the one key alone

@@ -44,9 +44,14 @@ func (p *partial) writeCRDs() {
 	}
 }
 
-// FitPlainFiles reports whether keptChart.crds can write the plan's CRDs into a folder.
-func FitPlainFiles(p *plan.Plan) bool {
-	return !slices.ContainsFunc(shippedCRDs(p), func(e *plan.Entry) bool { return needsTemplate(p, e) != "" })
+// WhyNoPlainFiles says why keptChart.crds cannot write the plan's CRDs into a folder, or returns "".
+func WhyNoPlainFiles(p *plan.Plan) string {
+	for _, e := range shippedCRDs(p) {
+		if cause := needsTemplate(p, e); cause != "" {
+			return cause
+		}
+	}
+	return ""
 }
 
 func shippedCRDs(p *plan.Plan) []*plan.Entry {
