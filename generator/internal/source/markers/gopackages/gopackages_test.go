@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/controller-tools/pkg/loader"
+	"sigs.k8s.io/controller-tools/pkg/markers"
+
 	"github.com/bundle-gen/bundle-gen/internal/fixture"
 )
 
@@ -144,5 +147,35 @@ const (
 		}
 		fixture.Equal(t, name+": the constants", constants, each.constants)
 		fixture.Equal(t, name+": the hollow structs", hollow, []string{"Unused"})
+	}
+}
+
+// controller-tools drops the comments that start before the end of a node, so no node may reach past a brace.
+func TestMarkersBelowWhatWasEmptiedStillCount(t *testing.T) {
+	const below = "// +mark\n\n// Below has a marker in a comment of its own.\ntype Below string\n"
+	for name, emptied := range map[string]string{
+		"a struct":                "type Unused struct {\n\tSize int\n}\n\n",
+		"one without fields":      "type U struct{}\n",
+		"one that embeds another": "type Unused struct {\n\t// Below is embedded.\n\tBelow\n}\n",
+		"constants":               "const (\n\t// Red is one.\n\tRed Below = \"red\"\n)\n",
+	} {
+		dir := fixture.Folder(t, map[string]string{
+			"go.mod":       "module example.com/app\n\ngo 1.22\n",
+			"api/types.go": "// +groupName=example.com\npackage api\n\nimport \"example.com/app/part\"\n\ntype W part.Below\n" + emptied + below,
+			"part/part.go": "package part\n" + emptied + below,
+		})
+		roots, err := Load(t.Context(), token.NewFileSet(), []string{filepath.Join(dir, "api")})
+		fixture.Must(t, err)
+		collector := &markers.Collector{Registry: new(markers.Registry)}
+		fixture.Must(t, collector.Define("mark", markers.DescribesType, struct{}{}))
+		for _, p := range []*loader.Package{roots[0], roots[0].Imports()["example.com/app/part"]} {
+			var marked []string
+			fixture.Must(t, markers.EachType(collector, p, func(info *markers.TypeInfo) {
+				if info.Markers.Get("mark") != nil {
+					marked = append(marked, info.Name)
+				}
+			}))
+			fixture.Equal(t, name+" in "+p.Name, marked, []string{"Below"})
+		}
 	}
 }

@@ -21,6 +21,9 @@ func (p *pkg) hollowOut(reached map[typeName]bool, isRoot bool) {
 		}
 		// An embedded type stays, since it lends its methods to whatever embeds this one.
 		body.Fields.List = slices.DeleteFunc(body.Fields.List, isNamed)
+		for _, embedded := range body.Fields.List {
+			embedded.Doc = nil // controller-tools would look for it among the file's comments
+		}
 		body.Fields.List = append(body.Fields.List, untagged(body))
 		dropComments(d.file, body)
 	}
@@ -42,11 +45,11 @@ func isNamed(f *ast.Field) bool { return len(f.Names) > 0 }
 // untagged returns a field that no schema can have. If the struct is needed after all,
 // that is an error which the thorough loader then settles, and not an empty schema.
 func untagged(body *ast.StructType) *ast.Field {
-	at := body.Fields.Closing
-	return &ast.Field{
-		Names: []*ast.Ident{{NamePos: at, Name: "HollowedOut"}},
-		Type:  &ast.Ident{NamePos: at, Name: "bool"},
+	// A name that reached past the brace would take the markers of the next type with it.
+	endingAtBrace := func(name string) *ast.Ident {
+		return &ast.Ident{NamePos: body.Fields.Closing - token.Pos(len(name)), Name: name}
 	}
+	return &ast.Field{Names: []*ast.Ident{endingAtBrace("HollowedOut")}, Type: endingAtBrace("bool")}
 }
 
 // isTextConstants reports whether a group in brackets has only constants like `Red Colour = "red"`.
