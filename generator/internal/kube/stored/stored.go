@@ -34,9 +34,12 @@ func form(n *object.Node, s shape) *object.Node {
 	return n
 }
 
+// usualSize is room for most lists and maps. It stays on the stack, since withContent copies what it keeps.
+const usualSize = 32
+
 func formOfList(list *object.Node, s shape) *object.Node {
 	item := shapeOf(s.of.Elem())
-	items := make([]*object.Node, 0, 32)
+	items := make([]*object.Node, 0, usualSize)
 	for _, n := range list.Content {
 		items = append(items, form(n, item))
 	}
@@ -44,7 +47,7 @@ func formOfList(list *object.Node, s shape) *object.Node {
 }
 
 func formOfMap(m *object.Node, s shape) *object.Node {
-	content := make([]*object.Node, 0, 32) // on the stack, since withContent copies it
+	content := make([]*object.Node, 0, usualSize)
 	for pair := range slices.Chunk(m.Content, 2) {
 		key := pair[0]
 		if value := formOfMember(s, key.Value, pair[1]); value != nil {
