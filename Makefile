@@ -20,8 +20,10 @@ test: ## Run the tests that need only Go
 	go test -vet=off -timeout 30m ./...
 
 # By default the detector sleeps for a second as a program ends, and the tests start many.
+# The programs that tests build keep the caller's CGO_ENABLED, and so what `make test` compiled for them.
 race: ## Run the quicker of those tests with the race detector, which needs a C compiler
-	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -vet=off -race -short -timeout 30m ./...
+	CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -vet=off -race -short -timeout 30m \
+	  -exec 'env CGO_ENABLED=$(shell go env CGO_ENABLED)' ./...
 
 fuzz: ## Fuzz each parser for FUZZTIME; commit what it finds
 	grep -rHo --include '*_test.go' '^func Fuzz[A-Za-z]*' generator internal | while IFS=': ' read -r file _ name; do \

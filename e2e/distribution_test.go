@@ -15,6 +15,9 @@ import (
 // quickCompiler gives the compiler a larger heap, which saves a fifth of its time.
 const quickCompiler = "GOGC=400"
 
+// compilerFlag is the part of GOFLAGS that another build must have too, to share what was compiled.
+var compilerFlag = regexp.MustCompile(`-gcflags=\S+`)
+
 // generatesTheExample runs a build of the program outside the checkout.
 func generatesTheExample(t *testing.T, sh shell, version string, program ...string) {
 	t.Helper()
@@ -47,7 +50,7 @@ func TestGoInstallAndGoTool(t *testing.T) {
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + sh.dir + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module, "GIT_ALLOW_PROTOCOL=file",
 		"GOPRIVATE=" + module, "GOSUMDB=off", "GOPROXY=file://" + setting("GOMODCACHE") + "/cache/download," + setting("GOPROXY"),
 		"GOMODCACHE=" + temp + "/modules", "GOBIN=" + temp,
-		"GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0", quickCompiler,
+		"GOFLAGS=-modcacherw -trimpath " + compilerFlag.FindString(setting("GOFLAGS")), "CGO_ENABLED=0", quickCompiler,
 	}
 	sh.dir = fixture.Folder(t, fixture.Tree(t, example))
 	sh.run("go", "install", module+"/cmd/bundle-gen@"+version)
@@ -93,10 +96,21 @@ func pinningRecipe(t *testing.T, text string) []string {
 func TestTheArchiveRuns(t *testing.T) {
 	t.Parallel()
 	dist, sh := t.TempDir(), on(t)
-	sh.run("make", quickCompiler, "-C", fixture.Root(), "dist", "DIST="+dist, "VERSION=v0.1.0", "PLATFORMS=windows/amd64 "+runtime.GOOS+"/"+runtime.GOARCH)
+	sh.run("make", quickCompiler, "-C", fixture.Root(), "dist", "DIST="+dist, "VERSION=v0.1.0", "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
 	sh.dir = dist
 	sh.run("sha256sum", "-c", "checksums.txt")
 	sh.run("tar", "-xzf", "bundle-gen_v0.1.0_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz")
 	sh.dir = fixture.Folder(t, fixture.Tree(t, example))
 	generatesTheExample(t, sh, "v0.1.0", dist+"/bundle-gen")
+}
+
+func TestTheArchiveForWindowsIsBuilt(t *testing.T) {
+	t.Parallel()
+	dist, sh := t.TempDir(), on(t)
+	// It shares no build with another test, and is not run, so it is not worth optimising.
+	flags := strings.TrimSpace(sh.run("go", "env", "GOFLAGS")) + " '-gcflags=all=-N -l -dwarf=false'"
+	sh.env = []string{quickCompiler, "GOFLAGS=" + flags}
+	sh.run("make", "-C", fixture.Root(), "dist", "DIST="+dist, "VERSION=v0.1.0", "PLATFORMS=windows/amd64")
+	sh.dir = dist
+	fixture.Equal(t, "the checksums", sh.run("sha256sum", "-c", "checksums.txt"), "bundle-gen_v0.1.0_windows_amd64.zip: OK\n")
 }
