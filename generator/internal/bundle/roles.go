@@ -143,7 +143,7 @@ func rolesOf(bindings []rbac.Binding, like object.ID) (held []*object.Object, da
 // mostAlike returns the role that shares most rights with the rules, if that is
 // more than half of either's.
 func mostAlike(roles []*object.Object, granted []rbac.Rule) *object.Object {
-	countRights := func(rules []rbac.Rule) int { return len(rbac.Missing(nil, rules)) }
+	countRights := func(rules []rbac.Rule) int { return len(rbac.Singles(rules)) }
 	var best *object.Object
 	most := 0
 	for _, role := range roles {

@@ -44,10 +44,15 @@ func (known RealPaths) Of(path string) string {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return RealPath(path)
 	}
+	return filepath.Join(known.OfFolder(dir), name)
+}
+
+// OfFolder returns RealPath(dir).
+func (known RealPaths) OfFolder(dir string) string {
 	if known[dir] == "" {
 		known[dir] = RealPath(dir)
 	}
-	return filepath.Join(known[dir], name)
+	return known[dir]
 }
 
 // Within reports whether path is folder or lies below it.

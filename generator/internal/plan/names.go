@@ -57,7 +57,7 @@ func markMainRole(b *bundle.Bundle, entries *table) {
 	}
 	onOwn := func(binding rbac.Binding) int { return rbac.Shared(binding.Rules, readOwn) }
 	namespaced := func(binding rbac.Binding) int {
-		return len(rbac.Missing(nil, rbac.Split(binding.Rules, b.Catalog).Namespaced))
+		return len(rbac.Singles(rbac.Split(binding.Rules, b.Catalog).Namespaced))
 	}
 
 	candidates := slices.DeleteFunc(b.Access.OfWorkload(b.Controller.Workload), func(binding rbac.Binding) bool {

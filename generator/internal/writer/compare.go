@@ -29,7 +29,7 @@ func Compare(cfg *config.Config, files format.Files, report *diag.Report) *Chang
 	report.Add(err)
 	c := &Changes{
 		cfg:         cfg,
-		realFolders: map[string]string{},
+		realFolders: config.RealPaths{},
 		isHeld:      cfg.Held(),
 		inventory:   inventory,
 		listed:      parseInventory(inventory),
@@ -146,9 +146,6 @@ func (c *Changes) findStale(folders []string, report *diag.Report) {
 
 // isInside reports whether the file lies in one of the folders, links resolved.
 func (c *Changes) isInside(folders []string, path string) bool {
-	dir := filepath.Dir(path)
-	if c.realFolders[dir] == "" {
-		c.realFolders[dir] = c.cfg.Abs(dir)
-	}
-	return slices.ContainsFunc(folders, func(folder string) bool { return config.Within(folder, c.realFolders[dir]) })
+	dir := c.realFolders.OfFolder(c.cfg.Path(filepath.Dir(path)))
+	return slices.ContainsFunc(folders, func(folder string) bool { return config.Within(folder, dir) })
 }

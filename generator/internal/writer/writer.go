@@ -42,7 +42,7 @@ type Changes struct {
 	inventory []byte
 	files     []change
 	// realFolders has the folders whose links were resolved.
-	realFolders map[string]string
+	realFolders config.RealPaths
 	// isHeld tells the user's files in an output folder.
 	isHeld func(path string) bool
 }

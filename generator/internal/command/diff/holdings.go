@@ -117,7 +117,7 @@ func (all shares) beyond(known shares) []excess {
 
 // originOf returns the marker or the line that grants the first right of a rule.
 func (all shares) originOf(rule rbac.Rule) diag.Pos {
-	first := rbac.Missing(nil, []rbac.Rule{rule})[:1]
+	first := rbac.Singles([]rbac.Rule{rule})[:1]
 	for _, s := range all {
 		if len(rbac.Missing(s.rules, first)) == 0 {
 			return s.originOf(first[0])

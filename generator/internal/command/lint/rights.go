@@ -11,7 +11,7 @@ import (
 )
 
 // singleRights takes rules apart, into one for each verb on each resource.
-func singleRights(granted ...rbac.Rule) []rbac.Rule { return rbac.Missing(nil, granted) }
+func singleRights(granted ...rbac.Rule) []rbac.Rule { return rbac.Singles(granted) }
 
 // originOf returns the marker or the line from which a grant has the first of the rules.
 func originOf(g rbac.Grant, granted ...rbac.Rule) diag.Pos {
